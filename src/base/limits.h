@@ -1,0 +1,17 @@
+/* limits.h: the sizes beyond which input is refused. docs/commands.md lists them for users. */
+#pragma once
+
+enum {
+    MAX_FILE_BYTES = 64 << 20,
+    MAX_NESTING = 200,
+    MAX_THREADS = 64,
+    MAX_OBJECTS = 1024,
+    MAX_OBJECT_BYTES = 1 << 15,
+    MAX_EVENTS = 1024,
+    MAX_UNROLL = 1000,
+    /* Instructions of one thread, after unrolling. */
+    MAX_STEPS = 200000,
+    /* Operators in one instruction's expression, and in a chain of values computed from values. */
+    MAX_EXPRESSION_SIZE = 4000,
+    MAX_SWEEP_CELLS = 1000000,
+};

@@ -1,0 +1,88 @@
+/* outcomes.h: the final states that a model allows for one program. */
+#pragma once
+
+#include "check/search.h"
+
+typedef enum {
+    WITNESSES_NONE,
+    /* One execution that satisfies the condition, and one that does not. */
+    WITNESSES_OF_CONDITION,
+    /* Those, and one for each state. */
+    WITNESSES_OF_STATES,
+} WitnessPolicy;
+
+typedef struct {
+    Engine engine;
+    unsigned unroll;
+    double timeout_seconds;
+    /* Decide the condition and the flags, and list no states. */
+    bool verdict_only;
+    WitnessPolicy witnesses;
+    /* NULL is source_identity_mapping. */
+    const SourceMapping *mapping;
+} CheckOptions;
+
+typedef enum {
+    OUTCOMES_COMPLETE,
+    /* An allowed execution was cut at the unroll bound. */
+    OUTCOMES_BOUNDED,
+    OUTCOMES_TIMED_OUT,
+} OutcomesStatus;
+
+typedef struct {
+    /* By observable, as program_format_value takes them; 0 for one that is not shown. */
+    uint64_t *values;
+    unsigned value_count;
+    bool satisfies_condition;
+    Execution *witness;
+} State;
+
+typedef struct {
+    const Check *flag;
+    Execution *witness;
+    /* A pair in the flag's relation, or NO_EVENT twice. */
+    unsigned first;
+    unsigned second;
+} RaisedFlag;
+
+typedef struct {
+    const Graph *graph;
+    const Model *model;
+    /* Unless this is OUTCOMES_COMPLETE, a missing state or flag may still be allowed. */
+    OutcomesStatus status;
+    /* Of State, sorted; NULL if only the verdict was asked for. */
+    GPtrArray *states;
+    /* Whether some state satisfies the condition, and whether some state does not. */
+    bool can_satisfy;
+    bool can_violate;
+    Execution *satisfying;
+    Execution *violating;
+    /* Of RaisedFlag. */
+    GArray *flags;
+    bool has_race;
+    Graph *owned_graph;
+} Outcomes;
+
+/* Borrows both inputs for the life of the result, which the caller owns. Returns NULL and sets
+ * `error` if the program passes a limit, or an allowed execution faults. */
+Outcomes *outcomes_enumerate(const Program *program, const Model *model,
+                             const CheckOptions *options, GError **error);
+void outcomes_free(Outcomes *outcomes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcomes, outcomes_free)
+
+/* One graph and its encoding, for many enumerations that differ in their site choices. For use on
+ * the thread that made it. */
+typedef struct Enumerator Enumerator;
+
+/* Borrows `graph` and `model`. The graph must outlive the outcomes too. */
+Enumerator *enumerator_new(Graph *graph, const Model *model, const CheckOptions *options);
+void enumerator_free(Enumerator *enumerator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Enumerator, enumerator_free)
+/* `choices` holds an option's index for each varied site. */
+Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError **error);
+
+Observation outcomes_observation(const Outcomes *outcomes);
+/* herd's Ok or No. */
+bool outcomes_ok(const Outcomes *outcomes);
+/* "complete", "bounded" or "timeout". */
+const char *outcomes_status_name(OutcomesStatus status);

@@ -1,0 +1,60 @@
+/* cli.h: what the subcommands share: common options, diagnostics and exit statuses. */
+#pragma once
+
+#include "check/outcomes.h"
+
+typedef enum {
+    EXIT_DECIDED = 0,
+    EXIT_FINDING = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_UNDECIDED = 3
+} ExitStatus;
+
+/* Whichever takes precedence: bad input, then a finding, then something undecided. */
+ExitStatus exit_status_worst(ExitStatus left, ExitStatus right);
+
+typedef struct {
+    bool json;
+    unsigned jobs;
+    double timeout_seconds;
+    unsigned unroll;
+    Engine engine;
+    /* --shard I/N, with I counted from 1; 1/1 by default. */
+    unsigned shard;
+    unsigned shard_count;
+    /* Knows -I and --variant. */
+    ModelLibrary *models;
+    /* NULL-terminated: what is left after the options. */
+    GStrv operands;
+} CommonOptions;
+
+void common_options_clear(CommonOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CommonOptions, common_options_clear)
+
+typedef struct {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *examples;
+    /* `arguments` starts with the subcommand's name. */
+    ExitStatus (*run)(char **arguments);
+} Command;
+
+/* Parses the common options and the command's own `entries`. Reports bad usage itself, and then
+ * returns false. `options` must be cleared either way. */
+bool cli_parse(const Command *command, const GOptionEntry *entries, char **arguments,
+               CommonOptions *options);
+
+/* This shard's part of `count` items: from `*begin` up to, but without, `*end`. The parts are
+ * consecutive, so the shards' output concatenates to the whole. */
+void cli_shard_range(const CommonOptions *options, size_t count, size_t *begin, size_t *end);
+
+/* Both print to standard error and return EXIT_BAD_INPUT. */
+ExitStatus cli_report_error(const GError *error);
+ExitStatus cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Writes to standard output. If that fails, the program ends with EXIT_BAD_INPUT. */
+void cli_print(const char *text);
+
+extern const Command check_command;
+extern const Command models_command;

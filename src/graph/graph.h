@@ -1,0 +1,118 @@
+/* graph.h: all the events that a program may perform, each under a guard.
+ *
+ * An access whose address is computed appears once for each location that it may reach, so every
+ * event has a fixed location. */
+#pragma once
+
+#include "base/matrix.h"
+#include "graph/trace.h"
+
+#define NO_THREAD UINT32_MAX
+#define NO_EVENT UINT32_MAX
+
+typedef struct {
+    Tag tag;
+    Term condition;
+} GuardedTag;
+
+typedef struct {
+    EventKind kind;
+    /* NO_THREAD and NULL for an initial write. */
+    unsigned thread;
+    const Instr *instr;
+    unsigned instance;
+    Term guard;
+    Term value;
+    /* Accesses only. `object` is the name used, which may be an alias. */
+    unsigned location;
+    const Object *object;
+    /* The scope's tag is among them. */
+    const GuardedTag *tags;
+    unsigned tag_count;
+} Event;
+
+/* Location number i has event i as its initial write. */
+typedef struct {
+    const Object *object;
+    unsigned offset;
+    unsigned bytes;
+    /* "x", or "x[1]". */
+    const char *name;
+    Matrix writes;
+    /* A variable for the final value if the test observes it, or else TERM_FALSE. */
+    Term final_value;
+} Location;
+
+typedef struct {
+    unsigned from;
+    unsigned to;
+    Term condition;
+} GuardedEdge;
+
+/* A primitive other than rf and co, before it is restricted to the events executed. */
+typedef struct {
+    Matrix always;
+    const GuardedEdge *guarded;
+    unsigned guarded_count;
+} Relation;
+
+/* One way to write a site. */
+typedef struct {
+    Ordering ordering;
+    Ordering failure_ordering;
+    Scope scope;
+} SiteOption;
+
+typedef struct {
+    unsigned thread;
+    /* As in Instr. */
+    unsigned site;
+    const SiteOption *options;
+    unsigned option_count;
+} VariedSite;
+
+typedef struct {
+    unsigned unroll;
+    /* NULL is source_identity_mapping. */
+    const SourceMapping *mapping;
+    const VariedSite *varied;
+    unsigned varied_count;
+} GraphOptions;
+
+typedef struct {
+    Arena *arena;
+    const Program *program;
+    /* Make every term that a query needs before the search is made. */
+    TermPool *terms;
+    /* Initial writes, then each thread's events in program order. */
+    Event *events;
+    unsigned event_count;
+    Location *locations;
+    unsigned location_count;
+    Relation primitives[PRIMITIVE_COUNT];
+
+    /* Holds in every execution. */
+    Term assumed;
+    /* Some thread stopped at the unroll bound. */
+    Term cut;
+    /* Of Fault. */
+    GArray *faults;
+    Term faulted;
+    /* For each observable, 64 bits wide, as program_format_value takes it. */
+    Term *observed;
+    Term condition;
+    Term filter;
+    /* For each varied site, the variable that holds the index of its option. */
+    Term *site_choices;
+    unsigned site_count;
+    /* For each thread, the first one that it can swap with unnoticed: itself, if none. */
+    unsigned *twin;
+} Graph;
+
+/* Borrows `program` for the life of the graph. */
+Graph *graph_build(const Program *program, const GraphOptions *options, GError **error);
+void graph_free(Graph *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
+
+/* When the event has the tag. */
+Term event_tag_condition(const Event *event, Tag tag);

@@ -1,0 +1,79 @@
+/* trace.h: one thread, unrolled and run symbolically. Every path is in the one trace.
+ *
+ * Each value read is a fresh variable, and addresses are left symbolic: the event graph ties them
+ * to locations, and the gate's proofs to a memory of their own. */
+#pragma once
+
+#include "graph/term.h"
+#include "program/program.h"
+
+typedef enum { EVENT_READ, EVENT_WRITE, EVENT_FENCE } EventKind;
+
+typedef struct {
+    EventKind kind;
+    const Instr *instr;
+    /* Counts runs of instructions: the two halves of an RMW share it. */
+    unsigned instance;
+    /* Whether the step happens. */
+    Term guard;
+    /* 64 bits wide; unused for a fence. */
+    Term address;
+    /* A read's variable, the value written, or a barrier's resource. */
+    Term value;
+    /* On the read of an RMW: whether the write follows. */
+    Term writes;
+} Step;
+
+/* An edge of rmw, or of one of the syntactic dependencies, between steps. */
+typedef struct {
+    Primitive relation;
+    unsigned from;
+    unsigned to;
+    /* Given that both steps happen. */
+    Term condition;
+} StepEdge;
+
+/* Something that is an error if an allowed execution does it. */
+typedef struct {
+    Term guard;
+    Position position;
+    const char *message;
+} Fault;
+
+/* The variable that one run of an INSTR_HAVOC, or of an exclusive store's luck, made. */
+typedef struct {
+    const Instr *instr;
+    Term guard;
+    Term variable;
+} Havoc;
+
+typedef struct {
+    /* Of Step, in program order. */
+    GArray *steps;
+    /* Of StepEdge, Fault and Havoc. */
+    GArray *edges;
+    GArray *faults;
+    GArray *havocs;
+    /* All its assumptions hold. */
+    Term assumed;
+    /* It stopped at the unroll bound. */
+    Term cut;
+    /* By register index; meaningful if it neither was cut nor faulted. */
+    Term *final_registers;
+} Trace;
+
+/* A register's value on entry, in place of zero. */
+typedef struct {
+    const Expr *target;
+    Term value;
+} RegisterInput;
+
+/* Each loop jumps back at most `unroll` times. Rounds that no run could leave, such as those of
+ * `for (i = 0; i < 4; i++)`, are not counted. The trace borrows the thread's instructions. */
+Trace *trace_thread(TermPool *pool, const Program *program, const Thread *thread, unsigned unroll,
+                    const RegisterInput *inputs, unsigned input_count, GError **error);
+void trace_free(Trace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
+
+/* An expression's value over the final registers. */
+Term trace_final_value(const Trace *trace, TermPool *pool, const Expr *expr);

@@ -1,0 +1,20 @@
+# A folder uses only those above it.
+subdir('base')
+subdir('program')
+subdir('cat')
+subdir('graph')
+subdir('eval')
+subdir('smt')
+subdir('syntax')
+subdir('lang')
+subdir('check')
+subdir('gate')
+subdir('report')
+subdir('cli')
+
+includes = include_directories('.')
+core = declare_dependency(
+  link_with: static_library('core', sources, include_directories: includes, dependencies: dependencies),
+  include_directories: includes,
+  dependencies: dependencies,
+)

@@ -1,0 +1,110 @@
+/* expr.h: bit-vector expressions over one thread's registers.
+ *
+ * Widths run from 1 to 64, and a truth value has width 1. Expressions are kept exactly as built,
+ * because `r ^ r` still carries a dependency. A new expression lives in its operands' arena. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    OP_CONSTANT,
+    /* A register in an expression; an unknown in a term. */
+    OP_VARIABLE,
+
+    /* Two operands and the result share a width. Division by zero and oversized shifts follow
+     * SMT-LIB: a shift by the width or more shifts everything out. */
+    OP_ADD,
+    OP_SUB,
+    OP_MUL,
+    OP_UDIV,
+    OP_SDIV,
+    OP_UREM,
+    OP_SREM,
+    OP_AND,
+    OP_OR,
+    OP_XOR,
+    OP_SHL,
+    OP_LSHR,
+    OP_ASHR,
+    /* IEEE binary16, 32 or 64, rounded to nearest even. A NaN result is the canonical quiet one. */
+    OP_FADD,
+    OP_FSUB,
+    OP_FMUL,
+    OP_FDIV,
+
+    /* Two operands of one width; the result has width 1. */
+    OP_EQ,
+    OP_ULT,
+    OP_SLT,
+    OP_FEQ,
+    OP_FLT,
+
+    /* One operand; the result has another width. */
+    OP_ZEXT,
+    OP_SEXT,
+    OP_TRUNC,
+    OP_FCONVERT,
+
+    /* condition, if true, if false. The result depends on all three. */
+    OP_SELECT,
+    /* The same value, but it depends only on the operand chosen, and has a pick dependency on the
+     * condition. Expressions only. */
+    OP_PICK,
+} Operator;
+
+typedef struct Expr {
+    Operator op;
+    unsigned width;
+    /* A constant's bits, or a register's index in its thread. */
+    uint64_t value;
+    const struct Expr *operands[3];
+    /* Operators in the tree, saturating. */
+    unsigned size;
+    Arena *arena;
+} Expr;
+
+static inline uint64_t width_mask(unsigned width)
+{
+    return width >= 64 ? ~UINT64_C(0) : (UINT64_C(1) << width) - 1;
+}
+
+static inline int64_t sign_extend(uint64_t bits, unsigned width)
+{
+    uint64_t sign = UINT64_C(1) << (width - 1);
+    return (int64_t)(((bits & width_mask(width)) ^ sign) - sign);
+}
+
+unsigned operator_arity(Operator op);
+bool operator_is_comparison(Operator op);
+bool operator_is_floating(Operator op);
+
+/* `value` is truncated to the width. */
+const Expr *expr_constant(Arena *arena, unsigned width, uint64_t value);
+const Expr *expr_constant_like(const Expr *model, uint64_t value);
+/* Use thread_register or thread_temporary to get an index. */
+const Expr *expr_register(Arena *arena, unsigned width, unsigned index);
+
+/* Unequal widths are a bug in the caller, and abort. */
+const Expr *expr_binary(Operator op, const Expr *left, const Expr *right);
+const Expr *expr_with_constant(Operator op, const Expr *left, uint64_t right);
+const Expr *expr_select(const Expr *condition, const Expr *if_true, const Expr *if_false);
+const Expr *expr_pick(const Expr *condition, const Expr *if_true, const Expr *if_false);
+/* Extend, truncate or return `value` itself, as the widths require. */
+const Expr *expr_resize(const Expr *value, unsigned width);
+const Expr *expr_resize_signed(const Expr *value, unsigned width);
+const Expr *expr_float_convert(const Expr *value, unsigned width);
+
+/* Bitwise, and so logical at width 1. */
+const Expr *expr_not(const Expr *value);
+const Expr *expr_is_zero(const Expr *value);
+const Expr *expr_is_nonzero(const Expr *value);
+const Expr *expr_is_nan(const Expr *value);
+const Expr *expr_extract(const Expr *value, unsigned low_bit, unsigned width);
+/* `whole` with `part` written over its bits from `low_bit`. */
+const Expr *expr_insert(const Expr *whole, const Expr *part, unsigned low_bit);
+const Expr *expr_concat(const Expr *high, const Expr *low);
+
+bool expr_equal(const Expr *left, const Expr *right);

@@ -1,0 +1,12 @@
+sources += files(
+  'arithmetic.c',
+  'condition.c',
+  'expr.c',
+  'ordering.c',
+  'program.c',
+  'rmw.c',
+  'scope.c',
+  'tags.c',
+  'thread.c',
+  'vocabulary.c',
+)

@@ -1,0 +1,86 @@
+/* program.h: a test in the neutral form that every dialect is read into. */
+#pragma once
+
+#include "program/condition.h"
+#include "program/thread.h"
+#include "program/vocabulary.h"
+
+/* A named piece of memory at a fixed address below 2^31, so a pointer is just a number. Each
+ * offset that the program accesses is one location; accesses of two sizes must not overlap. */
+struct Object {
+    const char *name;
+    uint64_t address;
+    unsigned bytes;
+    /* The size of an array's element; `bytes` for anything else. */
+    unsigned element_bytes;
+    /* Little-endian. */
+    uint8_t *initial;
+    /* On every access to it, the initial write included. */
+    TagSet tags;
+    /* One thread's local variable. It acts as a register: its accesses are not events, and need
+     * addresses that do not depend on shared memory. */
+    bool is_private;
+    /* If set, it is an error for threads that do not share this scope to access it. */
+    Scope reach;
+    /* Another name for that object's memory, through a virtual address of its own unless
+     * `shares_virtual_address`. */
+    const Object *alias_of;
+    bool shares_virtual_address;
+};
+
+typedef struct {
+    Arena *arena;
+    /* May be NULL. */
+    Source *source;
+    const char *name;
+    const Vocabulary *vocabulary;
+    /* Of Thread and of Object. */
+    GPtrArray *threads;
+    GPtrArray *objects;
+
+    /* Of Observable, in the order of printing. */
+    GPtrArray *observables;
+    Quantifier quantifier;
+    /* NULL is true. */
+    const Proposition *condition;
+    const Proposition *filter;
+    /* Of Expectation. */
+    GArray *expectations;
+} Program;
+
+/* Takes a reference to `source`. Asks `forall (true)` until told otherwise. */
+Program *program_new(const Source *source, const Vocabulary *vocabulary);
+void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* The thread is a workgroup of its own on the one agent. NULL beyond MAX_THREADS. */
+Thread *program_add_thread(Program *program, Position position, GError **error);
+/* Zeroed. NULL beyond MAX_OBJECTS or MAX_OBJECT_BYTES. */
+Object *program_add_object(Program *program, const char *name, uint64_t bytes, Position position,
+                           GError **error);
+Object *program_find_object(const Program *program, const char *name);
+/* The object that holds the address, or NULL. */
+const Object *program_object_at(const Program *program, uint64_t address);
+
+static inline Thread *program_thread(const Program *program, unsigned index)
+{
+    return g_ptr_array_index(program->threads, index);
+}
+
+static inline Observable *program_observable(const Program *program, unsigned index)
+{
+    return g_ptr_array_index(program->observables, index);
+}
+
+/* Copies `observable` unless one has its key already, and returns the index. */
+unsigned program_observe(Program *program, const Observable *observable);
+
+void object_set_initial(Object *object, unsigned offset, unsigned bytes, uint64_t value);
+uint64_t object_initial(const Object *object, unsigned offset, unsigned bytes);
+const Expr *object_address(const Object *object, const Thread *thread, unsigned width);
+
+/* A value as reports print it. `value` is extended to 64 bits as the format says; a float is
+ * widened to a double. The caller frees the result. */
+char *program_format_value(const Program *program, const Observable *observable, uint64_t value);
+/* In herd's syntax, without the quantifier. The caller frees the result. */
+char *program_format_proposition(const Program *program, const Proposition *proposition);

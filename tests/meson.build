@@ -1,0 +1,22 @@
+test_sources = files(
+  'base_test.c',
+  'main.c',
+)
+
+test(
+  'fenceline',
+  executable(
+    'fenceline-tests',
+    test_sources,
+    c_args: [
+      '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+      '-DFENCELINE_PATH="@0@"'.format(fenceline.full_path()),
+      '-Wno-unused-parameter',
+    ],
+    dependencies: [core, dependency('cmocka', required: false, disabler: true)],
+    link_language: 'cpp',
+    build_by_default: false,
+  ),
+  depends: fenceline,
+  timeout: 1200,
+)
