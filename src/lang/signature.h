@@ -1,0 +1,55 @@
+/* signature.h: what a function takes and returns, as a calling convention needs to know it. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum { SCALAR_INTEGER, SCALAR_FLOAT, SCALAR_BFLOAT, SCALAR_POINTER } ScalarKind;
+
+typedef struct {
+    ScalarKind kind;
+    /* 1 to 64. A pointer's comes from the module's data layout, and is 64 if there is none. */
+    unsigned width;
+    unsigned address_space;
+} ScalarType;
+
+enum { MAX_VALUE_PARTS = 8 };
+
+typedef enum { SHAPE_VOID, SHAPE_SCALAR, SHAPE_VECTOR, SHAPE_AGGREGATE } ValueShape;
+
+/* A value is a flat list of scalars, with one expression for each: none for void, two for
+ * `<2 x float>` or `{ i32, i1 }`. */
+typedef struct {
+    ValueShape shape;
+    unsigned part_count;
+    ScalarType parts[MAX_VALUE_PARTS];
+    bool is_signext;
+    bool is_zeroext;
+    bool is_inreg;
+} ValueType;
+
+typedef enum {
+    /* Also fastcc and the device functions' conventions: ptx_device, spir_func. */
+    CONVENTION_C,
+    /* ptx_kernel, spir_kernel, amdgpu_kernel. */
+    CONVENTION_KERNEL,
+    /* AMDGPU's graphics and compute entry points: amdgpu_ps, amdgpu_cs and so on. */
+    CONVENTION_SHADER,
+    CONVENTION_OTHER,
+} CallingConvention;
+
+typedef struct {
+    const char *name;
+    CallingConvention convention;
+    unsigned parameter_count;
+    const ValueType *parameters;
+    ValueType result;
+} Signature;
+
+/* How many expressions the arguments take: the parts of all parameters, in order. */
+static inline unsigned signature_part_count(const Signature *signature)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < signature->parameter_count; i++)
+        count += signature->parameters[i].part_count;
+    return count;
+}
