@@ -1,0 +1,28 @@
+/* asm_file.h: the functions in a compiler's assembly output. */
+#pragma once
+
+#include "syntax/asm.h"
+
+/* Indexed once and then immutable, so threads may share one. Holds a reference to its source. */
+typedef struct AsmFile AsmFile;
+
+/* Reads no function's body, so one that cannot be decoded spoils no other. */
+AsmFile *asm_file_new(const Source *source, const AsmSyntax *syntax, GError **error);
+void asm_file_free(AsmFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AsmFile, asm_file_free)
+
+bool asm_file_has_function(const AsmFile *file, const char *name);
+
+/* The body of a function, from its label to its ".size", its ".Lfunc_end" label or the next
+ * function. What it puts in other sections, such as an ELFv1 descriptor, is left out. The caller
+ * owns the result, which must not outlive the file's source. ERROR_INPUT if there is no such
+ * function, or more than one. */
+AsmCode *asm_file_function(const AsmFile *file, const char *name, GError **error);
+
+/* Block-structured syntax only: a scanner from ".func" or ".entry" up to the body's "{", which
+ * holds the result, the name and the parameters. The function must exist. */
+Scanner asm_file_signature(const AsmFile *file, const char *name, Arena *arena, GError **error);
+
+/* The trimmed operands of the first such directive, as "sm_90" for ".target"; or NULL. The file
+ * owns the result. */
+const char *asm_file_directive(const AsmFile *file, const char *directive);
