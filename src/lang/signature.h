@@ -25,7 +25,7 @@ typedef struct {
     bool is_signext;
     bool is_zeroext;
     bool is_inreg;
-} ValueType;
+} PassedType;
 
 typedef enum {
     /* Also fastcc and the device functions' conventions: ptx_device, spir_func. */
@@ -41,8 +41,8 @@ typedef struct {
     const char *name;
     CallingConvention convention;
     unsigned parameter_count;
-    const ValueType *parameters;
-    ValueType result;
+    const PassedType *parameters;
+    PassedType result;
 } Signature;
 
 /* How many expressions the arguments take: the parts of all parameters, in order. */
