@@ -1,0 +1,121 @@
+#include "program/program.h"
+
+#include "base/limits.h"
+
+/* No test is likely to use these numbers as plain data. Objects lie far enough apart that an
+ * index out of bounds hits nothing. */
+enum { FIRST_ADDRESS = 0x6d3c0000, ADDRESS_STRIDE = 4 * MAX_OBJECT_BYTES };
+
+Program *program_new(const Source *source, const Vocabulary *vocabulary)
+{
+    Program *program = g_new0(Program, 1);
+    program->arena = arena_new();
+    program->source = source ? source_ref(source) : NULL;
+    program->name = "";
+    program->vocabulary = vocabulary;
+    program->threads = g_ptr_array_new_with_free_func((GDestroyNotify)thread_free);
+    program->objects = g_ptr_array_new();
+    program->observables = g_ptr_array_new();
+    program->expectations = g_array_new(FALSE, FALSE, sizeof(Expectation));
+    return program;
+}
+
+void program_free(Program *program)
+{
+    if (!program)
+        return;
+    g_ptr_array_unref(program->threads);
+    g_ptr_array_unref(program->objects);
+    g_ptr_array_unref(program->observables);
+    g_array_unref(program->expectations);
+    source_unref(program->source);
+    arena_free(program->arena);
+    g_free(program);
+}
+
+Thread *program_add_thread(Program *program, Position position, GError **error)
+{
+    if (program->threads->len >= MAX_THREADS) {
+        fail_at(error, ERROR_LIMIT, position, "more threads than the limit of %d", MAX_THREADS);
+        return NULL;
+    }
+    Thread *thread = thread_new(program->arena, program->threads->len);
+    g_ptr_array_add(program->threads, thread);
+    return thread;
+}
+
+Object *program_add_object(Program *program, const char *name, uint64_t bytes, Position position,
+                           GError **error)
+{
+    if (program->objects->len >= MAX_OBJECTS) {
+        fail_at(error, ERROR_LIMIT, position, "more variables than the limit of %d", MAX_OBJECTS);
+        return NULL;
+    }
+    if (bytes > MAX_OBJECT_BYTES) {
+        fail_at(error, ERROR_LIMIT, position, "'%s' is larger than the limit of %d bytes", name,
+                MAX_OBJECT_BYTES);
+        return NULL;
+    }
+    Object *object = ARENA_NEW(program->arena, Object, 1);
+    object->name = arena_strdup(program->arena, name);
+    object->address = FIRST_ADDRESS + (uint64_t)program->objects->len * ADDRESS_STRIDE;
+    object->bytes = object->element_bytes = (unsigned)bytes;
+    object->initial = arena_alloc(program->arena, bytes);
+    g_ptr_array_add(program->objects, object);
+    return object;
+}
+
+Object *program_find_object(const Program *program, const char *name)
+{
+    for (unsigned i = 0; i < program->objects->len; i++) {
+        Object *object = program->objects->pdata[i];
+        if (g_str_equal(object->name, name))
+            return object;
+    }
+    return NULL;
+}
+
+const Object *program_object_at(const Program *program, uint64_t address)
+{
+    uint64_t index = (address - FIRST_ADDRESS) / ADDRESS_STRIDE;
+    if (index >= program->objects->len)
+        return NULL;
+    const Object *object = program->objects->pdata[index];
+    return address - object->address < object->bytes ? object : NULL;
+}
+
+unsigned program_observe(Program *program, const Observable *observable)
+{
+    for (unsigned i = 0; i < program->observables->len; i++) {
+        Observable *known = program_observable(program, i);
+        if (g_str_equal(known->key, observable->key)) {
+            known->is_shown |= observable->is_shown;
+            return i;
+        }
+    }
+    Observable *copy = ARENA_NEW(program->arena, Observable, 1);
+    *copy = *observable;
+    copy->key = arena_strdup(program->arena, observable->key);
+    g_ptr_array_add(program->observables, copy);
+    return program->observables->len - 1;
+}
+
+void object_set_initial(Object *object, unsigned offset, unsigned bytes, uint64_t value)
+{
+    g_assert(bytes <= sizeof value && offset + bytes <= object->bytes);
+    for (unsigned i = 0; i < bytes; i++)
+        object->initial[offset + i] = (uint8_t)(value >> (8 * i));
+}
+
+uint64_t object_initial(const Object *object, unsigned offset, unsigned bytes)
+{
+    uint64_t value = 0;
+    for (unsigned i = 0; i < bytes && offset + i < object->bytes; i++)
+        value |= (uint64_t)object->initial[offset + i] << (8 * i);
+    return value;
+}
+
+const Expr *object_address(const Object *object, const Thread *thread, unsigned width)
+{
+    return thread_constant(thread, width, object->address);
+}
