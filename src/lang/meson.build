@@ -1,2 +1,5 @@
 sources += files(
+  'call.c',
+  'listing.c',
+  'target.c',
 )

@@ -1,0 +1,138 @@
+/* judge.h: whether one function's lowering is sound. docs/gate.md describes the method. */
+#pragma once
+
+#include "eval/execution.h"
+#include "lang/target.h"
+
+typedef struct {
+    const Target *target;
+    TargetOptions target_options;
+    /* A built-in name or a path, over source_vocabulary. NULL is "llvm". */
+    const char *source_model;
+    /* Another compiler's output for judge_partner_module, to lower the operations of contexts in
+     * place of the reference mapping. May be NULL. Borrowed for the life of the judge. */
+    const Lowered *partner;
+    /* How often each loop may go round again. */
+    unsigned unroll;
+    /* Contexts have 2 to 4 threads at most; 0 is 4. */
+    unsigned max_threads;
+    /* For each function. */
+    double timeout_seconds;
+} JudgeOptions;
+
+/* Remembers every answer that other functions can share, so make one for a whole run. Any number
+ * of threads may use it at once. */
+typedef struct Judge Judge;
+
+/* Borrows `models`. */
+Judge *judge_new(const JudgeOptions *options, ModelLibrary *models, GError **error);
+void judge_free(Judge *judge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judge, judge_free)
+
+/* The IR module that a partner compiler must lower, in one piece. The caller frees it. */
+char *judge_partner_module(const Target *target);
+
+/* An argument that has one value on both sides, as a library wrapper's order does. */
+typedef struct {
+    /* Counts the parts of all parameters. */
+    unsigned index;
+    uint64_t value;
+} FixedArgument;
+
+typedef struct {
+    const IrModule *module;
+    const IrFunction *function;
+    /* Holds a function of the same name and signature. */
+    const Lowered *lowered;
+    const FixedArgument *fixed;
+    unsigned fixed_count;
+} Subject;
+
+typedef enum { VERDICT_SOUND, VERDICT_UNSOUND, VERDICT_UNKNOWN } Verdict;
+typedef enum { FLAW_ORDER, FLAW_SCOPE, FLAW_ATOMICITY, FLAW_VALUE } FlawKind;
+
+/* As reports spell them: "sound", "order". */
+const char *verdict_name(Verdict verdict);
+const char *flaw_name(FlawKind kind);
+
+typedef struct {
+    const char *name;
+    const char *value;
+} NamedValue;
+
+typedef struct {
+    const NamedValue *items;
+    unsigned count;
+} NamedValues;
+
+typedef struct Counterexample Counterexample;
+
+/* Its arena holds all its strings, and it borrows nothing. */
+typedef struct {
+    Arena *arena;
+    Verdict verdict;
+    /* One line. NULL if sound. If an error caused `unknown`, its first line, with the position. */
+    const char *reason;
+    /* Contexts in which the source forbids something, has no race, and the target was asked. */
+    unsigned contexts;
+    /* "up to 4 threads, 2 retries; placed across workgroup, agent, system". */
+    const char *bounds;
+    /* Of strings. */
+    GPtrArray *notes;
+
+    /* The rest is set only if unsound. */
+    FlawKind kind;
+    /* Equal for functions that have one fault. Stable between runs, and fit for a heading. */
+    const char *cause;
+    /* Lines: the source's memory operations, and the function as emitted. */
+    const char *source_operations;
+    const char *emitted;
+
+    /* Of a flaw that a context shows; otherwise NULL. The smallest context's name, as "SB"; its
+     * threads, a line each; and "different workgroups of one agent". */
+    const char *context;
+    const char *context_threads;
+    const char *placement;
+    /* What the target allows and the source does not. */
+    NamedValues outcome;
+    /* The source's axiom that forbids it; or the flag, if the fault is that the target races. */
+    const char *axiom;
+
+    /* Of a flaw that one thread shows: the arguments and the memory read; and what each side then
+     * returns and leaves in memory. */
+    NamedValues inputs;
+    NamedValues source_results;
+    NamedValues target_results;
+
+    /* For judge_replay; NULL unless `context` is set. */
+    Counterexample *counterexample;
+} Judgement;
+
+/* Never fails: what cannot be decided is VERDICT_UNKNOWN. The caller owns the result. */
+Judgement *judge_function(Judge *judge, const Subject *subject);
+void judgement_free(Judgement *judgement);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)
+
+/* A counterexample, ready to file. */
+typedef struct {
+    /* Tests that `fenceline check` runs, with `expect` directives. The source's is LLVM IR. */
+    char *source_test;
+    /* NULL if the target cannot write it; `omission` then says why. */
+    char *target_test;
+    char *omission;
+    /* ".litmus" or ".ll". */
+    const char *target_suffix;
+    /* The target's execution that has the outcome, for a picture. */
+    const Model *model;
+    Execution *execution;
+    Graph *graph;
+    Program *program;
+} Replay;
+
+/* `judgement` is this judge's of this subject, and has a counterexample. It costs a few
+ * milliseconds, so ask only for those that are shown. The result borrows the judge and what the
+ * subject names. */
+Replay *judge_replay(Judge *judge, const Subject *subject, const Judgement *judgement,
+                     GError **error);
+void replay_free(Replay *replay);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)

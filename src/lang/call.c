@@ -1,0 +1,99 @@
+#include "lang/call.h"
+
+#include <string.h>
+
+void call_clear(Call *call)
+{
+    g_clear_pointer(&call->notes, g_ptr_array_unref);
+    g_clear_pointer(&call->limits, g_ptr_array_unref);
+}
+
+Argument call_argument(const Call *call, unsigned index)
+{
+    const PassedType *parameter = call->signature->parameters;
+    unsigned part = index;
+    for (; part >= parameter->part_count; parameter++)
+        part -= parameter->part_count;
+    return (Argument){parameter, parameter->parts[part], call->arguments[index]};
+}
+
+const Expr *call_dirty(Call *call, const Expr *value, unsigned width)
+{
+    if (value->width >= width)
+        return expr_resize(value, width);
+    return expr_insert(emit_havoc(call->thread, (Position){0}, width), value, 0);
+}
+
+const Expr *call_passed(Call *call, Argument argument, unsigned extended_width,
+                        unsigned register_width)
+{
+    const Expr *value = argument.value;
+    if (value->width < extended_width && argument.parameter->is_signext)
+        value = expr_resize_signed(value, extended_width);
+    else if (value->width < extended_width && argument.parameter->is_zeroext)
+        value = expr_resize(value, extended_width);
+    return call_dirty(call, value, register_width);
+}
+
+const Expr *call_stack(Call *call, unsigned width, GError **error)
+{
+    Program *program = call->program;
+    const char *name = arena_printf(program->arena, "stack.%u", program->objects->len);
+    Object *stack = program_add_object(program, name, STACK_BYTES_BELOW + STACK_BYTES_ABOVE,
+                                       (Position){0}, error);
+    if (!stack)
+        return NULL;
+    stack->is_private = true;
+    return thread_constant(call->thread, width, stack->address + STACK_BYTES_BELOW);
+}
+
+const Expr *call_global(const Call *call, const char *name, unsigned width)
+{
+    const Object *object = program_find_object(call->program, name);
+    return object && !object->is_private ? object_address(object, call->thread, width) : NULL;
+}
+
+void call_note(Call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!call->notes)
+        call->notes = g_ptr_array_new_with_free_func(g_free);
+    if (g_ptr_array_find_with_equal_func(call->notes, note, g_str_equal, NULL))
+        g_free(note);
+    else
+        g_ptr_array_add(call->notes, note);
+}
+
+G_GNUC_PRINTF(4, 0)
+static const char *emit_fault(Call *call, Position position, const Expr *condition,
+                              const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    Instr *fault = emit_instr(call->thread, INSTR_FAULT, position);
+    fault->condition = condition;
+    fault->message = arena_strdup(call->thread->arena, message);
+    return fault->message;
+}
+
+void call_fault(Call *call, Position position, const Expr *condition, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    emit_fault(call, position, condition, format, arguments);
+    va_end(arguments);
+}
+
+void call_unsupported_if(Call *call, Position position, const Expr *condition, const char *format,
+                         ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = emit_fault(call, position, condition, format, arguments);
+    va_end(arguments);
+    if (!call->limits)
+        call->limits = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(call->limits, g_strdup(message));
+}

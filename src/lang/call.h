@@ -1,0 +1,73 @@
+/* call.h: one run of a compiled function, and what every calling convention needs to lift it. */
+#pragma once
+
+#include "lang/signature.h"
+#include "program/program.h"
+
+typedef struct {
+    /* The caller sets these. The function's name in the output is the signature's. */
+    Program *program;
+    Thread *thread;
+    const Signature *signature;
+    /* One for each part of each parameter, exactly as wide as the part. */
+    const Expr *const *arguments;
+    /* The code is a row of a reference mapping, which stands inline among other code: nothing is
+     * owed at its end, not even a wait for its result. */
+    bool is_inline;
+    /* Leave out whatever `assumption` names. */
+    bool is_strict;
+
+    /* The target sets the rest. A result is read once the code has run. It is at least as wide as
+     * its part. Under signext or zeroext, give all the bits that the convention promises: the
+     * gate checks the extension. Otherwise it ignores the upper bits. */
+    const Expr *results[MAX_VALUE_PARTS];
+    /* An entry point has no code before it, and one that ends its thread has none after it. */
+    bool starts_thread;
+    bool ends_thread;
+    /* If the lifting gave the benefit of a doubt, a static sentence that starts "the verdict rests
+     * on". The gate lifts again with `is_strict`, and reports it if the verdict needs it. */
+    const char *assumption;
+
+    /* Of strings. These two belong to the functions below. */
+    GPtrArray *notes;
+    GPtrArray *limits;
+} Call;
+
+void call_clear(Call *call);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
+
+/* One part of one parameter. */
+typedef struct {
+    const PassedType *parameter;
+    ScalarType type;
+    const Expr *value;
+} Argument;
+
+/* `index` is below signature_part_count. */
+Argument call_argument(const Call *call, unsigned index);
+/* The argument as it arrives in a register of `register_width` bits: extended up to
+ * `extended_width` if it is signext or zeroext, and with any bits above. */
+const Expr *call_passed(Call *call, Argument argument, unsigned extended_width,
+                        unsigned register_width);
+/* `value`, with any bits above it up to `width`. A register that holds nothing yet, or that a
+ * callee clobbers, is just emit_havoc: outside its proofs, the gate puts a constant there. */
+const Expr *call_dirty(Call *call, const Expr *value, unsigned width);
+
+/* The value of the stack pointer in a new private object, with STACK_BYTES_BELOW bytes below it
+ * and STACK_BYTES_ABOVE above, aligned to 16. Accesses to it are not events, so a locked one must
+ * emit its fence itself. NULL beyond the limit on objects. */
+enum { STACK_BYTES_BELOW = 512, STACK_BYTES_ABOVE = 256 };
+const Expr *call_stack(Call *call, unsigned width, GError **error);
+/* The address of the source's global variable of that name. NULL if it has none. */
+const Expr *call_global(const Call *call, const char *name, unsigned width);
+
+/* A remark on the function that does not change its verdict. Repeats are dropped. */
+void call_note(Call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The function is unsound if some input gets here with `condition` true (NULL is true): an
+ * unpredictable encoding, say. So it is with any other INSTR_FAULT that the source does not share.
+ */
+void call_fault(Call *call, Position position, const Expr *condition, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+/* The same, but the function is then `unknown`: it does something that is not modelled. */
+void call_unsupported_if(Call *call, Position position, const Expr *condition, const char *format,
+                         ...) G_GNUC_PRINTF(4, 5);
