@@ -4,6 +4,9 @@
 #include "lang/signature.h"
 #include "program/program.h"
 
+/* Local memory is a workgroup's own: LDS, shared, OpenCL's local. */
+typedef enum { MEMORY_GLOBAL, MEMORY_LOCAL, MEMORY_KIND_COUNT } MemoryKind;
+
 typedef struct {
     /* The caller sets these. The function's name in the output is the signature's. */
     Program *program;
@@ -11,6 +14,9 @@ typedef struct {
     const Signature *signature;
     /* One for each part of each parameter, exactly as wide as the part. */
     const Expr *const *arguments;
+    /* Where all generic pointers point in this run. The gate lifts once for each possibility, and
+     * a pointer's value does not tell: decide a test of the address space by this. */
+    MemoryKind generic_memory;
     /* The code is a row of a reference mapping, which stands inline among other code: nothing is
      * owed at its end, not even a wait for its result. */
     bool is_inline;

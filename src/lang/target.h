@@ -19,9 +19,6 @@ typedef struct {
     unsigned mapping;
 } TargetOptions;
 
-/* Local memory is a workgroup's own: LDS, shared, OpenCL's local. */
-typedef enum { MEMORY_GLOBAL, MEMORY_LOCAL, MEMORY_KIND_COUNT } MemoryKind;
-
 typedef struct {
     /* In IR. */
     unsigned number;
