@@ -14,7 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AsmFile, asm_file_free)
 bool asm_file_has_function(const AsmFile *file, const char *name);
 
 /* The body of a function, from its label to its ".size", its ".Lfunc_end" label or the next
- * function. What it puts in other sections, such as an ELFv1 descriptor, is left out. The caller
+ * function. What it puts in other sections, such as an ELFv1 descriptor, is left out. Unless
+ * the syntax is block-structured, running past its end is an INSTR_FAULT. The caller
  * owns the result, which must not outlive the file's source. ERROR_INPUT if there is no such
  * function, or more than one. */
 AsmCode *asm_file_function(const AsmFile *file, const char *name, GError **error);

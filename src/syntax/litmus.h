@@ -32,13 +32,15 @@ typedef struct {
 /* What is known of a location besides its Object. */
 typedef struct {
     Object *object;
-    /* Without a type it has 8 bytes, so that an access of any size fits. */
+    /* Unless it is an array or a float it has 8 bytes, so that an access of any size fits. */
     bool has_type;
     /* Of its elements, if it is an array. */
     ValueType type;
     bool is_array;
     /* The initial value of a location without a type, if that is a float. */
     bool starts_as_float;
+    /* An entry of the initial state has given it a value. */
+    bool is_initialised;
 } Location;
 
 struct Litmus {
@@ -53,6 +55,8 @@ struct Litmus {
     GHashTable *locations;
     /* Some initial value is an address, so observed values may be. */
     bool has_addresses;
+    /* If set, the question may name only locations that the test has mentioned already. */
+    bool refuses_new_locations;
 };
 
 /* `error` must not be NULL. */
@@ -67,6 +71,8 @@ bool litmus_read_prelude(Litmus *litmus);
 /* The location of that name, made on first use, since tests need not declare them. NULL after a
  * failure. */
 Location *litmus_location(Litmus *litmus, const char *name, Position position);
+/* Adds a location of that many bytes. NULL after a failure. */
+Location *litmus_add_location(Litmus *litmus, const char *name, uint64_t bytes, Position position);
 /* Its address, 64 bits wide. Never NULL: after a failure it is 0. */
 const Expr *litmus_address(Litmus *litmus, const Thread *thread, const char *name,
                            Position position);

@@ -17,6 +17,9 @@ typedef struct {
     void *context;
 } NameResolver;
 
+/* Reads "1:" or "P1:", if that is next. */
+bool thread_prefix_accept(Scanner *scanner, uint64_t *thread);
+
 /* Whether one of the five clauses is next. */
 bool question_is_next(Scanner *scanner);
 /* Reads one clause and any ';' after it, into a program that has all its threads. A second

@@ -1,0 +1,335 @@
+#include "syntax/asm_file.h"
+
+#include "syntax/asm_lexer.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    bool holds_code;
+} Section;
+
+/* A stretch of the text between two changes of section. */
+typedef struct {
+    Section section;
+    size_t begin;
+    size_t end;
+} Stretch;
+
+typedef struct {
+    Position position;
+    size_t begin;
+    size_t end;
+    unsigned first_stretch;
+    /* A second definition, if there is one. */
+    Position duplicate;
+} Function;
+
+struct AsmFile {
+    Source *source;
+    const AsmSyntax *syntax;
+    Arena *arena;
+    /* Of Stretch. */
+    GArray *stretches;
+    /* From a name to its Function, and from a directive to its first operands. */
+    GHashTable *functions;
+    GHashTable *directives;
+};
+
+typedef struct {
+    AsmFile *file;
+    Scanner scanner;
+    Section current;
+    Section previous;
+    /* Of Section. */
+    GArray *pushed;
+    /* The names that ".type" or ".globl" has announced. */
+    GHashTable *announced;
+    /* Of Function: the latest announced one, and the other labels in it, which hand-written code
+     * may use as functions too. */
+    GPtrArray *open;
+    const char *open_name;
+} Indexer;
+
+static Function *add_function(AsmFile *file, const char *name, Position position, size_t begin)
+{
+    Function *function = ARENA_NEW(file->arena, Function, 1);
+    *function = (Function){position, begin, file->source->length, file->stretches->len - 1};
+    Function *earlier = g_hash_table_lookup(file->functions, name);
+    if (earlier)
+        earlier->duplicate = position;
+    else
+        g_hash_table_insert(file->functions, (char *)arena_strdup(file->arena, name), function);
+    return function;
+}
+
+static void record_directive(AsmFile *file, const char *name, Scanner operands)
+{
+    if (g_hash_table_contains(file->directives, name))
+        return;
+    operands.newline_is_token = true;
+    size_t begin = scanner_position(&operands).offset;
+    size_t end = MAX(begin, asm_skip_until(&operands, ";\n"));
+    const char *text = arena_strndup(file->arena, file->source->text + begin, end - begin);
+    g_hash_table_insert(file->directives, (char *)arena_strdup(file->arena, name), (char *)text);
+}
+
+static void close_functions(Indexer *indexer, size_t end)
+{
+    for (unsigned i = 0; i < indexer->open->len; i++)
+        ((Function *)g_ptr_array_index(indexer->open, i))->end = end;
+    g_ptr_array_set_size(indexer->open, 0);
+    indexer->open_name = NULL;
+}
+
+static void index_label(Indexer *indexer, const char *name, Position position)
+{
+    if (g_str_has_prefix(name, ".Lfunc_end")) {
+        close_functions(indexer, position.offset);
+        return;
+    }
+    bool is_announced = g_hash_table_contains(indexer->announced, name);
+    bool is_local = g_str_has_prefix(name, ".L") || (g_ascii_isdigit(name[0]) && !is_announced);
+    if (is_local || (!indexer->current.holds_code && strcmp(indexer->current.name, ".opd") != 0))
+        return;
+    if (is_announced)
+        close_functions(indexer, position.offset);
+    if (!indexer->open_name)
+        indexer->open_name = name;
+    g_ptr_array_add(indexer->open, add_function(indexer->file, name, position, position.offset));
+}
+
+/* The directive that changes section lies between `begin` and `end`, and is in neither stretch. */
+static void enter_section(Indexer *indexer, Section section, size_t begin, size_t end)
+{
+    AsmFile *file = indexer->file;
+    if (file->stretches->len > 0)
+        g_array_index(file->stretches, Stretch, file->stretches->len - 1).end = begin;
+    Stretch stretch = {section, end, file->source->length};
+    g_array_append_val(file->stretches, stretch);
+    indexer->previous = indexer->current;
+    indexer->current = section;
+}
+
+static Section read_section(Indexer *indexer, Scanner *operands)
+{
+    const char *name = asm_accept_symbol(operands);
+    Section section = {arena_strdup(indexer->file->arena, name ? name : "")};
+    asm_skip_until(operands, ",");
+    const char *flags = scanner_accept(operands, ",") ? asm_accept_symbol(operands) : NULL;
+    section.holds_code = g_str_has_prefix(section.name, ".text") || (flags && strchr(flags, 'x'));
+    return section;
+}
+
+static bool changes_section(Indexer *indexer, const char *name, Scanner *operands, Section *section)
+{
+    GArray *pushed = indexer->pushed;
+    if (strcmp(name, ".text") == 0) {
+        *section = (Section){".text", true};
+    } else if (strcmp(name, ".data") == 0 || strcmp(name, ".bss") == 0) {
+        *section = (Section){".data", false};
+    } else if (strcmp(name, ".previous") == 0) {
+        *section = indexer->previous;
+    } else if (strcmp(name, ".section") == 0) {
+        *section = read_section(indexer, operands);
+    } else if (strcmp(name, ".pushsection") == 0) {
+        g_array_append_val(pushed, indexer->current);
+        *section = read_section(indexer, operands);
+    } else if (strcmp(name, ".popsection") == 0 && pushed->len > 0) {
+        *section = g_array_index(pushed, Section, pushed->len - 1);
+        g_array_set_size(pushed, pushed->len - 1);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void index_directive(Indexer *indexer, const char *name, Position position, Scanner operands)
+{
+    record_directive(indexer->file, name, operands);
+    Section section;
+    if (changes_section(indexer, name, &operands, &section)) {
+        enter_section(indexer, section, position.offset, operands.end);
+        return;
+    }
+    const char *symbol = asm_accept_symbol(&operands);
+    if (!symbol)
+        return;
+    if (g_strv_contains((const char *const[]){".type", ".globl", ".global", ".weak", NULL}, name))
+        g_hash_table_add(indexer->announced, (char *)symbol);
+    else if (strcmp(name, ".size") == 0 && g_strcmp0(symbol, indexer->open_name) == 0)
+        close_functions(indexer, position.offset);
+}
+
+static void index_lines(Indexer *indexer)
+{
+    Scanner *scanner = &indexer->scanner;
+    scanner->newline_is_token = true;
+    while (asm_seek_statement(scanner)) {
+        Position position = scanner_position(scanner);
+        const char *label = asm_accept_label(scanner);
+        if (label) {
+            index_label(indexer, label, position);
+            continue;
+        }
+        const char *name = scanner_peek(scanner) == '.' ? asm_accept_word(scanner, NULL) : NULL;
+        size_t begin = scanner->at;
+        size_t end = asm_skip_until(scanner, ";\n");
+        if (name)
+            index_directive(indexer, name, position, scanner_slice(scanner, begin, end));
+    }
+}
+
+static void index_block_function(Indexer *indexer, Position position)
+{
+    Scanner *scanner = &indexer->scanner;
+    if (scanner_accept(scanner, "(")) {
+        asm_skip_until(scanner, ")");
+        scanner_expect(scanner, ")");
+    }
+    const char *name = asm_accept_word(scanner, NULL);
+    asm_skip_until(scanner, "{;");
+    if (!name || !scanner_accept(scanner, "{"))
+        return;
+    Function *function = add_function(indexer->file, name, position, scanner->at);
+    for (size_t depth = 1; depth > 0;) {
+        asm_skip_until(scanner, "{}");
+        function->end = scanner_position(scanner).offset;
+        if (scanner_accept(scanner, "{"))
+            depth++;
+        else if (scanner_expect(scanner, "}"))
+            depth--;
+        else
+            return;
+    }
+}
+
+static void index_blocks(Indexer *indexer)
+{
+    Scanner *scanner = &indexer->scanner;
+    while (!scanner_at_end(scanner)) {
+        Position position = scanner_position(scanner);
+        const char *word = asm_accept_word(scanner, NULL);
+        if (!word)
+            asm_skip_token(scanner);
+        else if (strcmp(word, ".func") == 0 || strcmp(word, ".entry") == 0)
+            index_block_function(indexer, position);
+        else if (word[0] == '.')
+            record_directive(indexer->file, word, *scanner);
+    }
+}
+
+AsmFile *asm_file_new(const Source *source, const AsmSyntax *syntax, GError **error)
+{
+    if (!source_require_text(source, error))
+        return NULL;
+    g_autoptr(AsmFile) file = g_new0(AsmFile, 1);
+    file->source = source_ref(source);
+    file->syntax = syntax;
+    file->arena = arena_new();
+    file->stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    file->functions = g_hash_table_new(g_str_hash, g_str_equal);
+    file->directives = g_hash_table_new(g_str_hash, g_str_equal);
+
+    GError *failure = NULL;
+    g_autoptr(Arena) scratch = arena_new();
+    g_autoptr(GArray) pushed = g_array_new(FALSE, FALSE, sizeof(Section));
+    g_autoptr(GHashTable) announced = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    Indexer indexer = {
+        .file = file,
+        .scanner = scanner_new(source, scratch, syntax->comments, &failure),
+        .current = {".text", true},
+        .pushed = pushed,
+        .announced = announced,
+        .open = open,
+    };
+    enter_section(&indexer, indexer.current, 0, 0);
+    if (syntax->is_block_structured)
+        index_blocks(&indexer);
+    else
+        index_lines(&indexer);
+    if (failure) {
+        g_propagate_error(error, failure);
+        return NULL;
+    }
+    return g_steal_pointer(&file);
+}
+
+void asm_file_free(AsmFile *file)
+{
+    if (!file)
+        return;
+    g_hash_table_unref(file->directives);
+    g_hash_table_unref(file->functions);
+    g_array_unref(file->stretches);
+    arena_free(file->arena);
+    source_unref(file->source);
+    g_free(file);
+}
+
+bool asm_file_has_function(const AsmFile *file, const char *name)
+{
+    return g_hash_table_contains(file->functions, name);
+}
+
+/* The function's section is the first with code, since its label may be on a descriptor. */
+static void append_body(const AsmFile *file, const Function *function, AsmCode *code,
+                        const Scanner *whole)
+{
+    const char *home = NULL;
+    for (unsigned i = function->first_stretch; i < file->stretches->len; i++) {
+        const Stretch *stretch = &g_array_index(file->stretches, Stretch, i);
+        if (stretch->begin > function->end)
+            break;
+        if (!home && stretch->section.holds_code)
+            home = stretch->section.name;
+        if (g_strcmp0(home, stretch->section.name) != 0)
+            continue;
+        Scanner text = scanner_slice(whole, MAX(stretch->begin, function->begin),
+                                     MIN(stretch->end, function->end));
+        /* The function's own label is no place within it: a jump there is a call. */
+        if (i == function->first_stretch && !file->syntax->is_block_structured)
+            asm_accept_label(&text);
+        asm_code_append(code, &text);
+    }
+}
+
+AsmCode *asm_file_function(const AsmFile *file, const char *name, GError **error)
+{
+    const Function *function = g_hash_table_lookup(file->functions, name);
+    if (!function) {
+        fail_in(error, ERROR_INPUT, file->source->path, "there is no function '%s'", name);
+        return NULL;
+    }
+    if (function->duplicate.source) {
+        fail_at(error, ERROR_INPUT, function->duplicate, "'%s' is defined twice", name);
+        return NULL;
+    }
+    GError *failure = NULL;
+    g_autoptr(Arena) scratch = arena_new();
+    g_autoptr(AsmCode) code = asm_code_new(file->syntax);
+    Scanner whole = scanner_new(file->source, scratch, file->syntax->comments, &failure);
+    append_body(file, function, code, &whole);
+    if (failure) {
+        g_propagate_error(error, failure);
+        return NULL;
+    }
+    if (!file->syntax->is_block_structured)
+        asm_code_require_return(code, function->position);
+    return g_steal_pointer(&code);
+}
+
+Scanner asm_file_signature(const AsmFile *file, const char *name, Arena *arena, GError **error)
+{
+    const Function *function = g_hash_table_lookup(file->functions, name);
+    Scanner whole = scanner_new(file->source, arena, file->syntax->comments, error);
+    if (file->syntax->name_extras)
+        whole.name_extras = file->syntax->name_extras;
+    return scanner_slice(&whole, function->position.offset, function->begin - 1);
+}
+
+const char *asm_file_directive(const AsmFile *file, const char *directive)
+{
+    return g_hash_table_lookup(file->directives, directive);
+}

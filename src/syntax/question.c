@@ -1,0 +1,389 @@
+#include "syntax/question.h"
+
+#include "base/limits.h"
+#include "program/arithmetic.h"
+#include "syntax/value.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    Scanner *scanner;
+    Program *program;
+    const NameResolver *names;
+    /* False in a filter. */
+    bool shows;
+} Reader;
+
+/* A proposition with its depth. After a failure it may be empty. */
+typedef struct {
+    const Proposition *root;
+    unsigned depth;
+} Tree;
+
+static const char *accept_name(Scanner *scanner)
+{
+    const char *quoted = scanner_accept_string(scanner);
+    return quoted ? quoted : scanner_accept_name(scanner);
+}
+
+bool thread_prefix_accept(Scanner *scanner, uint64_t *thread)
+{
+    Scanner ahead = *scanner;
+    if (scanner_at_end(&ahead))
+        return false;
+    const char *text = scanner->source->text;
+    size_t begin = scanner_position(&ahead).offset;
+    begin += text[begin] == 'P';
+    size_t digits = strspn(text + begin, "0123456789");
+    if (digits == 0 || begin + digits >= ahead.end)
+        return false;
+    ahead.at = begin + digits;
+    if (!scanner_accept(&ahead, ":"))
+        return false;
+    *thread = g_ascii_strtoull(text + begin, NULL, 10);
+    *scanner = ahead;
+    return true;
+}
+
+static const char *expect_register_name(Scanner *scanner)
+{
+    uint64_t number = 0;
+    scanner_accept(scanner, "%");
+    if (g_ascii_isdigit(scanner_peek(scanner)) && scanner_accept_integer(scanner, &number))
+        return arena_printf(scanner->arena, "%" PRIu64, number);
+    const char *name = accept_name(scanner);
+    return name ? name : scanner_expect_name(scanner, "a register");
+}
+
+static void read_register(Reader *reader, uint64_t thread, Observable *observable)
+{
+    Scanner *scanner = reader->scanner;
+    const char *name = expect_register_name(scanner);
+    if (thread >= reader->program->threads->len)
+        scanner_fail_at(scanner, ERROR_INPUT, observable->position, "there is no thread P%" PRIu64,
+                        thread);
+    if (scanner_failed(scanner))
+        return;
+    observable->thread = (unsigned)thread;
+    observable->key = arena_printf(reader->program->arena, "%u:%s", observable->thread, name);
+    if (!reader->names->find_register(reader->names->context,
+                                      program_thread(reader->program, observable->thread), name,
+                                      observable))
+        scanner_fail_at(scanner, ERROR_INPUT, observable->position, "P%u has no register '%s'",
+                        observable->thread, name);
+}
+
+static void read_location(Reader *reader, Observable *observable)
+{
+    Scanner *scanner = reader->scanner;
+    scanner_accept(scanner, "@");
+    const char *name = accept_name(scanner);
+    if (!name) {
+        scanner_fail_expected(scanner, "a location or a register such as 0:r1");
+        return;
+    }
+    observable->key = arena_strdup(reader->program->arena, name);
+    if (!reader->names->find_location(reader->names->context, name, observable)) {
+        scanner_fail_at(scanner, ERROR_INPUT, observable->position, "there is no location '%s'",
+                        name);
+        return;
+    }
+    if (!scanner_accept(scanner, "["))
+        return;
+    uint64_t index = scanner_expect_integer(scanner, "an index");
+    scanner_expect(scanner, "]");
+    const Object *object = observable->object;
+    if (object->element_bytes == 0 || index >= object->bytes / object->element_bytes)
+        scanner_fail_at(scanner, ERROR_INPUT, observable->position, "'%s' has no element %" PRId64,
+                        name, (int64_t)index);
+    observable->offset = (unsigned)index * object->element_bytes;
+    observable->key = arena_printf(reader->program->arena, "%s[%" PRIu64 "]", name, index);
+}
+
+/* Returns the observable's index, which means nothing after a failure. */
+static unsigned read_observable(Reader *reader)
+{
+    Scanner *scanner = reader->scanner;
+    Observable observable = {.position = scanner_position(scanner), .format = FORMAT_SIGNED};
+    uint64_t thread = 0;
+    if (thread_prefix_accept(scanner, &thread)) {
+        read_register(reader, thread, &observable);
+    } else {
+        bool is_bracketed = scanner_accept(scanner, "[");
+        if (!is_bracketed)
+            scanner_accept(scanner, "*");
+        read_location(reader, &observable);
+        if (is_bracketed)
+            scanner_expect(scanner, "]");
+    }
+    if (reader->program->observables->len >= MAX_EXPRESSION_SIZE)
+        scanner_fail_at(scanner, ERROR_LIMIT, observable.position,
+                        "more than %d values are observed", MAX_EXPRESSION_SIZE);
+    if (scanner_failed(scanner))
+        return 0;
+    unsigned index = program_observe(reader->program, &observable);
+    program_observable(reader->program, index)->is_shown |= reader->shows;
+    return index;
+}
+
+static Tree make_tree(Reader *reader, Proposition proposition, unsigned depth)
+{
+    if (depth > MAX_EXPRESSION_SIZE)
+        scanner_fail_at(reader->scanner, ERROR_LIMIT, scanner_position(reader->scanner),
+                        "the condition chains more than %d operators", MAX_EXPRESSION_SIZE);
+    Proposition *root = ARENA_NEW(reader->program->arena, Proposition, 1);
+    *root = proposition;
+    return (Tree){root, depth};
+}
+
+static Tree negate(Reader *reader, Tree operand)
+{
+    return make_tree(reader, (Proposition){PROPOSITION_NOT, .left = operand.root},
+                     operand.depth + 1);
+}
+
+static Tree combine(Reader *reader, PropositionKind kind, Tree left, Tree right)
+{
+    return make_tree(reader, (Proposition){kind, .left = left.root, .right = right.root},
+                     MAX(left.depth, right.depth) + 1);
+}
+
+static bool accept_named_constant(Scanner *scanner, bool wants_float, Literal *literal)
+{
+    *literal = (Literal){0};
+    if (scanner_accept(scanner, "false") || scanner_accept(scanner, "NULL"))
+        return true;
+    literal->bits = 1;
+    if (scanner_accept(scanner, "true"))
+        return true;
+    if (!wants_float)
+        return false;
+    literal->is_float = true;
+    if (scanner_accept(scanner, "inf"))
+        literal->bits = float_to_bits(INFINITY, 64);
+    else if (scanner_accept(scanner, "-inf"))
+        literal->bits = float_to_bits(-INFINITY, 64);
+    else if (scanner_accept(scanner, "nan"))
+        literal->bits = float_to_bits(NAN, 64);
+    else
+        return false;
+    return true;
+}
+
+/* As in herd, a bare name on the right is an address; "[y]" is what y holds. */
+static uint64_t read_value(Reader *reader, Observable *compared)
+{
+    Scanner *scanner = reader->scanner;
+    Position position = scanner_position(scanner);
+    bool wants_float = compared->format == FORMAT_FLOAT;
+    Literal literal;
+    if (literal_accept(scanner, &literal) ||
+        accept_named_constant(scanner, wants_float, &literal)) {
+        if (literal.is_float && !wants_float)
+            scanner_fail_at(scanner, ERROR_INPUT, position, "'%s' does not hold a float",
+                            compared->key);
+        return wants_float ? float_to_bits(literal_as_double(&literal), 64) : literal.bits;
+    }
+    scanner_accept(scanner, "&");
+    char next = scanner_peek(scanner);
+    if (wants_float || !(g_ascii_isalpha(next) || (next && strchr("_@\".$", next)))) {
+        scanner_fail_expected(scanner, "a value");
+        return 0;
+    }
+    Observable target = {.position = position};
+    read_location(reader, &target);
+    compared->may_be_pointer = true;
+    return scanner_failed(scanner) ? 0 : target.object->address + target.offset;
+}
+
+static Tree read_comparison(Reader *reader)
+{
+    Scanner *scanner = reader->scanner;
+    Proposition atom = {.kind = PROPOSITION_HAS_VALUE, .observable = read_observable(reader)};
+    bool is_negated = scanner_accept(scanner, "!=") || scanner_accept(scanner, "<>");
+    if (!is_negated && !scanner_accept(scanner, "=="))
+        scanner_expect(scanner, "=");
+    if (scanner_failed(scanner))
+        return (Tree){0};
+
+    Scanner ahead = *scanner;
+    uint64_t thread = 0;
+    if (scanner_sees(scanner, "[") || thread_prefix_accept(&ahead, &thread)) {
+        atom.kind = PROPOSITION_SAME_VALUE;
+        atom.other = read_observable(reader);
+    } else {
+        atom.value = read_value(reader, program_observable(reader->program, atom.observable));
+    }
+    Tree tree = make_tree(reader, atom, 1);
+    return is_negated ? negate(reader, tree) : tree;
+}
+
+static Tree read_disjunction(Reader *reader);
+
+static Tree read_unary(Reader *reader)
+{
+    Scanner *scanner = reader->scanner;
+    if (!scanner_enter(scanner))
+        return (Tree){0};
+    Tree tree;
+    if (scanner_accept(scanner, "~") || scanner_accept(scanner, "not") ||
+        scanner_accept(scanner, "!")) {
+        tree = negate(reader, read_unary(reader));
+    } else if (scanner_accept(scanner, "(")) {
+        tree = read_disjunction(reader);
+        scanner_expect(scanner, ")");
+    } else if (scanner_accept(scanner, "true")) {
+        tree = make_tree(reader, (Proposition){PROPOSITION_TRUE}, 1);
+    } else if (scanner_accept(scanner, "false")) {
+        tree = negate(reader, make_tree(reader, (Proposition){PROPOSITION_TRUE}, 1));
+    } else {
+        tree = read_comparison(reader);
+    }
+    scanner_leave(scanner);
+    return tree;
+}
+
+/* In herd's grammar, implication binds tighter than conjunction. */
+static Tree read_implication(Reader *reader)
+{
+    Tree tree = read_unary(reader);
+    if (scanner_accept(reader->scanner, "=>") && scanner_enter(reader->scanner)) {
+        tree = combine(reader, PROPOSITION_OR, negate(reader, tree), read_implication(reader));
+        scanner_leave(reader->scanner);
+    }
+    return tree;
+}
+
+static Tree read_conjunction(Reader *reader)
+{
+    Tree tree = read_implication(reader);
+    while (scanner_accept(reader->scanner, "/\\") || scanner_accept(reader->scanner, "&&"))
+        tree = combine(reader, PROPOSITION_AND, tree, read_implication(reader));
+    return tree;
+}
+
+static Tree read_disjunction(Reader *reader)
+{
+    Tree tree = read_conjunction(reader);
+    while (scanner_accept(reader->scanner, "\\/") || scanner_accept(reader->scanner, "||"))
+        tree = combine(reader, PROPOSITION_OR, tree, read_conjunction(reader));
+    return tree;
+}
+
+static void read_locations(Reader *reader)
+{
+    Scanner *scanner = reader->scanner;
+    scanner_expect(scanner, "[");
+    while (!scanner_failed(scanner) && !scanner_accept(scanner, "]")) {
+        unsigned index = read_observable(reader);
+        if (scanner_accept(scanner, "*"))
+            program_observable(reader->program, index)->may_be_pointer = true;
+        if (!scanner_sees(scanner, "]") && !scanner_accept(scanner, ","))
+            scanner_expect(scanner, ";");
+    }
+}
+
+static bool accept_quantifier(Scanner *scanner, Quantifier *quantifier)
+{
+    Scanner ahead = *scanner;
+    bool is_negated = scanner_accept(&ahead, "~") || scanner_accept(&ahead, "not");
+    if (scanner_accept(&ahead, "exists"))
+        *quantifier = is_negated ? QUANTIFIER_NOT_EXISTS : QUANTIFIER_EXISTS;
+    else if (!is_negated && scanner_accept(&ahead, "forall"))
+        *quantifier = QUANTIFIER_FORALL;
+    else
+        return false;
+    *scanner = ahead;
+    return true;
+}
+
+bool question_is_next(Scanner *scanner)
+{
+    Scanner ahead = *scanner;
+    Quantifier quantifier;
+    return scanner_sees(scanner, "locations") || scanner_sees(scanner, "filter") ||
+           accept_quantifier(&ahead, &quantifier);
+}
+
+bool question_read_clause(Scanner *scanner, Program *program, const NameResolver *names)
+{
+    Reader reader = {scanner, program, names, .shows = true};
+    Position position = scanner_position(scanner);
+    if (scanner_accept(scanner, "locations")) {
+        read_locations(&reader);
+    } else if (scanner_accept(scanner, "filter")) {
+        if (program->filter)
+            return scanner_fail_at(scanner, ERROR_INPUT, position, "the test has two filters");
+        reader.shows = false;
+        program->filter = read_disjunction(&reader).root;
+    } else if (accept_quantifier(scanner, &program->quantifier)) {
+        if (program->condition)
+            return scanner_fail_at(scanner, ERROR_INPUT, position, "the test has two conditions");
+        program->condition = read_disjunction(&reader).root;
+    } else {
+        scanner_fail_expected(scanner, "'exists', '~exists', 'forall', 'filter' or 'locations'");
+    }
+    scanner_accept(scanner, ";");
+    return !scanner_failed(scanner);
+}
+
+/* A machine's registers go by number, so "r2" comes before "r10". */
+static int compare_numbered(const char *left, const char *right)
+{
+    size_t stem = strcspn(left, "0123456789");
+    if (strncmp(left, right, stem) == 0 && g_ascii_isdigit(left[stem]) &&
+        g_ascii_isdigit(right[stem])) {
+        uint64_t first = g_ascii_strtoull(left + stem, NULL, 10);
+        uint64_t second = g_ascii_strtoull(right + stem, NULL, 10);
+        if (first != second)
+            return first < second ? -1 : 1;
+    }
+    return strcmp(left, right);
+}
+
+static int compare_observables(const void *left_slot, const void *right_slot, void *program)
+{
+    const Observable *left = *(Observable *const *)left_slot;
+    const Observable *right = *(Observable *const *)right_slot;
+    if (!left->object != !right->object)
+        return left->object ? 1 : -1;
+    if (left->object && left->object == right->object)
+        return (int)left->offset - (int)right->offset;
+    if (left->object)
+        return strcmp(left->object->name, right->object->name);
+    if (left->thread != right->thread)
+        return left->thread < right->thread ? -1 : 1;
+    if (((const Program *)program)->vocabulary == &source_vocabulary)
+        return strcmp(left->key, right->key);
+    return compare_numbered(strchr(left->key, ':'), strchr(right->key, ':'));
+}
+
+/* The reader made every node, and shares none. */
+static void renumber(const Proposition *proposition, const unsigned *new_index)
+{
+    if (!proposition)
+        return;
+    Proposition *node = (Proposition *)proposition;
+    if (node->kind == PROPOSITION_HAS_VALUE || node->kind == PROPOSITION_SAME_VALUE)
+        node->observable = new_index[node->observable];
+    if (node->kind == PROPOSITION_SAME_VALUE)
+        node->other = new_index[node->other];
+    renumber(node->left, new_index);
+    renumber(node->right, new_index);
+}
+
+void question_finish(Program *program)
+{
+    GPtrArray *observables = program->observables;
+    if (observables->len == 0)
+        return;
+    g_autofree void **before = g_memdup2(observables->pdata, observables->len * sizeof(void *));
+    g_ptr_array_sort_with_data(observables, compare_observables, program);
+    g_autofree unsigned *new_index = g_new0(unsigned, observables->len);
+    for (unsigned i = 0; i < observables->len; i++)
+        g_ptr_array_find(observables, before[i], &new_index[i]);
+    renumber(program->condition, new_index);
+    renumber(program->filter, new_index);
+}
