@@ -25,6 +25,11 @@ typedef struct {
     Position duplicate;
 } Function;
 
+typedef struct {
+    const char *directive;
+    const char *operands;
+} Datum;
+
 struct AsmFile {
     Source *source;
     const AsmSyntax *syntax;
@@ -34,6 +39,8 @@ struct AsmFile {
     /* From a name to its Function, and from a directive to its first operands. */
     GHashTable *functions;
     GHashTable *directives;
+    /* From a label to its Datum. */
+    GHashTable *data;
 };
 
 typedef struct {
@@ -63,15 +70,26 @@ static Function *add_function(AsmFile *file, const char *name, Position position
     return function;
 }
 
-static void record_directive(AsmFile *file, const char *name, Scanner operands)
+static const char *copy_operands(AsmFile *file, Scanner operands)
 {
-    if (g_hash_table_contains(file->directives, name))
-        return;
     operands.newline_is_token = true;
     size_t begin = scanner_position(&operands).offset;
     size_t end = MAX(begin, asm_skip_until(&operands, ";\n"));
-    const char *text = arena_strndup(file->arena, file->source->text + begin, end - begin);
-    g_hash_table_insert(file->directives, (char *)arena_strdup(file->arena, name), (char *)text);
+    return arena_strndup(file->arena, file->source->text + begin, end - begin);
+}
+
+static void record_directive(AsmFile *file, const char *name, Scanner operands)
+{
+    if (!g_hash_table_contains(file->directives, name))
+        g_hash_table_insert(file->directives, (char *)arena_strdup(file->arena, name),
+                            (char *)copy_operands(file, operands));
+}
+
+static void record_datum(AsmFile *file, const char *label, const char *directive, Scanner operands)
+{
+    Datum *datum = ARENA_NEW(file->arena, Datum, 1);
+    *datum = (Datum){arena_strdup(file->arena, directive), copy_operands(file, operands)};
+    g_hash_table_insert(file->data, (char *)arena_strdup(file->arena, label), datum);
 }
 
 static void close_functions(Indexer *indexer, size_t end)
@@ -165,18 +183,24 @@ static void index_lines(Indexer *indexer)
 {
     Scanner *scanner = &indexer->scanner;
     scanner->newline_is_token = true;
+    const char *pending_label = NULL;
     while (asm_seek_statement(scanner)) {
         Position position = scanner_position(scanner);
         const char *label = asm_accept_label(scanner);
         if (label) {
             index_label(indexer, label, position);
+            pending_label = label;
             continue;
         }
         const char *name = scanner_peek(scanner) == '.' ? asm_accept_word(scanner, NULL) : NULL;
         size_t begin = scanner->at;
         size_t end = asm_skip_until(scanner, ";\n");
+        Scanner operands = scanner_slice(scanner, begin, end);
+        if (name && pending_label)
+            record_datum(indexer->file, pending_label, name, operands);
         if (name)
-            index_directive(indexer, name, position, scanner_slice(scanner, begin, end));
+            index_directive(indexer, name, position, operands);
+        pending_label = NULL;
     }
 }
 
@@ -229,6 +253,7 @@ AsmFile *asm_file_new(const Source *source, const AsmSyntax *syntax, GError **er
     file->arena = arena_new();
     file->stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
     file->functions = g_hash_table_new(g_str_hash, g_str_equal);
+    file->data = g_hash_table_new(g_str_hash, g_str_equal);
     file->directives = g_hash_table_new(g_str_hash, g_str_equal);
 
     GError *failure = NULL;
@@ -260,6 +285,7 @@ void asm_file_free(AsmFile *file)
 {
     if (!file)
         return;
+    g_hash_table_unref(file->data);
     g_hash_table_unref(file->directives);
     g_hash_table_unref(file->functions);
     g_array_unref(file->stretches);
@@ -332,4 +358,15 @@ Scanner asm_file_signature(const AsmFile *file, const char *name, Arena *arena, 
 const char *asm_file_directive(const AsmFile *file, const char *directive)
 {
     return g_hash_table_lookup(file->directives, directive);
+}
+
+bool asm_file_datum(const AsmFile *file, const char *label, const char **directive,
+                    const char **operands)
+{
+    const Datum *datum = g_hash_table_lookup(file->data, label);
+    if (!datum)
+        return false;
+    *directive = datum->directive;
+    *operands = datum->operands;
+    return true;
 }

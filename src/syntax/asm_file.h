@@ -27,3 +27,8 @@ Scanner asm_file_signature(const AsmFile *file, const char *name, Arena *arena, 
 /* The trimmed operands of the first such directive, as "sm_90" for ".target"; or NULL. The file
  * owns the result. */
 const char *asm_file_directive(const AsmFile *file, const char *directive);
+
+/* The directive that directly follows `label`, in any section, and its trimmed operands: ".long"
+ * and "0x7fc00000" for an entry of a constant pool. The file owns both. */
+bool asm_file_datum(const AsmFile *file, const char *label, const char **directive,
+                    const char **operands);
