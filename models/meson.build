@@ -1,0 +1,34 @@
+# Each is a built-in model, named for its file. Its title is: FAMILY "one-line description".
+models = files(
+  'c11.cat',
+  'rc11.cat',
+  'sc.cat',
+)
+
+# What models include.
+model_library = files(
+  'lib/c-common.cat',
+  'lib/cos-no-opt.cat',
+  'lib/cos-ok-opt.cat',
+  'lib/cos-opt.cat',
+  'lib/cos-partial.cat',
+  'lib/cos.cat',
+  'lib/cosllh.cat',
+  'lib/cross.cat',
+  'lib/fences.cat',
+  'lib/filters.cat',
+  'lib/ppcfences.cat',
+  'lib/scopes.cat',
+  'lib/stdlib.cat',
+  'lib/x86fences.cat',
+)
+
+sources += custom_target(
+  input: models + model_library,
+  output: 'embedded_models.c',
+  command: [find_program('../tools/embed-models'), '@INPUT@'],
+  capture: true,
+)
+
+install_data(models, install_dir: get_option('datadir') / 'fenceline' / 'models')
+install_data(model_library, install_dir: get_option('datadir') / 'fenceline' / 'models' / 'lib')

@@ -1,5 +1,6 @@
 test_sources = files(
   'base_test.c',
+  'cat_test.c',
   'main.c',
 )
 

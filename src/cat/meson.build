@@ -1,2 +1,13 @@
 sources += files(
+  'dag.c',
+  'elaborate.c',
+  'evaluate.c',
+  'files.c',
+  'finish.c',
+  'library.c',
+  'operators.c',
+  'parse_form.c',
+  'parse_statement.c',
+  'predefined.c',
+  'value.c',
 )

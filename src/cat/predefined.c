@@ -1,0 +1,117 @@
+/* predefined.c: the names that not even the standard library defines. */
+#include "cat/elaborate.h"
+
+#include "base/suggest.h"
+
+#include <string.h>
+
+/* herd's, for higher-order values and for events that are not accesses or fences. They are listed
+ * so that `try` cannot quietly put something else in their place. */
+static const char *const beyond_reach[] = {
+    "ADDR",         "DATA",       "NDATA",           "Rreg",       "Wreg",
+    "bisimulation", "classes",    "classes-loc",     "cross",      "delift",
+    "fail",         "fulldelift", "generate_orders", "iico_ctrl",  "iico_data",
+    "iico_order",   "lift",       "loc2events",      "map",        "partition",
+    "rf-reg",       "same-instr", "same-static",     "tag2events", "tag2fenced",
+    "tag2instrs",   "tag2level",  "tag2scope",       NULL,
+};
+
+static Value project(Elaborator *elaborator, NodeKind kind, Value argument, Position position)
+{
+    const char *user = kind == NODE_DOMAIN ? "'domain'" : "'range'";
+    const Node *relation = value_as_node(elaborator, argument, false, user, position);
+    return value_of_node(relation ? dag_apply(elaborator->dag, kind, relation, NULL) : NULL);
+}
+
+static Value call_domain(Elaborator *elaborator, Value argument, Position position)
+{
+    return project(elaborator, NODE_DOMAIN, argument, position);
+}
+
+static Value call_range(Elaborator *elaborator, Value argument, Position position)
+{
+    return project(elaborator, NODE_RANGE, argument, position);
+}
+
+static Value orders_containing(Elaborator *elaborator, OrdersKind kind, const Node *events,
+                               Value relation, Position position)
+{
+    const Node *contained = value_as_node(elaborator, relation, false, "an order", position);
+    return (Value){contained ? VALUE_ORDERS : VALUE_FAILED, .orders = {kind, events, contained}};
+}
+
+static Value call_linearisations(Elaborator *elaborator, Value argument, Position position)
+{
+    if (argument.kind != VALUE_TUPLE || argument.tuple.count != 2)
+        return elaborator_fail(elaborator, position, "'linearisations' takes a set and a relation");
+    const Value *members = argument.tuple.members;
+    for (unsigned index = 0; index < argument.tuple.count; index++) {
+        if (members[index].kind == VALUE_HIGHER_ORDER)
+            return members[index];
+    }
+    const Node *events = value_as_node(elaborator, members[0], true, "'linearisations'", position);
+    return orders_containing(elaborator, ORDERS_LINEAR, events, members[1], position);
+}
+
+static Value call_generate_cos(Elaborator *elaborator, Value argument, Position position)
+{
+    return orders_containing(elaborator, ORDERS_COHERENCE, NULL, argument, position);
+}
+
+static Value call_generate_partial_cos(Elaborator *elaborator, Value argument, Position position)
+{
+    return orders_containing(elaborator, ORDERS_PARTIAL_COHERENCE, NULL, argument, position);
+}
+
+static const struct {
+    const char *name;
+    Value (*call)(Elaborator *elaborator, Value argument, Position position);
+} builtins[] = {
+    {"domain", call_domain},
+    {"range", call_range},
+    {"linearisations", call_linearisations},
+    {"generate_cos", call_generate_cos},
+    {"generate_partial_cos", call_generate_partial_cos},
+};
+
+static char *suggest_name(const Elaborator *elaborator, const Environment *environment,
+                          const char *typed)
+{
+    static const char *const from_coherence[] = {"fr", "fre", "fri", "coe", "coi", NULL};
+    if (g_strv_contains(from_coherence, typed))
+        return g_strdup("; 'include \"cos.cat\"' defines it");
+
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Environment *binding = environment; binding; binding = binding->previous)
+        g_ptr_array_add(names, (char *)binding->name);
+    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
+        g_ptr_array_add(names, (char *)primitive_name(primitive));
+    for (Scope scope = SCOPE_SINGLETHREAD; scope < SCOPE_COUNT; scope++)
+        g_ptr_array_add(names, (char *)scope_tag_name(scope));
+    for (const char *const *tag = elaborator->vocabulary->tags; *tag; tag++)
+        g_ptr_array_add(names, (char *)*tag);
+    for (size_t index = 0; index < G_N_ELEMENTS(builtins); index++)
+        g_ptr_array_add(names, (char *)builtins[index].name);
+    g_ptr_array_add(names, NULL);
+    return suggest_nearest(typed, (const char *const *)names->pdata);
+}
+
+Value predefined_find(Elaborator *elaborator, const Environment *environment, const Form *name)
+{
+    Primitive primitive = PRIMITIVE_ALL;
+    if (primitive_from_name(name->text, &primitive))
+        return value_of_node(dag_primitive(elaborator->dag, primitive));
+    if (vocabulary_has_tag(elaborator->vocabulary, name->text))
+        return value_of_node(dag_tag(elaborator->dag, name->text));
+    for (size_t index = 0; index < G_N_ELEMENTS(builtins); index++) {
+        if (strcmp(builtins[index].name, name->text) == 0)
+            return (Value){VALUE_BUILTIN, .builtin = builtins[index].call};
+    }
+    if (g_strv_contains(beyond_reach, name->text))
+        return (Value){VALUE_HIGHER_ORDER, .culprit = name};
+
+    g_autofree char *suggestion =
+        elaborator->try_depth ? g_strdup("") : suggest_name(elaborator, environment, name->text);
+    return elaborator_fail(elaborator, name->position, "'%s' is not defined for %s tests%s",
+                           name->text, elaborator->vocabulary->name, suggestion);
+}
