@@ -1,6 +1,8 @@
 # Each is a built-in model, named for its file. Its title is: FAMILY "one-line description".
 models = files(
   'c11.cat',
+  'ptx-6.0.cat',
+  'ptx.cat',
   'rc11.cat',
   'sc.cat',
 )
@@ -18,6 +20,8 @@ model_library = files(
   'lib/fences.cat',
   'lib/filters.cat',
   'lib/ppcfences.cat',
+  'lib/ptx-axioms.cat',
+  'lib/ptx-synchronisation.cat',
   'lib/scopes.cat',
   'lib/stdlib.cat',
   'lib/x86fences.cat',

@@ -3,3 +3,4 @@ sources += files(
   'listing.c',
   'target.c',
 )
+subdir('ptx')

@@ -1,0 +1,24 @@
+/* convention.h: how a PTX function takes its arguments and gives its result: in .param variables,
+ * whose names and sizes its own signature declares. */
+#pragma once
+
+#include "lang/ptx/decode.h"
+#include "lang/signature.h"
+#include "syntax/asm_file.h"
+
+typedef struct {
+    bool is_kernel;
+    /* One for each of the source's parameters, and then one for its result if it has one. Their
+     * `words` are not yet set. */
+    PtxParameter *parameters;
+    unsigned count;
+} Frame;
+
+/* The function must exist. The frame lives in `arena`. Fails if it cannot hold `signature`. */
+bool ptx_read_frame(const AsmFile *file, const Signature *signature, Arena *arena, Frame *frame,
+                    GError **error);
+
+/* Where a part lies in its parameter, in bytes. */
+unsigned ptx_part_offset(const PassedType *type, unsigned part);
+/* The bits that a part defines in its parameter: 32 for a small signext or zeroext integer. */
+unsigned ptx_part_width(const PassedType *type, unsigned part, const PtxParameter *parameter);

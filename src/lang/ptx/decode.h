@@ -1,0 +1,73 @@
+/* decode.h: the one PTX decoder, for litmus cells and compiler output alike. */
+#pragma once
+
+#include "syntax/asm.h"
+
+extern const AsmSyntax ptx_syntax;
+
+typedef enum {
+    SPACE_GENERIC,
+    SPACE_GLOBAL,
+    SPACE_SHARED,
+    SPACE_CLUSTER_SHARED,
+    SPACE_CONSTANT,
+    SPACE_PARAMETER,
+} PtxSpace;
+
+static inline bool ptx_is_shared(PtxSpace space)
+{
+    return space == SPACE_SHARED || space == SPACE_CLUSTER_SHARED;
+}
+
+/* What a qualifier such as ".acquire" means. */
+typedef struct {
+    const char *name;
+    /* The tag of each kind of event; NULL where the qualifier does not apply. */
+    const char *load, *store, *atomic_read, *atomic_write, *fence;
+    /* The scope that it implies, if it takes none. */
+    Scope scope;
+    bool takes_scope;
+} PtxSemantics;
+
+/* `name` has no dot. NULL if there is no such qualifier. */
+const PtxSemantics *ptx_semantics(const char *name);
+/* "cta" and so on. PTX has no scope narrower than that. */
+const char *ptx_scope_name(Scope scope);
+
+/* A variable of the .param space: an argument or the result. */
+typedef struct {
+    const char *name;
+    unsigned bytes;
+    /* Little-endian registers that hold 8 bytes each; the last may hold fewer. */
+    const Expr **words;
+    /* Whether it holds a pointer, and into which space. */
+    bool is_pointer;
+    PtxSpace space;
+} PtxParameter;
+
+/* What surrounds the code: a litmus test or a function. Each hook may be NULL. */
+typedef struct {
+    /* The register that an operand names, or NULL. `name` keeps its '%'. Without this hook,
+     * registers are those that ".reg" declares. */
+    const Expr *(*find_register)(void *context, Thread *thread, const char *name, bool is_written);
+    /* The address of a variable, or NULL. `is_accessed` if the name is the base of an access, which
+     * is then in `space` and `*width` bits wide. A width of 0 is for this hook to choose. */
+    const Expr *(*find_variable)(void *context, const Statement *statement, const char *name,
+                                 PtxSpace space, bool is_accessed, unsigned *width);
+    void *context;
+    const PtxParameter *parameters;
+    unsigned parameter_count;
+} PtxHost;
+
+typedef struct {
+    /* An atom.add.f32 may reach global memory, where it flushes subnormal numbers to zero. It is
+     * decoded as IEEE addition. */
+    bool flushes_subnormals;
+} PtxRemarks;
+
+/* Registers that ".reg" declares start with any value. */
+bool ptx_decode(const AsmCode *code, Thread *thread, const PtxHost *host, PtxRemarks *remarks,
+                GError **error);
+
+/* The width of a type such as "b32" or "pred"; 0 if there is no such type. */
+unsigned ptx_type_width(const char *name);

@@ -1,0 +1,227 @@
+#include "lang/ptx/instruction.h"
+
+/* These tune the caches, and leave the memory model alone. */
+static const char *const cache_hints[] = {
+    "ca",
+    "cg",
+    "cs",
+    "lu",
+    "cv",
+    "wb",
+    "wt",
+    "L1::evict_normal",
+    "L1::evict_unchanged",
+    "L1::evict_first",
+    "L1::evict_last",
+    "L1::no_allocate",
+    "L2::64B",
+    "L2::128B",
+    "L2::256B",
+};
+
+typedef struct {
+    const PtxSemantics *semantics;
+    Scope scope;
+    PtxSpace space;
+    PtxType type;
+} Access;
+
+static Access take_access(Instruction *instruction, const char *default_semantics)
+{
+    Access access = {.semantics = ptx_take_semantics(instruction, default_semantics)};
+    access.scope = ptx_take_scope(instruction);
+    access.space = ptx_take_space(instruction);
+    access.type = ptx_take_type(instruction);
+    if (access.type.width < 8) {
+        ptx_malformed(instruction, "cannot hold a predicate in memory");
+        access.type.width = 8;
+    }
+    return access;
+}
+
+static Access take_load_or_store(Instruction *instruction, bool is_load)
+{
+    Access access = take_access(instruction, "weak");
+    const PtxSemantics *semantics = access.semantics;
+    while (PTX_TAKE_ROW(instruction, cache_hints))
+        ;
+    if (access.scope == SCOPE_SYSTEM && semantics == ptx_semantics("relaxed"))
+        ptx_take(instruction, "mmio");
+
+    if (!(is_load ? semantics->load : semantics->store))
+        ptx_malformed(instruction, is_load ? "must be .weak, .relaxed, .acquire or .volatile"
+                                           : "must be .weak, .relaxed, .release or .volatile");
+    else if (semantics->takes_scope && access.scope == SCOPE_NONE)
+        ptx_malformed(instruction, "needs a scope: .cta, .cluster, .gpu or .sys");
+    else if (!semantics->takes_scope && access.scope != SCOPE_NONE)
+        ptx_malformed(instruction, "takes a scope only with .relaxed, .acquire or .release");
+    else if (!is_load && access.space == SPACE_CONSTANT)
+        ptx_malformed(instruction, "writes to constant memory");
+    if (!semantics->takes_scope)
+        access.scope = semantics->scope;
+    return access;
+}
+
+static void describe(const Instruction *instruction, const Access *access, Instr *instr,
+                     const char *tags)
+{
+    instr->scope = access->scope;
+    instr->tags = tags_of(access->space == SPACE_CONSTANT ? "CONST" : instruction->row->detail);
+    tags_add(&instr->tags, tags);
+}
+
+/* Dartagnan writes "ld r0, 1" and "ld r0, r1" for a move. */
+static bool is_move(Instruction *instruction)
+{
+    if (instruction->qualifiers->len > 0)
+        return false;
+    Scanner ahead = *instruction->operands;
+    ptx_accept_name(&ahead);
+    scanner_accept(&ahead, ",");
+    const char *name = ptx_accept_name(&ahead);
+    return name ? ptx_find_register(instruction, name, false) != NULL : !scanner_sees(&ahead, "[");
+}
+
+static const Expr *read_from_parameter(Instruction *instruction, unsigned width)
+{
+    unsigned low_bit;
+    const Expr *word = ptx_read_parameter(instruction, width, &low_bit);
+    return expr_extract(word, low_bit, width);
+}
+
+void ptx_lift_load(Instruction *instruction)
+{
+    if (is_move(instruction)) {
+        ptx_lift_move(instruction);
+        return;
+    }
+    Access access = take_load_or_store(instruction, true);
+    const Expr *destination = ptx_read_destination(instruction);
+    const Expr *value;
+    if (access.space == SPACE_PARAMETER) {
+        value = read_from_parameter(instruction, access.type.width);
+    } else {
+        const Expr *address = ptx_read_address(instruction, access.space, &access.type);
+        value = thread_temporary(instruction->thread, access.type.width);
+        Instr *load = emit_load(instruction->thread, instruction->position, value, address);
+        describe(instruction, &access, load, access.semantics->load);
+    }
+    ptx_write(instruction, destination, value, access.type);
+}
+
+void ptx_lift_store(Instruction *instruction)
+{
+    Access access = take_load_or_store(instruction, false);
+    if (access.space == SPACE_PARAMETER) {
+        unsigned low_bit;
+        const Expr *word = ptx_read_parameter(instruction, access.type.width, &low_bit);
+        const Expr *value = ptx_read_source(instruction, access.type);
+        emit_assign(instruction->thread, instruction->position, word,
+                    expr_insert(word, value, low_bit));
+        return;
+    }
+    const Expr *address = ptx_read_address(instruction, access.space, &access.type);
+    const Expr *value = ptx_read_source(instruction, access.type);
+    Instr *store = emit_store(instruction->thread, instruction->position, address, value);
+    describe(instruction, &access, store, access.semantics->store);
+}
+
+typedef struct {
+    const char *name;
+    RmwOperation on_unsigned, on_signed;
+    /* In place of those, for the operations that only Dartagnan has. */
+    Operator op;
+    bool compares;
+} AtomicOperation;
+
+static const AtomicOperation atomic_operations[] = {
+    {"exch", RMW_XCHG, .on_signed = RMW_XCHG},
+    {"cas", RMW_XCHG, RMW_XCHG, .compares = true},
+    {"add", RMW_ADD, .on_signed = RMW_ADD},
+    {"and", RMW_AND, .on_signed = RMW_AND},
+    {"or", RMW_OR, .on_signed = RMW_OR},
+    {"xor", RMW_XOR, .on_signed = RMW_XOR},
+    {"min", RMW_UMIN, .on_signed = RMW_MIN},
+    {"max", RMW_UMAX, .on_signed = RMW_MAX},
+    {"inc", RMW_UINC_WRAP, .on_signed = RMW_UINC_WRAP},
+    {"dec", RMW_UDEC_WRAP, .on_signed = RMW_UDEC_WRAP},
+    {"sub", .op = OP_SUB},
+    {"mul", .op = OP_MUL},
+    {"div", .op = OP_SDIV},
+};
+
+static const Expr *updated(const AtomicOperation *operation, PtxType type, const Expr *old,
+                           const Expr *operand)
+{
+    if (operation->op != OP_CONSTANT)
+        return expr_binary(operation->op, old, operand);
+    if (type.kind == TYPE_FLOAT)
+        return rmw_apply(RMW_FADD, old, operand);
+    return rmw_apply(type.kind == TYPE_SIGNED ? operation->on_signed : operation->on_unsigned, old,
+                     operand);
+}
+
+/* NULL after a failure. */
+static const AtomicOperation *take_atomic(Instruction *instruction, Access *access)
+{
+    *access = take_access(instruction, "relaxed");
+    if (access->scope == SCOPE_NONE)
+        access->scope = SCOPE_AGENT;
+    bool is_float = access->type.kind == TYPE_FLOAT;
+    if (is_float)
+        ptx_take(instruction, "noftz");
+
+    const AtomicOperation *operation = PTX_TAKE_ROW(instruction, atomic_operations);
+    if (!operation)
+        ptx_malformed(instruction, "needs an operation, such as .add, .exch or .cas");
+    else if (!access->semantics->atomic_read)
+        ptx_malformed(instruction, "must be .relaxed, .acquire, .release or .acq_rel");
+    else if (access->space == SPACE_CONSTANT || access->space == SPACE_PARAMETER)
+        ptx_malformed(instruction, "works on global and shared memory only");
+    else if (is_float ? operation->on_unsigned != RMW_ADD
+                      : access->type.name && operation->op != OP_CONSTANT)
+        ptx_malformed(instruction, "has no form for this type");
+    return scanner_failed(instruction->operands) ? NULL : operation;
+}
+
+static void lift_read_modify_write(Instruction *instruction, bool is_reduction)
+{
+    Access access;
+    const AtomicOperation *operation = take_atomic(instruction, &access);
+    if (!operation)
+        return;
+    const Expr *destination = is_reduction ? NULL : ptx_read_destination(instruction);
+    const Expr *address = ptx_read_address(instruction, access.space, &access.type);
+    const Expr *old = thread_temporary(instruction->thread, access.type.width);
+    const Expr *matches = operation->compares
+                              ? expr_binary(OP_EQ, old, ptx_read_source(instruction, access.type))
+                              : NULL;
+    const Expr *value =
+        updated(operation, access.type, old, ptx_read_source(instruction, access.type));
+    /* The memory model counts an atomic as a write only if it "results in a write". Dartagnan,
+     * whose spelling has no type, lets a failing cas write back what it read. */
+    if (matches && !access.type.name) {
+        value = expr_select(matches, value, old);
+        matches = NULL;
+    }
+
+    Instr *rmw = emit_rmw(instruction->thread, instruction->position, old, address, value);
+    describe(instruction, &access, rmw, is_reduction ? "RED" : NULL);
+    rmw->condition = matches;
+    rmw->read_tags = tags_of(access.semantics->atomic_read);
+    rmw->write_tags = tags_of(access.semantics->atomic_write);
+    if (access.type.kind == TYPE_FLOAT && access.type.width == 32 && !ptx_is_shared(access.space))
+        instruction->decoder->remarks->flushes_subnormals = true;
+    if (destination)
+        ptx_write(instruction, destination, old, access.type);
+}
+
+void ptx_lift_atomic(Instruction *instruction)
+{
+    lift_read_modify_write(instruction, false);
+}
+
+void ptx_lift_reduction(Instruction *instruction)
+{
+    lift_read_modify_write(instruction, true);
+}
