@@ -57,4 +57,5 @@ ExitStatus cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void cli_print(const char *text);
 
 extern const Command check_command;
+extern const Command gate_command;
 extern const Command models_command;

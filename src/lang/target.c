@@ -1,5 +1,7 @@
 #include "lang/target.h"
 
+#include "base/suggest.h"
+
 #include <string.h>
 
 /* The registry: a line here and a line below for each target, in the order of their names. */
@@ -27,7 +29,10 @@ const Target *target_find(const char *name, GError **error)
         if (strcmp((*target)->name, name) == 0)
             return *target;
     g_autofree char *names = list_names();
-    fail_in(error, ERROR_INPUT, NULL, "unknown target '%s'; the targets are %s", name, names);
+    g_auto(GStrv) candidates = g_strsplit(names, ", ", -1);
+    g_autofree char *hint = suggest_nearest(name, (const char *const *)candidates);
+    fail_in(error, ERROR_INPUT, NULL, "unknown target '%s' (the targets are %s)%s", name, names,
+            hint);
     return NULL;
 }
 

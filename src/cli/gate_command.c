@@ -1,0 +1,263 @@
+#include "cli/gate.h"
+
+#include "base/suggest.h"
+#include "cli/interrupt.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum { FEWEST_THREADS = 2, MOST_THREADS = 4 };
+
+/* As typed. */
+typedef struct {
+    char *target;
+    char *cc;
+    char *lowered;
+    char *partner_cc;
+    char *clang;
+    char *only;
+    char *numbering;
+    char *mapping;
+    char *source_model;
+    char *baseline;
+    char *write_baseline;
+    char *junit;
+    char *out;
+    int max_threads;
+    gboolean cu_mode;
+    gboolean verbose;
+} GateFlags;
+
+static void gate_flags_clear(GateFlags *flags)
+{
+    char *owned[] = {flags->target,       flags->cc,       flags->lowered,        flags->partner_cc,
+                     flags->clang,        flags->only,     flags->numbering,      flags->mapping,
+                     flags->source_model, flags->baseline, flags->write_baseline, flags->junit,
+                     flags->out};
+    for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
+        g_free(owned[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GateFlags, gate_flags_clear)
+
+static bool names_input(const char *word)
+{
+    return g_str_has_suffix(word, ".ll") || g_str_has_suffix(word, ".bc") ||
+           g_str_has_suffix(word, ".c");
+}
+
+/* The file after --write-baseline may be left out. GLib would then take the input for it. */
+static GStrv spell_out_optional_value(char **arguments)
+{
+    GStrv words = g_strdupv(arguments);
+    for (char **word = words; *word; word++) {
+        const char *next = word[1];
+        if (!strcmp(*word, "--write-baseline") && (!next || *next == '-' || names_input(next))) {
+            g_free(*word);
+            *word = g_strdup("--write-baseline=");
+        }
+    }
+    return words;
+}
+
+static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
+{
+    /* A filename is any bytes, which suits commands and patterns too. */
+    const GOptionArg text = G_OPTION_ARG_FILENAME;
+    const GOptionEntry entries[] = {
+        {"cc", 0, 0, text, &flags->cc,
+         "Compile with CMD, which gets 'IN -o OUT' unless it holds {in} and {out}", "CMD"},
+        {"lowered", 0, 0, text, &flags->lowered, "Judge output that was compiled earlier", "OUT"},
+        {"target", 0, 0, text, &flags->target,
+         "The target (default: from the triple or the output)", "T"},
+        {"only", 0, 0, text, &flags->only,
+         "Only functions whose names match a regular expression or a glob", "PATTERN"},
+        {"partner-cc", 0, 0, text, &flags->partner_cc,
+         "Lower the other threads' operations with a second compiler", "CMD"},
+        {"mapping", 0, 0, text, &flags->mapping, "Or by another of the target's reference mappings",
+         "NAME"},
+        {"source-model", 0, 0, text, &flags->source_model,
+         "The model of the source (default: llvm)", "MODEL"},
+        {"max-threads", 0, 0, G_OPTION_ARG_INT, &flags->max_threads,
+         "The most threads in a context, 2 to 4 (default: 4)", "N"},
+        {"cu-mode", 0, 0, G_OPTION_ARG_NONE, &flags->cu_mode,
+         "AMDGPU: the code was compiled with +cumode", NULL},
+        {"opencl-numbering", 0, 0, text, &flags->numbering,
+         "What OpenCL builtins' order arguments mean (default: clang)", "clang|spir"},
+        {"clang", 0, 0, text, &flags->clang,
+         "The clang that gives FILE.c its meaning (default: clang)", "CMD"},
+        {"baseline", 0, 0, text, &flags->baseline, "Fail only on findings that FILE does not list",
+         "FILE"},
+        {"write-baseline", 0, 0, text, &flags->write_baseline,
+         "List this run's findings in FILE (default: that of --baseline)", "[FILE]"},
+        {"junit", 0, 0, text, &flags->junit, "Write a JUnit report", "FILE"},
+        {"out", 0, 0, text, &flags->out,
+         "Write each finding's report, litmus tests and picture into DIR", "DIR"},
+        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &flags->verbose,
+         "Print a line for every function of the whole matrix", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) words = spell_out_optional_value(arguments);
+    return cli_parse(&gate_command, entries, words, common);
+}
+
+/* What is wrong with the choice of options, or NULL. */
+static const char *misuse(const GateFlags *flags, const CommonOptions *common)
+{
+    unsigned operands = common->operands ? g_strv_length(common->operands) : 0;
+    if (operands > 1)
+        return "gate takes one file; put the compiler's command in quotes after --cc";
+    if (flags->cc && flags->lowered)
+        return "--cc compiles and --lowered takes what is compiled already: give only one";
+    if (!flags->cc && !flags->lowered)
+        return "gate needs --cc CMD, or --lowered OUT and a file";
+    if (flags->lowered && operands == 0)
+        return "--lowered needs the file that was compiled, too";
+    if (flags->lowered && !strcmp(flags->lowered, "-") && !strcmp(common->operands[0], "-"))
+        return "only one of the two files can be standard input";
+    if (flags->partner_cc && flags->mapping)
+        return "--partner-cc takes the place of --mapping: give only one";
+    if (flags->max_threads < FEWEST_THREADS || flags->max_threads > MOST_THREADS)
+        return "--max-threads takes 2, 3 or 4";
+    if (flags->write_baseline && !*flags->write_baseline && !flags->baseline)
+        return "--write-baseline needs a file, or --baseline FILE";
+    return NULL;
+}
+
+static bool choose_numbering(const char *name, OpenclNumbering *numbering, GError **error)
+{
+    static const char *const names[] = {"clang", "spir", NULL};
+    *numbering = g_strcmp0(name, "spir") ? NUMBERING_CLANG : NUMBERING_SPIR;
+    if (!name || g_strv_contains(names, name))
+        return true;
+    g_autofree char *hint = suggest_nearest(name, names);
+    return fail_in(error, ERROR_INPUT, NULL, "--opencl-numbering is clang or spir, not '%s'%s",
+                   name, hint);
+}
+
+static bool is_same_file(const char *left, const char *right)
+{
+    GStatBuf one, other;
+    return left && right && g_stat(left, &one) == 0 && g_stat(right, &other) == 0 &&
+           S_ISREG(one.st_mode) && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
+
+static bool check_outputs(const GateRequest *request, GError **error)
+{
+    if (request->out_folder && g_mkdir_with_parents(request->out_folder, 0777) != 0)
+        return fail_in(error, ERROR_INPUT, request->out_folder, "cannot make the folder: %s",
+                       g_strerror(errno));
+    const char *outputs[] = {request->new_baseline_path, request->junit_path};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        if (is_same_file(outputs[i], request->workload.path) ||
+            is_same_file(outputs[i], request->workload.lowered_path))
+            return fail_in(error, ERROR_INPUT, outputs[i], "a report would overwrite this input");
+        if (outputs[i] && !output_check(outputs[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_baseline(const GateFlags *flags, const GateRequest *request, Baseline **baseline,
+                          GError **error)
+{
+    bool is_about_to_exist = !g_strcmp0(flags->baseline, request->new_baseline_path) &&
+                             flags->baseline && !g_file_test(flags->baseline, G_FILE_TEST_EXISTS);
+    if (!flags->baseline || is_about_to_exist)
+        return true;
+    g_autoptr(Source) source = source_read(flags->baseline, error);
+    *baseline = source ? baseline_read(source, error) : NULL;
+    return *baseline != NULL;
+}
+
+static void append_argument(GString *words, const char *option, const char *value)
+{
+    if (!value)
+        return;
+    bool is_plain = *value && !value[strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./-")];
+    g_autofree char *quoted = is_plain ? g_strdup(value) : g_shell_quote(value);
+    g_string_append_printf(words, "%s %s", option, quoted);
+}
+
+static char *arguments_to_repeat(const GateFlags *flags, const GateRequest *request)
+{
+    GString *words = g_string_new(flags->cu_mode ? " --cu-mode" : "");
+    append_argument(words, " --cc", flags->cc);
+    append_argument(words, " --lowered", flags->lowered);
+    append_argument(words, " --partner-cc", flags->partner_cc);
+    append_argument(words, " --mapping", flags->mapping);
+    append_argument(words, " --source-model", flags->source_model);
+    append_argument(words, " --opencl-numbering", flags->numbering);
+    append_argument(words, " --clang", flags->clang);
+    append_argument(words, "", request->workload.path);
+    return g_string_free(words, false);
+}
+
+static GateRequest request_of(const GateFlags *flags, const CommonOptions *common)
+{
+    bool rewrites = flags->write_baseline && !*flags->write_baseline;
+    return (GateRequest){
+        .common = common,
+        .workload = {.path = common->operands ? common->operands[0] : NULL,
+                     .lowered_path = flags->lowered,
+                     .clang = flags->clang ? flags->clang : "clang",
+                     .target_options.is_cu_mode = flags->cu_mode,
+                     .only = flags->only,
+                     .jobs = common->jobs,
+                     .timeout_seconds = common->timeout_seconds},
+        .judge = {.source_model = flags->source_model,
+                  .unroll = common->unroll,
+                  .max_threads = (unsigned)flags->max_threads,
+                  .timeout_seconds = common->timeout_seconds},
+        .mapping = flags->mapping,
+        .new_baseline_path = rewrites ? flags->baseline : flags->write_baseline,
+        .junit_path = flags->junit,
+        .out_folder = flags->out,
+        .is_verbose = flags->verbose,
+    };
+}
+
+static ExitStatus run_gate(char **arguments)
+{
+    g_auto(GateFlags) flags = {.max_threads = MOST_THREADS};
+    g_auto(CommonOptions) common = {0};
+    if (!parse(arguments, &flags, &common))
+        return EXIT_BAD_INPUT;
+    if (misuse(&flags, &common))
+        return cli_usage_error("%s", misuse(&flags, &common));
+
+    GateRequest request = request_of(&flags, &common);
+    WorkloadOptions *workload = &request.workload;
+    g_autoptr(GError) error = NULL;
+    if (flags.target)
+        workload->target = target_find(flags.target, &error);
+    g_autoptr(Tool) compiler = flags.cc ? tool_new(flags.cc, &error) : NULL;
+    g_autoptr(Tool) partner = flags.partner_cc ? tool_new(flags.partner_cc, &error) : NULL;
+    g_autoptr(Baseline) baseline = NULL;
+    if (error ||
+        !choose_numbering(flags.numbering, &workload->target_options.ir.numbering, &error) ||
+        !read_baseline(&flags, &request, &baseline, &error) || !check_outputs(&request, &error))
+        return cli_report_error(error);
+
+    g_autofree char *repeated = arguments_to_repeat(&flags, &request);
+    workload->compiler = compiler;
+    request.partner = partner;
+    request.baseline = baseline;
+    request.arguments = repeated;
+    interrupt_guard();
+    return gate_run(&request);
+}
+
+const Command gate_command = {
+    .name = "gate",
+    .operands = "[FILE.ll | FILE.c]",
+    .summary = "Judge a compiler's lowering of atomics; without a file, of every operation",
+    .examples = "  fenceline gate --target ppc64le --cc 'llc -mcpu=pwr8'\n"
+                "  fenceline gate --target nvptx64 --cc 'llc -mcpu=sm_90' --only cmpxchg_i32\n"
+                "  fenceline gate --cc 'llc -mcpu=gfx942' --out findings kernels.ll\n"
+                "  fenceline gate --lowered atomics.s atomics.ll\n"
+                "  fenceline gate --cc 'gcc -O2 -S' spinlock.c\n"
+                "  fenceline gate --target ir --cc 'opt -S -passes=instcombine'\n"
+                "  fenceline gate --target aarch64 --cc llc --baseline known.jsonl --shard 1/4\n",
+    .run = run_gate,
+};

@@ -1,0 +1,144 @@
+/* No compiler runs once anything is printed, so a closed pipe or a full disk on standard output
+ * finds nothing to clean up. */
+#include "cli/gate.h"
+
+#include "base/parallel.h"
+#include "base/suggest.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
+
+#include <string.h>
+
+typedef struct {
+    const GateRequest *request;
+    const Workload *workload;
+    Judge *judge;
+    size_t begin;
+    size_t end;
+    Progress progress;
+    GateSummary *summary;
+    GString *junit_cases;
+    GString *new_baseline;
+} Session;
+
+static void show_compiling(size_t done, size_t total, void *progress)
+{
+    progress_show(progress, "compiling", done, total);
+}
+
+static void *rule(size_t index, void *context)
+{
+    const Session *session = context;
+    Ruling *ruling = ruling_new(session->judge, session->workload, session->begin + index);
+    if (session->request->baseline)
+        ruling->standing = baseline_compare(session->request->baseline, ruling);
+    return ruling;
+}
+
+static void record(size_t index, void *result, void *context)
+{
+    Session *session = context;
+    const GateRequest *request = session->request;
+    Ruling *ruling = result;
+    bool is_whole_matrix = !request->workload.path && !request->workload.only;
+    if (request->common->json || request->is_verbose || !is_whole_matrix) {
+        g_autofree char *line = request->common->json ? ruling_json(ruling) : ruling_line(ruling);
+        progress_hide(&session->progress);
+        cli_print(line);
+    }
+    if (request->junit_path)
+        junit_append_case(session->junit_cases, ruling);
+    if (request->new_baseline_path)
+        baseline_append(session->new_baseline, ruling);
+    gate_summary_add(session->summary, ruling);
+    progress_show(&session->progress, "judging", index + 1, session->end - session->begin);
+}
+
+static bool write_files(const Session *session, GError **error)
+{
+    const GateRequest *request = session->request;
+    g_autofree char *junit = junit_document(session->summary, session->junit_cases->str);
+    return (!request->junit_path ||
+            output_replace(request->junit_path, junit, strlen(junit), error)) &&
+           (!request->new_baseline_path ||
+            output_replace(request->new_baseline_path, session->new_baseline->str,
+                           session->new_baseline->len, error)) &&
+           (!request->out_folder ||
+            gate_write_findings(session->summary, session->judge, request->out_folder, error));
+}
+
+static ExitStatus judge_and_report(Session *session)
+{
+    const GateRequest *request = session->request;
+    g_autofree char *command = g_strdup_printf("fenceline gate --target %s%s",
+                                               session->workload->target->name, request->arguments);
+    g_autoptr(GateSummary) summary = gate_summary_new(session->workload, command);
+    g_autoptr(GString) junit_cases = g_string_new(NULL);
+    g_autoptr(GString) new_baseline = baseline_start();
+    session->summary = summary;
+    session->junit_cases = junit_cases;
+    session->new_baseline = new_baseline;
+
+    size_t count = session->end - session->begin;
+    progress_show(&session->progress, "judging", 0, count);
+    parallel_in_order(count, request->common->jobs, rule, record, session);
+    progress_hide(&session->progress);
+
+    g_autoptr(GError) error = NULL;
+    bool is_written = write_files(session, &error);
+    if (!request->common->json) {
+        g_autofree char *text = gate_summary_text(summary);
+        cli_print(text);
+    }
+    const unsigned *fresh = summary->new_counts;
+    return !is_written                                    ? cli_report_error(error)
+           : fresh[RULED_UNSOUND]                         ? EXIT_FINDING
+           : fresh[RULED_UNKNOWN] || fresh[RULED_REFUSED] ? EXIT_UNDECIDED
+                                                          : EXIT_DECIDED;
+}
+
+static bool choose_mapping(const Target *target, const char *name, unsigned *mapping,
+                           GError **error)
+{
+    if (!name)
+        return true;
+    if (!target->mappings)
+        return fail_in(error, ERROR_INPUT, NULL, "%s has only one reference mapping", target->name);
+    for (*mapping = 0; target->mappings[*mapping]; ++*mapping)
+        if (!strcmp(target->mappings[*mapping], name))
+            return true;
+    g_autofree char *names = g_strjoinv(", ", (char **)target->mappings);
+    g_autofree char *hint = suggest_nearest(name, target->mappings);
+    return fail_in(error, ERROR_INPUT, NULL, "the mappings of %s are %s, not '%s'%s", target->name,
+                   names, name, hint);
+}
+
+ExitStatus gate_run(const GateRequest *request)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Workload) workload = workload_new(&request->workload, &error);
+    JudgeOptions options = request->judge;
+    options.target_options = request->workload.target_options;
+    if (!workload || !choose_mapping(workload->target, request->mapping,
+                                     &options.target_options.mapping, &error))
+        return cli_report_error(error);
+
+    g_autoptr(Lowered) partner =
+        request->partner ? workload_partner(workload, request->partner, &error) : NULL;
+    if (error) {
+        ExitStatus status = cli_report_error(error);
+        return error->code == ERROR_UNSUPPORTED ? EXIT_UNDECIDED : status;
+    }
+    options.target = workload->target;
+    options.partner = partner;
+    g_autoptr(Judge) judge = judge_new(&options, request->common->models, &error);
+    if (!judge)
+        return cli_report_error(error);
+
+    Session session = {request, workload, judge, .progress = progress_new()};
+    cli_shard_range(request->common, workload->cases->len, &session.begin, &session.end);
+    bool is_prepared = workload_prepare(workload, session.begin, session.end, show_compiling,
+                                        &session.progress, &error);
+    progress_hide(&session.progress);
+    return is_prepared ? judge_and_report(&session) : cli_report_error(error);
+}

@@ -1,0 +1,14 @@
+/* interrupt.h: ending on a signal without leaving a child process or half a file behind. */
+#pragma once
+
+#include "base/source.h"
+
+/* Call before any thread is started. From then on a signal that would end the program first stops
+ * the tools that it runs, and waits for a file that is being replaced. */
+void interrupt_guard(void);
+
+/* Whether output_replace can be expected to work, so that a long run fails at its start. */
+bool output_check(const char *path, GError **error);
+/* The file has either its old contents or all the new ones, whatever happens. A symbolic link is
+ * followed, and a device or a pipe is just written to. */
+bool output_replace(const char *path, const void *bytes, size_t length, GError **error);

@@ -1,0 +1,53 @@
+/* tool.h: one run of an outside program that turns a file into another. */
+#pragma once
+
+#include "base/source.h"
+
+typedef struct {
+    /* As the user typed it. */
+    char *text;
+    GStrv words;
+} Tool;
+
+/* Splits `text` like shell words. Fails if it names no program that could be started. */
+Tool *tool_new(const char *text, GError **error);
+void tool_free(Tool *tool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tool, tool_free)
+
+typedef struct {
+    /* The input: a file that exists or, if `contents` is set, what messages call those bytes. */
+    const char *path;
+    GBytes *contents;
+    /* Of the temporary files, such as ".ll": tools choose their formats by them. */
+    const char *input_suffix;
+    const char *output_suffix;
+    /* What messages call the output. */
+    const char *output_name;
+    double timeout_seconds;
+} ToolJob;
+
+typedef struct {
+    /* NULL if the run failed. */
+    Source *output;
+    /* If it did: "exited with status 1", "was killed by signal 6 (Aborted)" and so on. */
+    char *ending;
+    bool timed_out;
+    /* What it printed, as valid UTF-8. */
+    char *printed;
+} ToolRun;
+
+/* Runs the tool without a shell. "{in}" and "{out}" in its words stand for the two files; without
+ * them, "IN" and "-o OUT" are appended. No file or process of the run outlives the call.
+ *
+ * A tool that fails is a ToolRun without output. NULL, with an error, means that it could not be
+ * run at all. Thread-safe. */
+ToolRun *tool_run(const Tool *tool, const ToolJob *job, GError **error);
+void tool_run_free(ToolRun *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ToolRun, tool_run_free)
+
+/* The run's ending, with the line of its message that says most. The caller frees it. */
+char *tool_run_complaint(const Tool *tool, const ToolRun *run);
+
+/* For a program that is about to end: kills every run in progress and removes its files. Those
+ * runs, and any later ones, never return. */
+void tool_abandon_all(void);
