@@ -1,10 +1,12 @@
 # Each is a built-in model, named for its file. Its title is: FAMILY "one-line description".
 models = files(
+  'aarch64.cat',
   'c11.cat',
   'ptx-6.0.cat',
   'ptx.cat',
   'rc11.cat',
   'sc.cat',
+  'tso.cat',
 )
 
 # What models include.

@@ -1,0 +1,163 @@
+#include "lang/aarch64/decoder.h"
+
+/* Code has no addresses of its own, so each place that needs one gets a number above all data. */
+#define FIRST_CODE_ADDRESS (UINT64_C(1) << 32)
+
+void a64_lift_hint(A64Insn *insn)
+{
+    if (g_str_equal(insn->row->operands, "*"))
+        scanner_take_until(&insn->statement->operands, "");
+}
+
+void a64_lift_branch(A64Insn *insn)
+{
+    emit_branch(insn->thread, insn->position, insn->condition, insn->operands[0].label);
+}
+
+static void branch_on_zero(const A64Insn *insn, const Expr *value, Label label)
+{
+    emit_branch(insn->thread, insn->position,
+                insn->row->inverts ? expr_is_nonzero(value) : expr_is_zero(value), label);
+}
+
+void a64_lift_compare_and_branch(A64Insn *insn)
+{
+    branch_on_zero(insn, insn->operands[0].value, insn->operands[1].label);
+}
+
+void a64_lift_test_and_branch(A64Insn *insn)
+{
+    uint64_t bit = insn->operands[1].number;
+    if (bit >= insn->width)
+        scanner_fail_at(&insn->statement->operands, ERROR_INPUT, insn->position,
+                        "the bit number must be below %u", insn->width);
+    else
+        branch_on_zero(insn, expr_extract(insn->operands[0].value, (unsigned)bit, 1),
+                       insn->operands[2].label);
+}
+
+static A64LitmusMachine *require_litmus(const A64Insn *insn)
+{
+    if (insn->machine->litmus)
+        return (A64LitmusMachine *)insn->machine;
+    asm_unsupported(insn->statement, "compiled code that takes or follows the address of code");
+    return NULL;
+}
+
+static const Expr *place_address(A64LitmusMachine *litmus, unsigned index)
+{
+    return thread_constant(litmus->machine.thread, 64, FIRST_CODE_ADDRESS + UINT64_C(4) * index);
+}
+
+static const Expr *take_address(A64LitmusMachine *litmus, Label label)
+{
+    unsigned index = 0;
+    while (index < litmus->places->len && g_array_index(litmus->places, Label, index) != label)
+        index++;
+    if (index == litmus->places->len)
+        g_array_append_val(litmus->places, label);
+    return place_address(litmus, index);
+}
+
+/* Returns the label to branch to. The place may come later in the text, so the code that finds it
+ * is emitted last. */
+static Label aim_jump(A64LitmusMachine *litmus, const A64Insn *insn, const Expr *target)
+{
+    if (!litmus->jump_target) {
+        litmus->jump_target = thread_temporary(insn->thread, 64);
+        litmus->dispatch = thread_new_label(insn->thread);
+        litmus->first_jump = insn->position;
+    }
+    machine_assign(insn->machine, litmus->jump_target, target);
+    return litmus->dispatch;
+}
+
+/* X30 starts as 0, so a RET that follows no call ends the thread. */
+void a64_finish_jumps(A64LitmusMachine *litmus)
+{
+    Thread *thread = litmus->machine.thread;
+    if (!litmus->jump_target)
+        return;
+    Label end = thread_new_label(thread);
+    emit_branch(thread, litmus->first_jump, NULL, end);
+    emit_label(thread, litmus->dispatch);
+    for (unsigned i = 0; i < litmus->places->len; i++)
+        emit_branch(thread, litmus->first_jump,
+                    expr_binary(OP_EQ, litmus->jump_target, place_address(litmus, i)),
+                    g_array_index(litmus->places, Label, i));
+    Instr *fault = emit_instr(thread, INSTR_FAULT, litmus->first_jump);
+    fault->condition = expr_is_nonzero(litmus->jump_target);
+    fault->message = "the thread jumps to an address that none of its ADR, BL or BLR produced";
+    emit_label(thread, end);
+}
+
+static void branch_and_link(A64LitmusMachine *litmus, const A64Insn *insn, Label callee)
+{
+    Label after = thread_new_label(insn->thread);
+    machine_assign(insn->machine, a64_general_register(insn->machine, A64_LINK_REGISTER),
+                   take_address(litmus, after));
+    emit_branch(insn->thread, insn->position, NULL, callee);
+    emit_label(insn->thread, after);
+}
+
+void a64_lift_call(A64Insn *insn)
+{
+    Scanner ahead = insn->statement->operands;
+    const char *name = scanner_accept_name(&ahead);
+    if (name && a64_call_library(insn, name))
+        insn->statement->operands = ahead;
+    else if (insn->machine->litmus)
+        branch_and_link(require_litmus(insn), insn, asm_expect_label(insn->statement));
+    else
+        asm_unsupported(insn->statement, "a call of %s, whose meaning is not known",
+                        name ? name : "a local label");
+}
+
+void a64_lift_call_register(A64Insn *insn)
+{
+    A64LitmusMachine *litmus = require_litmus(insn);
+    if (litmus)
+        branch_and_link(litmus, insn, aim_jump(litmus, insn, insn->operands[0].value));
+}
+
+void a64_lift_jump_to_register(A64Insn *insn)
+{
+    A64LitmusMachine *litmus = require_litmus(insn);
+    if (litmus)
+        emit_branch(insn->thread, insn->position, NULL,
+                    aim_jump(litmus, insn, insn->operands[0].value));
+}
+
+void a64_lift_return(A64Insn *insn)
+{
+    if (!scanner_at_end(&insn->statement->operands)) {
+        insn->operands[0] = a64_read_operand(insn, 'x');
+    } else if (insn->machine->litmus) {
+        insn->operands[0].value = a64_general_register(insn->machine, A64_LINK_REGISTER);
+    } else {
+        insn->machine->spelled_mnemonic = "b";
+        machine_return(insn->machine, NULL);
+        return;
+    }
+    a64_lift_jump_to_register(insn);
+}
+
+void a64_lift_address(A64Insn *insn)
+{
+    A64LitmusMachine *litmus = require_litmus(insn);
+    if (litmus)
+        a64_write(insn, insn->operands[0].reg, take_address(litmus, insn->operands[1].label));
+}
+
+/* The page of a slot of the global offset table is never used: the load from it knows the symbol.
+ */
+void a64_lift_page_address(A64Insn *insn)
+{
+    Scanner *scanner = &insn->statement->operands;
+    scanner_expect(scanner, ",");
+    bool is_got_slot = scanner_accept(scanner, ":got:");
+    uint64_t address = machine_scan_symbol(insn->machine);
+    a64_write(
+        insn, insn->operands[0].reg,
+        thread_constant(insn->thread, 64, is_got_slot ? 0 : address - address % A64_PAGE_BYTES));
+}

@@ -1,0 +1,75 @@
+#include "lang/aarch64/convention.h"
+
+#include "lang/aarch64/decoder.h"
+#include "lang/processor.h"
+
+#include <inttypes.h>
+
+/* Code without a stack leaves the ten callee-saved registers alone. */
+enum { ARGUMENT_REGISTERS = 8, FIRST_SAVED = 19, RESULT_REGISTERS = 2 };
+
+static const char stack_pointer[] = "SP";
+
+static const Expr *register_for(Machine *machine, ScalarType type, unsigned number)
+{
+    return type.kind == SCALAR_FLOAT ? a64_float_register(machine, number)
+                                     : a64_general_register(machine, number);
+}
+
+bool a64_lift_function(const void *file, Call *call, GError **error)
+{
+    const Signature *signature = call->signature;
+    if (!processor_check_signature(signature, ARGUMENT_REGISTERS, error))
+        return false;
+    Machine machine = machine_for_call(call, file, stack_pointer, a64_decode);
+    unsigned general_count = 0;
+    unsigned float_count = 0;
+    for (unsigned i = 0; i < signature->parameter_count; i++) {
+        Argument argument = call_argument(call, i);
+        unsigned number = argument.type.kind == SCALAR_FLOAT ? float_count++ : general_count++;
+        machine_assign(&machine, register_for(&machine, argument.type, number),
+                       call_passed(call, argument, 32, 64));
+    }
+    if (!machine_decode_function(&machine, error))
+        return false;
+    for (unsigned i = 0; i < signature->result.part_count; i++) {
+        ScalarType type = signature->result.parts[i];
+        call->results[i] = expr_resize(register_for(&machine, type, i), MAX(type.width, 32));
+    }
+    return true;
+}
+
+/* An address reaches its register through one of herd's symbolic registers. */
+static void list_argument(Listing *listing, unsigned index)
+{
+    const PassedType *type = &listing->signature->parameters[index];
+    ListedArgument argument = listing->arguments[index];
+    if (!argument.location) {
+        listing_add_cell(listing, "mov x%u, #%" PRId64, index,
+                         sign_extend(argument.value, type->is_signext ? type->parts[0].width : 64));
+        return;
+    }
+    g_autofree char *holder =
+        g_strdup_printf("%%p%uc%ua%u", listing->thread, listing->index, index);
+    g_ptr_array_add(listing->initial, g_strdup_printf("%s=%s", holder, argument.location));
+    listing_add_cell(listing, "add x%u, %s, #%" PRIu64, index, holder, argument.value);
+}
+
+bool a64_list_function(const void *file, Listing *listing, GError **error)
+{
+    for (unsigned i = 0; i < listing->signature->parameter_count; i++)
+        list_argument(listing, i);
+    if (!processor_list_body(a64_decode, stack_pointer, file, listing, error))
+        return false;
+    const PassedType *result = &listing->signature->result;
+    for (unsigned i = 0; i < result->part_count; i++) {
+        unsigned saved = FIRST_SAVED + RESULT_REGISTERS * listing->index + i;
+        unsigned width = result->parts[i].width;
+        listing->results[i] = g_strdup_printf("X%u", saved);
+        if (width == 32 || width == 64)
+            listing_add_cell(listing, width == 32 ? "mov w%u, w%u" : "mov x%u, x%u", saved, i);
+        else
+            listing_add_cell(listing, "and x%u, x%u, #%" PRIu64, saved, i, width_mask(width));
+    }
+    return true;
+}

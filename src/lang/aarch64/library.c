@@ -1,0 +1,115 @@
+/* Calls that lowered atomics make: the outline atomics of libgcc and compiler-rt, as in
+ * __aarch64_cas4_acq, and floating-point functions. */
+#include "lang/aarch64/decoder.h"
+#include "lang/runtime.h"
+
+#include <string.h>
+
+enum { LAST_SCRATCH_REGISTER = 18, FIRST_SAVED_FLOAT = 8, LAST_SAVED_FLOAT = 15, LAST_FLOAT = 31 };
+
+typedef struct {
+    const char *name;
+    RmwOperation rmw;
+    bool inverts;
+    bool compares;
+} OutlineOperation;
+
+typedef struct {
+    const char *name;
+    const char *read_tags;
+    const char *write_tags;
+    bool ends_with_barrier;
+} OutlineOrder;
+
+static const OutlineOperation operations[] = {
+    {"cas", RMW_XCHG, .compares = true}, {"swp", RMW_XCHG},  {"ldadd", RMW_ADD},
+    {"ldclr", RMW_AND, .inverts = true}, {"ldeor", RMW_XOR}, {"ldset", RMW_OR},
+};
+
+static const OutlineOrder orders[] = {
+    {"relax", "X", "X"},       {"acq", "X A", "X"},        {"rel", "X", "X L"},
+    {"acq_rel", "X A", "X L"}, {"sync", "X", "X L", true},
+};
+
+/* Sets the result, and leaves nothing else of what the calling convention lets a callee change. */
+static void return_in(const A64Insn *insn, const Expr *target, const Expr *value)
+{
+    Machine *machine = insn->machine;
+    const Expr *result = machine_snapshot(machine, value);
+    machine_clobber(machine, "X", 0, LAST_SCRATCH_REGISTER);
+    machine_clobber(machine, "X", A64_LINK_REGISTER, A64_LINK_REGISTER);
+    machine_clobber(machine, "V", 0, FIRST_SAVED_FLOAT - 1);
+    machine_clobber(machine, "V", LAST_SAVED_FLOAT + 1, LAST_FLOAT);
+    a64_set_flags(insn, (A64Flags){machine_undefined(machine, 1), machine_undefined(machine, 1),
+                                   machine_undefined(machine, 1), machine_undefined(machine, 1)});
+    machine_assign(machine, target, expr_resize(result, 64));
+}
+
+static void assume(const A64Insn *insn, const Expr *condition)
+{
+    emit_instr(insn->thread, INSTR_ASSUME, insn->position)->condition = condition;
+}
+
+/* A helper runs an LSE instruction if the processor has them, and an exclusive loop if not, so a
+ * caller can count only on what both give. That is the last round of the loop, which is no full
+ * barrier, less the control dependency on its comparison, which CAS does not have. */
+static void call_outline(const A64Insn *insn, const OutlineOperation *operation, unsigned width,
+                         const OutlineOrder *order)
+{
+    Thread *thread = insn->thread;
+    const Expr *address = a64_general_register(insn->machine, operation->compares ? 2 : 1);
+    const Expr *first = expr_resize(a64_general_register(insn->machine, 0), width);
+    const Expr *old = thread_temporary(thread, width);
+    Instr *load = emit_load(thread, insn->position, old, address);
+    load->is_exclusive = true;
+    tags_add(&load->tags, order->read_tags);
+
+    Label done = thread_new_label(thread);
+    const Expr *operand = operation->inverts ? expr_not(first) : first;
+    if (operation->compares) {
+        const Expr *differs = emit_havoc(thread, insn->position, 1);
+        assume(insn, expr_binary(OP_XOR, differs, expr_binary(OP_EQ, old, first)));
+        emit_branch(thread, insn->position, differs, done);
+        operand = expr_resize(a64_general_register(insn->machine, 1), width);
+    }
+    Instr *store =
+        emit_store(thread, insn->position, address, rmw_apply(operation->rmw, old, operand));
+    store->is_exclusive = true;
+    store->wrote = thread_temporary(thread, 1);
+    tags_add(&store->tags, order->write_tags);
+    assume(insn, store->wrote);
+    emit_label(thread, done);
+
+    if (order->ends_with_barrier)
+        emit_fence(thread, insn->position, "DMB.ISH");
+    return_in(insn, a64_general_register(insn->machine, 0), old);
+}
+
+static bool call_outline_named(const A64Insn *insn, const char *name)
+{
+    static const char prefix[] = "__aarch64_";
+    if (!g_str_has_prefix(name, prefix))
+        return false;
+    name += strlen(prefix);
+    const char *size = name + strcspn(name, "1248");
+    if (!size[0] || size[1] != '_')
+        return false;
+    g_autofree char *stem = g_strndup(name, (size_t)(size - name));
+    const OutlineOperation *operation = ASM_FIND_ROW(operations, stem);
+    const OutlineOrder *order = ASM_FIND_ROW(orders, size + 2);
+    if (operation && order)
+        call_outline(insn, operation, 8 * (unsigned)g_ascii_digit_value(size[0]), order);
+    return operation && order;
+}
+
+bool a64_call_library(const A64Insn *insn, const char *name)
+{
+    const RuntimeCall *call = runtime_call_find(name);
+    if (!call)
+        return call_outline_named(insn, name);
+    const Expr *arguments[MAX_RUNTIME_PARAMETERS];
+    for (unsigned i = 0; i < call->parameter_count; i++)
+        arguments[i] = expr_resize(a64_float_register(insn->machine, i), call->parameter_width);
+    return_in(insn, a64_float_register(insn->machine, 0), runtime_call_apply(call, arguments));
+    return true;
+}

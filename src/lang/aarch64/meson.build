@@ -1,0 +1,12 @@
+sources += files(
+  'arithmetic.c',
+  'control.c',
+  'convention.c',
+  'dialect.c',
+  'flags.c',
+  'instructions.c',
+  'library.c',
+  'memory.c',
+  'operands.c',
+  'target.c',
+)

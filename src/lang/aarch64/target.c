@@ -1,0 +1,85 @@
+/* target.c: aarch64, and its reference mapping. */
+#include "lang/aarch64/aarch64.h"
+#include "lang/aarch64/convention.h"
+#include "lang/aarch64/decoder.h"
+#include "lang/processor.h"
+
+#define EXCHANGE(load, store)                                                                      \
+    "1: " load "{0} {1}8, [x0]; " store "{0} w9, {1}1, [x0]; cbnz w9, 1b; mov {1}0, {1}8; ret"
+
+/* Where Arm's atomics ABI gives a choice, this has the weaker code, since other code has to work
+ * beside both: LDAPR for an acquire load, and an exclusive pair, which is no full barrier. */
+static const MappingRow mapping[] = {
+    {OPERATION_LOAD, ORDER_MONOTONIC, "ldr{0} {1}0, [x0]; ret"},
+    {OPERATION_LOAD, ORDER_ACQUIRE, "ldapr{0} {1}0, [x0]; ret"},
+    {OPERATION_LOAD, ORDER_SEQ_CST, "ldar{0} {1}0, [x0]; ret"},
+    {OPERATION_STORE, ORDER_MONOTONIC, "str{0} {1}1, [x0]; ret"},
+    {OPERATION_STORE, ORDER_RELEASE, "stlr{0} {1}1, [x0]; ret"},
+    {OPERATION_STORE, ORDER_SEQ_CST, "stlr{0} {1}1, [x0]; ret"},
+    {OPERATION_EXCHANGE, ORDER_MONOTONIC, EXCHANGE("ldxr", "stxr")},
+    {OPERATION_EXCHANGE, ORDER_ACQUIRE, EXCHANGE("ldaxr", "stxr")},
+    {OPERATION_EXCHANGE, ORDER_RELEASE, EXCHANGE("ldxr", "stlxr")},
+    {OPERATION_EXCHANGE, ORDER_ACQ_REL, EXCHANGE("ldaxr", "stlxr")},
+    {OPERATION_EXCHANGE, ORDER_SEQ_CST, EXCHANGE("ldaxr", "stlxr")},
+    {OPERATION_FENCE, ORDER_ACQUIRE, "dmb ishld; ret"},
+    {OPERATION_FENCE, ORDER_RELEASE, "dmb ish; ret"},
+    {OPERATION_FENCE, ORDER_ACQ_REL, "dmb ish; ret"},
+    {OPERATION_FENCE, ORDER_SEQ_CST, "dmb ish; ret"},
+    {0},
+};
+
+static const Weakening weakenings[] = {
+    {"^\\s*dmb.*$", "", NULL},
+    {"dmb ish$", "dmb ishld", NULL},
+    {"dmb ish(ld)?$", "dmb ishst", NULL},
+    {"dmb ish", "dmb nsh", NULL},
+    {"\\bldar\\b", "ldapr", NULL},
+    {"\\bldap?r\\b", "ldr", NULL},
+    {"\\bstlr\\b", "str", NULL},
+    {"\\bldaxr\\b", "ldxr", NULL},
+    {"\\bstlxr\\b", "stxr", NULL},
+    {"^\\s*cbnz.*$", "", NULL},
+    {0},
+};
+
+static char *reference(const Target *target G_GNUC_UNUSED,
+                       const TargetOptions *options G_GNUC_UNUSED, const Operation *operation,
+                       const char *name)
+{
+    static const char *const sizes[][2] = {{"b", "w"}, {"h", "w"}, {"", "w"}, {"", "x"}};
+    return processor_reference(mapping, operation, name, sizes);
+}
+
+/* llc's output has no directive that names the target, but nothing else addresses "[x0]". */
+static bool recognises(const Target *target G_GNUC_UNUSED, const Source *output)
+{
+    return g_regex_match_simple(
+        "^\\s*(\\.arch\\s+armv[89]|dmb\\s+ish|\\w+\\s+[wx]\\w+, .*\\[x\\d+\\])", output->text,
+        G_REGEX_MULTILINE, 0);
+}
+
+static void *open_output(const Target *target G_GNUC_UNUSED,
+                         const TargetOptions *options G_GNUC_UNUSED, const Source *output,
+                         GError **error)
+{
+    return asm_file_new(output, &a64_syntax, error);
+}
+
+const Target aarch64_target = {
+    .name = "aarch64",
+    .triple = "aarch64-unknown-linux-gnu",
+    .architectures = (const char *const[]){"aarch64", NULL},
+    .recognises = recognises,
+    .suffix = ".s",
+    .model = "aarch64",
+    .vocabulary = &a64_vocabulary,
+    .scopes = {[SCOPE_SYSTEM] = ""},
+    .open = open_output,
+    .close = processor_close,
+    .lift = a64_lift_function,
+    .function_text = processor_function_text,
+    .reference = reference,
+    .weakenings = weakenings,
+    .litmus_header = "AArch64",
+    .list = a64_list_function,
+};

@@ -1,0 +1,47 @@
+#include "lang/x86/decoder.h"
+
+const Expr *x86_read(const X86Insn *insn, const X86Operand *operand, unsigned width)
+{
+    if (operand->kind != X86_MEMORY || operand->is_got_slot)
+        return expr_extract(operand->value, operand->low_bit, width);
+    const Expr *loaded = thread_temporary(insn->thread, width);
+    emit_load(insn->thread, insn->position, loaded, operand->value);
+    return loaded;
+}
+
+void x86_write(const X86Insn *insn, const X86Operand *operand, const Expr *value)
+{
+    if (operand->kind == X86_MEMORY)
+        emit_store(insn->thread, insn->position, operand->value, value);
+    else if (operand->kind == X86_GENERAL && value->width == 32)
+        emit_assign(insn->thread, insn->position, operand->value, expr_resize(value, 64));
+    else
+        emit_assign(insn->thread, insn->position, operand->value,
+                    expr_insert(operand->value, value, operand->low_bit));
+}
+
+const Expr *x86_begin_update(const X86Insn *insn)
+{
+    if (insn->is_locked)
+        return thread_temporary(insn->thread, insn->width);
+    return emit_snapshot(insn->thread, insn->position,
+                         x86_read(insn, &insn->operands[0], insn->width));
+}
+
+/* A failing LOCK CMPXCHG writes the old value back. Nobody can tell, as its locked read already
+ * orders all that the write would. */
+void x86_end_update(const X86Insn *insn, const Expr *old, const Expr *value, const Expr *writes)
+{
+    const X86Operand *destination = &insn->operands[0];
+    if (!insn->is_locked) {
+        x86_write(insn, destination, writes ? expr_select(writes, value, old) : value);
+        return;
+    }
+    /* An access to a function's own stack is no event, but locking it still drains the store
+     * buffer. If the register points elsewhere after all, the fence repeats what the lock does. */
+    if (destination->is_in_frame && insn->machine->call)
+        emit_fence(insn->thread, insn->position, "MFENCE");
+    Instr *rmw = emit_rmw(insn->thread, insn->position, old, destination->value, value);
+    rmw->condition = writes;
+    tags_add(&rmw->tags, "X");
+}

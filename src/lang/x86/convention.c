@@ -1,0 +1,126 @@
+#include "lang/x86/convention.h"
+
+#include "lang/processor.h"
+#include "lang/x86/decoder.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const X86Register argument_registers[] = {X86_RDI, X86_RSI, X86_RDX,
+                                                 X86_RCX, X86_R8,  X86_R9};
+static const X86Register result_registers[] = {X86_RAX, X86_RDX};
+static const X86Register saved_registers[] = {X86_R12, X86_R13, X86_R14, X86_R15, X86_RBX, X86_RBP};
+
+/* LLVM passed a half as an unsigned short before version 15, and in an XMM register since. Output
+ * does not name its compiler, so this goes by whether any of its code is of the newer kind. */
+static bool is_in_xmm(const X86Output *output, ScalarType type)
+{
+    return type.kind == SCALAR_FLOAT && (type.width > 16 || output->passes_half_in_xmm);
+}
+
+X86Output *x86_output_new(const Source *source, GError **error)
+{
+    X86Output output = {asm_file_new(source, &x86_syntax, error),
+                        g_regex_match_simple("\\b(pextrw|pinsrw|__extendhfsf2|__truncsfhf2)\\b",
+                                             source->text, 0, 0)};
+    return output.file ? g_memdup2(&output, sizeof output) : NULL;
+}
+
+void x86_output_free(void *output)
+{
+    asm_file_free(((X86Output *)output)->file);
+    g_free(output);
+}
+
+static void pass_arguments(const X86Output *output, Machine *machine)
+{
+    unsigned general_count = 0;
+    unsigned xmm_count = 0;
+    for (unsigned i = 0; i < machine->call->signature->parameter_count; i++) {
+        Argument argument = call_argument(machine->call, i);
+        X86Operand place = is_in_xmm(output, argument.type)
+                               ? x86_xmm(machine, xmm_count++)
+                               : x86_general(machine, argument_registers[general_count++], 64);
+        machine_assign(machine, place.value, call_passed(machine->call, argument, 32, 64));
+    }
+}
+
+/* The ABI extends a bool that is returned to 8 bits, and nothing else at all. */
+bool x86_lift_function(const void *output, Call *call, GError **error)
+{
+    const X86Output *self = output;
+    if (!processor_check_signature(call->signature, G_N_ELEMENTS(argument_registers), error))
+        return false;
+    Machine machine = machine_for_call(call, self->file, x86_register_name(X86_RSP), x86_decode);
+    pass_arguments(self, &machine);
+    if (!machine_decode_function(&machine, error))
+        return false;
+    const PassedType *result = &call->signature->result;
+    for (unsigned i = 0; i < MIN(result->part_count, G_N_ELEMENTS(result_registers)); i++) {
+        X86Operand place = is_in_xmm(self, result->parts[i])
+                               ? x86_xmm(&machine, 0)
+                               : x86_general(&machine, result_registers[i], 64);
+        call->results[i] = expr_resize(place.value, MAX(result->parts[i].width, 8));
+    }
+    return true;
+}
+
+static void list_argument(Listing *listing, unsigned index)
+{
+    const PassedType *type = &listing->signature->parameters[index];
+    ListedArgument argument = listing->arguments[index];
+    const char *target = x86_register_name(argument_registers[index]);
+    if (argument.location && argument.value)
+        listing_add_cell(listing, "leaq %s+%" PRIu64 "(%%rip), %%%s", argument.location,
+                         argument.value, target);
+    else if (argument.location)
+        listing_add_cell(listing, "leaq %s(%%rip), %%%s", argument.location, target);
+    else
+        listing_add_cell(listing, "movq $%" PRId64 ", %%%s",
+                         sign_extend(argument.value, type->is_signext ? type->parts[0].width : 64),
+                         target);
+}
+
+/* Code without a stack leaves the callee-saved registers alone. NULL if all hold results. */
+static const char *free_saved_register(const Listing *listing)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(saved_registers); i++) {
+        const char *name = x86_register_name(saved_registers[i]);
+        bool is_taken = false;
+        for (unsigned cell = 0; cell < listing->cells->len; cell++)
+            is_taken = is_taken || g_str_has_suffix(g_ptr_array_index(listing->cells, cell), name);
+        if (!is_taken)
+            return name;
+    }
+    return NULL;
+}
+
+static bool list_result(Listing *listing, unsigned index, GError **error)
+{
+    const char *saved = free_saved_register(listing);
+    unsigned width = listing->signature->result.parts[index].width;
+    if (!saved || index >= G_N_ELEMENTS(result_registers))
+        return fail_in(error, ERROR_LIMIT, NULL, "no register is left to keep a result in");
+    const char *source = x86_register_name(result_registers[index]);
+    if (width < 32)
+        listing_add_cell(listing, "andq $%" PRIu64 ", %%%s", width_mask(width), source);
+    else if (width == 32)
+        listing_add_cell(listing, "movl %%e%s, %%e%s", source + 1, source + 1);
+    listing_add_cell(listing, "movq %%%s, %%%s", source, saved);
+    listing->results[index] = g_strdup(saved);
+    return true;
+}
+
+bool x86_list_function(const void *output, Listing *listing, GError **error)
+{
+    const Signature *signature = listing->signature;
+    if (!processor_check_signature(signature, G_N_ELEMENTS(argument_registers), error))
+        return false;
+    for (unsigned i = 0; i < signature->parameter_count; i++)
+        list_argument(listing, i);
+    bool listed = processor_list_body(x86_decode, x86_register_name(X86_RSP),
+                                      ((const X86Output *)output)->file, listing, error);
+    for (unsigned i = 0; listed && i < signature->result.part_count; i++)
+        listed = list_result(listing, i, error);
+    return listed;
+}

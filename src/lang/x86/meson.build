@@ -1,0 +1,12 @@
+sources += files(
+  'access.c',
+  'control.c',
+  'convention.c',
+  'dialect.c',
+  'flags.c',
+  'instructions.c',
+  'integer.c',
+  'operands.c',
+  'sse.c',
+  'target.c',
+)

@@ -1,0 +1,9 @@
+/* x86.h: herd's X86 and X86_64 litmus dialects, and x86-64 as a target of the gate. */
+#pragma once
+
+#include "lang/dialect.h"
+#include "lang/target.h"
+
+extern const Dialect x86_dialect;
+extern const Dialect x86_64_dialect;
+extern const Target x86_64_target;
