@@ -1,2 +1,15 @@
 sources += files(
+  'addresses.c',
+  'barrier.c',
+  'events.c',
+  'execute.c',
+  'flow.c',
+  'graph.c',
+  'locations.c',
+  'observe.c',
+  'path.c',
+  'relations.c',
+  'taint.c',
+  'term.c',
+  'trace.c',
 )

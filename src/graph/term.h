@@ -61,9 +61,15 @@ Term term_select(TermPool *pool, Term condition, Term if_true, Term if_false);
 Term term_not(TermPool *pool, Term value);
 Term term_and(TermPool *pool, Term left, Term right);
 Term term_or(TermPool *pool, Term left, Term right);
+Term term_implies(TermPool *pool, Term premise, Term conclusion);
 Term term_equal(TermPool *pool, Term left, Term right);
 Term term_has_value(TermPool *pool, Term term, uint64_t value);
 
+/* Whether one of two truth values is, as written, the negation of the other. */
+bool term_is_negation(const TermPool *pool, Term left, Term right);
+
+/* The value of a term that is no variable, given its operands' in `values`, by term. */
+uint64_t term_apply(const TermPool *pool, const TermNode *node, const uint64_t *values);
 /* `values` has an entry for each term. Given those of the variables, fills in the rest. */
 void term_evaluate_all(const TermPool *pool, uint64_t *values);
 /* `marked` has an entry for each term. Also marks all that the marked terms are made of. */

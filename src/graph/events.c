@@ -1,0 +1,206 @@
+/* Turns placed steps into events, and works out when each event has each tag. */
+#include "graph/builder.h"
+
+#include "base/limits.h"
+
+#include <string.h>
+
+enum { MAX_EVENT_TAGS = 96 };
+
+typedef struct {
+    GuardedTag tags[MAX_EVENT_TAGS];
+    unsigned count;
+} TagList;
+
+/* The ways in which a step's instruction may be written: one, unless its site is varied. */
+typedef struct {
+    const SiteOption *options;
+    unsigned count;
+    Term choice;
+    SiteOption as_written;
+} Options;
+
+static void add_tag(TermPool *terms, TagList *list, Tag tag, Term condition)
+{
+    unsigned index = 0;
+    while (index < list->count && list->tags[index].tag != tag)
+        index++;
+    if (index < list->count) {
+        list->tags[index].condition = term_or(terms, list->tags[index].condition, condition);
+    } else if (condition != TERM_FALSE) {
+        g_assert(list->count < MAX_EVENT_TAGS);
+        list->tags[list->count++] = (GuardedTag){tag, condition};
+    }
+}
+
+static void add_tags(TermPool *terms, TagList *list, const TagSet *tags, Term condition)
+{
+    for (unsigned i = 0; i < tags->count; i++)
+        add_tag(terms, list, tags->tags[i], condition);
+}
+
+static void add_scope(TermPool *terms, TagList *list, Scope scope, Term condition)
+{
+    if (scope != SCOPE_NONE)
+        add_tag(terms, list, g_quark_from_static_string(scope_tag_name(scope)), condition);
+}
+
+static void find_options(const Builder *builder, const PlacedStep *placed, Options *options)
+{
+    const Instr *instr = placed->step->instr;
+    *options = (Options){&options->as_written, 1,
+                         .as_written = {instr->ordering, instr->failure_ordering, instr->scope}};
+    for (unsigned i = 0; i < builder->options->varied_count; i++) {
+        const VariedSite *site = &builder->options->varied[i];
+        if (site->thread == placed->thread && site->site == instr->site &&
+            ordering_is_atomic(instr->ordering))
+            *options =
+                (Options){site->options, site->option_count, builder->graph->site_choices[i]};
+    }
+}
+
+static Role role_of(const Step *step, bool fails)
+{
+    if (step->kind == EVENT_FENCE)
+        return ROLE_FENCE;
+    if (step->instr->kind != INSTR_RMW || fails)
+        return step->kind == EVENT_READ ? ROLE_LOAD : ROLE_STORE;
+    return step->kind == EVENT_READ ? ROLE_RMW_READ : ROLE_RMW_WRITE;
+}
+
+static MappedEvent map_step(const Builder *builder, const Step *step, const SiteOption *option,
+                            bool fails)
+{
+    const TagSet *tags = &step->instr->tags;
+    if (option->ordering == ORDER_NONE)
+        return (MappedEvent){*tags, option->scope};
+    bool has_failure = option->failure_ordering != ORDER_NONE;
+    SourceEvent event = {
+        role_of(step, fails), fails && has_failure ? option->failure_ordering : option->ordering,
+        ordering_join(option->ordering, option->failure_ordering), option->scope, tags};
+    const SourceMapping *mapping = builder->options->mapping;
+    return (mapping ? mapping : &source_identity_mapping)->map(&event);
+}
+
+/* Adds the step's tags under `condition`, and returns when it has a leading fence. */
+static Term add_mapped_tags(const Builder *builder, const PlacedStep *placed, bool fails,
+                            Term condition, TagList *list, TagList *fence_list)
+{
+    TermPool *terms = builder->graph->terms;
+    Options options;
+    find_options(builder, placed, &options);
+    TagList own = {.count = 0};
+    Term any_option = TERM_FALSE;
+    Term has_fence = TERM_FALSE;
+    for (unsigned i = 0; i < options.count; i++) {
+        Term is_chosen = options.count > 1 ? term_has_value(terms, options.choice, i) : TERM_TRUE;
+        MappedEvent mapped = map_step(builder, placed->step, &options.options[i], fails);
+        any_option = term_or(terms, any_option, is_chosen);
+        add_tags(terms, &own, &mapped.tags, is_chosen);
+        add_scope(terms, &own, mapped.scope, is_chosen);
+        if (fence_list && mapped.leading_fence.count > 0) {
+            has_fence = term_or(terms, has_fence, is_chosen);
+            add_tags(terms, fence_list, &mapped.leading_fence, is_chosen);
+            add_scope(terms, fence_list, mapped.scope, is_chosen);
+        }
+    }
+    for (const GuardedTag *each = own.tags; each < own.tags + own.count; each++)
+        add_tag(terms, list, each->tag,
+                each->condition == any_option ? condition
+                                              : term_and(terms, condition, each->condition));
+    return has_fence;
+}
+
+static void add_event(Builder *builder, Event event, const TagList *list)
+{
+    TermPool *terms = builder->graph->terms;
+    TagList all;
+    all.count = list->count;
+    memcpy(all.tags, list->tags, list->count * sizeof(GuardedTag));
+    if (event.object)
+        add_tags(terms, &all, &event.object->tags, TERM_TRUE);
+    event.tags = memcpy(ARENA_NEW(builder->graph->arena, GuardedTag, all.count), all.tags,
+                        all.count * sizeof(GuardedTag));
+    event.tag_count = all.count;
+    g_array_append_val(builder->events, event);
+}
+
+static void add_initial_write(Builder *builder, unsigned index)
+{
+    const Location *location = &g_array_index(builder->locations, Location, index);
+    Term value = term_constant(builder->graph->terms, location->bytes * 8,
+                               object_initial(location->object, location->offset, location->bytes));
+    static const TagList none;
+    add_event(
+        builder,
+        (Event){EVENT_WRITE, NO_THREAD, NULL, index, TERM_TRUE, value, index, location->object},
+        &none);
+}
+
+static void add_step_events(Builder *builder, PlacedStep *placed)
+{
+    TermPool *terms = builder->graph->terms;
+    const Step *step = placed->step;
+    const Instr *instr = step->instr;
+    bool is_rmw_read = instr->kind == INSTR_RMW && step->kind == EVENT_READ;
+    bool is_rmw_write = instr->kind == INSTR_RMW && step->kind == EVENT_WRITE;
+    Term succeeds = is_rmw_read ? step->writes : TERM_TRUE;
+
+    TagList list;
+    TagList fence_list;
+    list.count = fence_list.count = 0;
+    Term has_fence =
+        add_mapped_tags(builder, placed, false, succeeds, &list, is_rmw_write ? NULL : &fence_list);
+    if (succeeds != TERM_TRUE)
+        add_mapped_tags(builder, placed, true, term_not(terms, succeeds), &list, NULL);
+    if (is_rmw_read) {
+        add_tags(terms, &list, &instr->success_tags, succeeds);
+        add_tags(terms, &list, &instr->failure_tags, term_not(terms, succeeds));
+    }
+    add_tags(terms, &list, step->kind == EVENT_READ ? &instr->read_tags : &instr->write_tags,
+             TERM_TRUE);
+
+    Event event = {EVENT_FENCE, placed->thread, instr, step->instance,
+                   term_and(terms, step->guard, has_fence)};
+    if (has_fence != TERM_FALSE)
+        add_event(builder, event, &fence_list);
+
+    placed->first_event = builder->events->len;
+    event.kind = step->kind;
+    event.value = step->value;
+    event.guard = step->guard;
+    if (step->kind == EVENT_FENCE)
+        add_event(builder, event, &list);
+    for (const Reach *reach = placed->reaches;
+         reach && reach < placed->reaches + placed->reach_count; reach++) {
+        event.guard = term_and(terms, step->guard, reach->condition);
+        event.location = reach->location;
+        event.object = reach->object;
+        add_event(builder, event, &list);
+    }
+    placed->event_count = builder->events->len - placed->first_event;
+}
+
+bool add_events(Builder *builder)
+{
+    for (unsigned i = 0; i < builder->locations->len; i++)
+        add_initial_write(builder, i);
+    for (PlacedStep *placed = builder->steps; placed < builder->steps + builder->step_count;
+         placed++) {
+        add_step_events(builder, placed);
+        if (builder->events->len > MAX_EVENTS)
+            return fail_at(builder->error, ERROR_LIMIT, placed->step->instr->position,
+                           "the test has more events than the limit of %d once it is unrolled",
+                           MAX_EVENTS);
+    }
+    return true;
+}
+
+Term event_tag_condition(const Event *event, Tag tag)
+{
+    for (unsigned i = 0; i < event->tag_count; i++) {
+        if (event->tags[i].tag == tag)
+            return event->tags[i].condition;
+    }
+    return TERM_FALSE;
+}

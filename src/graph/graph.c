@@ -1,0 +1,98 @@
+#include "graph/builder.h"
+
+#include "base/limits.h"
+
+enum { CHOICE_WIDTH = 8 };
+
+static bool trace_threads(Builder *builder)
+{
+    Graph *graph = builder->graph;
+    const Program *program = graph->program;
+    builder->first_step = ARENA_NEW(graph->arena, unsigned, program->threads->len);
+    for (unsigned i = 0; i < program->threads->len; i++) {
+        Trace *trace = trace_thread(graph->terms, program, program_thread(program, i),
+                                    builder->options->unroll, NULL, 0, builder->error);
+        if (!trace)
+            return false;
+        g_ptr_array_add(builder->traces, trace);
+        builder->first_step[i] = builder->step_count;
+        builder->step_count += trace->steps->len;
+        if (builder->step_count > MAX_EVENTS)
+            return fail_at(
+                builder->error, ERROR_LIMIT, g_array_index(trace->steps, Step, 0).instr->position,
+                "the test has more events than the limit of %d once it is unrolled", MAX_EVENTS);
+        graph->assumed = term_and(graph->terms, graph->assumed, trace->assumed);
+        graph->cut = term_or(graph->terms, graph->cut, trace->cut);
+        g_array_append_vals(graph->faults, trace->faults->data, trace->faults->len);
+    }
+    return true;
+}
+
+static void gather_steps(Builder *builder)
+{
+    builder->steps = ARENA_NEW(builder->graph->arena, PlacedStep, builder->step_count);
+    for (unsigned thread = 0; thread < builder->traces->len; thread++) {
+        const GArray *steps = ((Trace *)builder->traces->pdata[thread])->steps;
+        for (unsigned i = 0; i < steps->len; i++)
+            builder->steps[builder->first_step[thread] + i] =
+                (PlacedStep){&g_array_index(steps, Step, i), thread};
+    }
+}
+
+static void add_site_choices(Graph *graph, const GraphOptions *options)
+{
+    graph->site_count = options->varied_count;
+    graph->site_choices = ARENA_NEW(graph->arena, Term, graph->site_count);
+    for (unsigned i = 0; i < graph->site_count; i++) {
+        g_assert(options->varied[i].option_count <= 1U << CHOICE_WIDTH);
+        graph->site_choices[i] = term_variable(graph->terms, CHOICE_WIDTH);
+    }
+}
+
+static bool build(Builder *builder)
+{
+    Graph *graph = builder->graph;
+    add_site_choices(graph, builder->options);
+    if (!trace_threads(builder))
+        return false;
+    gather_steps(builder);
+    if (!place_steps(builder) || !add_events(builder))
+        return false;
+
+    graph->location_count = builder->locations->len;
+    graph->locations = g_array_steal(builder->locations, NULL);
+    graph->event_count = builder->events->len;
+    graph->events = g_array_steal(builder->events, NULL);
+    add_relations(builder);
+    add_observations(builder);
+    find_twins(builder);
+    for (unsigned i = 0; i < graph->faults->len; i++)
+        graph->faulted =
+            term_or(graph->terms, graph->faulted, g_array_index(graph->faults, Fault, i).guard);
+    return true;
+}
+
+Graph *graph_build(const Program *program, const GraphOptions *options, GError **error)
+{
+    g_autoptr(Graph) graph = g_new(Graph, 1);
+    *graph = (Graph){arena_new(), program, term_pool_new(), .assumed = TERM_TRUE,
+                     .faults = g_array_new(FALSE, FALSE, sizeof(Fault))};
+    g_autoptr(GPtrArray) traces = g_ptr_array_new_with_free_func((GDestroyNotify)trace_free);
+    g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(Location));
+    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
+    Builder builder = {graph,         options, traces, .locations = locations, .events = events,
+                       .error = error};
+    return build(&builder) ? g_steal_pointer(&graph) : NULL;
+}
+
+void graph_free(Graph *graph)
+{
+    if (!graph)
+        return;
+    g_free(graph->events);
+    g_free(graph->locations);
+    g_array_unref(graph->faults);
+    term_pool_free(graph->terms);
+    arena_free(graph->arena);
+    g_free(graph);
+}

@@ -1,0 +1,117 @@
+/* The terms for what the test observes and asks, and the threads that it cannot tell apart. */
+#include "graph/builder.h"
+
+#include "program/arithmetic.h"
+
+static bool is_float(const Observable *observable, unsigned width)
+{
+    return observable->format == FORMAT_FLOAT && (width == 16 || width == 32 || width == 64);
+}
+
+static Term final_value(const Builder *builder, unsigned index)
+{
+    Graph *graph = builder->graph;
+    const Observable *observable = program_observable(graph->program, index);
+    if (!observable->object)
+        return trace_final_value(builder->traces->pdata[observable->thread], graph->terms,
+                                 observable->value);
+    Location *location = &graph->locations[builder->observed_locations[index]];
+    if (location->final_value == TERM_FALSE)
+        location->final_value = term_variable(graph->terms, location->bytes * 8);
+    return location->final_value;
+}
+
+static Term has_value(const Graph *graph, Term value, const Proposition *proposition)
+{
+    unsigned width = term_width(graph->terms, value);
+    uint64_t wanted = proposition->value;
+    if (is_float(program_observable(graph->program, proposition->observable), width))
+        return term_has_value(graph->terms, value,
+                              float_to_bits(float_from_bits(wanted, 64), width));
+    bool fits = wanted <= width_mask(width) || (uint64_t)sign_extend(wanted, width) == wanted;
+    return fits ? term_has_value(graph->terms, value, wanted) : TERM_FALSE;
+}
+
+static Term translate(const Graph *graph, const Term *values, const Proposition *proposition)
+{
+    TermPool *terms = graph->terms;
+    switch (proposition ? proposition->kind : PROPOSITION_TRUE) {
+    case PROPOSITION_HAS_VALUE:
+        return has_value(graph, values[proposition->observable], proposition);
+    case PROPOSITION_SAME_VALUE:
+        return term_equal(terms, graph->observed[proposition->observable],
+                          graph->observed[proposition->other]);
+    case PROPOSITION_NOT:
+        return term_not(terms, translate(graph, values, proposition->left));
+    case PROPOSITION_AND:
+    case PROPOSITION_OR: {
+        Term left = translate(graph, values, proposition->left);
+        return term_binary(terms, proposition->kind == PROPOSITION_AND ? OP_AND : OP_OR, left,
+                           translate(graph, values, proposition->right));
+    }
+    default:
+        return TERM_TRUE;
+    }
+}
+
+void add_observations(Builder *builder)
+{
+    Graph *graph = builder->graph;
+    const Program *program = graph->program;
+    Term *values = ARENA_NEW(graph->arena, Term, program->observables->len);
+    graph->observed = ARENA_NEW(graph->arena, Term, program->observables->len);
+    for (unsigned i = 0; i < program->observables->len; i++) {
+        const Observable *observable = program_observable(program, i);
+        values[i] = final_value(builder, i);
+        unsigned width = term_width(graph->terms, values[i]);
+        graph->observed[i] = is_float(observable, width)
+                                 ? term_convert(graph->terms, OP_FCONVERT, values[i], 64)
+                                 : term_resize(graph->terms, values[i], 64,
+                                               observable->format == FORMAT_SIGNED && width > 1);
+    }
+    graph->condition = translate(graph, values, program->condition);
+    graph->filter = translate(graph, values, program->filter);
+}
+
+static bool is_singled_out(const Builder *builder, unsigned thread)
+{
+    const Program *program = builder->graph->program;
+    for (unsigned i = 0; i < program->observables->len; i++) {
+        const Observable *observable = program_observable(program, i);
+        if (!observable->object && observable->thread == thread)
+            return true;
+    }
+    for (unsigned i = 0; i < builder->options->varied_count; i++) {
+        if (builder->options->varied[i].thread == thread)
+            return true;
+    }
+    return false;
+}
+
+static bool stand_alike(const Program *program, const Thread *one, const Thread *other)
+{
+    for (unsigned i = 0; i < program->threads->len; i++) {
+        const Thread *third = program_thread(program, i);
+        if (third != one && third != other &&
+            placement_meet(&third->placement, &one->placement) !=
+                placement_meet(&third->placement, &other->placement))
+            return false;
+    }
+    return true;
+}
+
+void find_twins(Builder *builder)
+{
+    Graph *graph = builder->graph;
+    const Program *program = graph->program;
+    graph->twin = ARENA_NEW(graph->arena, unsigned, program->threads->len);
+    for (unsigned i = 0; i < program->threads->len; i++) {
+        const Thread *thread = program_thread(program, i);
+        unsigned first = is_singled_out(builder, i) ? i : 0;
+        while (first < i && (graph->twin[first] != first || is_singled_out(builder, first) ||
+                             !thread_same_code(program_thread(program, first), thread) ||
+                             !stand_alike(program, program_thread(program, first), thread)))
+            first++;
+        graph->twin[i] = first;
+    }
+}

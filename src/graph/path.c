@@ -1,0 +1,273 @@
+#include "graph/path.h"
+
+/* Cells may overlap. Each store updates all that it overlaps, so they always agree. */
+typedef struct {
+    const Object *object;
+    uint64_t address;
+    unsigned width;
+} Cell;
+
+enum { MAX_ALTERNATIVES = 24 };
+
+Machine *machine_new(TermPool *pool, const Thread *thread)
+{
+    Machine *machine = g_new(Machine, 1);
+    *machine = (Machine){arena_new(), pool, thread, g_array_new(FALSE, FALSE, sizeof(Cell))};
+    return machine;
+}
+
+void machine_free(Machine *machine)
+{
+    g_array_unref(machine->cells);
+    arena_free(machine->arena);
+    g_free(machine);
+}
+
+static Value *slot_at(const Path *path, size_t index)
+{
+    return &g_array_index(path->slots, Value, index);
+}
+
+Path *path_new(Machine *machine)
+{
+    const GPtrArray *registers = machine->thread->registers;
+    Path *path = g_new(Path, 1);
+    *path =
+        (Path){machine, TERM_TRUE, g_array_sized_new(FALSE, TRUE, sizeof(Value), registers->len),
+               .reservation = {term_constant(machine->pool, 64, 0)}};
+    g_array_set_size(path->slots, registers->len);
+    for (unsigned i = 0; i < registers->len; i++)
+        slot_at(path, i)->term =
+            term_constant(machine->pool, ((Expr *)registers->pdata[i])->width, 0);
+    return path;
+}
+
+void path_free(Path *path)
+{
+    if (path)
+        g_array_unref(path->slots);
+    g_free(path);
+}
+
+Path *path_split(Path *path, Term condition)
+{
+    TermPool *pool = path->machine->pool;
+    Path *copy = g_memdup2(path, sizeof *path);
+    copy->slots = g_array_copy(path->slots);
+    copy->guard = term_and(pool, path->guard, condition);
+    path->guard = term_and(pool, path->guard, term_not(pool, condition));
+    return copy;
+}
+
+static const Cell *cell_at(const Machine *machine, unsigned index)
+{
+    return &g_array_index(machine->cells, Cell, index);
+}
+
+static Value *cell_slot(const Path *path, unsigned index)
+{
+    return slot_at(path, path->machine->thread->registers->len + index);
+}
+
+/* `into` with whatever bytes `from` shares with it overwritten. */
+static Value overwrite(const Machine *machine, const Cell *into, Value old, const Cell *from,
+                       Value new)
+{
+    TermPool *pool = machine->pool;
+    uint64_t begin = MAX(into->address, from->address);
+    uint64_t end = MIN(into->address + into->width / 8, from->address + from->width / 8);
+    if (begin >= end)
+        return old;
+    unsigned width = (unsigned)(end - begin) * 8;
+    Term shifted = term_binary(pool, OP_LSHR, new.term,
+                               term_constant(pool, from->width, (begin - from->address) * 8));
+    Term part = term_resize(pool, shifted, width, false);
+    if (width == into->width)
+        return (Value){part, new.taint};
+
+    uint64_t low_bit = (begin - into->address) * 8;
+    Term kept =
+        term_and(pool, old.term, term_constant(pool, into->width, ~(width_mask(width) << low_bit)));
+    Term placed = term_binary(pool, OP_SHL, term_resize(pool, part, into->width, false),
+                              term_constant(pool, into->width, low_bit));
+    return (Value){term_or(pool, kept, placed),
+                   taint_union(machine->arena, pool, old.taint, new.taint)};
+}
+
+/* Gives the path a slot for each cell that other paths have made since. */
+static void add_missing_cells(Path *path)
+{
+    const Machine *machine = path->machine;
+    for (unsigned index = path->slots->len - machine->thread->registers->len;
+         index < machine->cells->len; index++) {
+        const Cell *cell = cell_at(machine, index);
+        unsigned offset = (unsigned)(cell->address - cell->object->address);
+        Value value = {term_constant(machine->pool, cell->width,
+                                     object_initial(cell->object, offset, cell->width / 8))};
+        for (unsigned earlier = 0; earlier < index; earlier++)
+            value = overwrite(machine, cell, value, cell_at(machine, earlier),
+                              *cell_slot(path, earlier));
+        g_array_append_val(path->slots, value);
+    }
+}
+
+static unsigned find_cell(Path *path, Cell wanted)
+{
+    GArray *cells = path->machine->cells;
+    unsigned index = 0;
+    while (index < cells->len && (cell_at(path->machine, index)->address != wanted.address ||
+                                  cell_at(path->machine, index)->width != wanted.width))
+        index++;
+    if (index == cells->len)
+        g_array_append_val(cells, wanted);
+    add_missing_cells(path);
+    return index;
+}
+
+Value path_load_private(Path *path, const Object *object, uint64_t address, unsigned width)
+{
+    return *cell_slot(path, find_cell(path, (Cell){object, address, width}));
+}
+
+void path_store_private(Path *path, const Object *object, uint64_t address, Value value)
+{
+    const Machine *machine = path->machine;
+    Cell written = {object, address, term_width(machine->pool, value.term)};
+    find_cell(path, written);
+    for (unsigned i = 0; i < machine->cells->len; i++)
+        *cell_slot(path, i) =
+            overwrite(machine, cell_at(machine, i), *cell_slot(path, i), &written, value);
+}
+
+/* Whether the guards are `g && c` and `g && !c`. If so, gives g and c. */
+static bool are_siblings(const TermPool *pool, Term left, Term right, Term *parent, Term *condition)
+{
+    *parent = TERM_TRUE;
+    *condition = left;
+    if (term_is_negation(pool, left, right))
+        return true;
+    const TermNode *one = term_node(pool, left);
+    const TermNode *other = term_node(pool, right);
+    for (unsigned i = 0; one->op == OP_AND && other->op == OP_AND && i < 4; i++) {
+        if (one->operands[i / 2] == other->operands[i % 2] &&
+            term_is_negation(pool, one->operands[1 - i / 2], other->operands[1 - i % 2])) {
+            *parent = one->operands[i / 2];
+            *condition = one->operands[1 - i / 2];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool fold_siblings(const TermPool *pool, Term *alternatives, unsigned *count)
+{
+    for (unsigned i = 0; i < *count; i++) {
+        for (unsigned j = i + 1; j < *count; j++) {
+            Term parent;
+            Term condition;
+            if (are_siblings(pool, alternatives[i], alternatives[j], &parent, &condition)) {
+                alternatives[i] = parent;
+                alternatives[j] = alternatives[--*count];
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool open_disjunction(const TermPool *pool, Term *alternatives, unsigned *count)
+{
+    for (unsigned i = 0; i < *count && *count < MAX_ALTERNATIVES; i++) {
+        const TermNode *node = term_node(pool, alternatives[i]);
+        if (node->op == OP_OR) {
+            alternatives[i] = node->operands[0];
+            alternatives[(*count)++] = node->operands[1];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Once all the arms of a branch have rejoined, the guard is again the one from before it, so what
+ * follows is not taken to depend on the branch. */
+static Term join_guards(TermPool *pool, Term left, Term right)
+{
+    Term alternatives[MAX_ALTERNATIVES] = {left, right};
+    unsigned count = 2;
+    while (count > 1 && (fold_siblings(pool, alternatives, &count) ||
+                         open_disjunction(pool, alternatives, &count)))
+        continue;
+    return count == 1 ? alternatives[0] : term_or(pool, left, right);
+}
+
+static Value select_value(const Machine *machine, Term condition, Value if_true, Value if_false)
+{
+    return (Value){
+        term_select(machine->pool, condition, if_true.term, if_false.term),
+        taint_select(machine->arena, machine->pool, condition, if_true.taint, if_false.taint)};
+}
+
+Path *path_join(Path *left, Path *right)
+{
+    if (!left || !right)
+        return left ? left : right;
+    const Machine *machine = left->machine;
+    TermPool *pool = machine->pool;
+    Term parent;
+    Term is_left;
+    if (!are_siblings(pool, left->guard, right->guard, &parent, &is_left))
+        is_left = left->guard;
+
+    add_missing_cells(left);
+    add_missing_cells(right);
+    for (unsigned i = 0; i < left->slots->len; i++)
+        *slot_at(left, i) = select_value(machine, is_left, *slot_at(left, i), *slot_at(right, i));
+    left->control = taint_select(machine->arena, pool, is_left, left->control, right->control);
+    left->reservation = select_value(machine, is_left, left->reservation, right->reservation);
+    left->holds_reservation =
+        term_select(pool, is_left, left->holds_reservation, right->holds_reservation);
+    left->guard = join_guards(pool, left->guard, right->guard);
+    path_free(right);
+    return left;
+}
+
+Term term_from_operator(TermPool *pool, const Expr *expr, const Term *operands)
+{
+    switch (operator_arity(expr->op)) {
+    case 1:
+        return term_convert(pool, expr->op, operands[0], expr->width);
+    case 2:
+        return term_binary(pool, expr->op, operands[0], operands[1]);
+    default:
+        return term_select(pool, operands[0], operands[1], operands[2]);
+    }
+}
+
+Value path_evaluate(const Path *path, const Expr *expr)
+{
+    Arena *arena = path->machine->arena;
+    TermPool *pool = path->machine->pool;
+    if (expr->op == OP_CONSTANT)
+        return (Value){term_constant(pool, expr->width, expr->value)};
+    if (expr->op == OP_VARIABLE)
+        return *slot_at(path, expr->value);
+
+    Term terms[3] = {0};
+    const Taint *taints[3] = {0};
+    for (unsigned i = 0; i < operator_arity(expr->op); i++) {
+        Value operand = path_evaluate(path, expr->operands[i]);
+        terms[i] = operand.term;
+        taints[i] = operand.taint;
+    }
+    bool is_pick = expr->op == OP_PICK;
+    const Taint *first = is_pick ? taint_as_pick(arena, taints[0]) : taints[0];
+    const Taint *rest = is_pick ? taint_select(arena, pool, terms[0], taints[1], taints[2])
+                                : taint_union(arena, pool, taints[1], taints[2]);
+    return (Value){term_from_operator(pool, expr, terms), taint_union(arena, pool, first, rest)};
+}
+
+void path_assign(Path *path, const Expr *target, Value value)
+{
+    g_assert(target->width == term_width(path->machine->pool, value.term));
+    *slot_at(path, target->value) = value;
+}
