@@ -2,9 +2,11 @@
 models = files(
   'aarch64.cat',
   'c11.cat',
+  'power.cat',
   'ptx-6.0.cat',
   'ptx.cat',
   'rc11.cat',
+  'riscv.cat',
   'sc.cat',
   'tso.cat',
 )

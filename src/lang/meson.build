@@ -1,6 +1,10 @@
 sources += files(
   'call.c',
   'listing.c',
+  'machine.c',
+  'runtime.c',
   'target.c',
 )
+subdir('ppc')
 subdir('ptx')
+subdir('riscv')

@@ -1,0 +1,179 @@
+/* memory.c: loads, stores, reservations and barriers. */
+#include "lang/ppc/decoder.h"
+
+enum {
+    INDEXED = 1 << 0,
+    UPDATES = 1 << 1,
+    SIGNED = 1 << 2,
+    /* The register is a floating-point one, named as such or as a VSX register. */
+    FLOAT = 1 << 3,
+    VSX = 1 << 4,
+};
+
+typedef struct {
+    /* NULL if it is the floating-point register `fpr`. */
+    const Expr *gpr;
+    unsigned fpr;
+    PpcAddress place;
+} Access;
+
+static Access read_access(Machine *machine, unsigned flags)
+{
+    Access access = {0};
+    if (flags & (FLOAT | VSX))
+        access.fpr = flags & VSX ? ppc_read_register_number(machine, "vs", 64)
+                                 : ppc_read_register_number(machine, "f", 32);
+    else
+        access.gpr = ppc_read_gpr(machine);
+    access.place = ppc_read_address(machine, flags & INDEXED);
+    return access;
+}
+
+static Instr *load(Machine *machine, const PpcRow *row)
+{
+    Access access = read_access(machine, row->flags);
+    const Expr *value = thread_temporary(machine->thread, row->bits);
+    Instr *instr =
+        emit_load(machine->thread, machine_position(machine), value, access.place.address);
+    if (row->flags & UPDATES)
+        machine_assign(machine, access.place.base, access.place.address);
+    if (!access.gpr)
+        ppc_set_fpr(machine, access.fpr, value);
+    else if (row->flags & SIGNED)
+        machine_assign(machine, access.gpr, expr_resize_signed(value, 64));
+    else
+        machine_assign(machine, access.gpr, expr_resize(value, 64));
+    return instr;
+}
+
+static void lift_load(Machine *machine, const PpcRow *row)
+{
+    load(machine, row);
+}
+
+static void lift_store(Machine *machine, const PpcRow *row)
+{
+    Access access = read_access(machine, row->flags);
+    const Expr *value =
+        access.gpr ? expr_resize(access.gpr, row->bits) : ppc_fpr(machine, access.fpr, row->bits);
+    emit_store(machine->thread, machine_position(machine), access.place.address, value);
+    if (row->flags & UPDATES)
+        machine_assign(machine, access.place.base, access.place.address);
+}
+
+static void lift_load_reserve(Machine *machine, const PpcRow *row)
+{
+    Instr *instr = load(machine, row);
+    instr->is_exclusive = true;
+    instr->tags = tags_of(row->tags);
+    /* A hint that the reservation is for a lock. */
+    if (scanner_accept(&machine->statement->operands, ","))
+        machine_scan_number(machine, 0, 1);
+}
+
+/* As in herd, the result in cr0 depends on the instruction's registers, and not on its write or on
+ * the load that made the reservation. */
+static void lift_store_conditional(Machine *machine, const PpcRow *row)
+{
+    Access access = read_access(machine, row->flags);
+    Instr *instr = emit_store(machine->thread, machine_position(machine), access.place.address,
+                              expr_resize(access.gpr, row->bits));
+    instr->is_exclusive = true;
+    instr->tags = tags_of(row->tags);
+    instr->wrote = thread_temporary(machine->thread, 1);
+
+    const Expr *sources = expr_resize(expr_binary(OP_OR, access.gpr, access.place.address), 1);
+    const Expr *clear = expr_with_constant(OP_AND, sources, 0);
+    const Expr *bits[] = {clear, clear, expr_binary(OP_OR, instr->wrote, clear),
+                          machine_register(machine, "xer.so", 1)};
+    ppc_set_cr_field(machine, 0, bits);
+}
+
+static void lift_barrier(Machine *machine, const PpcRow *row)
+{
+    emit_fence(machine->thread, machine_position(machine), row->tags);
+}
+
+/* "sync 0" is the heavyweight one, and "sync 1" is lwsync. */
+static void lift_sync(Machine *machine, const PpcRow *row)
+{
+    bool is_light = machine_operands_left(machine) && machine_read_below(machine, 2) == 1;
+    emit_fence(machine->thread, machine_position(machine), is_light ? "LWSYNC" : row->tags);
+}
+
+/* Caches are coherent, so flushing or touching a block changes nothing that a load can see. */
+static void lift_cache_hint(Machine *machine, const PpcRow *row)
+{
+    ppc_read_address(machine, row->flags & INDEXED);
+}
+
+static const PpcRow rows[] = {
+    {"lbz", lift_load, .bits = 8},
+    {"lhz", lift_load, .bits = 16},
+    {"lwz", lift_load, .bits = 32},
+    {"ld", lift_load, .bits = 64},
+    {"lha", lift_load, .bits = 16, .flags = SIGNED},
+    {"lwa", lift_load, .bits = 32, .flags = SIGNED},
+    {"lbzx", lift_load, .bits = 8, .flags = INDEXED},
+    {"lhzx", lift_load, .bits = 16, .flags = INDEXED},
+    {"lwzx", lift_load, .bits = 32, .flags = INDEXED},
+    {"ldx", lift_load, .bits = 64, .flags = INDEXED},
+    {"lhax", lift_load, .bits = 16, .flags = INDEXED | SIGNED},
+    {"lwax", lift_load, .bits = 32, .flags = INDEXED | SIGNED},
+    {"lbzu", lift_load, .bits = 8, .flags = UPDATES},
+    {"lhzu", lift_load, .bits = 16, .flags = UPDATES},
+    {"lwzu", lift_load, .bits = 32, .flags = UPDATES},
+    {"ldu", lift_load, .bits = 64, .flags = UPDATES},
+    {"lbzux", lift_load, .bits = 8, .flags = INDEXED | UPDATES},
+    {"lhzux", lift_load, .bits = 16, .flags = INDEXED | UPDATES},
+    {"lwzux", lift_load, .bits = 32, .flags = INDEXED | UPDATES},
+    {"ldux", lift_load, .bits = 64, .flags = INDEXED | UPDATES},
+    {"lfs", lift_load, .bits = 32, .flags = FLOAT},
+    {"lfd", lift_load, .bits = 64, .flags = FLOAT},
+    {"lfsx", lift_load, .bits = 32, .flags = FLOAT | INDEXED},
+    {"lfdx", lift_load, .bits = 64, .flags = FLOAT | INDEXED},
+    {"lxsspx", lift_load, .bits = 32, .flags = VSX | INDEXED},
+    {"lxsdx", lift_load, .bits = 64, .flags = VSX | INDEXED},
+
+    {"stb", lift_store, .bits = 8},
+    {"sth", lift_store, .bits = 16},
+    {"stw", lift_store, .bits = 32},
+    {"std", lift_store, .bits = 64},
+    {"stbx", lift_store, .bits = 8, .flags = INDEXED},
+    {"sthx", lift_store, .bits = 16, .flags = INDEXED},
+    {"stwx", lift_store, .bits = 32, .flags = INDEXED},
+    {"stdx", lift_store, .bits = 64, .flags = INDEXED},
+    {"stbu", lift_store, .bits = 8, .flags = UPDATES},
+    {"sthu", lift_store, .bits = 16, .flags = UPDATES},
+    {"stwu", lift_store, .bits = 32, .flags = UPDATES},
+    {"stdu", lift_store, .bits = 64, .flags = UPDATES},
+    {"stfs", lift_store, .bits = 32, .flags = FLOAT},
+    {"stfd", lift_store, .bits = 64, .flags = FLOAT},
+    {"stfsx", lift_store, .bits = 32, .flags = FLOAT | INDEXED},
+    {"stfdx", lift_store, .bits = 64, .flags = FLOAT | INDEXED},
+    {"stxsspx", lift_store, .bits = 32, .flags = VSX | INDEXED},
+    {"stxsdx", lift_store, .bits = 64, .flags = VSX | INDEXED},
+
+    {"lbarx", lift_load_reserve, .bits = 8, .flags = INDEXED, .tags = "X EX"},
+    {"lharx", lift_load_reserve, .bits = 16, .flags = INDEXED, .tags = "X EX"},
+    {"lwarx", lift_load_reserve, .bits = 32, .flags = INDEXED, .tags = "X EX"},
+    {"ldarx", lift_load_reserve, .bits = 64, .flags = INDEXED, .tags = "X EX"},
+    {"stbcx.", lift_store_conditional, .bits = 8, .flags = INDEXED, .tags = "X EX"},
+    {"sthcx.", lift_store_conditional, .bits = 16, .flags = INDEXED, .tags = "X EX"},
+    {"stwcx.", lift_store_conditional, .bits = 32, .flags = INDEXED, .tags = "X EX"},
+    {"stdcx.", lift_store_conditional, .bits = 64, .flags = INDEXED, .tags = "X EX"},
+
+    {"sync", lift_sync, .tags = "SYNC"},
+    {"hwsync", lift_barrier, .tags = "SYNC"},
+    {"lwsync", lift_barrier, .tags = "LWSYNC"},
+    {"eieio", lift_barrier, .tags = "EIEIO"},
+    {"isync", lift_barrier, .tags = "ISYNC"},
+    {"dcbf", lift_cache_hint, .flags = INDEXED},
+    {"dcbt", lift_cache_hint, .flags = INDEXED},
+    {"dcbtst", lift_cache_hint, .flags = INDEXED},
+};
+
+const PpcRow *ppc_memory_row(const char *mnemonic)
+{
+    return ASM_FIND_ROW(rows, mnemonic);
+}

@@ -1,0 +1,11 @@
+sources += files(
+  'arithmetic.c',
+  'control.c',
+  'convention.c',
+  'decoder.c',
+  'dialect.c',
+  'float.c',
+  'memory.c',
+  'rotate.c',
+  'target.c',
+)

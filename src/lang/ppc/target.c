@@ -1,0 +1,110 @@
+/* target.c: ppc64le and ppc64, and their reference mappings. */
+#include "lang/ppc/convention.h"
+#include "lang/ppc/decoder.h"
+#include "lang/ppc/ppc.h"
+#include "lang/processor.h"
+
+#include <string.h>
+
+/* {0} is the size of a load, and {1} that of any other access. */
+#define LOAD "l{0} 3, 0(3); "
+#define STORE "st{1} 4, 0(3); "
+#define EXCHANGE "1: l{1}arx 5, 0, 3; st{1}cx. 4, 0, 3; bne- 1b; mr 3, 5; "
+/* A branch on the value loaded, and an isync, hold back all that follows. */
+#define BRANCH_ISYNC "cmpw 3, 3; bne- 1f; 1: isync; "
+
+#define WEAKER_ROWS                                                                                \
+    {OPERATION_LOAD, ORDER_MONOTONIC, LOAD "blr"},                                                 \
+        {OPERATION_LOAD, ORDER_ACQUIRE, LOAD BRANCH_ISYNC "blr"},                                  \
+        {OPERATION_STORE, ORDER_MONOTONIC, STORE "blr"},                                           \
+        {OPERATION_STORE, ORDER_RELEASE, "lwsync; " STORE "blr"},                                  \
+        {OPERATION_EXCHANGE, ORDER_MONOTONIC, EXCHANGE "blr"},                                     \
+        {OPERATION_EXCHANGE, ORDER_ACQUIRE, EXCHANGE "lwsync; blr"},                               \
+        {OPERATION_EXCHANGE, ORDER_RELEASE, "lwsync; " EXCHANGE "blr"},                            \
+        {OPERATION_EXCHANGE, ORDER_ACQ_REL, "lwsync; " EXCHANGE "lwsync; blr"},                    \
+        {OPERATION_FENCE, ORDER_ACQUIRE, "lwsync; blr"},                                           \
+        {OPERATION_FENCE, ORDER_RELEASE, "lwsync; blr"},                                           \
+        {OPERATION_FENCE, ORDER_ACQ_REL, "lwsync; blr"},                                           \
+    {                                                                                              \
+        OPERATION_FENCE, ORDER_SEQ_CST, "sync; blr"                                                \
+    }
+
+/* Two seq_cst accesses need a sync between them. Either one may bring it, but all code that is
+ * linked together must agree on which. */
+static const MappingRow leading_sync[] = {
+    WEAKER_ROWS,
+    {OPERATION_LOAD, ORDER_SEQ_CST, "sync; " LOAD BRANCH_ISYNC "blr"},
+    {OPERATION_STORE, ORDER_SEQ_CST, "sync; " STORE "blr"},
+    {OPERATION_EXCHANGE, ORDER_SEQ_CST, "sync; " EXCHANGE "lwsync; blr"},
+    {0},
+};
+
+static const MappingRow trailing_sync[] = {
+    WEAKER_ROWS,
+    {OPERATION_LOAD, ORDER_SEQ_CST, LOAD "sync; blr"},
+    {OPERATION_STORE, ORDER_SEQ_CST, "lwsync; " STORE "sync; blr"},
+    {OPERATION_EXCHANGE, ORDER_SEQ_CST, "lwsync; " EXCHANGE "sync; blr"},
+    {0},
+};
+
+static const char *const mapping_names[] = {"leading-sync", "trailing-sync", NULL};
+
+static const Weakening weakenings[] = {
+    {"^\\s*(1: isync)$", "1:", NULL}, {"^\\s*bne- 1f$", "", NULL},
+    {"^\\s*bne- 1b$", "", NULL},      {"^\\s*(sync|lwsync)$", "", NULL},
+    {"^\\s*sync$", "lwsync", NULL},   {"^\\s*lwsync$", "eieio", NULL},
+    {"^\\s*lwsync$", "isync", NULL},  {0},
+};
+
+static char *reference(const Target *target G_GNUC_UNUSED, const TargetOptions *options,
+                       const Operation *operation, const char *name)
+{
+    static const char *const sizes[][2] = {{"bz", "b"}, {"hz", "h"}, {"wz", "w"}, {"d", "d"}};
+    return processor_reference(options->mapping ? trailing_sync : leading_sync, operation, name,
+                               sizes);
+}
+
+static void *open_output(const Target *target G_GNUC_UNUSED,
+                         const TargetOptions *options G_GNUC_UNUSED, const Source *output,
+                         GError **error)
+{
+    return asm_file_new(output, &ppc_syntax, error);
+}
+
+static void save_result(Listing *listing, const char *target, const char *source, unsigned width)
+{
+    listing_add_cell(listing, "clrldi %s,%s,%u", target, source, 64 - width);
+}
+
+static bool list(const void *file, Listing *listing, GError **error)
+{
+    static const ListingStyle style = {.decode = ppc_decode,
+                                       .stack_pointer = "r1",
+                                       .prefix = "r",
+                                       .first_argument = 3,
+                                       .first_saved = 14,
+                                       .save = save_result};
+    return processor_list(&style, file, listing, error);
+}
+
+/* The output does not say its byte order, so only a triple can choose between the two. */
+#define PPC_TARGET                                                                                 \
+    .suffix = ".s", .model = "power", .vocabulary = &ppc_vocabulary,                               \
+    .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output, .close = processor_close,                \
+    .lift = ppc_lift_function, .function_text = processor_function_text, .reference = reference,   \
+    .mappings = mapping_names, .weakenings = weakenings, .litmus_header = "PPC", .list = list
+
+const Target ppc64_target = {
+    .name = "ppc64",
+    .triple = "powerpc64-unknown-linux-gnu",
+    .architectures = (const char *const[]){"powerpc64", "ppc64", NULL},
+    .is_big_endian = true,
+    PPC_TARGET,
+};
+
+const Target ppc64le_target = {
+    .name = "ppc64le",
+    .triple = "powerpc64le-unknown-linux-gnu",
+    .architectures = (const char *const[]){"powerpc64le", "ppc64le", NULL},
+    PPC_TARGET,
+};

@@ -1,0 +1,159 @@
+/* decoder.c: finding an instruction's row, and reading its operands. */
+#include "lang/riscv/decoder.h"
+
+const Vocabulary riscv_vocabulary = {
+    .name = "RISC-V",
+    /* As in herd, X is on lr, sc and AMOs, and Sc is on nothing. EX is on the first two alone. */
+    .tags = (const char *const[]){"Acq", "Rel", "AcqRel", "Sc", "X", "EX", "AMO", "Fence.r.r",
+                                  "Fence.r.w", "Fence.r.rw", "Fence.w.r", "Fence.w.w", "Fence.w.rw",
+                                  "Fence.rw.r", "Fence.rw.w", "Fence.rw.rw", "Fence.tso", "Fence.i",
+                                  NULL},
+};
+
+const AsmSyntax riscv_syntax = {.comments = COMMENT_HASH, .name_extras = ".$", .folds_case = true};
+
+static const OutOfScope out_of_scope[] = {
+    {"[sh]fence|[sh]inval|hlv|hsv", "virtual memory"},
+    {"csr|[ms]ret|ecall|wfi", "privileged state"},
+    {"jalr?$|jr$", "instruction fetch or indirect jumps"},
+    {"v", "vectors"},
+    {"amocas\\.q", "128-bit accesses"},
+    {0},
+};
+
+void riscv_decode(Machine *machine)
+{
+    if (!riscv_lift_integer(machine) && !riscv_lift_memory(machine) && !riscv_lift_float(machine))
+        machine_refuse(machine, out_of_scope);
+}
+
+enum { REGISTER_COUNT = 32 };
+
+static const char *const gpr_names[REGISTER_COUNT] = {
+    "zero", "ra", "sp", "gp", "tp",  "t0",  "t1", "t2", "s0", "s1", "a0",
+    "a1",   "a2", "a3", "a4", "a5",  "a6",  "a7", "s2", "s3", "s4", "s5",
+    "s6",   "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6",
+};
+
+static const char *const fpr_names[REGISTER_COUNT] = {
+    "ft0", "ft1", "ft2", "ft3", "ft4",  "ft5",  "ft6", "ft7", "fs0",  "fs1",  "fa0",
+    "fa1", "fa2", "fa3", "fa4", "fa5",  "fa6",  "fa7", "fs2", "fs3",  "fs4",  "fs5",
+    "fs6", "fs7", "fs8", "fs9", "fs10", "fs11", "ft8", "ft9", "ft10", "ft11",
+};
+
+static bool register_number(const char *name, const char *prefix, const char *const *names,
+                            unsigned *number)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    for (*number = 0; *number < REGISTER_COUNT; ++*number)
+        if (g_str_equal(lower, names[*number]))
+            return true;
+    *number = 0;
+    return asm_numbered_name(lower, prefix, REGISTER_COUNT, number);
+}
+
+bool riscv_gpr_number(const char *name, unsigned *number)
+{
+    return register_number(g_str_equal(name, "fp") ? "s0" : name, "x", gpr_names, number);
+}
+
+const Expr *riscv_gpr(Machine *machine, unsigned number)
+{
+    return number ? machine_numbered_register(machine, "x", number, 64)
+                  : machine_constant(machine, 0);
+}
+
+const Expr *riscv_fpr(Machine *machine, unsigned number)
+{
+    return machine_numbered_register(machine, "f", number, 64);
+}
+
+static unsigned scan_register_number(Machine *machine, bool is_float)
+{
+    Scanner *operands = &machine->statement->operands;
+    Position position = scanner_position(operands);
+    const char *name = scanner_expect_name(operands, "a register");
+    unsigned number = 0;
+    if (is_float ? !register_number(name, "f", fpr_names, &number)
+                 : !riscv_gpr_number(name, &number)) {
+        scanner_fail_at(operands, ERROR_INPUT, position, "'%s' is not %s register", name,
+                        is_float ? "a floating-point" : "an integer");
+        return 0;
+    }
+    machine_spell(machine, "%s%u", is_float ? "f" : "x", number);
+    return number;
+}
+
+static const Expr *scan_gpr(Machine *machine)
+{
+    const Expr *symbolic = machine_accept_symbolic_register(machine);
+    return symbolic ? symbolic : riscv_gpr(machine, scan_register_number(machine, false));
+}
+
+const Expr *riscv_read_gpr(Machine *machine)
+{
+    machine_next_operand(machine);
+    return scan_gpr(machine);
+}
+
+const Expr *riscv_read_fpr(Machine *machine)
+{
+    machine_next_operand(machine);
+    return riscv_fpr(machine, scan_register_number(machine, true));
+}
+
+static uint64_t scan_relocated_symbol(Machine *machine)
+{
+    Scanner *operands = &machine->statement->operands;
+    scanner_expect(operands, "(");
+    uint64_t address = machine_scan_symbol(machine);
+    scanner_expect(operands, ")");
+    return address;
+}
+
+static const Expr *scan_immediate(Machine *machine)
+{
+    Scanner *operands = &machine->statement->operands;
+    if (scanner_accept(operands, "%lo"))
+        return machine_constant(machine, (uint64_t)sign_extend(scan_relocated_symbol(machine), 12));
+    /* The auipc that it names has computed the whole address. */
+    if (scanner_accept(operands, "%pcrel_lo")) {
+        scanner_expect(operands, "(");
+        machine_scan_name(machine);
+        scanner_expect(operands, ")");
+        return machine_constant(machine, 0);
+    }
+    return machine_constant(machine, (uint64_t)machine_scan_immediate(machine, -2048, 2047));
+}
+
+const Expr *riscv_read_immediate(Machine *machine)
+{
+    machine_next_operand(machine);
+    return scan_immediate(machine);
+}
+
+const Expr *riscv_read_upper(Machine *machine)
+{
+    uint64_t bits = scanner_accept(machine_next_operand(machine), "%hi")
+                        ? (scan_relocated_symbol(machine) + 0x800) >> 12
+                        : (uint64_t)machine_scan_immediate(machine, 0, 0xfffff);
+    return machine_constant(machine, (uint64_t)sign_extend(bits << 12, 32));
+}
+
+const Expr *riscv_read_address(Machine *machine, bool allows_offset)
+{
+    Scanner *operands = machine_next_operand(machine);
+    const Expr *offset = machine_constant(machine, 0);
+    if (!scanner_sees(operands, "(")) {
+        if (allows_offset)
+            offset = scan_immediate(machine);
+        else
+            machine_scan_number(machine, 0, 0);
+    }
+    scanner_expect(operands, "(");
+    machine_spell(machine, "(");
+    const Expr *base = scan_gpr(machine);
+    scanner_expect(operands, ")");
+    machine_spell(machine, ")");
+    return expr_binary(OP_ADD, base, offset);
+}

@@ -1,0 +1,47 @@
+/* decoder.h: the one RISC-V decoder, under litmus tests and compiler output alike. */
+#pragma once
+
+#include "lang/machine.h"
+
+extern const Vocabulary riscv_vocabulary;
+extern const AsmSyntax riscv_syntax;
+
+void riscv_decode(Machine *machine);
+
+typedef struct RiscvRow RiscvRow;
+
+/* What the other members mean is up to `lift`, which reads the operands. */
+struct RiscvRow {
+    const char *mnemonic;
+    void (*lift)(Machine *machine, const RiscvRow *row);
+    /* An Operator or an RmwOperation. */
+    unsigned op;
+    unsigned bits;
+    unsigned flags;
+};
+
+/* The table is in three parts. Each lifts the statement if it has a row for it. */
+bool riscv_lift_integer(Machine *machine);
+bool riscv_lift_memory(Machine *machine);
+bool riscv_lift_float(Machine *machine);
+
+/* The number of "x10" or "a0". */
+bool riscv_gpr_number(const char *name, unsigned *number);
+/* x0 is a constant. */
+const Expr *riscv_gpr(Machine *machine, unsigned number);
+const Expr *riscv_fpr(Machine *machine, unsigned number);
+const Expr *riscv_read_gpr(Machine *machine);
+const Expr *riscv_read_fpr(Machine *machine);
+/* Twelve signed bits, or "%lo(x)". */
+const Expr *riscv_read_immediate(Machine *machine);
+/* Twenty bits or "%hi(x)", shifted into place. */
+const Expr *riscv_read_upper(Machine *machine);
+/* "8(a0)" or "(a0)". */
+const Expr *riscv_read_address(Machine *machine, bool allows_offset);
+
+/* A narrow float has ones above it in its register. Anything else there reads as a NaN. */
+const Expr *riscv_box(const Expr *value);
+const Expr *riscv_unbox(const Expr *fpr, unsigned width);
+
+/* `call`, which is part of the calling convention. */
+void riscv_lift_call(Machine *machine, const RiscvRow *row);

@@ -1,0 +1,263 @@
+/* integer.c: integer arithmetic and branches, with the parts of Zba, Zbb and Zicond that compilers
+ * use around atomics. */
+#include "lang/riscv/decoder.h"
+
+#include "program/rmw.h"
+
+enum {
+    /* The second source, if it is not a register. */
+    IMMEDIATE = 1 << 0,
+    ZERO = 1 << 1,
+    MINUS_ONE = 1 << 2,
+    SWAPPED = 1 << 3,
+    NOT_SECOND = 1 << 4,
+    NEGATED = 1 << 5,
+    UNSIGNED = 1 << 6,
+};
+
+typedef struct {
+    const Expr *left;
+    const Expr *right;
+} Sources;
+
+static bool is_shift(const RiscvRow *row)
+{
+    return row->op == OP_SHL || row->op == OP_LSHR || row->op == OP_ASHR;
+}
+
+static const Expr *read_second(Machine *machine, unsigned flags)
+{
+    if (flags & (ZERO | MINUS_ONE))
+        return machine_constant(machine, flags & ZERO ? 0 : UINT64_MAX);
+    return flags & IMMEDIATE ? riscv_read_immediate(machine) : riscv_read_gpr(machine);
+}
+
+static Sources read_sources(Machine *machine, const RiscvRow *row)
+{
+    const Expr *first = expr_resize(riscv_read_gpr(machine), row->bits);
+    const Expr *second = expr_resize(read_second(machine, row->flags), row->bits);
+    if (row->flags & NOT_SECOND)
+        second = expr_not(second);
+    return row->flags & SWAPPED ? (Sources){second, first} : (Sources){first, second};
+}
+
+static const Expr *read_and_apply(Machine *machine, const RiscvRow *row)
+{
+    Sources sources = read_sources(machine, row);
+    if (is_shift(row))
+        sources.right = expr_with_constant(OP_AND, sources.right, row->bits - 1);
+    const Expr *result = expr_binary(row->op, sources.left, sources.right);
+    return row->flags & NEGATED ? expr_not(result) : result;
+}
+
+static void lift_binary(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    const Expr *result = read_and_apply(machine, row);
+    machine_assign(machine, target,
+                   result->width == 1 ? expr_resize(result, 64) : expr_resize_signed(result, 64));
+}
+
+static void lift_extreme(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    Sources sources = read_sources(machine, row);
+    machine_assign(machine, target, rmw_apply(row->op, sources.left, sources.right));
+}
+
+static void lift_zero_if(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    Sources sources = read_sources(machine, row);
+    const Expr *clears =
+        row->flags & NEGATED ? expr_is_nonzero(sources.right) : expr_is_zero(sources.right);
+    machine_assign(machine, target,
+                   expr_select(clears, machine_constant(machine, 0), sources.left));
+}
+
+/* `op` is the shift. */
+static void lift_shift_add(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    const Expr *index = expr_resize(expr_resize(riscv_read_gpr(machine), row->bits), 64);
+    machine_assign(
+        machine, target,
+        expr_binary(OP_ADD, expr_with_constant(OP_SHL, index, row->op), riscv_read_gpr(machine)));
+}
+
+static void lift_extend(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    const Expr *low = expr_resize(riscv_read_gpr(machine), row->bits);
+    machine_assign(machine, target,
+                   row->flags & UNSIGNED ? expr_resize(low, 64) : expr_resize_signed(low, 64));
+}
+
+static void lift_load_immediate(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    machine_next_operand(machine);
+    uint64_t value = (uint64_t)machine_scan_immediate(machine, INT64_MIN, INT64_MAX);
+    machine_assign(machine, target, machine_constant(machine, value));
+}
+
+static void lift_load_upper(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    machine_assign(machine, target, riscv_read_upper(machine));
+}
+
+static void lift_load_address(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    machine_next_operand(machine);
+    machine_assign(machine, target, machine_constant(machine, machine_scan_symbol(machine)));
+}
+
+/* Code has no address here, so auipc does the work of its %pcrel_lo as well. */
+static void lift_relative_address(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    Scanner *operands = machine_next_operand(machine);
+    if (!scanner_accept(operands, "%pcrel_hi"))
+        asm_unsupported(machine->statement, "auipc is modelled only with %%pcrel_hi");
+    scanner_expect(operands, "(");
+    machine_assign(machine, target, machine_constant(machine, machine_scan_symbol(machine)));
+    scanner_expect(operands, ")");
+}
+
+static void lift_branch(Machine *machine, const RiscvRow *row)
+{
+    const Expr *condition = read_and_apply(machine, row);
+    /* herd lacks beqz and bnez. */
+    if (row->op == OP_EQ && row->flags & ZERO) {
+        machine->spelled_mnemonic = row->flags & NEGATED ? "bne" : "beq";
+        machine_spell(machine, ",x0");
+    }
+    emit_branch(machine->thread, machine_position(machine), condition, machine_read_label(machine));
+}
+
+static void lift_jump(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
+{
+    emit_branch(machine->thread, machine_position(machine), NULL, machine_read_label(machine));
+}
+
+static void lift_return(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
+{
+    machine->spelled_mnemonic = "j";
+    machine_return(machine, NULL);
+}
+
+/* GCC's way to return. */
+static void lift_jump_register(Machine *machine, const RiscvRow *row)
+{
+    if (scanner_accept(&machine->statement->operands, "ra"))
+        lift_return(machine, row);
+    else
+        asm_unsupported(machine->statement, "indirect jumps are out of scope");
+}
+
+static void lift_nothing(Machine *machine G_GNUC_UNUSED, const RiscvRow *row G_GNUC_UNUSED)
+{
+}
+
+static const RiscvRow rows[] = {
+    {"nop", .lift = lift_nothing},
+    {"li", .lift = lift_load_immediate},
+    {"lui", .lift = lift_load_upper},
+    {"la", .lift = lift_load_address},
+    {"lla", .lift = lift_load_address},
+    {"auipc", .lift = lift_relative_address},
+    {"mv", lift_extend, .bits = 64},
+    {"sext.b", lift_extend, .bits = 8},
+    {"sext.h", lift_extend, .bits = 16},
+    {"sext.w", lift_extend, .bits = 32},
+    {"zext.b", lift_extend, .bits = 8, .flags = UNSIGNED},
+    {"zext.h", lift_extend, .bits = 16, .flags = UNSIGNED},
+    {"zext.w", lift_extend, .bits = 32, .flags = UNSIGNED},
+
+    {"add", lift_binary, OP_ADD, 64, 0},
+    {"addw", lift_binary, OP_ADD, 32, 0},
+    {"addi", lift_binary, OP_ADD, 64, IMMEDIATE},
+    {"addiw", lift_binary, OP_ADD, 32, IMMEDIATE},
+    {"sub", lift_binary, OP_SUB, 64, 0},
+    {"subw", lift_binary, OP_SUB, 32, 0},
+    {"neg", lift_binary, OP_SUB, 64, ZERO | SWAPPED},
+    {"negw", lift_binary, OP_SUB, 32, ZERO | SWAPPED},
+    {"mul", lift_binary, OP_MUL, 64, 0},
+    {"mulw", lift_binary, OP_MUL, 32, 0},
+    {"add.uw", lift_shift_add, 0, 32, 0},
+    {"sh1add", lift_shift_add, 1, 64, 0},
+    {"sh2add", lift_shift_add, 2, 64, 0},
+    {"sh3add", lift_shift_add, 3, 64, 0},
+
+    {"and", lift_binary, OP_AND, 64, 0},
+    {"andi", lift_binary, OP_AND, 64, IMMEDIATE},
+    {"andn", lift_binary, OP_AND, 64, NOT_SECOND},
+    {"or", lift_binary, OP_OR, 64, 0},
+    {"ori", lift_binary, OP_OR, 64, IMMEDIATE},
+    {"orn", lift_binary, OP_OR, 64, NOT_SECOND},
+    {"xor", lift_binary, OP_XOR, 64, 0},
+    {"xori", lift_binary, OP_XOR, 64, IMMEDIATE},
+    {"xnor", lift_binary, OP_XOR, 64, NEGATED},
+    {"not", lift_binary, OP_XOR, 64, MINUS_ONE},
+
+    {"sll", lift_binary, OP_SHL, 64, 0},
+    {"sllw", lift_binary, OP_SHL, 32, 0},
+    {"slli", lift_binary, OP_SHL, 64, IMMEDIATE},
+    {"slliw", lift_binary, OP_SHL, 32, IMMEDIATE},
+    {"srl", lift_binary, OP_LSHR, 64, 0},
+    {"srlw", lift_binary, OP_LSHR, 32, 0},
+    {"srli", lift_binary, OP_LSHR, 64, IMMEDIATE},
+    {"srliw", lift_binary, OP_LSHR, 32, IMMEDIATE},
+    {"sra", lift_binary, OP_ASHR, 64, 0},
+    {"sraw", lift_binary, OP_ASHR, 32, 0},
+    {"srai", lift_binary, OP_ASHR, 64, IMMEDIATE},
+    {"sraiw", lift_binary, OP_ASHR, 32, IMMEDIATE},
+
+    {"slt", lift_binary, OP_SLT, 64, 0},
+    {"slti", lift_binary, OP_SLT, 64, IMMEDIATE},
+    {"sltu", lift_binary, OP_ULT, 64, 0},
+    {"sltiu", lift_binary, OP_ULT, 64, IMMEDIATE},
+    {"sgt", lift_binary, OP_SLT, 64, SWAPPED},
+    {"sgtu", lift_binary, OP_ULT, 64, SWAPPED},
+    {"seqz", lift_binary, OP_EQ, 64, ZERO},
+    {"snez", lift_binary, OP_EQ, 64, ZERO | NEGATED},
+    {"sltz", lift_binary, OP_SLT, 64, ZERO},
+    {"sgtz", lift_binary, OP_SLT, 64, ZERO | SWAPPED},
+    {"max", lift_extreme, RMW_MAX, 64, 0},
+    {"maxu", lift_extreme, RMW_UMAX, 64, 0},
+    {"min", lift_extreme, RMW_MIN, 64, 0},
+    {"minu", lift_extreme, RMW_UMIN, 64, 0},
+    {"czero.eqz", lift_zero_if, .bits = 64},
+    {"czero.nez", lift_zero_if, .bits = 64, .flags = NEGATED},
+
+    {"beq", lift_branch, OP_EQ, 64, 0},
+    {"bne", lift_branch, OP_EQ, 64, NEGATED},
+    {"blt", lift_branch, OP_SLT, 64, 0},
+    {"bge", lift_branch, OP_SLT, 64, NEGATED},
+    {"bgt", lift_branch, OP_SLT, 64, SWAPPED},
+    {"ble", lift_branch, OP_SLT, 64, SWAPPED | NEGATED},
+    {"bltu", lift_branch, OP_ULT, 64, 0},
+    {"bgeu", lift_branch, OP_ULT, 64, NEGATED},
+    {"bgtu", lift_branch, OP_ULT, 64, SWAPPED},
+    {"bleu", lift_branch, OP_ULT, 64, SWAPPED | NEGATED},
+    {"beqz", lift_branch, OP_EQ, 64, ZERO},
+    {"bnez", lift_branch, OP_EQ, 64, ZERO | NEGATED},
+    {"bltz", lift_branch, OP_SLT, 64, ZERO},
+    {"bgez", lift_branch, OP_SLT, 64, ZERO | NEGATED},
+    {"bgtz", lift_branch, OP_SLT, 64, ZERO | SWAPPED},
+    {"blez", lift_branch, OP_SLT, 64, ZERO | SWAPPED | NEGATED},
+    {"j", .lift = lift_jump},
+    {"jr", .lift = lift_jump_register},
+    {"ret", .lift = lift_return},
+    {"call", .lift = riscv_lift_call},
+};
+
+bool riscv_lift_integer(Machine *machine)
+{
+    const RiscvRow *row = ASM_FIND_ROW(rows, machine->statement->mnemonic);
+    if (row)
+        row->lift(machine, row);
+    return row;
+}
