@@ -1,2 +1,4 @@
 sources += files(
+  'outcomes.c',
+  'search.c',
 )

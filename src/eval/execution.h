@@ -23,6 +23,12 @@ Execution *execution_copy(const Execution *original);
 void execution_free(Execution *execution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 
+/* Given the variables' values, works out the other terms and the events executed, and drops the
+ * other events from co and the chosen orders. */
+void execution_complete(Execution *execution);
+
+/* The write that a read takes its value from, or NO_EVENT. */
+unsigned execution_source(const Execution *execution, unsigned read);
 bool execution_has_tag(const Execution *execution, unsigned event, Tag tag);
 Scope execution_scope(const Execution *execution, unsigned event);
 

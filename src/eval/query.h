@@ -37,3 +37,13 @@ typedef struct {
     ExecutionFunction found;
     void *context;
 } Query;
+
+/* The tuples that a query has found, as GBytes of uint64_t. An engine adds to it, and skips what
+ * another engine has put there. */
+typedef GHashTable Found;
+
+Found *found_new(void);
+/* `values` is by term. */
+bool found_has(Found *found, const Query *query, const uint64_t *values);
+/* Records the execution's tuple and calls back. Returns whether the search should go on. */
+bool found_report(Found *found, const Query *query, const Execution *execution);

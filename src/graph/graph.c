@@ -24,6 +24,9 @@ static bool trace_threads(Builder *builder)
         graph->assumed = term_and(graph->terms, graph->assumed, trace->assumed);
         graph->cut = term_or(graph->terms, graph->cut, trace->cut);
         g_array_append_vals(graph->faults, trace->faults->data, trace->faults->len);
+        for (unsigned j = 0; j < trace->havocs->len; j++)
+            graph->has_arbitrary_values |=
+                term_width(graph->terms, g_array_index(trace->havocs, Havoc, j).variable) > 1;
     }
     return true;
 }

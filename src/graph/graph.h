@@ -95,6 +95,8 @@ typedef struct {
     Term assumed;
     /* Some thread stopped at the unroll bound. */
     Term cut;
+    /* Some value wider than a bit is arbitrary. */
+    bool has_arbitrary_values;
     /* Of Fault. */
     GArray *faults;
     Term faulted;

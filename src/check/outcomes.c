@@ -1,0 +1,259 @@
+#include "check/outcomes.h"
+
+/* Bounds the memory that a listing takes. */
+enum { MAX_STATES = 1000000 };
+
+struct Enumerator {
+    const Graph *graph;
+    const Model *model;
+    CheckOptions options;
+    Search *search;
+    /* Of Term: the observables that are shown. */
+    GArray *shown;
+    Term finishes;
+    Term satisfies;
+    Term violates;
+    Term may_flag;
+};
+
+/* One enumeration. */
+typedef struct {
+    const Enumerator *enumerator;
+    Outcomes *outcomes;
+    Query query;
+    GError **error;
+    bool has_failed;
+} Listing;
+
+Enumerator *enumerator_new(Graph *graph, const Model *model, const CheckOptions *options)
+{
+    TermPool *terms = graph->terms;
+    Enumerator *enumerator = g_new(Enumerator, 1);
+    *enumerator =
+        (Enumerator){graph, model, *options, .shown = g_array_new(FALSE, FALSE, sizeof(Term))};
+    enumerator->finishes = term_and(terms, term_not(terms, graph->cut), graph->filter);
+    enumerator->satisfies = term_and(terms, enumerator->finishes, graph->condition);
+    enumerator->violates = term_and(terms, enumerator->finishes, term_not(terms, graph->condition));
+    /* A race in the part of an execution before the unroll bound is a race all the same. */
+    enumerator->may_flag = term_or(terms, graph->cut, graph->filter);
+    for (unsigned i = 0; i < graph->program->observables->len; i++) {
+        if (program_observable(graph->program, i)->is_shown)
+            g_array_append_val(enumerator->shown, graph->observed[i]);
+    }
+    enumerator->search = search_new(graph, model, options->engine);
+    return enumerator;
+}
+
+void enumerator_free(Enumerator *enumerator)
+{
+    if (!enumerator)
+        return;
+    search_free(enumerator->search);
+    g_array_unref(enumerator->shown);
+    g_free(enumerator);
+}
+
+static void state_free(void *data)
+{
+    State *state = data;
+    execution_free(state->witness);
+    g_free(state->values);
+    g_free(state);
+}
+
+static void clear_flag(void *data)
+{
+    execution_free(((RaisedFlag *)data)->witness);
+}
+
+void outcomes_free(Outcomes *outcomes)
+{
+    if (!outcomes)
+        return;
+    if (outcomes->states)
+        g_ptr_array_unref(outcomes->states);
+    g_array_unref(outcomes->flags);
+    execution_free(outcomes->satisfying);
+    execution_free(outcomes->violating);
+    graph_free(outcomes->owned_graph);
+    g_free(outcomes);
+}
+
+static bool note_verdict(const Execution *execution, void *context)
+{
+    Listing *listing = context;
+    Outcomes *outcomes = listing->outcomes;
+    bool satisfies = execution->values[outcomes->graph->condition] != 0;
+    Execution **witness = satisfies ? &outcomes->satisfying : &outcomes->violating;
+    *(satisfies ? &outcomes->can_satisfy : &outcomes->can_violate) = true;
+    if (!*witness && listing->enumerator->options.witnesses != WITNESSES_NONE)
+        *witness = execution_copy(execution);
+    return true;
+}
+
+static bool note_state(const Execution *execution, void *context)
+{
+    Listing *listing = context;
+    const Graph *graph = execution->graph;
+    const Program *program = graph->program;
+    if (listing->outcomes->states->len == MAX_STATES) {
+        listing->has_failed = true;
+        return fail_in(listing->error, ERROR_LIMIT, program->source ? program->source->path : NULL,
+                       "more states than the limit of %d; --verdict decides the condition without "
+                       "listing them",
+                       MAX_STATES);
+    }
+    State *state = g_new(State, 1);
+    *state = (State){g_new0(uint64_t, program->observables->len), program->observables->len,
+                     execution->values[graph->condition] != 0};
+    for (unsigned i = 0; i < state->value_count; i++) {
+        if (program_observable(program, i)->is_shown)
+            state->values[i] = execution->values[graph->observed[i]];
+    }
+    if (listing->enumerator->options.witnesses == WITNESSES_OF_STATES)
+        state->witness = execution_copy(execution);
+    g_ptr_array_add(listing->outcomes->states, state);
+    return note_verdict(execution, context);
+}
+
+static bool note_flag(const Execution *execution, void *context)
+{
+    Listing *listing = context;
+    const Check *flag = listing->query.flag;
+    RaisedFlag raised = {flag, execution_copy(execution), NO_EVENT, NO_EVENT};
+    g_autoptr(Valuation) valuation = valuation_new(listing->outcomes->model, execution);
+    Matrix pairs = valuation_of(valuation, flag->node);
+    for (unsigned from = pairs.rows;
+         flag->kind == CHECK_EMPTY && !flag->node->is_set && from-- > 0;) {
+        if (!matrix_is_empty(matrix_row(pairs, from))) {
+            raised.first = from;
+            raised.second = set_next(matrix_row(pairs, from), 0);
+        }
+    }
+    g_array_append_val(listing->outcomes->flags, raised);
+    listing->outcomes->has_race |= flag->is_race;
+    return true;
+}
+
+static bool note_cut(const Execution *execution G_GNUC_UNUSED, void *context)
+{
+    ((Listing *)context)->outcomes->status = OUTCOMES_BOUNDED;
+    return true;
+}
+
+static bool note_fault(const Execution *execution, void *context)
+{
+    Listing *listing = context;
+    const Fault *fault = &g_array_index(execution->graph->faults, Fault, 0);
+    while (!execution->values[fault->guard])
+        fault++;
+    listing->has_failed = true;
+    return fail_at(listing->error, ERROR_INPUT, fault->position, "%s", fault->message);
+}
+
+static void ask(Listing *listing, Term goal, ExecutionFunction found)
+{
+    if (listing->has_failed || listing->outcomes->status == OUTCOMES_TIMED_OUT)
+        return;
+    listing->query.goal = goal;
+    listing->query.found = found;
+    SearchStatus status = search_run(listing->enumerator->search, &listing->query, listing->error);
+    listing->has_failed |= status == SEARCH_FAILED;
+    if (status == SEARCH_TIMED_OUT)
+        listing->outcomes->status = OUTCOMES_TIMED_OUT;
+}
+
+static int compare_states(const void *left, const void *right, void *context)
+{
+    const State *one = *(State *const *)left;
+    const State *other = *(State *const *)right;
+    unsigned i = 0;
+    while (i < one->value_count && one->values[i] == other->values[i])
+        i++;
+    if (i == one->value_count)
+        return 0;
+    bool is_unsigned = program_observable(context, i)->format == FORMAT_UNSIGNED;
+    bool is_less = is_unsigned ? one->values[i] < other->values[i]
+                               : (int64_t)one->values[i] < (int64_t)other->values[i];
+    return is_less ? -1 : 1;
+}
+
+static void list_states(Listing *listing)
+{
+    const Enumerator *enumerator = listing->enumerator;
+    listing->outcomes->states = g_ptr_array_new_with_free_func(state_free);
+    listing->query.distinct = (const Term *)enumerator->shown->data;
+    listing->query.distinct_count = enumerator->shown->len;
+    ask(listing, enumerator->finishes, note_state);
+    listing->query.distinct_count = 0;
+    g_ptr_array_sort_with_data(listing->outcomes->states, compare_states,
+                               (void *)enumerator->graph->program);
+}
+
+Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError **error)
+{
+    const Graph *graph = enumerator->graph;
+    const Model *model = enumerator->model;
+    g_autoptr(Outcomes) outcomes = g_new(Outcomes, 1);
+    *outcomes = (Outcomes){graph, model, .flags = g_array_new(FALSE, FALSE, sizeof(RaisedFlag))};
+    g_array_set_clear_func(outcomes->flags, clear_flag);
+    g_autofree Binding *bindings = g_new(Binding, graph->site_count);
+    for (unsigned i = 0; i < graph->site_count; i++)
+        bindings[i] = (Binding){graph->site_choices[i], choices[i]};
+    Listing listing = {enumerator, outcomes, .error = error};
+    listing.query =
+        (Query){.bindings = bindings,
+                .binding_count = graph->site_count,
+                .context = &listing,
+                .deadline = g_get_monotonic_time() +
+                            (gint64)(enumerator->options.timeout_seconds * G_USEC_PER_SEC)};
+
+    ask(&listing, graph->faulted, note_fault);
+    if (enumerator->options.verdict_only) {
+        ask(&listing, enumerator->satisfies, note_verdict);
+        ask(&listing, enumerator->violates, note_verdict);
+    } else {
+        list_states(&listing);
+    }
+    ask(&listing, graph->cut, note_cut);
+    for (unsigned i = 0; i < model->flag_count; i++) {
+        listing.query.flag = &model->flags[i];
+        ask(&listing, enumerator->may_flag, note_flag);
+    }
+    return listing.has_failed ? NULL : g_steal_pointer(&outcomes);
+}
+
+Outcomes *outcomes_enumerate(const Program *program, const Model *model,
+                             const CheckOptions *options, GError **error)
+{
+    g_autoptr(Graph) graph =
+        graph_build(program, &(GraphOptions){options->unroll, options->mapping}, error);
+    if (!graph)
+        return NULL;
+    g_autoptr(Enumerator) enumerator = enumerator_new(graph, model, options);
+    Outcomes *outcomes = enumerator_run(enumerator, NULL, error);
+    if (outcomes)
+        outcomes->owned_graph = g_steal_pointer(&graph);
+    return outcomes;
+}
+
+Observation outcomes_observation(const Outcomes *outcomes)
+{
+    if (!outcomes->can_satisfy)
+        return OBSERVED_NEVER;
+    return outcomes->can_violate ? OBSERVED_SOMETIMES : OBSERVED_ALWAYS;
+}
+
+bool outcomes_ok(const Outcomes *outcomes)
+{
+    Quantifier quantifier = outcomes->graph->program->quantifier;
+    if (quantifier == QUANTIFIER_FORALL)
+        return !outcomes->can_violate;
+    return outcomes->can_satisfy == (quantifier == QUANTIFIER_EXISTS);
+}
+
+const char *outcomes_status_name(OutcomesStatus status)
+{
+    static const char *const names[] = {"complete", "bounded", "timeout"};
+    return names[status];
+}

@@ -1,0 +1,33 @@
+/* bounds.h: the edges that each node of a model must have, and may have, in any execution that
+ * completes a candidate. On a complete candidate the two agree. */
+#pragma once
+
+#include "cat/model.h"
+#include "eval/candidate.h"
+
+typedef struct {
+    const Model *model;
+    const Candidate *candidate;
+    /* By node. */
+    Interval *of;
+    Matrix spare_relation;
+    Matrix spare_set;
+} Bounds;
+
+/* Computes every node. Lives in `arena`, and borrows the rest. Narrows the candidate's chosen
+ * orders to the events that the model may order. */
+Bounds bounds_new(Arena *arena, const Model *model, const Candidate *candidate);
+
+bool node_is_leaf(const Node *node);
+/* Which bound of the right operand gives that bound of the node. */
+Bound bound_of_right(const Node *node, Bound bound);
+
+/* Recomputes a leaf from the candidate, and returns whether it changed. */
+bool bounds_update_leaf(const Bounds *bounds, const Node *node, Bound bound);
+/* Recomputes any other node from its operands; for a node on a cycle, the whole cycle. */
+void bounds_update(const Bounds *bounds, const Node *node, Bound bound);
+
+/* The bound that shows whether a check can still hold. */
+Bound bound_for_check(const Check *check);
+/* Whether the check holds of that bound. */
+bool bounds_pass(const Bounds *bounds, const Check *check, Bound bound);

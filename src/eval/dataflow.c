@@ -1,0 +1,159 @@
+#include "eval/dataflow.h"
+
+/* TERM_FALSE if the event is no consumer. */
+static Term consumed_by(const Graph *graph, unsigned consumer)
+{
+    if (consumer < graph->location_count)
+        return graph->locations[consumer].final_value;
+    bool is_read = consumer < graph->event_count && graph->events[consumer].kind == EVENT_READ;
+    return is_read ? graph->events[consumer].value : TERM_FALSE;
+}
+
+Dataflow dataflow_new(Arena *arena, Candidate *candidate, unsigned *sources)
+{
+    const Graph *graph = candidate->graph;
+    unsigned count = graph->terms->count;
+    Dataflow flow = {candidate, sources, ARENA_NEW(arena, unsigned, count),
+                     ARENA_NEW(arena, Term, count),
+                     .visited_in = ARENA_NEW(arena, unsigned, count)};
+    for (Term term = 0; term < count; term++) {
+        flow.first_consumer[term] = NO_EVENT;
+        if (!term_is_constant(graph->terms, term))
+            flow.open_terms[flow.open_count++] = term;
+    }
+    for (unsigned event = graph->event_count; event-- > 0;) {
+        sources[event] = NO_EVENT;
+        if (consumed_by(graph, event) != TERM_FALSE)
+            flow.first_consumer[consumed_by(graph, event)] = event;
+    }
+    return flow;
+}
+
+bool dataflow_assume(const Dataflow *flow, Term truth, bool value)
+{
+    Candidate *candidate = flow->candidate;
+    if (candidate_knows(candidate, truth))
+        return candidate->values[truth] == value;
+    const TermNode *node = term_node(candidate->graph->terms, truth);
+    candidate->values[truth] = value;
+    candidate->knowledge[truth] = node->op == OP_VARIABLE ? TERM_KNOWN : TERM_ASSUMED;
+    if (node->op == (value ? OP_AND : OP_OR))
+        return dataflow_assume(flow, node->operands[0], value) &&
+               dataflow_assume(flow, node->operands[1], value);
+    if (node->op == OP_XOR && node->operands[1] == TERM_TRUE)
+        return dataflow_assume(flow, node->operands[0], !value);
+    return true;
+}
+
+/* The first of the variable's consumers that may be executed, or NO_EVENT. */
+static unsigned live_consumer(const Dataflow *flow, Term variable)
+{
+    const Graph *graph = flow->candidate->graph;
+    unsigned live = NO_EVENT;
+    for (unsigned consumer = flow->first_consumer[variable];
+         consumed_by(graph, consumer) == variable; consumer++) {
+        Term guard = graph->events[consumer].guard;
+        if (candidate_holds(flow->candidate, guard, LOWER))
+            return consumer;
+        if (live == NO_EVENT && candidate_holds(flow->candidate, guard, UPPER))
+            live = consumer;
+    }
+    return live;
+}
+
+/* The value of a read that does not happen is never used, so zero will do. */
+static bool compute_variable(const Dataflow *flow, Term variable, uint64_t *value)
+{
+    if (flow->first_consumer[variable] == NO_EVENT)
+        return term_width(flow->candidate->graph->terms, variable) > 1;
+    unsigned consumer = live_consumer(flow, variable);
+    if (consumer == NO_EVENT)
+        return true;
+    if (flow->sources[consumer] == NO_EVENT)
+        return false;
+    Term written = flow->candidate->graph->events[flow->sources[consumer]].value;
+    *value = flow->candidate->values[written];
+    return candidate_knows(flow->candidate, written);
+}
+
+/* An operand without which the node has no value yet, or TERM_FALSE. */
+static Term missing_operand(const Candidate *candidate, const TermNode *node)
+{
+    const Term *operands = node->operands;
+    if (!candidate_knows(candidate, operands[0]))
+        return operands[0];
+    Term other =
+        node->op == OP_SELECT && !candidate->values[operands[0]] ? operands[2] : operands[1];
+    return candidate_knows(candidate, other) ? TERM_FALSE : other;
+}
+
+static bool compute(const Dataflow *flow, Term term, uint64_t *value)
+{
+    const Candidate *candidate = flow->candidate;
+    const TermNode *node = term_node(candidate->graph->terms, term);
+    if (node->op == OP_VARIABLE)
+        return compute_variable(flow, term, value);
+    if (missing_operand(candidate, node) == TERM_FALSE) {
+        *value = term_apply(candidate->graph->terms, node, candidate->values);
+        return true;
+    }
+    if (node->width > 1 || (node->op != OP_AND && node->op != OP_OR))
+        return false;
+    *value = node->op == OP_OR;
+    return (candidate_knows(candidate, node->operands[0]) &&
+            candidate->values[node->operands[0]] == *value) ||
+           (candidate_knows(candidate, node->operands[1]) &&
+            candidate->values[node->operands[1]] == *value);
+}
+
+bool dataflow_propagate(const Dataflow *flow)
+{
+    Candidate *candidate = flow->candidate;
+    for (bool has_learned = true; has_learned;) {
+        has_learned = false;
+        for (unsigned i = 0; i < flow->open_count; i++) {
+            Term term = flow->open_terms[i];
+            uint64_t value = 0;
+            if (candidate->knowledge[term] == TERM_KNOWN || !compute(flow, term, &value))
+                continue;
+            if (candidate->knowledge[term] == TERM_ASSUMED && candidate->values[term] != value)
+                return false;
+            candidate->knowledge[term] = TERM_KNOWN;
+            candidate->values[term] = value;
+            has_learned = true;
+        }
+    }
+    candidate_update_executed(candidate);
+    return true;
+}
+
+/* Follows one chain of missing inputs. If it runs in a circle, only a guess can break in, and only
+ * truth values may be guessed. */
+Need dataflow_need(Dataflow *flow, Term term)
+{
+    const Candidate *candidate = flow->candidate;
+    const Graph *graph = candidate->graph;
+    if (candidate->knowledge[term] == TERM_KNOWN)
+        return (Need){NEED_NOTHING};
+    Need guess = {NEED_IMPOSSIBLE};
+    for (flow->walk++; flow->visited_in[term] != flow->walk;) {
+        flow->visited_in[term] = flow->walk;
+        const TermNode *node = term_node(graph->terms, term);
+        if (node->width == 1 && !candidate_knows(candidate, term))
+            guess = (Need){NEED_GUESS, term};
+        if (node->op != OP_VARIABLE) {
+            term = missing_operand(candidate, node);
+            continue;
+        }
+        if (node->width == 1)
+            return guess;
+        unsigned consumer = live_consumer(flow, term);
+        if (!candidate_knows(candidate, graph->events[consumer].guard))
+            term = graph->events[consumer].guard;
+        else if (flow->sources[consumer] == NO_EVENT)
+            return (Need){NEED_SOURCE, consumer};
+        else
+            term = graph->events[flow->sources[consumer]].value;
+    }
+    return guess;
+}

@@ -1,0 +1,41 @@
+/* dataflow.h: the values of a partial execution, and the choice that each unknown one waits for. */
+#pragma once
+
+#include "eval/candidate.h"
+
+/* A consumer takes its value from a write. It is a read, by its event's number, or a location's
+ * final value, by the number of the initial write. */
+typedef struct {
+    Candidate *candidate;
+    /* By consumer: the write, or NO_EVENT. It lies in the candidate's block. */
+    unsigned *sources;
+    /* By term: a variable's first consumer, or NO_EVENT. The others follow it. */
+    unsigned *first_consumer;
+    /* The terms that are not constants. */
+    Term *open_terms;
+    unsigned open_count;
+    unsigned *visited_in;
+    unsigned walk;
+} Dataflow;
+
+/* Lives in `arena`. */
+Dataflow dataflow_new(Arena *arena, Candidate *candidate, unsigned *sources);
+
+/* Both return false on a contradiction. */
+bool dataflow_assume(const Dataflow *flow, Term truth, bool value);
+bool dataflow_propagate(const Dataflow *flow);
+
+typedef enum {
+    NEED_NOTHING,
+    NEED_SOURCE, /* of consumer `index` */
+    NEED_GUESS, /* of the truth value `index` */
+    NEED_IMPOSSIBLE, /* a value is computed from itself */
+} NeedKind;
+
+typedef struct {
+    NeedKind kind;
+    unsigned index;
+} Need;
+
+/* What to decide next, after propagation, if the term is to be known and not just assumed. */
+Need dataflow_need(Dataflow *flow, Term term);

@@ -1,0 +1,26 @@
+#include "eval/query.h"
+
+Found *found_new(void)
+{
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+}
+
+static GBytes *tuple_of(const Query *query, const uint64_t *values)
+{
+    uint64_t *tuple = g_new(uint64_t, query->distinct_count);
+    for (unsigned i = 0; i < query->distinct_count; i++)
+        tuple[i] = values[query->distinct[i]];
+    return g_bytes_new_take(tuple, sizeof(uint64_t) * query->distinct_count);
+}
+
+bool found_has(Found *found, const Query *query, const uint64_t *values)
+{
+    g_autoptr(GBytes) tuple = tuple_of(query, values);
+    return g_hash_table_contains(found, tuple);
+}
+
+bool found_report(Found *found, const Query *query, const Execution *execution)
+{
+    g_hash_table_add(found, tuple_of(query, execution->values));
+    return query->found(execution, query->context) && query->distinct_count > 0;
+}

@@ -1,0 +1,142 @@
+#include "smt/choices.h"
+
+FormulaTable formula_table_new(Arena *arena, unsigned size)
+{
+    return (FormulaTable){arena, size, ARENA_NEW(arena, Formula *, size)};
+}
+
+Formula *formula_at(FormulaTable table, unsigned from, unsigned to)
+{
+    if (!table.rows[from])
+        table.rows[from] = ARENA_NEW(table.arena, Formula, table.size);
+    return &table.rows[from][to];
+}
+
+Formula choices_executed(const Choices *choices, unsigned event)
+{
+    return smt_term(choices->terms, choices->candidate->graph->events[event].guard);
+}
+
+Formula choices_both_executed(const Choices *choices, unsigned one, unsigned other)
+{
+    return solver_and(choices->terms->solver, choices_executed(choices, one),
+                      choices_executed(choices, other));
+}
+
+static Formula supplies(const Choices *choices, unsigned write, Term value)
+{
+    Solver *solver = choices->terms->solver;
+    Z3_ast written = smt_term(choices->terms, choices->candidate->graph->events[write].value);
+    return solver_and(solver, choices_executed(choices, write),
+                      Z3_mk_eq(solver->z3, written, smt_term(choices->terms, value)));
+}
+
+static void encode_sources(const Choices *choices, unsigned read)
+{
+    Solver *solver = choices->terms->solver;
+    const Graph *graph = choices->candidate->graph;
+    const Event *event = &graph->events[read];
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    FOR_EACH_MEMBER (write, graph->locations[event->location].writes) {
+        if (!matrix_has(choices->candidate->rf.at[UPPER], write, read))
+            continue;
+        Formula edge = *formula_at(choices->rf, write, read) = solver_fresh(solver);
+        solver_require_if(solver, edge, choices_executed(choices, read));
+        solver_require_if(solver, edge, supplies(choices, write, event->value));
+        for (unsigned i = 0; i < sources->len; i++)
+            solver_require_if(solver, edge, solver_not(solver, sources->pdata[i]));
+        g_ptr_array_add(sources, edge);
+    }
+    solver_require_if(solver, choices_executed(choices, read), solver_any(solver, sources));
+}
+
+static void require_transitive(Solver *solver, FormulaTable table, Matrix possible)
+{
+    for (unsigned first = 0; first < possible.rows; first++) {
+        FOR_EACH_MEMBER (second, matrix_row(possible, first)) {
+            FOR_EACH_MEMBER (third, matrix_row(possible, second)) {
+                Formula shortcut = *formula_at(table, first, third);
+                solver_require_if(solver,
+                                  solver_and(solver, *formula_at(table, first, second),
+                                             *formula_at(table, second, third)),
+                                  shortcut ? shortcut : solver->no);
+            }
+        }
+    }
+}
+
+static FormulaTable encode_order(Arena *arena, const Choices *choices, Interval order,
+                                 bool is_total)
+{
+    Solver *solver = choices->terms->solver;
+    Matrix possible = order.at[UPPER];
+    FormulaTable table = formula_table_new(arena, possible.rows);
+    for (unsigned from = 0; from < possible.rows; from++) {
+        FOR_EACH_MEMBER (to, matrix_row(possible, from)) {
+            Formula opposite = *formula_at(table, to, from);
+            Formula is_chosen = matrix_has(order.at[LOWER], from, to) ? solver->yes
+                                : is_total && opposite                ? solver_not(solver, opposite)
+                                                                      : solver_fresh(solver);
+            *formula_at(table, from, to) =
+                solver_and(solver, choices_both_executed(choices, from, to), is_chosen);
+        }
+    }
+    require_transitive(solver, table, possible);
+    return table;
+}
+
+static void encode_final_value(const Choices *choices, const Location *location)
+{
+    Solver *solver = choices->terms->solver;
+    g_autoptr(GPtrArray) finals = g_ptr_array_new();
+    FOR_EACH_MEMBER (write, location->writes) {
+        Formula is_final = supplies(choices, write, location->final_value);
+        FOR_EACH_MEMBER (later, matrix_row(choices->candidate->co.at[UPPER], write))
+            is_final = solver_and(solver, is_final,
+                                  solver_not(solver, *formula_at(choices->co, write, later)));
+        g_ptr_array_add(finals, is_final);
+    }
+    solver_require(solver, solver_any(solver, finals));
+}
+
+Choices choices_encode(Arena *arena, SmtTerms *terms, const Candidate *candidate,
+                       bool has_partial_coherence)
+{
+    const Graph *graph = candidate->graph;
+    Choices choices = {candidate, terms, formula_table_new(arena, graph->event_count),
+                       .orders = ARENA_NEW(arena, FormulaTable, candidate->order_count)};
+    FOR_EACH_MEMBER (read, graph->primitives[PRIMITIVE_READS].always)
+        encode_sources(&choices, read);
+    choices.co = encode_order(arena, &choices, candidate->co, !has_partial_coherence);
+    for (unsigned i = 0; i < candidate->order_count; i++)
+        choices.orders[i] = encode_order(arena, &choices, candidate->orders[i], true);
+    for (unsigned i = 0; i < graph->location_count; i++) {
+        if (graph->locations[i].final_value != TERM_FALSE)
+            encode_final_value(&choices, &graph->locations[i]);
+    }
+    return choices;
+}
+
+static void read_relation(Solver *solver, FormulaTable table, Matrix possible, Matrix result)
+{
+    matrix_clear(result);
+    for (unsigned from = 0; from < possible.rows; from++) {
+        FOR_EACH_MEMBER (to, matrix_row(possible, from)) {
+            if (solver_value(solver, *formula_at(table, from, to)))
+                matrix_add(result, from, to);
+        }
+    }
+}
+
+void choices_read_model(const Choices *choices, Execution *execution)
+{
+    Solver *solver = choices->terms->solver;
+    const Candidate *candidate = choices->candidate;
+    smt_terms_read_model(choices->terms, execution->values);
+    read_relation(solver, choices->rf, candidate->rf.at[UPPER], execution->rf);
+    read_relation(solver, choices->co, candidate->co.at[UPPER], execution->co);
+    for (unsigned i = 0; i < candidate->order_count; i++)
+        read_relation(solver, choices->orders[i], candidate->orders[i].at[UPPER],
+                      execution->orders[i]);
+    execution_complete(execution);
+}

@@ -1,0 +1,33 @@
+/* choices.h: the formulas for what an execution chooses: rf, co, final values and chosen orders. */
+#pragma once
+
+#include "eval/candidate.h"
+#include "eval/execution.h"
+#include "smt/terms.h"
+
+/* A formula for each pair of events; NULL where there is none. Rows are made when first used. */
+typedef struct {
+    Arena *arena;
+    unsigned size;
+    Formula **rows;
+} FormulaTable;
+
+FormulaTable formula_table_new(Arena *arena, unsigned size);
+Formula *formula_at(FormulaTable table, unsigned from, unsigned to);
+
+/* Each formula implies that both its events are executed. */
+typedef struct {
+    const Candidate *candidate;
+    SmtTerms *terms;
+    FormulaTable rf;
+    FormulaTable co;
+    FormulaTable *orders;
+} Choices;
+
+/* Requires that the choices are well formed, and within the candidate. Lives in `arena`. */
+Choices choices_encode(Arena *arena, SmtTerms *terms, const Candidate *candidate,
+                       bool has_partial_coherence);
+Formula choices_executed(const Choices *choices, unsigned event);
+Formula choices_both_executed(const Choices *choices, unsigned one, unsigned other);
+/* From the solver's model. */
+void choices_read_model(const Choices *choices, Execution *execution);

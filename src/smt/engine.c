@@ -1,0 +1,174 @@
+#include "smt/engine.h"
+
+#include "eval/replay.h"
+#include "smt/checks.h"
+
+struct SmtEngine {
+    Arena *arena;
+    const Model *model;
+    Candidate candidate;
+    Bounds bounds;
+    Solver *solver;
+    SmtTerms *terms;
+    Choices choices;
+    Relations *relations;
+    Execution *execution;
+    unsigned axioms_encoded;
+    /* By flag: a formula that raises it, once one is made. */
+    Formula *raises;
+};
+
+static bool has_floats(const TermPool *pool)
+{
+    for (Term term = 0; term < pool->count; term++) {
+        if (operator_is_floating(term_node(pool, term)->op))
+            return true;
+    }
+    return false;
+}
+
+SmtEngine *smt_engine_new(const Graph *graph, const Model *model)
+{
+    Arena *arena = arena_new();
+    SmtEngine *engine = ARENA_NEW(arena, SmtEngine, 1);
+    *engine = (SmtEngine){arena, model, candidate_new(arena, graph, model->order_count, 0)};
+    engine->bounds = bounds_new(arena, model, &engine->candidate);
+    engine->solver = solver_new(has_floats(graph->terms) ? LOGIC_ANY : LOGIC_INCREMENTAL);
+    engine->terms = smt_terms_new(engine->solver, graph->terms, false);
+    engine->choices =
+        choices_encode(arena, engine->terms, &engine->candidate, model->has_partial_coherence);
+    engine->relations = relations_new(arena, &engine->bounds, &engine->choices);
+    engine->execution = execution_new(graph, model->order_count);
+    engine->raises = ARENA_NEW(arena, Formula, model->flag_count);
+    solver_require(engine->solver, smt_term(engine->terms, graph->assumed));
+    return engine;
+}
+
+void smt_engine_free(SmtEngine *engine)
+{
+    if (!engine)
+        return;
+    execution_free(engine->execution);
+    relations_free(engine->relations);
+    smt_terms_free(engine->terms);
+    solver_free(engine->solver);
+    arena_free(engine->arena);
+}
+
+/* What a time-out leaves half encoded follows from the whole, so the next query can start over. */
+static bool encode_checks(SmtEngine *engine, const Query *query, Formula active)
+{
+    Solver *solver = engine->solver;
+    for (; engine->axioms_encoded < engine->model->axiom_count; engine->axioms_encoded++) {
+        const Check *axiom = &engine->model->axioms[engine->axioms_encoded];
+        if (!checks_require(solver, engine->relations, &engine->bounds, axiom, solver->yes,
+                            query->deadline))
+            return false;
+    }
+    if (!query->flag)
+        return true;
+    Formula *raises = &engine->raises[query->flag - engine->model->flags];
+    if (!*raises) {
+        Formula fresh = solver_fresh(solver);
+        if (!checks_require(solver, engine->relations, &engine->bounds, query->flag, fresh,
+                            query->deadline))
+            return false;
+        *raises = fresh;
+    }
+    solver_require_if(solver, active, *raises);
+    return true;
+}
+
+/* Blocks the observed values, and with them every execution that would show the same. */
+static void block_tuple(SmtEngine *engine, const Query *query, Formula active,
+                        const uint64_t *tuple)
+{
+    Solver *solver = engine->solver;
+    g_autoptr(GPtrArray) escapes = g_ptr_array_new();
+    g_ptr_array_add(escapes, solver_not(solver, active));
+    for (unsigned i = 0; i < query->distinct_count; i++)
+        g_ptr_array_add(
+            escapes,
+            solver_not(solver, smt_term_has_value(engine->terms, query->distinct[i], tuple[i])));
+    solver_require(solver, solver_any(solver, escapes));
+}
+
+static void pose(SmtEngine *engine, const Query *query, Found *found, Formula active)
+{
+    solver_require_if(engine->solver, active, smt_term(engine->terms, query->goal));
+    for (unsigned i = 0; i < query->binding_count; i++)
+        solver_require_if(engine->solver, active,
+                          smt_term_has_value(engine->terms, query->bindings[i].variable,
+                                             query->bindings[i].value));
+    GHashTableIter tuples;
+    g_hash_table_iter_init(&tuples, found);
+    for (void *tuple; g_hash_table_iter_next(&tuples, &tuple, NULL);)
+        block_tuple(engine, query, active, g_bytes_get_data(tuple, NULL));
+}
+
+/* Most models exclude such cycles themselves, so they are ruled out only as they turn up. */
+static bool block_value_cycle(SmtEngine *engine)
+{
+    const Execution *execution = engine->execution;
+    g_autoptr(GArray) reads = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(Term));
+    if (!replay_finds_value_cycle(execution, reads, conditions))
+        return false;
+    Solver *solver = engine->solver;
+    Formula cycle = solver->yes;
+    for (unsigned i = 0; i < reads->len; i++) {
+        unsigned read = g_array_index(reads, unsigned, i);
+        cycle =
+            solver_and(solver, cycle,
+                       *formula_at(engine->choices.rf, execution_source(execution, read), read));
+    }
+    for (unsigned i = 0; i < conditions->len; i++) {
+        Term condition = g_array_index(conditions, Term, i);
+        cycle =
+            solver_and(solver, cycle,
+                       smt_term_has_value(engine->terms, condition, execution->values[condition]));
+    }
+    solver_require(solver, solver_not(solver, cycle));
+    return true;
+}
+
+static SearchStatus enumerate(SmtEngine *engine, const Query *query, Found *found, Formula active,
+                              GError **error)
+{
+    const Execution *execution = engine->execution;
+    const Source *source = execution->graph->program->source;
+    g_autofree uint64_t *tuple = g_new(uint64_t, query->distinct_count);
+    ProofResult result;
+    while ((result = solver_check(engine->solver, active, query->deadline)) == PROOF_SATISFIABLE) {
+        choices_read_model(&engine->choices, engine->execution);
+        const char *objection = replay_objection(engine->model, query, execution);
+        if (objection || found_has(found, query, execution->values)) {
+            fail_in(error, ERROR_INTERNAL, source ? source->path : NULL,
+                    "internal: Z3 and the evaluator disagree on %s; please report this",
+                    objection ? objection : "the values");
+            return SEARCH_FAILED;
+        }
+        if (block_value_cycle(engine))
+            continue;
+        if (!found_report(found, query, execution))
+            return SEARCH_COMPLETE;
+        for (unsigned i = 0; i < query->distinct_count; i++)
+            tuple[i] = execution->values[query->distinct[i]];
+        block_tuple(engine, query, active, tuple);
+    }
+    return result == PROOF_UNSATISFIABLE ? SEARCH_COMPLETE : SEARCH_TIMED_OUT;
+}
+
+SearchStatus smt_engine_run(SmtEngine *engine, const Query *query, Found *found, GError **error)
+{
+    if (query->flag && !bounds_pass(&engine->bounds, query->flag, bound_for_check(query->flag)))
+        return SEARCH_COMPLETE;
+    /* All that belongs to this query hangs on one assumption, so what Z3 learns outlives it. */
+    Formula active = solver_fresh(engine->solver);
+    if (!encode_checks(engine, query, active))
+        return SEARCH_TIMED_OUT;
+    pose(engine, query, found, active);
+    SearchStatus status = enumerate(engine, query, found, active, error);
+    solver_require(engine->solver, solver_not(engine->solver, active));
+    return status;
+}

@@ -1,0 +1,241 @@
+#include "smt/relations.h"
+
+typedef struct {
+    Formula formula;
+    /* The Accuracy provided so far. */
+    unsigned accuracy;
+    /* When the least solution gains this edge. Made on demand. */
+    Z3_ast rank;
+} Entry;
+
+typedef struct {
+    const Node *node;
+    unsigned from;
+    unsigned to;
+    Accuracy accuracy;
+} Demand;
+
+struct Relations {
+    Arena *arena;
+    const Bounds *bounds;
+    const Choices *choices;
+    Solver *solver;
+    unsigned size;
+    /* By node, then by `from`, then by `to`; made on demand. */
+    Entry ***entries;
+    /* Of Demand: edges that have a variable and still lack its definition. */
+    GArray *undefined;
+};
+
+Relations *relations_new(Arena *arena, const Bounds *bounds, const Choices *choices)
+{
+    Relations *relations = ARENA_NEW(arena, Relations, 1);
+    *relations = (Relations){arena,
+                             bounds,
+                             choices,
+                             choices->terms->solver,
+                             bounds->candidate->graph->event_count,
+                             ARENA_NEW(arena, Entry **, bounds->model->node_count),
+                             g_array_new(FALSE, FALSE, sizeof(Demand))};
+    return relations;
+}
+
+void relations_free(Relations *relations)
+{
+    g_array_unref(relations->undefined);
+}
+
+static bool has_edge(const Relations *relations, const Node *node, Bound bound, unsigned from,
+                     unsigned to)
+{
+    return matrix_has(relations->bounds->of[node->id].at[bound], from, to);
+}
+
+static Entry *entry_at(const Relations *relations, const Node *node, unsigned from, unsigned to)
+{
+    Entry ***rows = &relations->entries[node->id];
+    if (!*rows)
+        *rows = ARENA_NEW(relations->arena, Entry *, relations->size);
+    if (!(*rows)[from])
+        (*rows)[from] = ARENA_NEW(relations->arena, Entry, relations->size);
+    return &(*rows)[from][to];
+}
+
+static Z3_ast rank_of(const Relations *relations, const Node *node, unsigned from, unsigned to)
+{
+    Entry *entry = entry_at(relations, node, from, to);
+    size_t size = relations->size;
+    size_t rounds =
+        node->cycle_end > 0 ? (node->cycle_end - node->cycle_begin) * size * size : size;
+    if (!entry->rank)
+        entry->rank = solver_fresh_vector(relations->solver, g_bit_storage(rounds));
+    return entry->rank;
+}
+
+/* An edge of a plain closure that is extended from `middle` to `to` can lend itself support only
+ * if `to` may lead back to `middle`. */
+static bool may_be_circular(const Relations *relations, const Demand *user, const Node *node,
+                            unsigned to)
+{
+    if (user->node->cycle_end > 0)
+        return node->cycle_end == user->node->cycle_end;
+    return node == user->node && has_edge(relations, node, UPPER, user->to, to);
+}
+
+/* An operand's edge as a reason for the user's. Plain equivalences would let edges on a cycle
+ * justify one another, so where a spare edge matters, a reason must have a lower rank. */
+static Formula reason(Relations *relations, const Demand *user, const Node *node, unsigned from,
+                      unsigned to)
+{
+    Solver *solver = relations->solver;
+    Formula edge = relations_edge(relations, node, from, to, user->accuracy);
+    if (user->accuracy != NO_SPARE_EDGE || edge == solver->yes || edge == solver->no ||
+        !may_be_circular(relations, user, node, to))
+        return edge;
+    return solver_and(solver, edge,
+                      Z3_mk_bvult(solver->z3, rank_of(relations, node, from, to),
+                                  rank_of(relations, user->node, user->from, user->to)));
+}
+
+static Formula encode_primitive(const Relations *relations, const Demand *demand)
+{
+    const Choices *choices = relations->choices;
+    Primitive primitive = demand->node->primitive;
+    if (primitive == PRIMITIVE_RF || primitive == PRIMITIVE_CO)
+        return *formula_at(primitive == PRIMITIVE_RF ? choices->rf : choices->co, demand->from,
+                           demand->to);
+    if (demand->node->is_set)
+        return choices_executed(choices, demand->to);
+
+    Solver *solver = relations->solver;
+    const Relation *relation = &choices->candidate->graph->primitives[primitive];
+    Formula holds =
+        matrix_has(relation->always, demand->from, demand->to) ? solver->yes : solver->no;
+    for (unsigned i = 0; i < relation->guarded_count; i++) {
+        const GuardedEdge *edge = &relation->guarded[i];
+        if (edge->from == demand->from && edge->to == demand->to)
+            holds = solver_or(solver, holds, smt_term(choices->terms, edge->condition));
+    }
+    return solver_and(solver, holds, choices_both_executed(choices, demand->from, demand->to));
+}
+
+static Formula encode_tag(const Relations *relations, const Demand *demand)
+{
+    const Choices *choices = relations->choices;
+    Term condition =
+        event_tag_condition(&choices->candidate->graph->events[demand->to], demand->node->tag);
+    return solver_and(relations->solver, choices_executed(choices, demand->to),
+                      smt_term(choices->terms, condition));
+}
+
+static Formula encode_sequence(Relations *relations, const Demand *demand, const Node *first,
+                               const Node *second)
+{
+    g_autoptr(GPtrArray) ways = g_ptr_array_new();
+    FOR_EACH_MEMBER (middle, matrix_row(relations->bounds->of[first->id].at[UPPER], demand->from)) {
+        bool adds_nothing =
+            first == demand->node && (middle == demand->from || middle == demand->to);
+        if (adds_nothing || !has_edge(relations, second, UPPER, middle, demand->to))
+            continue;
+        Formula start = reason(relations, demand, first, demand->from, middle);
+        g_ptr_array_add(ways, solver_and(relations->solver, start,
+                                         reason(relations, demand, second, middle, demand->to)));
+    }
+    return solver_any(relations->solver, ways);
+}
+
+static Formula encode_projection(Relations *relations, const Demand *demand)
+{
+    bool is_domain = demand->node->kind == NODE_DOMAIN;
+    g_autoptr(GPtrArray) edges = g_ptr_array_new();
+    for (unsigned other = 0; other < relations->size; other++)
+        g_ptr_array_add(edges,
+                        reason(relations, demand, demand->node->left,
+                               is_domain ? demand->to : other, is_domain ? other : demand->to));
+    return solver_any(relations->solver, edges);
+}
+
+static Formula encode_pointwise(Relations *relations, const Demand *demand)
+{
+    Solver *solver = relations->solver;
+    const Node *node = demand->node;
+    Formula left = reason(relations, demand, node->left, demand->from, demand->to);
+    if (node->kind == NODE_DIFFERENCE) {
+        Accuracy opposite = demand->accuracy == NO_SPARE_EDGE ? NO_MISSING_EDGE : NO_SPARE_EDGE;
+        return solver_and(solver, left,
+                          solver_not(solver, relations_edge(relations, node->right, demand->from,
+                                                            demand->to, opposite)));
+    }
+    Formula right = node->kind == NODE_CLOSURE
+                        ? encode_sequence(relations, demand, node, node->left)
+                        : reason(relations, demand, node->right, demand->from, demand->to);
+    return (node->kind == NODE_INTERSECTION ? solver_and : solver_or)(solver, left, right);
+}
+
+static Formula encode_definition(Relations *relations, const Demand *demand)
+{
+    const Node *node = demand->node;
+    switch (node->kind) {
+    case NODE_PRIMITIVE:
+        return encode_primitive(relations, demand);
+    case NODE_TAG:
+        return encode_tag(relations, demand);
+    case NODE_CHOSEN_ORDER:
+        return *formula_at(relations->choices->orders[node->order], demand->from, demand->to);
+    case NODE_SEQUENCE:
+        return encode_sequence(relations, demand, node->left, node->right);
+    case NODE_PRODUCT: {
+        Formula left = reason(relations, demand, node->left, 0, demand->from);
+        return solver_and(relations->solver, left,
+                          reason(relations, demand, node->right, 0, demand->to));
+    }
+    case NODE_INVERSE:
+        return reason(relations, demand, node->left, demand->to, demand->from);
+    case NODE_IDENTITY:
+        return reason(relations, demand, node->left, 0, demand->to);
+    case NODE_DOMAIN:
+    case NODE_RANGE:
+        return encode_projection(relations, demand);
+    case NODE_RECURSIVE:
+        return reason(relations, demand, node->left, demand->from, demand->to);
+    default:
+        return encode_pointwise(relations, demand);
+    }
+}
+
+Formula relations_edge(Relations *relations, const Node *node, unsigned from, unsigned to,
+                       Accuracy accuracy)
+{
+    if (!has_edge(relations, node, UPPER, from, to))
+        return relations->solver->no;
+    if (has_edge(relations, node, LOWER, from, to))
+        return relations->solver->yes;
+    Entry *entry = entry_at(relations, node, from, to);
+    if (entry->accuracy & accuracy)
+        return entry->formula;
+
+    entry->accuracy |= accuracy;
+    Demand demand = {node, from, to, accuracy};
+    if (node->kind != NODE_CLOSURE && node->cycle_end == 0)
+        return entry->formula = encode_definition(relations, &demand);
+    if (!entry->formula)
+        entry->formula = solver_fresh(relations->solver);
+    g_array_append_val(relations->undefined, demand);
+    return entry->formula;
+}
+
+bool relations_define(Relations *relations, gint64 deadline)
+{
+    GArray *undefined = relations->undefined;
+    while (undefined->len > 0 && g_get_monotonic_time() < deadline) {
+        Demand demand = g_array_index(undefined, Demand, undefined->len - 1);
+        g_array_set_size(undefined, undefined->len - 1);
+        Formula edge = entry_at(relations, demand.node, demand.from, demand.to)->formula;
+        Formula definition = encode_definition(relations, &demand);
+        if (demand.accuracy == NO_MISSING_EDGE)
+            solver_require_if(relations->solver, definition, edge);
+        else
+            solver_require_if(relations->solver, edge, definition);
+    }
+    return undefined->len == 0;
+}
