@@ -2,6 +2,8 @@
 models = files(
   'aarch64.cat',
   'c11.cat',
+  'hsa.cat',
+  'opencl.cat',
   'power.cat',
   'ptx-6.0.cat',
   'ptx.cat',

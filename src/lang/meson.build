@@ -5,6 +5,8 @@ sources += files(
   'runtime.c',
   'target.c',
 )
+subdir('c')
+subdir('lisa')
 subdir('ppc')
 subdir('ptx')
 subdir('riscv')

@@ -27,6 +27,7 @@ AsmCode *asm_code_new(const AsmSyntax *syntax)
     code->statements = g_array_new(FALSE, FALSE, sizeof(StoredStatement));
     code->places = g_hash_table_new(g_str_hash, g_str_equal);
     code->numeric_labels = g_array_new(FALSE, FALSE, sizeof(NumericLabel));
+    code->text = g_string_new(NULL);
     return code;
 }
 
@@ -34,6 +35,7 @@ void asm_code_free(AsmCode *code)
 {
     if (!code)
         return;
+    g_string_free(code->text, TRUE);
     g_array_unref(code->statements);
     g_hash_table_unref(code->places);
     g_array_unref(code->numeric_labels);
@@ -46,10 +48,29 @@ void asm_code_require_return(AsmCode *code, Position end)
     code->forbidden_end = end;
 }
 
+const char *asm_code_text(const AsmCode *code)
+{
+    return code->text->str;
+}
+
+/* Each run of blanks becomes one space. */
+static void add_text(AsmCode *code, const StoredStatement *statement)
+{
+    const char *text = statement->position.source->text;
+    for (size_t at = statement->position.offset; at < statement->operands_end; at++) {
+        if (!g_ascii_isspace(text[at]))
+            g_string_append_c(code->text, text[at]);
+        else if (!g_ascii_isspace(text[at + 1]))
+            g_string_append_c(code->text, ' ');
+    }
+    g_string_append_c(code->text, '\n');
+}
+
 static void define_label(AsmCode *code, Scanner *text, const char *name, Position position)
 {
     NumericLabel numeric = {.place = code->statements->len};
     code->has_pending_label = true;
+    g_string_append_printf(code->text, "%s:\n", name);
     if (g_ascii_string_to_unsigned(name, 10, 0, G_MAXUINT64, &numeric.number, NULL))
         g_array_append_val(code->numeric_labels, numeric);
     else if (!g_hash_table_insert(code->places, (char *)name, GUINT_TO_POINTER(numeric.place)))
@@ -84,6 +105,8 @@ static void add_statement(AsmCode *code, Scanner *text, StoredStatement *stateme
                         "data among the instructions is not supported");
     statement->is_labelled = code->has_pending_label;
     code->has_pending_label = false;
+    if (statement->mnemonic[0] != '.')
+        add_text(code, statement);
     g_array_append_val(code->statements, *statement);
 }
 

@@ -31,6 +31,7 @@ struct AsmCode {
     GHashTable *places;
     /* Of NumericLabel, in order. */
     GArray *numeric_labels;
+    GString *text;
     bool has_pending_label;
     /* The first data directive, if there is one. */
     Position data;

@@ -346,6 +346,12 @@ AsmCode *asm_file_function(const AsmFile *file, const char *name, GError **error
     return g_steal_pointer(&code);
 }
 
+char *asm_file_function_text(const AsmFile *file, const char *name)
+{
+    g_autoptr(AsmCode) code = asm_file_function(file, name, NULL);
+    return code ? g_strdup(asm_code_text(code)) : NULL;
+}
+
 Scanner asm_file_signature(const AsmFile *file, const char *name, Arena *arena, GError **error)
 {
     const Function *function = g_hash_table_lookup(file->functions, name);

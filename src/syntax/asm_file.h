@@ -20,6 +20,10 @@ bool asm_file_has_function(const AsmFile *file, const char *name);
  * function, or more than one. */
 AsmCode *asm_file_function(const AsmFile *file, const char *name, GError **error);
 
+/* The function's labels ("NAME:") and statements, one a line, without comments and directives. NULL
+ * if asm_file_function would fail. The caller frees it. */
+char *asm_file_function_text(const AsmFile *file, const char *name);
+
 /* Block-structured syntax only: a scanner from ".func" or ".entry" up to the body's "{", which
  * holds the result, the name and the parameters. The function must exist. */
 Scanner asm_file_signature(const AsmFile *file, const char *name, Arena *arena, GError **error);

@@ -22,3 +22,5 @@ const char *asm_find_prefix(const AsmSyntax *syntax, const char *word);
 
 /* Running past the last statement is then a fault, as it is in a function. */
 void asm_code_require_return(AsmCode *code, Position end);
+/* The labels and instructions, one a line. The code owns the result. */
+const char *asm_code_text(const AsmCode *code);

@@ -112,7 +112,8 @@ static void read_array(Litmus *litmus, Entry *entry)
     if (!location)
         return;
     *location =
-        (Location){location->object, true, entry->type, .is_array = true, .is_initialised = true};
+        (Location){location->object,   true, entry->type, .is_array = true, .is_initialised = true,
+                   .is_declared = true};
     location->object->element_bytes = bytes;
     if (!scanner_accept(scanner, "="))
         return;
@@ -144,7 +145,7 @@ static void read_scalar(Litmus *litmus, Entry *entry)
     if (!entry->has_type && !has_value)
         scanner_fail_expected(scanner, "'=' or a known type");
     if (entry->has_type) {
-        location->has_type = true;
+        location->has_type = location->is_declared = true;
         location->type = entry->type;
         if (type_format(entry->type) == FORMAT_FLOAT)
             location->object->bytes = location->object->element_bytes = type_bytes(entry->type);

@@ -41,6 +41,8 @@ typedef struct {
     bool starts_as_float;
     /* An entry of the initial state has given it a value. */
     bool is_initialised;
+    /* The type is from the initial state. */
+    bool is_declared;
 } Location;
 
 struct Litmus {

@@ -1,0 +1,154 @@
+/* parser.h: what the files of the C front end share.
+ *
+ * It works in one pass: each rule emits its instructions as it reads. Everything fails through the
+ * scanner, and then returns a harmless operand, so that callers need not check. */
+#pragma once
+
+#include "syntax/litmus.h"
+
+typedef struct Variable {
+    const char *name;
+    ValueType type;
+    /* If the variable lies in `object`, this receives its value as the thread ends. */
+    const Expr *reg;
+    /* Set for an array, and for a variable whose address is taken. */
+    Object *object;
+    bool is_array;
+    /* The nesting of the block that declares it, while that block is open. */
+    unsigned depth;
+    bool is_in_scope;
+    /* Another variable of the thread has its name. */
+    bool has_namesake;
+} Variable;
+
+typedef struct {
+    Label break_label;
+    Label continue_label;
+} Loop;
+
+/* The state of one thread. */
+typedef struct {
+    Litmus *litmus;
+    Scanner *scanner;
+    bool is_opencl;
+    /* From a barrier's label to its group; shared by all threads. */
+    GHashTable *barrier_groups;
+
+    Thread *thread;
+    /* Of Variable, in order of declaration. */
+    GPtrArray *variables;
+    /* The names that may follow a unary '&' somewhere in the thread. */
+    GHashTable *addressed_names;
+    unsigned block_depth;
+    const Loop *loop;
+    Label exit;
+    /* The label of the statement being read, or NULL. */
+    const char *statement_label;
+    unsigned site_count;
+    /* How many accesses to shared memory have been emitted, and how many of them are atomic. */
+    unsigned access_count;
+    unsigned atomic_count;
+} CParser;
+
+typedef enum {
+    OPERAND_VALUE,
+    /* These two may be assigned. `expr` is the register, or the address. */
+    OPERAND_REGISTER,
+    OPERAND_MEMORY,
+} OperandKind;
+
+typedef struct {
+    OperandKind kind;
+    ValueType type;
+    const Expr *expr;
+    Position position;
+    /* It is a local variable in memory, or is known to point to one. */
+    bool is_private;
+    /* It is a shared variable, named without a pointer. */
+    bool is_named;
+} Operand;
+
+extern const ValueType c_int;
+extern const ValueType c_bool;
+extern const ValueType c_void;
+
+/* operand.c */
+
+Operand c_value(ValueType type, const Expr *expr, Position position);
+Operand c_constant(CParser *parser, ValueType type, uint64_t value, Position position);
+Operand c_fail(CParser *parser, ErrorCode code, Position position, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+bool c_is_atomic(ValueType type);
+/* Reads the operand if it is in memory. */
+Operand c_rvalue(CParser *parser, Operand operand);
+const Expr *c_convert(CParser *parser, Operand operand, ValueType type);
+/* What a pointer points to. */
+Operand c_dereference(CParser *parser, Operand pointer);
+/* Returns the value assigned. */
+Operand c_assign(CParser *parser, Operand target, Operand source);
+/* A bool is one bit in a register, but a byte in memory. */
+const Expr *c_to_memory(const Expr *value);
+const Expr *c_from_memory(const Expr *bytes, ValueType type);
+const Expr *c_memory_temporary(CParser *parser, ValueType type);
+/* Makes `instr` an atomic operation or fence with the language's default scope. */
+void c_mark_atomic(CParser *parser, Instr *instr, Ordering ordering, unsigned site);
+
+/* operator.c */
+
+typedef struct BinaryOperator BinaryOperator;
+
+/* NULL unless `text` is a binary operator other than "&&", "||", "," and the assignments. */
+const BinaryOperator *c_binary_operator(const char *text);
+unsigned c_precedence(const BinaryOperator *binary);
+/* Both operands are values. */
+Operand c_apply_binary(CParser *parser, const BinaryOperator *binary, Operand left, Operand right);
+/* `symbol` is one of "+-~!". */
+Operand c_apply_unary(CParser *parser, char symbol, Operand operand);
+/* `target op= source`. Returns the old value if `yields_old`, else the new. */
+Operand c_update(CParser *parser, const BinaryOperator *binary, Operand target, Operand source,
+                 bool yields_old);
+/* The usual arithmetic conversions. */
+ValueType c_common_type(ValueType left, ValueType right);
+
+/* variable.c */
+
+/* Call with the scanner at the thread's parameters. */
+void c_find_addressed_names(CParser *parser);
+/* `length` is 0 unless it is an array. NULL after a failure. */
+Variable *c_declare(CParser *parser, const char *name, ValueType type, uint64_t length,
+                    Position position);
+Variable *c_find_variable(const CParser *parser, const char *name);
+Operand c_variable_operand(CParser *parser, const Variable *variable, Position position);
+/* A variable or a shared location. */
+Operand c_resolve_name(CParser *parser, const char *name, Position position);
+void c_open_block(CParser *parser);
+void c_close_block(CParser *parser);
+/* Copies the variables that are in memory to their registers. */
+void c_publish_variables(CParser *parser);
+
+/* order.c */
+
+/* The instructions of one operand: from `begin` up to `end`. */
+typedef struct {
+    unsigned begin;
+    unsigned end;
+    bool accesses_memory;
+    bool is_atomic;
+} Evaluation;
+
+/* Removes the thread's instructions from `begin` on. The caller owns the array. */
+GPtrArray *c_cut_instructions(Thread *thread, unsigned begin);
+/* The evaluations are adjacent, and the last that the thread has. Lets them run in any order. */
+void c_unsequence(CParser *parser, const Evaluation *evaluations, unsigned count,
+                  Position position);
+
+/* expression.c, builtin.c and statement.c */
+
+Operand c_read_expression(CParser *parser);
+Operand c_read_assignment(CParser *parser);
+/* Reads an expression whose value is not used. */
+void c_read_for_effect(CParser *parser);
+/* Reads the arguments, after the '('. */
+Operand c_read_call(CParser *parser, const char *name, Position position);
+/* Reads from '{' to '}'. */
+void c_read_block(CParser *parser);

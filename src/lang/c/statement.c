@@ -1,0 +1,299 @@
+#include "lang/c/parser.h"
+
+#include <string.h>
+
+static void read_statement(CParser *parser);
+
+static void branch_unless(CParser *parser, Operand condition, Label label)
+{
+    emit_branch(parser->thread, condition.position, expr_not(c_convert(parser, condition, c_bool)),
+                label);
+}
+
+static Operand read_parenthesised(CParser *parser)
+{
+    scanner_expect(parser->scanner, "(");
+    Operand operand = c_read_expression(parser);
+    scanner_expect(parser->scanner, ")");
+    return operand;
+}
+
+static void read_array_initialiser(CParser *parser, const Variable *array, Position position)
+{
+    Scanner *scanner = parser->scanner;
+    Operand base = c_variable_operand(parser, array, position);
+    unsigned length = array->object->bytes / array->object->element_bytes;
+    scanner_expect(scanner, "{");
+    for (unsigned i = 0; i < length && !scanner_failed(scanner); i++) {
+        Operand address = c_apply_binary(parser, c_binary_operator("+"), base,
+                                         c_constant(parser, c_int, i, position));
+        Operand value = scanner_sees(scanner, "}") ? c_constant(parser, c_int, 0, position)
+                                                   : c_read_assignment(parser);
+        c_assign(parser, c_dereference(parser, address), value);
+        if (!scanner_sees(scanner, "}"))
+            scanner_expect(scanner, ",");
+    }
+    scanner_expect(scanner, "}");
+}
+
+static void read_declarator(CParser *parser, ValueType base)
+{
+    Scanner *scanner = parser->scanner;
+    ValueType type = type_read_stars(scanner, base);
+    Position position = scanner_position(scanner);
+    const char *name = scanner_expect_name(scanner, "the name of a variable");
+    if (type.pointer_depth == 0 && (type.qualifiers & (QUALIFIER_GLOBAL | QUALIFIER_LOCAL)))
+        c_fail(parser, ERROR_UNSUPPORTED, position, "shared memory must come in as a parameter");
+    uint64_t length = 0;
+    if (scanner_accept(scanner, "[")) {
+        length = scanner_expect_integer(scanner, "the array's length");
+        if (length == 0)
+            c_fail(parser, ERROR_INPUT, position, "an array cannot be empty");
+        scanner_expect(scanner, "]");
+    }
+    const Variable *variable = c_declare(parser, name, type, length, position);
+    if (!variable || !scanner_accept(scanner, "="))
+        return;
+    if (variable->is_array)
+        read_array_initialiser(parser, variable, position);
+    else
+        c_assign(parser, c_variable_operand(parser, variable, position), c_read_assignment(parser));
+}
+
+/* herd lets "r0 = ..." declare r0. It takes the type of its first value, promoted. */
+static bool accept_implicit_declaration(CParser *parser)
+{
+    Scanner ahead = *parser->scanner;
+    Position position = scanner_position(&ahead);
+    const char *name = scanner_accept_name(&ahead);
+    if (!name || scanner_sees(&ahead, "==") || !scanner_accept(&ahead, "=") ||
+        c_find_variable(parser, name) || g_hash_table_contains(parser->litmus->locations, name))
+        return false;
+    *parser->scanner = ahead;
+    Operand value = c_rvalue(parser, c_read_assignment(parser));
+    const Variable *variable =
+        c_declare(parser, name, c_common_type(value.type, c_int), 0, position);
+    if (variable)
+        c_assign(parser, c_variable_operand(parser, variable, position), value);
+    return true;
+}
+
+static void refuse_unknown_type(CParser *parser)
+{
+    Scanner ahead = *parser->scanner;
+    Position position = scanner_position(&ahead);
+    const char *name = scanner_accept_name(&ahead);
+    if (name && !c_find_variable(parser, name) && scanner_accept_name(&ahead))
+        c_fail(parser, ERROR_INPUT, position, "unknown type '%s'", name);
+}
+
+/* A declaration, an expression or nothing, and its ';'. */
+static void read_simple_statement(CParser *parser)
+{
+    Scanner *scanner = parser->scanner;
+    ValueType type;
+    if (type_accept(scanner, &type)) {
+        do
+            read_declarator(parser, type);
+        while (scanner_accept(scanner, ","));
+    } else if (!scanner_sees(scanner, ";") && !accept_implicit_declaration(parser)) {
+        refuse_unknown_type(parser);
+        c_read_for_effect(parser);
+    }
+    scanner_expect(scanner, ";");
+}
+
+static void read_if(CParser *parser, Position position)
+{
+    Thread *thread = parser->thread;
+    Label otherwise = thread_new_label(thread);
+    branch_unless(parser, read_parenthesised(parser), otherwise);
+    read_statement(parser);
+    if (!scanner_accept(parser->scanner, "else")) {
+        emit_label(thread, otherwise);
+        return;
+    }
+    Label done = thread_new_label(thread);
+    emit_branch(thread, position, NULL, done);
+    emit_label(thread, otherwise);
+    read_statement(parser);
+    emit_label(thread, done);
+}
+
+static Loop new_loop(CParser *parser)
+{
+    return (Loop){thread_new_label(parser->thread), thread_new_label(parser->thread)};
+}
+
+static Label emit_new_label(CParser *parser)
+{
+    Label label = thread_new_label(parser->thread);
+    emit_label(parser->thread, label);
+    return label;
+}
+
+/* `continue` goes forwards, so that a loop has one backward branch. */
+static void read_loop_body(CParser *parser, const Loop *loop)
+{
+    const Loop *outer = parser->loop;
+    parser->loop = loop;
+    read_statement(parser);
+    parser->loop = outer;
+    emit_label(parser->thread, loop->continue_label);
+}
+
+static void read_while(CParser *parser, Position position)
+{
+    Loop loop = new_loop(parser);
+    Label top = emit_new_label(parser);
+    branch_unless(parser, read_parenthesised(parser), loop.break_label);
+    read_loop_body(parser, &loop);
+    emit_branch(parser->thread, position, NULL, top);
+    emit_label(parser->thread, loop.break_label);
+}
+
+static void read_do(CParser *parser, Position position)
+{
+    Loop loop = new_loop(parser);
+    Label top = emit_new_label(parser);
+    read_loop_body(parser, &loop);
+    scanner_expect(parser->scanner, "while");
+    emit_branch(parser->thread, position, c_convert(parser, read_parenthesised(parser), c_bool),
+                top);
+    scanner_expect(parser->scanner, ";");
+    emit_label(parser->thread, loop.break_label);
+}
+
+static void read_for(CParser *parser, Position position)
+{
+    Scanner *scanner = parser->scanner;
+    Thread *thread = parser->thread;
+    Loop loop = new_loop(parser);
+    c_open_block(parser);
+    scanner_expect(scanner, "(");
+    read_simple_statement(parser);
+    Label top = emit_new_label(parser);
+    if (!scanner_sees(scanner, ";"))
+        branch_unless(parser, c_read_expression(parser), loop.break_label);
+    scanner_expect(scanner, ";");
+
+    unsigned step_begin = thread->instructions->len;
+    if (!scanner_sees(scanner, ")"))
+        c_read_for_effect(parser);
+    scanner_expect(scanner, ")");
+    g_autoptr(GPtrArray) step = c_cut_instructions(thread, step_begin);
+    read_loop_body(parser, &loop);
+    g_ptr_array_extend(thread->instructions, step, NULL, NULL);
+    emit_branch(thread, position, NULL, top);
+    emit_label(thread, loop.break_label);
+    c_close_block(parser);
+}
+
+static void read_loop_jump(CParser *parser, Position position, bool is_break)
+{
+    const Loop *loop = parser->loop;
+    if (loop)
+        emit_branch(parser->thread, position, NULL,
+                    is_break ? loop->break_label : loop->continue_label);
+    else
+        c_fail(parser, ERROR_INPUT, position, "this is not inside a loop");
+    scanner_expect(parser->scanner, ";");
+}
+
+static void read_break(CParser *parser, Position position)
+{
+    read_loop_jump(parser, position, true);
+}
+
+static void read_continue(CParser *parser, Position position)
+{
+    read_loop_jump(parser, position, false);
+}
+
+static void read_return(CParser *parser, Position position)
+{
+    if (!scanner_sees(parser->scanner, ";"))
+        c_read_for_effect(parser);
+    scanner_expect(parser->scanner, ";");
+    emit_branch(parser->thread, position, NULL, parser->exit);
+}
+
+static const struct {
+    const char *keyword;
+    /* NULL for what is not supported. */
+    void (*read)(CParser *parser, Position position);
+} keywords[] = {
+    {"if", read_if},         {"while", read_while}, {"do", read_do},
+    {"for", read_for},       {"break", read_break}, {"continue", read_continue},
+    {"return", read_return}, {"switch", NULL},      {"goto", NULL},
+    {"struct", NULL},        {"typedef", NULL},     {"static", NULL},
+};
+
+static bool accept_keyword_statement(CParser *parser)
+{
+    Position position = scanner_position(parser->scanner);
+    for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++) {
+        if (!scanner_accept(parser->scanner, keywords[i].keyword))
+            continue;
+        if (keywords[i].read)
+            keywords[i].read(parser, position);
+        else
+            c_fail(parser, ERROR_UNSUPPORTED, position, "'%s' is not supported",
+                   keywords[i].keyword);
+        return true;
+    }
+    return false;
+}
+
+static const char *accept_label(Scanner *scanner)
+{
+    Scanner ahead = *scanner;
+    const char *name = scanner_accept_name(&ahead);
+    if (!name || !scanner_accept(&ahead, ":"))
+        return NULL;
+    *scanner = ahead;
+    return name;
+}
+
+static void read_statement(CParser *parser)
+{
+    if (!scanner_enter(parser->scanner))
+        return;
+    parser->statement_label = accept_label(parser->scanner);
+    if (scanner_sees(parser->scanner, "{")) {
+        c_open_block(parser);
+        c_read_block(parser);
+        c_close_block(parser);
+    } else if (!accept_keyword_statement(parser)) {
+        read_simple_statement(parser);
+    }
+    scanner_leave(parser->scanner);
+}
+
+/* In C, "(*" follows a pointer. It opens one of herd's comments only between statements, and if a
+ * blank comes next and the first ')' has a '*' before it. */
+static bool accept_herd_comment(Scanner *scanner)
+{
+    if (!scanner_sees(scanner, "(* "))
+        return false;
+    const char *close = strchr(scanner->source->text + scanner->at, ')');
+    if (!close || close[-1] != '*')
+        return false;
+    scanner->at = (size_t)(close + 1 - scanner->source->text);
+    return true;
+}
+
+void c_read_block(CParser *parser)
+{
+    Scanner *scanner = parser->scanner;
+    Position position = scanner_position(scanner);
+    scanner_expect(scanner, "{");
+    while (!scanner_accept(scanner, "}")) {
+        if (scanner_at_end(scanner)) {
+            c_fail(parser, ERROR_INPUT, position, "this '{' is never closed");
+            return;
+        }
+        if (!accept_herd_comment(scanner))
+            read_statement(parser);
+    }
+}

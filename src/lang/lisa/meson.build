@@ -1,0 +1,4 @@
+sources += files(
+  'hsa.c',
+  'lisa.c',
+)
