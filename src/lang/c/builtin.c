@@ -66,7 +66,7 @@ static Ordering read_order(CParser *parser, OrderUse use)
         if (ordering != ORDER_SEQ_CST && ((use == USE_LOAD && ordering_releases(ordering)) ||
                                           (use == USE_STORE && ordering_acquires(ordering))))
             c_fail(parser, ERROR_INPUT, position, "%s cannot have memory_order_%s",
-                   use == USE_LOAD ? "a load, or a compare-exchange that fails," : "a store", name);
+                   use == USE_LOAD ? "a load" : "a store", name);
         return ordering;
     }
     g_autofree char *hint = suggest_nearest(name, names);
@@ -95,13 +95,22 @@ static Scope read_scope(CParser *parser)
     return scope;
 }
 
+/* A compare-exchange that fails writes nothing, so has nothing to release. C forbids asking for it,
+ * but published tests do. */
+static Ordering without_release(Ordering ordering)
+{
+    if (ordering == ORDER_RELEASE)
+        return ORDER_MONOTONIC;
+    return ordering == ORDER_ACQ_REL ? ORDER_ACQUIRE : ordering;
+}
+
 /* Reads the last arguments: an order, a second for a compare-exchange, and in OpenCL a scope. */
 static void finish_atomic(const Call *call, Instr *instr, OrderUse use)
 {
     CParser *parser = call->parser;
     c_mark_atomic(parser, instr, read_order_argument(call, use), call->site);
     if (instr->condition)
-        instr->failure_ordering = read_order_argument(call, USE_LOAD);
+        instr->failure_ordering = without_release(read_order_argument(call, USE_ANY));
     if (call->is_explicit && parser->is_opencl && scanner_accept(parser->scanner, ","))
         instr->scope = read_scope(parser);
 }
