@@ -128,6 +128,7 @@ static Instr *emit_atomic(const A64Insn *insn, A64Register destination, const Ex
 {
     Instr *instr = emit_rmw(insn->thread, insn->position, old, insn->operands[2].value, stored);
     tags_add(&instr->tags, "X");
+    tags_add(&instr->tags, insn->row->tags);
     if (!destination.whole)
         tags_add(&instr->read_tags, "NoRet");
     else if (insn->acquires)
