@@ -1,4 +1,8 @@
 sources += files(
+  'distance.c',
+  'explain.c',
   'outcomes.c',
   'search.c',
+  'violation.c',
+  'weakened.c',
 )

@@ -41,6 +41,11 @@ typedef struct {
 const Violation *violation_find(Arena *arena, const Model *model, const Execution *execution,
                                 const Valuation *valuation, const Check *axiom);
 
+static inline bool violation_is_cycle(const Violation *violation)
+{
+    return violation->link_count > 0 && violation->first == violation->last;
+}
+
 static inline unsigned link_start(const Link *link)
 {
     return link->is_backward ? link->fact.to : link->fact.from;

@@ -1,0 +1,157 @@
+#include "report/event.h"
+
+#include "lang/dialect.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LETTERS = 26, MAX_NAME = 32, MAX_INSTRUCTION = 72, MAX_DECIMAL = 1 << 20 };
+
+/* The tags that source_identity_mapping makes of an ordering. */
+static const struct {
+    const char *tag;
+    Ordering ordering;
+} ordering_tags[] = {
+    {"NA", ORDER_NON_ATOMIC}, {"UNORD", ORDER_UNORDERED}, {"RLX", ORDER_MONOTONIC},
+    {"ACQ", ORDER_ACQUIRE},   {"REL", ORDER_RELEASE},     {"ACQ_REL", ORDER_ACQ_REL},
+    {"SC", ORDER_SEQ_CST},
+};
+
+const char *abridge(Arena *arena, const char *text, unsigned limit)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) line = g_string_new(NULL);
+    bool is_long = g_utf8_strlen(valid, -1) > limit;
+    unsigned room = is_long ? limit - (unsigned)strlen("...") : limit;
+    for (const char *at = valid; *at && room > 0; at = g_utf8_next_char(at), room--) {
+        gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(line, g_unichar_isprint(character) ? character : ' ');
+    }
+    return arena_printf(arena, "%s%s", line->str, is_long ? "..." : "");
+}
+
+static const char *describe_value(Arena *arena, const Execution *execution, const Event *event)
+{
+    const Program *program = execution->graph->program;
+    uint64_t bits = execution->values[event->value];
+    unsigned width = term_width(execution->graph->terms, event->value);
+    const Object *pointee = program_object_at(program, bits);
+    if (pointee && pointee->address == bits && width >= 32)
+        return arena_printf(arena, "&%s", abridge(arena, pointee->name, MAX_NAME));
+    int64_t value = sign_extend(bits, width);
+    if (value > -MAX_DECIMAL && value < MAX_DECIMAL)
+        return arena_printf(arena, "%" PRId64, value);
+    return arena_printf(arena, "0x%" PRIx64, bits & width_mask(width));
+}
+
+static const char *describe_action(Arena *arena, const Execution *execution, const Event *event)
+{
+    if (event->kind == EVENT_FENCE)
+        return event->instr->kind == INSTR_BARRIER ? "barrier" : "fence";
+    const char *place = event->object->alias_of ? event->object->name
+                                                : execution->graph->locations[event->location].name;
+    return arena_printf(arena, "%c %s=%s", event->kind == EVENT_READ ? 'R' : 'W',
+                        abridge(arena, place, MAX_NAME), describe_value(arena, execution, event));
+}
+
+/* The word for a tag of an instruction that has an ordering; NULL if it goes without saying. */
+static const char *describe_source_tag(Arena *arena, const char *tag, bool is_ir)
+{
+    static const char *const unspoken[] = {"A", "RMW", "NAL", "BARRIER", NULL};
+    if (g_strv_contains(unspoken, tag))
+        return NULL;
+    for (size_t index = 0; index < G_N_ELEMENTS(ordering_tags); index++) {
+        Ordering ordering = ordering_tags[index].ordering;
+        if (!g_str_equal(tag, ordering_tags[index].tag))
+            continue;
+        if (ordering == ORDER_NON_ATOMIC)
+            return "non-atomic";
+        return ordering == ORDER_MONOTONIC && !is_ir ? "relaxed" : ordering_name(ordering);
+    }
+    g_autofree char *lower = g_ascii_strdown(tag, -1);
+    return arena_strdup(arena, lower);
+}
+
+/* In a test without scopes, every atomic has system scope, and saying so would be noise. */
+static bool has_narrow_scope(const Execution *execution)
+{
+    FOR_EACH_MEMBER (event, execution->executed) {
+        Scope scope = execution_scope(execution, event);
+        if (scope != SCOPE_NONE && scope != SCOPE_SYSTEM)
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    bool is_ir;
+    bool names_scopes;
+} Manner;
+
+/* Tags are read from the execution, not the instruction: a sweep or a mapping changes them. */
+static const char *describe_qualities(Arena *arena, const Execution *execution, unsigned index,
+                                      Manner manner)
+{
+    const Event *event = &execution->graph->events[index];
+    Scope scope = execution_scope(execution, index);
+    g_autoptr(GString) text = g_string_new(NULL);
+    bool is_source = event->instr->ordering != ORDER_NONE;
+    for (const GuardedTag *tag = event->tags; tag < event->tags + event->tag_count; tag++) {
+        const char *word = g_quark_to_string(tag->tag);
+        if (!execution->values[tag->condition] || g_str_equal(word, scope_tag_name(scope)))
+            continue;
+        word = is_source ? describe_source_tag(arena, word, manner.is_ir) : word;
+        if (word)
+            g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
+    }
+    if (scope != SCOPE_NONE && (manner.names_scopes || !is_source))
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", scope_name(scope));
+    return arena_strdup(arena, text->str);
+}
+
+/* Up to the end of the statement, or of the thread's column. */
+static const char *quote_instruction(Arena *arena, Position position)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    int depth = 0;
+    for (const char *at = position.source->text + position.offset;
+         *at && !strchr("\n;", *at) && text->len <= (size_t)4 * MAX_INSTRUCTION; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (depth < 0 || (depth == 0 && *at == '|'))
+            break;
+        if (!g_ascii_isspace(*at) || (text->len && !g_ascii_isspace(at[-1])))
+            g_string_append_c(text, *at);
+    }
+    return abridge(arena, g_strchomp(text->str), MAX_INSTRUCTION);
+}
+
+static bool is_written_in_ir(const Program *program)
+{
+    g_autoptr(GError) error = NULL;
+    const Dialect *dialect = program->source ? dialect_of(program->source, &error) : NULL;
+    return !dialect || !dialect->headers;
+}
+
+const EventWords *describe_events(Arena *arena, const Execution *execution)
+{
+    const Graph *graph = execution->graph;
+    Manner manner = {is_written_in_ir(graph->program), has_narrow_scope(execution)};
+    EventWords *all = ARENA_NEW(arena, EventWords, graph->event_count);
+    unsigned count = 0;
+    FOR_EACH_MEMBER (index, execution->executed) {
+        const Event *event = &graph->events[index];
+        EventWords *words = &all[index];
+        *words = (EventWords){"init", describe_action(arena, execution, event), "", ""};
+        if (!event->instr)
+            continue;
+        words->name = count < LETTERS ? arena_printf(arena, "%c", 'a' + count)
+                                      : arena_printf(arena, "e%u", count + 1);
+        count++;
+        words->qualities = describe_qualities(arena, execution, index, manner);
+        if (event->instr->position.source) {
+            words->instruction = quote_instruction(arena, event->instr->position);
+            words->line = position_line(event->instr->position);
+        }
+    }
+    return all;
+}

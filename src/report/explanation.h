@@ -1,0 +1,11 @@
+/* explanation.h: why an outcome is forbidden, in words and in JSON. The caller frees each result.
+ */
+#pragma once
+
+#include "check/explain.h"
+
+#include <jansson.h>
+
+/* Lines that end in a newline. */
+char *explanation_text(const Explanation *explanation);
+json_t *explanation_json(const Explanation *explanation);
