@@ -150,16 +150,30 @@ static void list_cells(const Speller *speller, Listing *listing)
     }
 }
 
-static bool list_body(const ListingStyle *style, const AsmCode *code, Listing *listing,
-                      GError **error)
+static bool is_integral(const Signature *signature)
 {
+    for (unsigned i = 0; i < signature->parameter_count; i++)
+        if (!holds_only_integers(&signature->parameters[i]))
+            return false;
+    return holds_only_integers(&signature->result);
+}
+
+bool processor_list_body(void (*decode)(Machine *machine), const char *stack_pointer,
+                         const AsmFile *file, Listing *listing, GError **error)
+{
+    if (!is_integral(listing->signature))
+        return fail_in(error, ERROR_UNSUPPORTED, NULL,
+                       "a litmus test has no floating-point arguments or results");
+    g_autoptr(AsmCode) code = asm_file_function(file, listing->signature->name, error);
+    if (!code)
+        return false;
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     Thread *scratch = thread_new(arena, listing->thread);
-    Speller speller = {.machine = {.decode = style->decode,
+    Speller speller = {.machine = {.decode = decode,
                                    .thread = scratch,
                                    .listing = listing,
-                                   .stack_pointer = style->stack_pointer},
+                                   .stack_pointer = stack_pointer},
                        .cells = cells};
     bool decoded = asm_decode(code, scratch, spell_statement, &speller, error);
     if (decoded)
@@ -171,18 +185,8 @@ static bool list_body(const ListingStyle *style, const AsmCode *code, Listing *l
 bool processor_list(const ListingStyle *style, const AsmFile *file, Listing *listing,
                     GError **error)
 {
-    const Signature *signature = listing->signature;
-    bool is_integral = holds_only_integers(&signature->result);
-    for (unsigned i = 0; i < signature->parameter_count; i++)
-        is_integral = is_integral && holds_only_integers(&signature->parameters[i]);
-    if (!is_integral)
-        return fail_in(error, ERROR_UNSUPPORTED, NULL,
-                       "a litmus test has no floating-point arguments or results");
-    g_autoptr(AsmCode) code = asm_file_function(file, signature->name, error);
-    if (!code)
-        return false;
     list_arguments(style, listing);
-    if (!list_body(style, code, listing, error))
+    if (!processor_list_body(style->decode, style->stack_pointer, file, listing, error))
         return false;
     list_results(style, listing);
     return true;

@@ -26,6 +26,11 @@ typedef struct {
 char *processor_reference(const MappingRow *rows, const Operation *operation, const char *name,
                           const char *const sizes[4][2]);
 
+/* Appends the function's own instructions and labels. Fails if it needs a stack, a symbol or
+ * floating-point arguments. */
+bool processor_list_body(void (*decode)(Machine *machine), const char *stack_pointer,
+                         const AsmFile *file, Listing *listing, GError **error);
+
 /* How to write a call as litmus cells, for a processor that has "li" and "addi". */
 typedef struct {
     void (*decode)(Machine *machine);
@@ -39,6 +44,6 @@ typedef struct {
     void (*save)(Listing *listing, const char *target, const char *source, unsigned width);
 } ListingStyle;
 
-/* Fails if the function needs a stack, a symbol or floating-point arguments. */
+/* The body, with cells that set its arguments and save its results. */
 bool processor_list(const ListingStyle *style, const AsmFile *file, Listing *listing,
                     GError **error);
