@@ -2,11 +2,14 @@ sources += files(
   'call.c',
   'listing.c',
   'machine.c',
+  'processor.c',
   'runtime.c',
   'target.c',
 )
+subdir('aarch64')
 subdir('c')
 subdir('lisa')
 subdir('ppc')
 subdir('ptx')
 subdir('riscv')
+subdir('x86')
