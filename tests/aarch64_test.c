@@ -62,8 +62,9 @@ static void conditions_agree_with_comparisons_in_c(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(edges) * G_N_ELEMENTS(edges); i++) {
         int32_t left = edges[i / G_N_ELEMENTS(edges)];
         int32_t right = edges[i % G_N_ELEMENTS(edges)];
-        bool holds[] = {left == right, (uint32_t)left < (uint32_t)right,
-                        (uint32_t)left > (uint32_t)right, left < right, left > right};
+        bool holds[] = {left == right,
+                        (uint32_t)left<(uint32_t)right, (uint32_t)left>(uint32_t) right,
+                        left<right, left> right};
         g_autoptr(GString) code = g_string_new(NULL);
         g_string_printf(code, "mov w1,#%d; mov w2,#%d; cmp w1,w2", left, right);
         unsigned bits = 0;

@@ -9,9 +9,9 @@ typedef struct {
 static void assert_cases(const Case *cases, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        g_autofree char *text = g_strdup_printf(
-            "X86_64 T\n{ int t[3]={1,-2,3}; 0:rdi=t; int64_t 0:rax; }\nP0;\n%s;\nlocations [0:rax;]\n",
-            cases[i].code);
+        g_autofree char *text = g_strdup_printf("X86_64 T\n{ int t[3]={1,-2,3}; 0:rdi=t; int64_t "
+                                                "0:rax; }\nP0;\n%s;\nlocations [0:rax;]\n",
+                                                cases[i].code);
         g_autofree char *said = check_text(text, NULL);
         if (!strstr(said, cases[i].expected))
             fail_msg("%s: expected \"%s\" in:\n%s", cases[i].code, cases[i].expected, said);
@@ -59,8 +59,8 @@ static void conditions_agree_with_comparisons_in_c(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(edges) * G_N_ELEMENTS(edges); i++) {
         int8_t left = edges[i / G_N_ELEMENTS(edges)];
         int8_t right = edges[i % G_N_ELEMENTS(edges)];
-        bool holds[] = {left != right, (uint8_t)left < (uint8_t)right,
-                        (uint8_t)left > (uint8_t)right, left < right, left > right};
+        bool holds[] = {left != right, (uint8_t)left<(uint8_t)right, (uint8_t)left>(uint8_t) right,
+                        left<right, left> right};
         g_autoptr(GString) code = g_string_new(NULL);
         g_string_printf(code, "movb $%d,%%bl; cmpb $%d,%%bl", left, right);
         unsigned bits = 0;

@@ -1,12 +1,16 @@
 #include "lang/target.h"
 
 #include "base/suggest.h"
+#include "lang/aarch64/aarch64.h"
+#include "lang/x86/x86.h"
 
 #include <string.h>
 
 /* The registry: a line here and a line below for each target, in the order of their names. */
 
 static const Target *const targets[] = {
+    &aarch64_target,
+    &x86_64_target,
     NULL,
 };
 

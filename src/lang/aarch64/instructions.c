@@ -7,12 +7,12 @@ const AsmSyntax a64_syntax = {.comments = COMMENT_C, .folds_case = true, .instru
 
 const Vocabulary a64_vocabulary = {
     "AArch64",
-    (const char *const[]){"A",       "Q",         "L",         "X",       "NoRet", "CAS", "LDOP",     "ISB",
-                          "DMB.SY",  "DMB.LD",    "DMB.ST",    "DMB.ISH", "DMB.ISHLD", "DMB.ISHST",
-                          "DMB.OSH", "DMB.OSHLD", "DMB.OSHST", "DMB.NSH", "DMB.NSHLD", "DMB.NSHST",
-                          "DSB.SY",  "DSB.LD",    "DSB.ST",    "DSB.ISH", "DSB.ISHLD", "DSB.ISHST",
-                          "DSB.OSH", "DSB.OSHLD", "DSB.OSHST", "DSB.NSH", "DSB.NSHLD", "DSB.NSHST",
-                          NULL},
+    (const char *const[]){"A",         "Q",         "L",       "X",         "NoRet",     "CAS",
+                          "LDOP",      "ISB",       "DMB.SY",  "DMB.LD",    "DMB.ST",    "DMB.ISH",
+                          "DMB.ISHLD", "DMB.ISHST", "DMB.OSH", "DMB.OSHLD", "DMB.OSHST", "DMB.NSH",
+                          "DMB.NSHLD", "DMB.NSHST", "DSB.SY",  "DSB.LD",    "DSB.ST",    "DSB.ISH",
+                          "DSB.ISHLD", "DSB.ISHST", "DSB.OSH", "DSB.OSHLD", "DSB.OSHST", "DSB.NSH",
+                          "DSB.NSHLD", "DSB.NSHST", NULL},
 };
 
 enum { FETCHES = A64_ACQUIRE | A64_RELEASE | A64_SIZE, UPDATES = A64_RELEASE | A64_SIZE };
