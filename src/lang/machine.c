@@ -227,7 +227,20 @@ static bool datum_value(const Machine *machine, const char *text, uint64_t *valu
     return end != text && !*end;
 }
 
-/* Nothing writes to a constant pool, so the thread may as well have a copy of its own. */
+/* Nothing writes to a constant, so the thread may as well have a copy of its own. */
+static const Object *add_constant(Machine *machine, const char *name, unsigned bytes,
+                                  uint64_t value)
+{
+    Object *copy =
+        program_add_object(machine->call->program, name, bytes, machine_position(machine),
+                           machine->statement->operands.error);
+    if (copy) {
+        copy->is_private = true;
+        object_set_initial(copy, 0, bytes, value);
+    }
+    return copy;
+}
+
 static const Object *copy_from_pool(Machine *machine, const char *name)
 {
     Program *program = machine->call->program;
@@ -241,13 +254,19 @@ static const Object *copy_from_pool(Machine *machine, const char *name)
     uint64_t value = 0;
     if (!g_str_has_prefix(name, ".LC") || !datum || !datum_value(machine, text, &value))
         return NULL;
-    copy = program_add_object(program, copy_name, datum->bytes, machine_position(machine),
-                              machine->statement->operands.error);
-    if (copy) {
-        copy->is_private = true;
-        object_set_initial(copy, 0, datum->bytes, value);
-    }
-    return copy;
+    return add_constant(machine, copy_name, datum->bytes, value);
+}
+
+uint64_t machine_table_entry(Machine *machine, uint64_t address)
+{
+    if (!machine->call)
+        asm_unsupported(machine->statement, "a litmus test has no global offset table");
+    if (scanner_failed(&machine->statement->operands))
+        return 0;
+    Program *program = machine->call->program;
+    const char *name = arena_printf(program->arena, "entry.%u", program->objects->len);
+    const Object *entry = add_constant(machine, name, 8, address);
+    return entry ? entry->address : 0;
 }
 
 static uint64_t symbol_address(Machine *machine, const char *name, Position position)

@@ -84,6 +84,8 @@ const char *machine_scan_name(Machine *machine);
 uint64_t machine_scan_offset(Machine *machine);
 /* A name and an offset: the address of a location, a global variable or a pooled constant. */
 uint64_t machine_scan_symbol(Machine *machine);
+/* The address of an entry of the global offset table that holds `address`. */
+uint64_t machine_table_entry(Machine *machine, uint64_t address);
 
 /* Appends to the operands as a listing spells them. Commas, labels and the numbers that
  * machine_read_below reads are spelled already. */

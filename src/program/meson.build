@@ -1,5 +1,6 @@
 sources += files(
   'arithmetic.c',
+  'bits.c',
   'condition.c',
   'expr.c',
   'ordering.c',

@@ -1,6 +1,8 @@
 /* arithmetic.c: integer arithmetic and logic. */
 #include "lang/ppc/decoder.h"
 
+#include "program/bits.h"
+
 enum {
     /* The second source, if it is not a register. */
     SIGNED = 1 << 0,
@@ -16,12 +18,17 @@ enum {
     NOT_RESULT = 1 << 9,
     PLUS_ONE = 1 << 10,
     PLUS_CARRY = 1 << 11,
+    TRAILING = 1 << 12,
+    /* A prefix widens the immediate. */
+    PREFIXED = 1 << 13,
 };
 
 static const Expr *read_second(Machine *machine, unsigned flags)
 {
     if (flags & (ZERO | MINUS_ONE))
         return machine_constant(machine, flags & ZERO ? 0 : UINT64_MAX);
+    if (flags & PREFIXED)
+        return ppc_read_prefixed(machine);
     if (flags & SIGNED)
         return flags & SHIFTED ? ppc_read_upper(machine) : ppc_read_signed(machine);
     if (flags & UNSIGNED)
@@ -51,18 +58,48 @@ static Operands read_operands(Machine *machine, unsigned flags)
 static void lift_binary(Machine *machine, const PpcRow *row)
 {
     Operands operands = read_operands(machine, row->flags);
+    if (row->flags & PREFIXED)
+        ppc_skip_relative_flag(machine);
     const Expr *result = expr_binary(row->op, operands.left, operands.right);
     ppc_write(machine, operands.target, row->flags & NOT_RESULT ? expr_not(result) : result);
 }
 
-static void lift_on_words(Machine *machine, const PpcRow *row)
+static void lift_multiply_words(Machine *machine, const PpcRow *row)
 {
     Operands operands = read_operands(machine, row->flags);
-    const Expr *(*extend)(const Expr *, unsigned) =
-        row->op == OP_UDIV ? expr_resize : expr_resize_signed;
     ppc_write(machine, operands.target,
-              expr_binary(row->op, extend(expr_resize(operands.left, 32), 64),
-                          extend(expr_resize(operands.right, 32), 64)));
+              expr_binary(OP_MUL, expr_resize_signed(expr_resize(operands.left, 32), 64),
+                          expr_resize_signed(expr_resize(operands.right, 32), 64)));
+}
+
+/* The ISA leaves the upper word of these results undefined. herd extends the sign. */
+static const Expr *in_low_bits(Machine *machine, const Expr *result)
+{
+    return machine->call ? call_dirty(machine->call, result, 64) : expr_resize_signed(result, 64);
+}
+
+static void lift_divide_words(Machine *machine, const PpcRow *row)
+{
+    Operands operands = read_operands(machine, row->flags);
+    const Expr *result =
+        expr_binary(row->op, expr_resize(operands.left, 32), expr_resize(operands.right, 32));
+    ppc_write(machine, operands.target, in_low_bits(machine, result));
+}
+
+static void lift_high_product(Machine *machine, const PpcRow *row)
+{
+    Operands operands = read_operands(machine, row->flags);
+    const Expr *result =
+        expr_high_product(expr_resize(operands.left, row->bits),
+                          expr_resize(operands.right, row->bits), row->op == OP_SEXT);
+    ppc_write(machine, operands.target, in_low_bits(machine, result));
+}
+
+static void lift_multiply_add(Machine *machine, const PpcRow *row)
+{
+    Operands operands = read_operands(machine, row->flags);
+    const Expr *product = expr_binary(OP_MUL, operands.left, operands.right);
+    ppc_write(machine, operands.target, expr_binary(OP_ADD, product, ppc_read_gpr(machine)));
 }
 
 static void lift_carrying(Machine *machine, const PpcRow *row)
@@ -93,30 +130,57 @@ static void lift_extend(Machine *machine, const PpcRow *row)
     ppc_write(machine, target, expr_resize_signed(low, 64));
 }
 
-static void lift_count_leading_zeros(Machine *machine, const PpcRow *row)
+static void lift_count_zeros(Machine *machine, const PpcRow *row)
+{
+    const Expr *target = ppc_read_gpr(machine);
+    const Expr *source = expr_resize(ppc_read_gpr(machine), row->bits);
+    const Expr *count =
+        row->flags & TRAILING ? expr_trailing_zeros(source) : expr_leading_zeros(source);
+    ppc_write(machine, target, expr_resize(count, 64));
+}
+
+static void lift_on_each_piece(Machine *machine, unsigned bits, const Expr *(*apply)(const Expr *))
 {
     const Expr *target = ppc_read_gpr(machine);
     const Expr *source = ppc_read_gpr(machine);
-    const Expr *count = machine_constant(machine, row->bits);
-    for (unsigned bit = 0; bit < row->bits; bit++)
-        count = expr_select(expr_extract(source, bit, 1),
-                            machine_constant(machine, row->bits - 1 - bit), count);
-    ppc_write(machine, target, count);
+    const Expr *result = apply(expr_resize(source, bits));
+    for (unsigned bit = bits; bit < 64; bit += bits)
+        result = expr_concat(apply(expr_extract(source, bit, bits)), result);
+    ppc_write(machine, target, result);
+}
+
+static void lift_count_ones(Machine *machine, const PpcRow *row)
+{
+    lift_on_each_piece(machine, row->bits, expr_count_ones);
+}
+
+static void lift_swap_bytes(Machine *machine, const PpcRow *row)
+{
+    lift_on_each_piece(machine, row->bits, expr_swap_bytes);
 }
 
 static const PpcRow rows[] = {
     {"li", lift_immediate, .flags = SIGNED},
     {"lis", lift_immediate, .flags = SIGNED | SHIFTED},
+    {"pli", lift_immediate, .flags = PREFIXED},
     {"mr", lift_extend, .bits = 64},
     {"extsb", lift_extend, .bits = 8},
     {"extsh", lift_extend, .bits = 16},
     {"extsw", lift_extend, .bits = 32},
-    {"cntlzw", lift_count_leading_zeros, .bits = 32},
-    {"cntlzd", lift_count_leading_zeros, .bits = 64},
+    {"cntlzw", lift_count_zeros, .bits = 32},
+    {"cntlzd", lift_count_zeros, .bits = 64},
+    {"cnttzw", lift_count_zeros, .bits = 32, .flags = TRAILING},
+    {"cnttzd", lift_count_zeros, .bits = 64, .flags = TRAILING},
+    {"popcntw", lift_count_ones, .bits = 32},
+    {"popcntd", lift_count_ones, .bits = 64},
+    {"brh", lift_swap_bytes, .bits = 16},
+    {"brw", lift_swap_bytes, .bits = 32},
+    {"brd", lift_swap_bytes, .bits = 64},
 
     {"add", lift_binary, .op = OP_ADD},
     {"addi", lift_binary, OP_ADD, .flags = BASE | SIGNED},
     {"addis", lift_binary, OP_ADD, .flags = BASE | SIGNED | SHIFTED},
+    {"paddi", lift_binary, OP_ADD, .flags = BASE | PREFIXED},
     {"sub", lift_binary, .op = OP_SUB},
     {"subi", lift_binary, OP_SUB, .flags = BASE | SIGNED},
     {"subf", lift_binary, OP_SUB, .flags = SWAPPED},
@@ -125,9 +189,18 @@ static const PpcRow rows[] = {
     {"mulli", lift_binary, OP_MUL, .flags = SIGNED},
     {"divd", lift_binary, .op = OP_SDIV},
     {"divdu", lift_binary, .op = OP_UDIV},
-    {"mullw", lift_on_words, .op = OP_MUL},
-    {"divw", lift_on_words, .op = OP_SDIV},
-    {"divwu", lift_on_words, .op = OP_UDIV},
+    {"modsd", lift_binary, .op = OP_SREM},
+    {"modud", lift_binary, .op = OP_UREM},
+    {"mullw", .lift = lift_multiply_words},
+    {"divw", lift_divide_words, .op = OP_SDIV},
+    {"divwu", lift_divide_words, .op = OP_UDIV},
+    {"modsw", lift_divide_words, .op = OP_SREM},
+    {"moduw", lift_divide_words, .op = OP_UREM},
+    {"mulhw", lift_high_product, OP_SEXT, .bits = 32},
+    {"mulhwu", lift_high_product, OP_ZEXT, .bits = 32},
+    {"mulhd", lift_high_product, OP_SEXT, .bits = 64},
+    {"mulhdu", lift_high_product, OP_ZEXT, .bits = 64},
+    {"maddld", .lift = lift_multiply_add},
 
     {"addc", lift_carrying, .flags = 0},
     {"addic", lift_carrying, .flags = SIGNED},

@@ -9,6 +9,7 @@ enum {
     /* The bit is an operand, and not the row's own. */
     NAMES_BIT = 1 << 4,
     ONE_FIELD = 1 << 5,
+    FROM_GPR = 1 << 6,
 };
 
 static const Expr *negated_if(bool is_negated, const Expr *bit)
@@ -121,13 +122,35 @@ static void lift_branch(Machine *machine, const PpcRow *row)
     finish_branch(machine, row, negated_if(row->flags & NEGATED, bit));
 }
 
+static const Expr *count_register(Machine *machine)
+{
+    return machine_register(machine, "ctr", 64);
+}
+
+static void lift_counting_branch(Machine *machine, const PpcRow *row)
+{
+    const Expr *count = count_register(machine);
+    machine_assign(machine, count, expr_with_constant(OP_SUB, count, 1));
+    finish_branch(machine, row, negated_if(row->flags & NEGATED, expr_is_zero(count)));
+}
+
+static void lift_move_count(Machine *machine, const PpcRow *row)
+{
+    const Expr *gpr = ppc_read_gpr(machine);
+    if (row->flags & FROM_GPR)
+        machine_assign(machine, count_register(machine), gpr);
+    else
+        machine_assign(machine, gpr, count_register(machine));
+}
+
 static void lift_raw_branch(Machine *machine, const PpcRow *row)
 {
     enum { IGNORES_COUNT = 4, IF_SET = 8, IGNORES_BIT = 16 };
     unsigned options = machine_read_below(machine, 32);
     const Expr *bit = negated_if(!(options & IF_SET), ppc_read_cr_bit(machine));
     if (!(options & IGNORES_COUNT))
-        asm_unsupported(machine->statement, "the count register is not modelled");
+        asm_unsupported(machine->statement,
+                        "a branch on the count register is modelled only as bdz or bdnz");
     /* A hint of where the return goes. */
     if (row->flags & RETURNS && scanner_accept(&machine->statement->operands, ","))
         machine_scan_number(machine, 0, 3);
@@ -141,7 +164,7 @@ static void lift_move_link(Machine *machine, const PpcRow *row)
     /* blr always returns, which is right only for code that a compiler wrote. */
     if (!machine->call)
         asm_unsupported(machine->statement, "calls are not modelled in litmus tests");
-    else if (row->flags & RETURNS)
+    else if (row->flags & FROM_GPR)
         machine_assign(machine, link, gpr);
     else
         machine_assign(machine, gpr, link);
@@ -204,6 +227,8 @@ static const PpcRow rows[] = {
     {"bng", lift_branch, .bits = CR_GREATER, .flags = NEGATED},
     {"bne", lift_branch, .bits = CR_EQUAL, .flags = NEGATED},
     {"bnu", lift_branch, .bits = CR_OVERFLOW, .flags = NEGATED},
+    {"bdz", .lift = lift_counting_branch},
+    {"bdnz", lift_counting_branch, .flags = NEGATED},
 
     {"blr", lift_jump, .flags = RETURNS},
     {"bclr", lift_raw_branch, .flags = RETURNS},
@@ -213,10 +238,14 @@ static const PpcRow rows[] = {
     {"bgelr", lift_branch, .bits = CR_LESS, .flags = RETURNS | NEGATED},
     {"blelr", lift_branch, .bits = CR_GREATER, .flags = RETURNS | NEGATED},
     {"bnelr", lift_branch, .bits = CR_EQUAL, .flags = RETURNS | NEGATED},
+    {"bdzlr", lift_counting_branch, .flags = RETURNS},
+    {"bdnzlr", lift_counting_branch, .flags = RETURNS | NEGATED},
 
     {"bl", .lift = ppc_lift_call},
     {"mflr", .lift = lift_move_link},
-    {"mtlr", lift_move_link, .flags = RETURNS},
+    {"mtlr", lift_move_link, .flags = FROM_GPR},
+    {"mfctr", .lift = lift_move_count},
+    {"mtctr", lift_move_count, .flags = FROM_GPR},
 };
 
 const PpcRow *ppc_control_row(const char *mnemonic)

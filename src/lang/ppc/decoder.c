@@ -188,10 +188,16 @@ static int64_t scan_relocation(Machine *machine)
     return sign_extend(is_high ? (address + 0x8000) >> 16 : address, 16);
 }
 
+static bool sees_symbol(Machine *machine)
+{
+    char next = scanner_peek(&machine->statement->operands);
+    return !machine->litmus && (next == '.' || next == '_' || g_ascii_isalpha(next));
+}
+
 static int64_t read_immediate(Machine *machine, int64_t least, int64_t most)
 {
-    char next = scanner_peek(machine_next_operand(machine));
-    if (!machine->litmus && (next == '.' || next == '_' || g_ascii_isalpha(next)))
+    machine_next_operand(machine);
+    if (sees_symbol(machine))
         return scan_relocation(machine);
     return machine_scan_immediate(machine, least, most);
 }
@@ -212,14 +218,34 @@ const Expr *ppc_read_upper(Machine *machine)
     return machine_constant(machine, (uint64_t)sign_extend(field, 16) << 16);
 }
 
-PpcAddress ppc_read_address(Machine *machine, bool is_indexed)
+/* Code has no address here, so an offset from it is an address. */
+const Expr *ppc_read_prefixed(Machine *machine)
 {
-    if (is_indexed) {
-        const Expr *base = ppc_read_base(machine);
-        return (PpcAddress){base, expr_binary(OP_ADD, base, ppc_read_gpr(machine))};
+    const int64_t limit = INT64_C(1) << 33;
+    Scanner *operands = machine_next_operand(machine);
+    if (!sees_symbol(machine))
+        return machine_constant(machine,
+                                (uint64_t)machine_scan_immediate(machine, -limit, limit - 1));
+    uint64_t address = machine_scan_symbol(machine);
+    scanner_expect(operands, "@");
+    if (scanner_accept(operands, "got")) {
+        scanner_expect(operands, "@");
+        scanner_expect(operands, "pcrel");
+        return machine_constant(machine, machine_table_entry(machine, address));
     }
+    scanner_expect(operands, "PCREL");
+    return machine_constant(machine, address + machine_scan_offset(machine));
+}
+
+void ppc_skip_relative_flag(Machine *machine)
+{
+    if (scanner_accept(&machine->statement->operands, ","))
+        machine_scan_number(machine, 0, 1);
+}
+
+static PpcAddress scan_base(Machine *machine, const Expr *displacement)
+{
     Scanner *operands = &machine->statement->operands;
-    const Expr *displacement = ppc_read_signed(machine);
     bool is_bracketed = !scanner_accept(operands, ",") && scanner_expect(operands, "(");
     machine_spell(machine, "(");
     /* herd reads r0 here like any other base. The ISA's meaning, an absolute address, could only be
@@ -229,4 +255,19 @@ PpcAddress ppc_read_address(Machine *machine, bool is_indexed)
     if (is_bracketed)
         scanner_expect(operands, ")");
     return (PpcAddress){base, expr_binary(OP_ADD, base, displacement)};
+}
+
+PpcAddress ppc_read_address(Machine *machine, bool is_indexed)
+{
+    if (!is_indexed)
+        return scan_base(machine, ppc_read_signed(machine));
+    const Expr *base = ppc_read_base(machine);
+    return (PpcAddress){base, expr_binary(OP_ADD, base, ppc_read_gpr(machine))};
+}
+
+PpcAddress ppc_read_prefixed_address(Machine *machine)
+{
+    PpcAddress place = scan_base(machine, ppc_read_prefixed(machine));
+    ppc_skip_relative_flag(machine);
+    return place;
 }

@@ -52,6 +52,10 @@ const Expr *ppc_read_signed(Machine *machine);
 const Expr *ppc_read_unsigned(Machine *machine);
 /* The same, shifted left by 16; either sign is allowed. */
 const Expr *ppc_read_upper(Machine *machine);
+/* The 34 bits of a prefixed instruction, or "x@PCREL". */
+const Expr *ppc_read_prefixed(Machine *machine);
+/* A prefixed instruction's last operand, which says again that it is "@PCREL". */
+void ppc_skip_relative_flag(Machine *machine);
 
 typedef struct {
     const Expr *base;
@@ -60,6 +64,8 @@ typedef struct {
 
 /* "8(r3)" and herd's "8,r3"; or, if `is_indexed`, "r3,r4". */
 PpcAddress ppc_read_address(Machine *machine, bool is_indexed);
+/* "8(r3), 0" or "x@PCREL(0), 1". */
+PpcAddress ppc_read_prefixed_address(Machine *machine);
 
 /* The value of a floating-point register in the format of that width, 32 or 64. */
 const Expr *ppc_fpr(Machine *machine, unsigned number, unsigned width);

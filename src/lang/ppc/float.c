@@ -217,6 +217,14 @@ static void lift_shift_words(Machine *machine, const PpcRow *row)
     ppc_set_fpr(machine, target, expr_concat(high, low));
 }
 
+static void lift_constant(Machine *machine, const PpcRow *row)
+{
+    unsigned target = read_fpr(machine, row);
+    machine_next_operand(machine);
+    uint64_t single = (uint64_t)machine_scan_immediate(machine, INT32_MIN, UINT32_MAX);
+    ppc_set_fpr(machine, target, thread_constant(machine->thread, 32, single));
+}
+
 static void lift_move_from_gpr(Machine *machine, const PpcRow *row)
 {
     unsigned target = read_fpr(machine, row);
@@ -241,6 +249,14 @@ static const PpcRow rows[] = {
     {"xsadddp", lift_arithmetic, OP_FADD, 64, .flags = VSX},
     {"xssubsp", lift_arithmetic, OP_FSUB, 32, .flags = VSX},
     {"xssubdp", lift_arithmetic, OP_FSUB, 64, .flags = VSX},
+    {"fmuls", lift_arithmetic, OP_FMUL, .bits = 32},
+    {"fmul", lift_arithmetic, OP_FMUL, .bits = 64},
+    {"fdivs", lift_arithmetic, OP_FDIV, .bits = 32},
+    {"fdiv", lift_arithmetic, OP_FDIV, .bits = 64},
+    {"xsmulsp", lift_arithmetic, OP_FMUL, 32, .flags = VSX},
+    {"xsmuldp", lift_arithmetic, OP_FMUL, 64, .flags = VSX},
+    {"xsdivsp", lift_arithmetic, OP_FDIV, 32, .flags = VSX},
+    {"xsdivdp", lift_arithmetic, OP_FDIV, 64, .flags = VSX},
     {"xsmaxdp", lift_extreme, .bits = RMW_FMAX, .flags = VSX},
     {"xsmindp", lift_extreme, .bits = RMW_FMIN, .flags = VSX},
     {"fcmpu", .lift = lift_compare},
@@ -250,6 +266,7 @@ static const PpcRow rows[] = {
     {"xxlor", lift_idiom, OP_OR, .flags = VSX},
     {"xscpsgndp", lift_idiom, OP_OR, .flags = VSX},
     {"xxlxor", lift_idiom, OP_XOR, .flags = VSX},
+    {"xxspltidp", lift_constant, .flags = VSX},
     {"frsp", .lift = lift_round_to_single},
     {"xsrsp", lift_round_to_single, .flags = VSX},
     {"xscvdpspn", lift_to_single_format, .flags = VSX},

@@ -1,6 +1,8 @@
 /* memory.c: loads, stores, reservations and barriers. */
 #include "lang/ppc/decoder.h"
 
+#include "program/bits.h"
+
 enum {
     INDEXED = 1 << 0,
     UPDATES = 1 << 1,
@@ -8,6 +10,8 @@ enum {
     /* The register is a floating-point one, named as such or as a VSX register. */
     FLOAT = 1 << 3,
     VSX = 1 << 4,
+    PREFIXED = 1 << 5,
+    BYTES_SWAPPED = 1 << 6,
 };
 
 typedef struct {
@@ -25,7 +29,8 @@ static Access read_access(Machine *machine, unsigned flags)
                                  : ppc_read_register_number(machine, "f", 32);
     else
         access.gpr = ppc_read_gpr(machine);
-    access.place = ppc_read_address(machine, flags & INDEXED);
+    access.place = flags & PREFIXED ? ppc_read_prefixed_address(machine)
+                                    : ppc_read_address(machine, flags & INDEXED);
     return access;
 }
 
@@ -37,6 +42,8 @@ static Instr *load(Machine *machine, const PpcRow *row)
         emit_load(machine->thread, machine_position(machine), value, access.place.address);
     if (row->flags & UPDATES)
         machine_assign(machine, access.place.base, access.place.address);
+    if (row->flags & BYTES_SWAPPED)
+        value = expr_swap_bytes(value);
     if (!access.gpr)
         ppc_set_fpr(machine, access.fpr, value);
     else if (row->flags & SIGNED)
@@ -56,6 +63,8 @@ static void lift_store(Machine *machine, const PpcRow *row)
     Access access = read_access(machine, row->flags);
     const Expr *value =
         access.gpr ? expr_resize(access.gpr, row->bits) : ppc_fpr(machine, access.fpr, row->bits);
+    if (row->flags & BYTES_SWAPPED)
+        value = expr_swap_bytes(value);
     emit_store(machine->thread, machine_position(machine), access.place.address, value);
     if (row->flags & UPDATES)
         machine_assign(machine, access.place.base, access.place.address);
@@ -71,6 +80,26 @@ static void lift_load_reserve(Machine *machine, const PpcRow *row)
         machine_scan_number(machine, 0, 1);
 }
 
+static bool precedes_isync(const Statement *statement)
+{
+    const char *later = NULL;
+    for (int distance = 1; (later = asm_mnemonic_at(statement, distance)); distance++)
+        if (g_str_equal(later, "isync"))
+            return true;
+    return false;
+}
+
+/* GCC and Linux acquire after an exchange by the retry branch and an isync alone. That works
+ * because the result is not known until the store is performed. */
+static void trust_retry_branch(Machine *machine, Instr *store)
+{
+    if (!machine->call || machine->call->is_strict || !precedes_isync(machine->statement))
+        return;
+    store->wrote_carries_dependency = true;
+    machine->call->assumption = "the verdict rests on a branch on a store-conditional's result "
+                                "waiting for its load-reserve, which herd7 does not model";
+}
+
 /* As in herd, the result in cr0 depends on the instruction's registers, and not on its write or on
  * the load that made the reservation. */
 static void lift_store_conditional(Machine *machine, const PpcRow *row)
@@ -81,6 +110,7 @@ static void lift_store_conditional(Machine *machine, const PpcRow *row)
     instr->is_exclusive = true;
     instr->tags = tags_of(row->tags);
     instr->wrote = thread_temporary(machine->thread, 1);
+    trust_retry_branch(machine, instr);
 
     const Expr *sources = expr_resize(expr_binary(OP_OR, access.gpr, access.place.address), 1);
     const Expr *clear = expr_with_constant(OP_AND, sources, 0);
@@ -128,6 +158,17 @@ static const PpcRow rows[] = {
     {"lhzux", lift_load, .bits = 16, .flags = INDEXED | UPDATES},
     {"lwzux", lift_load, .bits = 32, .flags = INDEXED | UPDATES},
     {"ldux", lift_load, .bits = 64, .flags = INDEXED | UPDATES},
+    {"lhbrx", lift_load, .bits = 16, .flags = INDEXED | BYTES_SWAPPED},
+    {"lwbrx", lift_load, .bits = 32, .flags = INDEXED | BYTES_SWAPPED},
+    {"ldbrx", lift_load, .bits = 64, .flags = INDEXED | BYTES_SWAPPED},
+    {"plbz", lift_load, .bits = 8, .flags = PREFIXED},
+    {"plhz", lift_load, .bits = 16, .flags = PREFIXED},
+    {"plwz", lift_load, .bits = 32, .flags = PREFIXED},
+    {"pld", lift_load, .bits = 64, .flags = PREFIXED},
+    {"plha", lift_load, .bits = 16, .flags = PREFIXED | SIGNED},
+    {"plwa", lift_load, .bits = 32, .flags = PREFIXED | SIGNED},
+    {"plfs", lift_load, .bits = 32, .flags = PREFIXED | FLOAT},
+    {"plfd", lift_load, .bits = 64, .flags = PREFIXED | FLOAT},
     {"lfs", lift_load, .bits = 32, .flags = FLOAT},
     {"lfd", lift_load, .bits = 64, .flags = FLOAT},
     {"lfsx", lift_load, .bits = 32, .flags = FLOAT | INDEXED},
@@ -147,6 +188,19 @@ static const PpcRow rows[] = {
     {"sthu", lift_store, .bits = 16, .flags = UPDATES},
     {"stwu", lift_store, .bits = 32, .flags = UPDATES},
     {"stdu", lift_store, .bits = 64, .flags = UPDATES},
+    {"stbux", lift_store, .bits = 8, .flags = INDEXED | UPDATES},
+    {"sthux", lift_store, .bits = 16, .flags = INDEXED | UPDATES},
+    {"stwux", lift_store, .bits = 32, .flags = INDEXED | UPDATES},
+    {"stdux", lift_store, .bits = 64, .flags = INDEXED | UPDATES},
+    {"sthbrx", lift_store, .bits = 16, .flags = INDEXED | BYTES_SWAPPED},
+    {"stwbrx", lift_store, .bits = 32, .flags = INDEXED | BYTES_SWAPPED},
+    {"stdbrx", lift_store, .bits = 64, .flags = INDEXED | BYTES_SWAPPED},
+    {"pstb", lift_store, .bits = 8, .flags = PREFIXED},
+    {"psth", lift_store, .bits = 16, .flags = PREFIXED},
+    {"pstw", lift_store, .bits = 32, .flags = PREFIXED},
+    {"pstd", lift_store, .bits = 64, .flags = PREFIXED},
+    {"pstfs", lift_store, .bits = 32, .flags = PREFIXED | FLOAT},
+    {"pstfd", lift_store, .bits = 64, .flags = PREFIXED | FLOAT},
     {"stfs", lift_store, .bits = 32, .flags = FLOAT},
     {"stfd", lift_store, .bits = 64, .flags = FLOAT},
     {"stfsx", lift_store, .bits = 32, .flags = FLOAT | INDEXED},

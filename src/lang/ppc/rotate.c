@@ -1,6 +1,8 @@
 /* rotate.c: shifts, and rotations under a mask. The ISA counts bits from the most significant. */
 #include "lang/ppc/decoder.h"
 
+#include "program/bits.h"
+
 enum {
     /* The operands that follow the two registers, in this order. */
     AMOUNT = 1 << 0,
@@ -25,11 +27,7 @@ static uint64_t mask_between(unsigned bits, unsigned begin, unsigned end)
 /* A word rotates within itself, and appears in both halves. */
 static const Expr *rotated(const Expr *source, unsigned bits, const Expr *amount)
 {
-    const Expr *value = expr_resize(source, bits);
-    const Expr *left = expr_with_constant(OP_AND, expr_resize(amount, bits), bits - 1);
-    const Expr *right = expr_binary(OP_SUB, expr_constant_like(left, bits), left);
-    const Expr *result =
-        expr_binary(OP_OR, expr_binary(OP_SHL, value, left), expr_binary(OP_LSHR, value, right));
+    const Expr *result = expr_rotate_left(expr_resize(source, bits), amount);
     return bits == 32 ? expr_concat(result, result) : result;
 }
 
@@ -77,6 +75,13 @@ static void lift_shift(Machine *machine, const PpcRow *row)
                                  : expr_resize(expr_binary(row->op, value, amount), 64));
 }
 
+static void lift_extend_and_shift(Machine *machine, const PpcRow *row G_GNUC_UNUSED)
+{
+    const Expr *target = ppc_read_gpr(machine);
+    const Expr *value = expr_resize_signed(expr_resize(ppc_read_gpr(machine), 32), 64);
+    ppc_write(machine, target, expr_with_constant(OP_SHL, value, machine_read_below(machine, 64)));
+}
+
 static const PpcRow rows[] = {
     {"slw", lift_shift, OP_SHL, .bits = 32},
     {"sld", lift_shift, OP_SHL, .bits = 64},
@@ -90,6 +95,7 @@ static const PpcRow rows[] = {
     {"srdi", lift_shift, OP_LSHR, 64, .flags = AMOUNT},
     {"srawi", lift_shift, OP_ASHR, 32, .flags = AMOUNT},
     {"sradi", lift_shift, OP_ASHR, 64, .flags = AMOUNT},
+    {"extswsli", .lift = lift_extend_and_shift},
 
     {"rlwinm", lift_rotate, .bits = 32, .flags = AMOUNT | MASK_BEGIN | MASK_END},
     {"rlwimi", lift_rotate, .bits = 32, .flags = AMOUNT | MASK_BEGIN | MASK_END | INSERTS},

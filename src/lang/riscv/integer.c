@@ -1,7 +1,7 @@
-/* integer.c: integer arithmetic and branches, with the parts of Zba, Zbb and Zicond that compilers
- * use around atomics. */
+/* integer.c: integer arithmetic and branches, with M, Zba, Zbb, Zbs and Zicond. */
 #include "lang/riscv/decoder.h"
 
+#include "program/bits.h"
 #include "program/rmw.h"
 
 enum {
@@ -13,6 +13,8 @@ enum {
     NOT_SECOND = 1 << 4,
     NEGATED = 1 << 5,
     UNSIGNED = 1 << 6,
+    /* The second source is the number of a bit, and stands for that bit alone. */
+    ONE_BIT = 1 << 7,
 };
 
 typedef struct {
@@ -36,6 +38,9 @@ static Sources read_sources(Machine *machine, const RiscvRow *row)
 {
     const Expr *first = expr_resize(riscv_read_gpr(machine), row->bits);
     const Expr *second = expr_resize(read_second(machine, row->flags), row->bits);
+    if (row->flags & ONE_BIT)
+        second = expr_binary(OP_SHL, machine_constant(machine, 1),
+                             expr_with_constant(OP_AND, second, 63));
     if (row->flags & NOT_SECOND)
         second = expr_not(second);
     return row->flags & SWAPPED ? (Sources){second, first} : (Sources){first, second};
@@ -56,6 +61,64 @@ static void lift_binary(Machine *machine, const RiscvRow *row)
     const Expr *result = read_and_apply(machine, row);
     machine_assign(machine, target,
                    result->width == 1 ? expr_resize(result, 64) : expr_resize_signed(result, 64));
+}
+
+/* Division by zero gives all ones, where SMT-LIB's result depends on the dividend's sign. */
+static void lift_signed_quotient(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    Sources sources = read_sources(machine, row);
+    const Expr *quotient = expr_binary(OP_SDIV, sources.left, sources.right);
+    machine_assign(machine, target,
+                   expr_select(expr_is_zero(sources.right), machine_constant(machine, UINT64_MAX),
+                               expr_resize_signed(quotient, 64)));
+}
+
+static void lift_high_product(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    Sources sources = read_sources(machine, row);
+    machine_assign(machine, target,
+                   expr_high_product(sources.left, sources.right, !(row->flags & UNSIGNED)));
+}
+
+static void lift_rotate(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    Sources sources = read_sources(machine, row);
+    const Expr *amount = sources.right;
+    if (row->flags & NEGATED)
+        amount = expr_binary(OP_SUB, expr_constant_like(amount, 0), amount);
+    machine_assign(machine, target, expr_resize_signed(expr_rotate_left(sources.left, amount), 64));
+}
+
+static void lift_test_bit(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    machine_assign(machine, target, expr_with_constant(OP_AND, read_and_apply(machine, row), 1));
+}
+
+static void lift_shift_word(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    const Expr *word = expr_resize(expr_resize(riscv_read_gpr(machine), row->bits), 64);
+    machine_assign(machine, target,
+                   expr_with_constant(OP_SHL, word, machine_read_below(machine, 64)));
+}
+
+enum { LEADING_ZEROS, TRAILING_ZEROS, ONES, SWAP_BYTES };
+
+static void lift_unary(Machine *machine, const RiscvRow *row)
+{
+    static const Expr *(*const operations[])(const Expr *) = {
+        [LEADING_ZEROS] = expr_leading_zeros,
+        [TRAILING_ZEROS] = expr_trailing_zeros,
+        [ONES] = expr_count_ones,
+        [SWAP_BYTES] = expr_swap_bytes,
+    };
+    const Expr *target = riscv_read_gpr(machine);
+    const Expr *source = expr_resize(riscv_read_gpr(machine), row->bits);
+    machine_assign(machine, target, expr_resize(operations[row->op](source), 64));
 }
 
 static void lift_extreme(Machine *machine, const RiscvRow *row)
@@ -119,11 +182,15 @@ static void lift_relative_address(Machine *machine, const RiscvRow *row G_GNUC_U
 {
     const Expr *target = riscv_read_gpr(machine);
     Scanner *operands = machine_next_operand(machine);
-    if (!scanner_accept(operands, "%pcrel_hi"))
+    bool is_indirect = scanner_accept(operands, "%got_pcrel_hi");
+    if (!is_indirect && !scanner_accept(operands, "%pcrel_hi"))
         asm_unsupported(machine->statement, "auipc is modelled only with %%pcrel_hi");
     scanner_expect(operands, "(");
-    machine_assign(machine, target, machine_constant(machine, machine_scan_symbol(machine)));
+    uint64_t address = machine_scan_symbol(machine);
     scanner_expect(operands, ")");
+    machine_assign(
+        machine, target,
+        machine_constant(machine, is_indirect ? machine_table_entry(machine, address) : address));
 }
 
 static void lift_branch(Machine *machine, const RiscvRow *row)
@@ -163,6 +230,7 @@ static void lift_nothing(Machine *machine G_GNUC_UNUSED, const RiscvRow *row G_G
 
 static const RiscvRow rows[] = {
     {"nop", .lift = lift_nothing},
+    {"pause", .lift = lift_nothing},
     {"li", .lift = lift_load_immediate},
     {"lui", .lift = lift_load_upper},
     {"la", .lift = lift_load_address},
@@ -186,10 +254,23 @@ static const RiscvRow rows[] = {
     {"negw", lift_binary, OP_SUB, 32, ZERO | SWAPPED},
     {"mul", lift_binary, OP_MUL, 64, 0},
     {"mulw", lift_binary, OP_MUL, 32, 0},
+    {"mulh", lift_high_product, .bits = 64},
+    {"mulhu", lift_high_product, .bits = 64, .flags = UNSIGNED},
+    {"div", lift_signed_quotient, .bits = 64},
+    {"divw", lift_signed_quotient, .bits = 32},
+    {"divu", lift_binary, OP_UDIV, 64, 0},
+    {"divuw", lift_binary, OP_UDIV, 32, 0},
+    {"rem", lift_binary, OP_SREM, 64, 0},
+    {"remw", lift_binary, OP_SREM, 32, 0},
+    {"remu", lift_binary, OP_UREM, 64, 0},
+    {"remuw", lift_binary, OP_UREM, 32, 0},
     {"add.uw", lift_shift_add, 0, 32, 0},
     {"sh1add", lift_shift_add, 1, 64, 0},
     {"sh2add", lift_shift_add, 2, 64, 0},
     {"sh3add", lift_shift_add, 3, 64, 0},
+    {"sh1add.uw", lift_shift_add, 1, 32, 0},
+    {"sh2add.uw", lift_shift_add, 2, 32, 0},
+    {"sh3add.uw", lift_shift_add, 3, 32, 0},
 
     {"and", lift_binary, OP_AND, 64, 0},
     {"andi", lift_binary, OP_AND, 64, IMMEDIATE},
@@ -201,6 +282,21 @@ static const RiscvRow rows[] = {
     {"xori", lift_binary, OP_XOR, 64, IMMEDIATE},
     {"xnor", lift_binary, OP_XOR, 64, NEGATED},
     {"not", lift_binary, OP_XOR, 64, MINUS_ONE},
+    {"bset", lift_binary, OP_OR, 64, ONE_BIT},
+    {"bseti", lift_binary, OP_OR, 64, ONE_BIT | IMMEDIATE},
+    {"bclr", lift_binary, OP_AND, 64, ONE_BIT | NOT_SECOND},
+    {"bclri", lift_binary, OP_AND, 64, ONE_BIT | NOT_SECOND | IMMEDIATE},
+    {"binv", lift_binary, OP_XOR, 64, ONE_BIT},
+    {"binvi", lift_binary, OP_XOR, 64, ONE_BIT | IMMEDIATE},
+    {"bext", lift_test_bit, OP_LSHR, 64, 0},
+    {"bexti", lift_test_bit, OP_LSHR, 64, IMMEDIATE},
+    {"clz", lift_unary, LEADING_ZEROS, 64, 0},
+    {"clzw", lift_unary, LEADING_ZEROS, 32, 0},
+    {"ctz", lift_unary, TRAILING_ZEROS, 64, 0},
+    {"ctzw", lift_unary, TRAILING_ZEROS, 32, 0},
+    {"cpop", lift_unary, ONES, 64, 0},
+    {"cpopw", lift_unary, ONES, 32, 0},
+    {"rev8", lift_unary, SWAP_BYTES, 64, 0},
 
     {"sll", lift_binary, OP_SHL, 64, 0},
     {"sllw", lift_binary, OP_SHL, 32, 0},
@@ -214,6 +310,13 @@ static const RiscvRow rows[] = {
     {"sraw", lift_binary, OP_ASHR, 32, 0},
     {"srai", lift_binary, OP_ASHR, 64, IMMEDIATE},
     {"sraiw", lift_binary, OP_ASHR, 32, IMMEDIATE},
+    {"slli.uw", lift_shift_word, .bits = 32},
+    {"rol", lift_rotate, .bits = 64},
+    {"rolw", lift_rotate, .bits = 32},
+    {"ror", lift_rotate, .bits = 64, .flags = NEGATED},
+    {"rorw", lift_rotate, .bits = 32, .flags = NEGATED},
+    {"rori", lift_rotate, .bits = 64, .flags = NEGATED | IMMEDIATE},
+    {"roriw", lift_rotate, .bits = 32, .flags = NEGATED | IMMEDIATE},
 
     {"slt", lift_binary, OP_SLT, 64, 0},
     {"slti", lift_binary, OP_SLT, 64, IMMEDIATE},

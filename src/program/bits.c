@@ -1,0 +1,78 @@
+#include "program/bits.h"
+
+const Expr *expr_swap_bytes(const Expr *value)
+{
+    const Expr *swapped = expr_extract(value, 0, 8);
+    for (unsigned bit = 8; bit < value->width; bit += 8)
+        swapped = expr_concat(swapped, expr_extract(value, bit, 8));
+    return swapped;
+}
+
+const Expr *expr_count_ones(const Expr *value)
+{
+    const Expr *count = expr_constant_like(value, 0);
+    for (unsigned bit = 0; bit < value->width; bit++)
+        count = expr_binary(OP_ADD, count, expr_resize(expr_extract(value, bit, 1), value->width));
+    return count;
+}
+
+static const Expr *count_zeros(const Expr *value, bool from_top)
+{
+    const Expr *count = expr_constant_like(value, value->width);
+    for (unsigned zeros = value->width; zeros-- > 0;)
+        count = expr_select(expr_extract(value, from_top ? value->width - 1 - zeros : zeros, 1),
+                            expr_constant_like(value, zeros), count);
+    return count;
+}
+
+const Expr *expr_leading_zeros(const Expr *value)
+{
+    return count_zeros(value, true);
+}
+
+const Expr *expr_trailing_zeros(const Expr *value)
+{
+    return count_zeros(value, false);
+}
+
+const Expr *expr_rotate_left(const Expr *value, const Expr *amount)
+{
+    const Expr *left =
+        expr_with_constant(OP_AND, expr_resize(amount, value->width), value->width - 1);
+    const Expr *right = expr_binary(OP_SUB, expr_constant_like(left, value->width), left);
+    return expr_binary(OP_OR, expr_binary(OP_SHL, value, left), expr_binary(OP_LSHR, value, right));
+}
+
+static const Expr *low_half(const Expr *value)
+{
+    return expr_with_constant(OP_AND, value, width_mask(value->width / 2));
+}
+
+static const Expr *high_half(const Expr *value)
+{
+    return expr_with_constant(OP_LSHR, value, value->width / 2);
+}
+
+static const Expr *multiply_add(const Expr *left, const Expr *right, const Expr *addend)
+{
+    return expr_binary(OP_ADD, expr_binary(OP_MUL, left, right), addend);
+}
+
+/* Read as unsigned, a negative factor adds the other to the upper half. */
+static const Expr *excess(const Expr *factor, const Expr *other)
+{
+    return expr_binary(OP_AND, expr_with_constant(OP_ASHR, factor, factor->width - 1), other);
+}
+
+/* Long multiplication in halves, where no step can overflow. */
+const Expr *expr_high_product(const Expr *left, const Expr *right, bool is_signed)
+{
+    const Expr *lowest = expr_binary(OP_MUL, low_half(left), low_half(right));
+    const Expr *first = multiply_add(high_half(left), low_half(right), high_half(lowest));
+    const Expr *second = multiply_add(low_half(left), high_half(right), low_half(first));
+    const Expr *high = multiply_add(high_half(left), high_half(right),
+                                    expr_binary(OP_ADD, high_half(first), high_half(second)));
+    if (!is_signed)
+        return high;
+    return expr_binary(OP_SUB, high, expr_binary(OP_ADD, excess(left, right), excess(right, left)));
+}
