@@ -27,6 +27,7 @@ llvm = dependency(
   static: get_option('static_llvm'),
   include_type: 'system',
 )
+add_project_arguments('-DFENCELINE_LLVM_VERSION="@0@"'.format(llvm.version()), language: 'c')
 dependencies = [
   dependency('glib-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('jansson', include_type: 'system'),

@@ -2,6 +2,7 @@ test_sources = files(
   'base_test.c',
   'cat_test.c',
   'main.c',
+  'support.c',
 )
 
 test(

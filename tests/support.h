@@ -3,7 +3,12 @@
 
 #include "suite.h"
 
-#include <stdbool.h>
+#include "check/outcomes.h"
+
+/* One library for the whole run, so that each model is read once. */
+ModelLibrary *shared_models(void);
+/* What check_text returns for these outcomes. */
+char *outcomes_summary(const Outcomes *outcomes);
 
 /* Checks a test given as text, in any dialect, under `model` (NULL for the default) with both
  * engines, and fails if they differ. Returns a line for each state, as in "0:r0=1; x=2;", then

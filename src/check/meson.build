@@ -3,6 +3,7 @@ sources += files(
   'explain.c',
   'outcomes.c',
   'search.c',
+  'test.c',
   'violation.c',
   'weakened.c',
 )

@@ -163,19 +163,22 @@ static void ask(Listing *listing, Term goal, ExecutionFunction found)
         listing->outcomes->status = OUTCOMES_TIMED_OUT;
 }
 
-static int compare_states(const void *left, const void *right, void *context)
+int state_compare(const Program *program, const State *one, const State *other)
 {
-    const State *one = *(State *const *)left;
-    const State *other = *(State *const *)right;
     unsigned i = 0;
     while (i < one->value_count && one->values[i] == other->values[i])
         i++;
     if (i == one->value_count)
         return 0;
-    bool is_unsigned = program_observable(context, i)->format == FORMAT_UNSIGNED;
+    bool is_unsigned = program_observable(program, i)->format == FORMAT_UNSIGNED;
     bool is_less = is_unsigned ? one->values[i] < other->values[i]
                                : (int64_t)one->values[i] < (int64_t)other->values[i];
     return is_less ? -1 : 1;
+}
+
+static int compare_states(const void *left, const void *right, void *program)
+{
+    return state_compare(program, *(State *const *)left, *(State *const *)right);
 }
 
 static void list_states(Listing *listing)

@@ -81,6 +81,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Enumerator, enumerator_free)
 /* `choices` holds an option's index for each varied site. */
 Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError **error);
 
+/* The order in which states are listed. */
+int state_compare(const Program *program, const State *one, const State *other);
+
 Observation outcomes_observation(const Outcomes *outcomes);
 /* herd's Ok or No. */
 bool outcomes_ok(const Outcomes *outcomes);

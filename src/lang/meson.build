@@ -1,5 +1,6 @@
 sources += files(
   'call.c',
+  'dialect.c',
   'listing.c',
   'machine.c',
   'processor.c',

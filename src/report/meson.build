@@ -1,4 +1,7 @@
 sources += files(
+  'check_json.c',
+  'check_text.c',
+  'columns.c',
   'event.c',
   'explanation.c',
   'folder.c',
@@ -6,9 +9,12 @@ sources += files(
   'gate_junit.c',
   'gate_summary.c',
   'gate_text.c',
+  'json.c',
   'picture.c',
+  'race.c',
   'scene_content.c',
   'scene_graph.c',
   'scene_layout.c',
   'scene_route.c',
+  'states.c',
 )

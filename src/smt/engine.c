@@ -172,3 +172,8 @@ SearchStatus smt_engine_run(SmtEngine *engine, const Query *query, Found *found,
     solver_require(engine->solver, solver_not(engine->solver, active));
     return status;
 }
+
+const char *smt_version(void)
+{
+    return Z3_get_full_version();
+}

@@ -12,3 +12,6 @@ void smt_engine_free(SmtEngine *engine);
 
 /* Every witness is replayed, and a disagreement is ERROR_INTERNAL. */
 SearchStatus smt_engine_run(SmtEngine *engine, const Query *query, Found *found, GError **error);
+
+/* Of the Z3 in use. */
+const char *smt_version(void);

@@ -1,0 +1,87 @@
+#include "check/test.h"
+
+#include "base/suggest.h"
+
+/* A mistyped name would never be run, and so never fail. */
+static bool check_expected_models(const Test *test, GError **error)
+{
+    const GArray *expectations = test->program->expectations;
+    for (unsigned i = 0; i < expectations->len; i++) {
+        const Expectation *expectation = &g_array_index(expectations, Expectation, i);
+        if (model_builtin_text(expectation->model) || g_str_has_suffix(expectation->model, ".cat"))
+            continue;
+        g_autofree char *hint = suggest_nearest(expectation->model, model_builtin_names());
+        return fail_at(error, ERROR_INPUT, expectation->position,
+                       "'%s' is neither a built-in model nor a .cat file%s", expectation->model,
+                       hint);
+    }
+    return true;
+}
+
+Test *test_new(const Source *source, GError **error)
+{
+    g_autoptr(Test) test = g_new0(Test, 1);
+    test->dialect = dialect_of(source, error);
+    test->program = test->dialect ? test->dialect->read(source, error) : NULL;
+    return test->program && check_expected_models(test, error) ? g_steal_pointer(&test) : NULL;
+}
+
+Test *test_read(const char *path, GError **error)
+{
+    g_autoptr(Source) source = source_read(path, error);
+    return source ? test_new(source, error) : NULL;
+}
+
+void test_free(Test *test)
+{
+    if (test)
+        program_free(test->program);
+    g_free(test);
+}
+
+Outcomes *test_check(const Test *test, ModelLibrary *library, const char *model,
+                     const CheckOptions *options, GError **error)
+{
+    Pairing pairing;
+    if (!dialect_pair(test->dialect, test->program, library, model, &pairing, error))
+        return NULL;
+    CheckOptions mapped = *options;
+    mapped.mapping = pairing.mapping;
+    return outcomes_enumerate(test->program, pairing.model, &mapped, error);
+}
+
+static bool is_about(const Expectation *expectation, const Model *model)
+{
+    g_autofree char *expected = g_path_get_basename(expectation->model);
+    g_autofree char *actual = g_path_get_basename(model->name);
+    return g_str_equal(expected, actual);
+}
+
+static bool is_contradicted(const Expectation *expectation, const Outcomes *outcomes)
+{
+    if (outcomes->status == OUTCOMES_TIMED_OUT)
+        return (expectation->observation == OBSERVED_NEVER && outcomes->can_satisfy) ||
+               (expectation->observation == OBSERVED_ALWAYS && outcomes->can_violate);
+    return expectation->observation != outcomes_observation(outcomes) ||
+           expectation->race == (outcomes->has_race ? RACE_NOT_EXPECTED : RACE_EXPECTED);
+}
+
+bool test_meets_expectations(const Test *test, const Outcomes *outcomes, GError **error)
+{
+    static const char *const races[] = {
+        [RACE_UNSPECIFIED] = "", [RACE_EXPECTED] = " race", [RACE_NOT_EXPECTED] = " race-free"};
+    const GArray *expectations = test->program->expectations;
+    for (unsigned i = 0; i < expectations->len; i++) {
+        const Expectation *expectation = &g_array_index(expectations, Expectation, i);
+        if (!is_about(expectation, outcomes->model) || !is_contradicted(expectation, outcomes))
+            continue;
+        RaceExpectation found = outcomes->has_race                      ? RACE_EXPECTED
+                                : expectation->race == RACE_UNSPECIFIED ? RACE_UNSPECIFIED
+                                                                        : RACE_NOT_EXPECTED;
+        return fail_at(
+            error, ERROR_INPUT, expectation->position, "expected %s%s under %s, but found %s%s",
+            observation_name(expectation->observation), races[expectation->race],
+            expectation->model, observation_name(outcomes_observation(outcomes)), races[found]);
+    }
+    return true;
+}

@@ -1,0 +1,24 @@
+/* test.h: a test file, read, and what it expects of each model. */
+#pragma once
+
+#include "check/outcomes.h"
+#include "lang/dialect.h"
+
+typedef struct {
+    const Dialect *dialect;
+    Program *program;
+} Test;
+
+Test *test_new(const Source *source, GError **error);
+Test *test_read(const char *path, GError **error);
+void test_free(Test *test);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Test, test_free)
+
+/* Under the model of that name, or the default if it is NULL. The mapping in `options` is ignored.
+ * The result borrows the test and the library. */
+Outcomes *test_check(const Test *test, ModelLibrary *library, const char *model,
+                     const CheckOptions *options, GError **error);
+
+/* Fails, with a located error, if the outcomes contradict an `expect` for their model. After a
+ * time-out, only what was found can do so. */
+bool test_meets_expectations(const Test *test, const Outcomes *outcomes, GError **error);

@@ -1,0 +1,222 @@
+#include "cli/cli.h"
+
+#include "base/limits.h"
+#include "base/suggest.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_TIMEOUT_SECONDS = 60, DEFAULT_UNROLL = 2, MAX_JOBS = 1024 };
+/* Keeps a deadline in microseconds far from overflow. */
+static const double LONGEST_TIMEOUT_SECONDS = 1e9;
+
+/* As typed. */
+typedef struct {
+    gboolean json;
+    int jobs;
+    double timeout;
+    int unroll;
+    char *engine;
+    char *shard;
+    GStrv include_folders;
+    GStrv variants;
+} CommonFlags;
+
+static void common_flags_clear(CommonFlags *flags)
+{
+    g_free(flags->engine);
+    g_free(flags->shard);
+    g_strfreev(flags->include_folders);
+    g_strfreev(flags->variants);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CommonFlags, common_flags_clear)
+
+ExitStatus exit_status_worst(ExitStatus left, ExitStatus right)
+{
+    static const int precedence[] = {
+        [EXIT_DECIDED] = 0, [EXIT_UNDECIDED] = 1, [EXIT_FINDING] = 2, [EXIT_BAD_INPUT] = 3};
+    return precedence[left] >= precedence[right] ? left : right;
+}
+
+void common_options_clear(CommonOptions *options)
+{
+    model_library_free(options->models);
+    g_strfreev(options->operands);
+}
+
+static bool choose_engine(const char *name, Engine *engine, GError **error)
+{
+    static const char *const names[] = {
+        [ENGINE_AUTO] = "auto", [ENGINE_SMT] = "smt", [ENGINE_DIRECT] = "direct", NULL};
+    for (*engine = ENGINE_AUTO; names[*engine]; ++*engine) {
+        if (!name || g_str_equal(name, names[*engine]))
+            return true;
+    }
+    g_autofree char *hint = suggest_nearest(name, names);
+    return fail_in(error, ERROR_INPUT, NULL, "--engine is auto, smt or direct, not '%s'%s", name,
+                   hint);
+}
+
+static bool choose_shard(const char *text, CommonOptions *options, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text ? text : "1/1", "/", 0);
+    guint64 index = 0, count = 0;
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, UINT32_MAX, &count, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &index, NULL))
+        return fail_in(error, ERROR_INPUT, NULL, "--shard takes I/N with I from 1 to N, not '%s'",
+                       text);
+    options->shard = (unsigned)index;
+    options->shard_count = (unsigned)count;
+    return true;
+}
+
+static bool adopt_flags(const CommonFlags *flags, CommonOptions *options, GError **error)
+{
+    if (flags->jobs < 1 || flags->jobs > MAX_JOBS)
+        return fail_in(error, ERROR_INPUT, NULL, "-j takes a number from 1 to %d", MAX_JOBS);
+    if (!(flags->timeout > 0))
+        return fail_in(error, ERROR_INPUT, NULL, "--timeout takes a number of seconds above 0");
+    if (flags->unroll < 0 || flags->unroll > MAX_UNROLL)
+        return fail_in(error, ERROR_INPUT, NULL, "--unroll takes a number from 0 to %d",
+                       MAX_UNROLL);
+    options->json = flags->json;
+    options->jobs = (unsigned)flags->jobs;
+    options->timeout_seconds = MIN(flags->timeout, LONGEST_TIMEOUT_SECONDS);
+    options->unroll = (unsigned)flags->unroll;
+    g_autofree char *joined = flags->variants ? g_strjoinv(",", flags->variants) : g_strdup("");
+    g_auto(GStrv) variants = g_strsplit(joined, ",", 0);
+    options->models = model_library_new(&(ModelOptions){(const char *const *)flags->include_folders,
+                                                        (const char *const *)variants});
+    return choose_engine(flags->engine, &options->engine, error) &&
+           choose_shard(flags->shard, options, error);
+}
+
+static void add_spellings(GStrvBuilder *spellings, const GOptionEntry *entries)
+{
+    for (; entries->long_name && *entries->long_name; entries++) {
+        g_autofree char *spelling = g_strconcat("--", entries->long_name, NULL);
+        g_strv_builder_add(spellings, spelling);
+    }
+}
+
+static void refuse_option(const GError *cause, const GOptionEntry *own, const GOptionEntry *common)
+{
+    const char *typed = strchr(cause->message, '-');
+    if (!g_error_matches(cause, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION) || !typed) {
+        cli_usage_error("%s", cause->message);
+        return;
+    }
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    add_spellings(builder, own);
+    add_spellings(builder, common);
+    g_auto(GStrv) spellings = g_strv_builder_end(builder);
+    g_autofree char *name = g_strndup(typed, strcspn(typed, "="));
+    g_autofree char *hint = suggest_nearest(name, (const char *const *)spellings);
+    cli_usage_error("unknown option '%s'%s", name, hint);
+}
+
+/* People type -j2 and -Idir, which GLib reads as a run of one-letter flags. */
+static GStrv detach_short_values(char **arguments)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    bool takes_options = true;
+    for (; *arguments; arguments++) {
+        const char *word = *arguments;
+        takes_options &= !g_str_equal(word, "--");
+        bool is_jobs = g_str_has_prefix(word, "-j") && g_ascii_isdigit(word[2]);
+        bool is_folder = g_str_has_prefix(word, "-I") && word[2];
+        if (takes_options && (is_jobs || is_folder))
+            g_strv_builder_add_many(words, is_jobs ? "-j" : "-I", word + 2, NULL);
+        else
+            g_strv_builder_add(words, word);
+    }
+    return g_strv_builder_end(words);
+}
+
+bool cli_parse(const Command *command, const GOptionEntry *entries, char **arguments,
+               CommonOptions *options)
+{
+    g_auto(CommonFlags) flags = {.jobs = (int)MIN(g_get_num_processors(), MAX_JOBS),
+                                 .timeout = DEFAULT_TIMEOUT_SECONDS,
+                                 .unroll = DEFAULT_UNROLL};
+    gboolean wants_help = false;
+    const GOptionEntry common[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &flags.json, "Print one JSON object a line", NULL},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags.jobs, "Work on N threads (default: all cores)",
+         "N"},
+        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &flags.timeout,
+         "Give up on a test or function after this long (default: 60)", "SECONDS"},
+        {"unroll", 0, 0, G_OPTION_ARG_INT, &flags.unroll,
+         "How often a loop may go round again (default: 2)", "N"},
+        {"engine", 0, 0, G_OPTION_ARG_FILENAME, &flags.engine,
+         "Search with Z3, directly, or as suits (default: auto)", "smt|direct|auto"},
+        {"shard", 0, 0, G_OPTION_ARG_FILENAME, &flags.shard, "Do only part I of N, counted from 1",
+         "I/N"},
+        {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.include_folders,
+         "Look for cat files in DIR too", "DIR"},
+        {"variant", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.variants,
+         "Turn on a variant of the cat model", "NAME"},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autofree char *program = g_strconcat("fenceline ", command->name, NULL);
+    g_autofree char *examples = g_strconcat("Examples:\n", command->examples, NULL);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, examples);
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, common, NULL);
+
+    g_auto(GStrv) words = detach_short_values(arguments);
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse_strv(context, &words, &error)) {
+        refuse_option(error, entries, common);
+        return false;
+    }
+    if (wants_help) {
+        g_autofree char *help = g_option_context_get_help(context, true, NULL);
+        cli_print(help);
+        exit(EXIT_DECIDED);
+    }
+    if (!adopt_flags(&flags, options, &error))
+        cli_report_error(error);
+    return !error;
+}
+
+void cli_shard_range(const CommonOptions *options, size_t count, size_t *begin, size_t *end)
+{
+    *begin = (size_t)((uint64_t)count * (options->shard - 1) / options->shard_count);
+    *end = (size_t)((uint64_t)count * options->shard / options->shard_count);
+}
+
+ExitStatus cli_report_error(const GError *error)
+{
+    fprintf(stderr, "%s\n", error->message);
+    return EXIT_BAD_INPUT;
+}
+
+ExitStatus cli_usage_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "fenceline: error: %s\nTry '%s --help'.\n", cause,
+            g_get_prgname() ? g_get_prgname() : "fenceline");
+    return EXIT_BAD_INPUT;
+}
+
+void cli_print(const char *text)
+{
+    if (fputs(text, stdout) != EOF && fflush(stdout) == 0)
+        return;
+    fprintf(stderr, "fenceline: error: cannot write to standard output: %s\n", g_strerror(errno));
+    /* Other threads are still at work, so nothing may be torn down under them. */
+    _Exit(EXIT_BAD_INPUT);
+}

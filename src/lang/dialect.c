@@ -1,0 +1,127 @@
+#include "lang/dialect.h"
+
+#include "base/scanner.h"
+#include "base/suggest.h"
+#include "lang/aarch64/aarch64.h"
+#include "lang/c/c.h"
+#include "lang/lisa/hsa.h"
+#include "lang/lisa/lisa.h"
+#include "lang/ppc/ppc.h"
+#include "lang/ptx/ptx.h"
+#include "lang/riscv/riscv.h"
+#include "lang/x86/x86.h"
+
+#include <string.h>
+
+/* clang-format off */
+static const Dialect *const dialects[] = {
+    &c_dialect,
+    &opencl_dialect,
+    &lisa_dialect,
+    &ptx_dialect,
+    &ppc_dialect,
+    &riscv_dialect,
+    &aarch64_dialect,
+    &x86_dialect,
+    &x86_64_dialect,
+    NULL,
+};
+/* clang-format on */
+
+/* By the word that opens a model's title. */
+static const struct {
+    const char *family;
+    const SourceMapping *mapping;
+} mappings[] = {{"PTX", &ptx_source_mapping}, {"HSA", &hsa_mapping}};
+
+const Dialect *const *dialect_all(void)
+{
+    return dialects;
+}
+
+static bool is_ir(const Source *source)
+{
+    static const char *const openings[] = {
+        ";", "@", "%", "!", "$", "define", "declare", "target", "source_filename", "attributes"};
+    const char *start = source->text + strspn(source->text, " \t\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
+        if (g_str_has_prefix(start, openings[i]))
+            return true;
+    }
+    size_t size = 0;
+    const char *bytes = g_bytes_get_data(source->bytes, &size);
+    return size >= 4 && (!memcmp(bytes, "BC\xC0\xDE", 4) || !memcmp(bytes, "\xDE\xC0\x17\x0B", 4));
+}
+
+static const Dialect *dialect_with_header(const char *header)
+{
+    for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
+        const char *const *headers = (*dialect)->headers;
+        if (header ? headers && g_strv_contains(headers, header) : !headers)
+            return *dialect;
+    }
+    return NULL;
+}
+
+static void refuse_header(const char *header, Position position, GError **error)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
+        if ((*dialect)->headers)
+            g_ptr_array_add(known, (char *)(*dialect)->headers[0]);
+    }
+    g_ptr_array_add(known, NULL);
+    g_autofree char *list = g_strjoinv(", ", (char **)known->pdata);
+    g_autofree char *hint = suggest_nearest(header, (const char *const *)known->pdata);
+    fail_at(error, ERROR_INPUT, position, "a test is LLVM IR, or starts with one of %s%s", list,
+            hint);
+}
+
+const Dialect *dialect_of(const Source *source, GError **error)
+{
+    if (is_ir(source) && dialect_with_header(NULL))
+        return dialect_with_header(NULL);
+    if (!source_require_text(source, error))
+        return NULL;
+    g_autoptr(Arena) arena = arena_new();
+    Scanner scanner = scanner_new(source, arena, COMMENT_C | COMMENT_ML, error);
+    if (scanner_at_end(&scanner)) {
+        fail_at(error, ERROR_INPUT, scanner_position(&scanner), "the file holds no test");
+        return NULL;
+    }
+    Position position = scanner_position(&scanner);
+    const char *header = scanner_accept_name(&scanner);
+    const Dialect *dialect = dialect_with_header(header ? header : "");
+    if (!dialect)
+        refuse_header(header ? header : "", position, error);
+    return dialect;
+}
+
+static const SourceMapping *mapping_of(const char *family)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(mappings); i++) {
+        if (g_str_equal(family, mappings[i].family))
+            return mappings[i].mapping;
+    }
+    return NULL;
+}
+
+bool dialect_pair(const Dialect *dialect, const Program *program, ModelLibrary *library,
+                  const char *name, Pairing *pairing, GError **error)
+{
+    name = name ? name : dialect->models[0];
+    if (model_builtin_text(name) && !g_strv_contains(dialect->models, name)) {
+        g_autofree char *list = g_strjoinv(", ", (char **)dialect->models);
+        return fail_in(error, ERROR_INPUT, program->source ? program->source->path : NULL,
+                       "the model '%s' gives no meaning to %s; use one of: %s", name, dialect->name,
+                       list);
+    }
+    const char *family = model_library_family(library, name, error);
+    if (!family)
+        return false;
+    const SourceMapping *mapping =
+        program->vocabulary == &source_vocabulary ? mapping_of(family) : NULL;
+    const Vocabulary *vocabulary = mapping ? mapping->vocabulary : program->vocabulary;
+    *pairing = (Pairing){model_library_get(library, name, vocabulary, error), mapping};
+    return pairing->model != NULL;
+}

@@ -1,0 +1,16 @@
+/* check_report.h: one test's outcomes, for people and for scripts. Each function appends. */
+#pragma once
+
+#include "check/outcomes.h"
+#include "report/json.h"
+
+/* In the layout of herd's log, without the empty line that ends a test there. */
+void check_append_text(GString *out, const Outcomes *outcomes);
+/* Each state against each model. All the outcomes are of one program. */
+void check_append_table(GString *out, const Outcomes *const *outcomes, unsigned count);
+
+/* A line. The members of `extra`, which may be NULL, are added to it. */
+void check_append_json(GString *out, const char *path, const Outcomes *outcomes, json_t *extra);
+/* `test` and `model` are NULL if they are not known. */
+void check_append_json_error(GString *out, const char *path, const char *test, const char *model,
+                             const GError *error);

@@ -1,0 +1,8 @@
+/* race.h: the words for a raised flag. */
+#pragma once
+
+#include "check/outcomes.h"
+
+/* The two events, and the scope that was too narrow if one was. NULL if the flag names no pair.
+ * The caller frees it. */
+char *flag_description(const RaisedFlag *raised);
