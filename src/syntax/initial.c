@@ -194,6 +194,15 @@ static void read_declarator(Litmus *litmus, Entry entry)
     }
 }
 
+void initial_entry_read(Litmus *litmus)
+{
+    Entry entry = {0};
+    entry.has_type = type_accept(&litmus->scanner, &entry.type);
+    do
+        read_declarator(litmus, entry);
+    while (scanner_accept(&litmus->scanner, ","));
+}
+
 bool initial_state_read(Litmus *litmus)
 {
     Scanner *scanner = &litmus->scanner;
@@ -201,11 +210,7 @@ bool initial_state_read(Litmus *litmus)
     while (!scanner_failed(scanner) && !scanner_accept(scanner, "}")) {
         if (scanner_accept(scanner, ";"))
             continue;
-        Entry entry = {0};
-        entry.has_type = type_accept(scanner, &entry.type);
-        do
-            read_declarator(litmus, entry);
-        while (scanner_accept(scanner, ","));
+        initial_entry_read(litmus);
         if (!scanner_sees(scanner, "}"))
             scanner_expect(scanner, ";");
     }

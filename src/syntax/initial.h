@@ -5,3 +5,5 @@
 
 /* Reads from "{" to "}". */
 bool initial_state_read(Litmus *litmus);
+/* Reads one entry, such as "int x = 1, y", up to its ';'. */
+void initial_entry_read(Litmus *litmus);

@@ -54,25 +54,32 @@ static void skip_doc_string(Scanner *scanner)
     scanner->at = MIN(at + 1, scanner->end);
 }
 
-static bool sees_first_thread(const Scanner *scanner)
+static bool sees_code(const Litmus *litmus)
 {
-    Scanner ahead = *scanner;
-    scanner_accept(&ahead, "void");
+    Scanner ahead = litmus->scanner;
+    if (litmus->syntax->sees_code && litmus->syntax->sees_code(ahead))
+        return true;
     return scanner_accept(&ahead, "P0") && !scanner_at_end(&ahead) &&
            strchr("(|;@", scanner_peek(&ahead));
 }
 
-/* herd takes anything here: an alias, doc strings, and lines of "Key=value". */
-static void skip_description(Scanner *scanner)
+/* herd takes anything here: an alias, doc strings, and lines of "Key=value". Returns the place of
+ * a line that looks like an initial value, if any does. */
+static Position skip_description(Litmus *litmus)
 {
-    while (!scanner_at_end(scanner) && !scanner_sees(scanner, "{") && !sees_first_thread(scanner)) {
+    Scanner *scanner = &litmus->scanner;
+    Position stray_value = {0};
+    while (!scanner_at_end(scanner) && !scanner_sees(scanner, "{") && !sees_code(litmus)) {
+        Position position = scanner_position(scanner);
         if (scanner_peek(scanner) == '"')
             skip_doc_string(scanner);
-        else if (!scanner_accept_name(scanner))
-            scanner->at = scanner_position(scanner).offset + 1;
         else if (scanner_accept(scanner, "="))
-            scanner_take_until(scanner, "\n");
+            stray_value = strchr(scanner_take_until(scanner, "\n"), ';') ? position : stray_value;
+        else if (!scanner_accept_name(scanner))
+            scanner->at = (size_t)(g_utf8_next_char(scanner->source->text + position.offset) -
+                                   scanner->source->text);
     }
+    return stray_value;
 }
 
 bool litmus_read_prelude(Litmus *litmus)
@@ -82,8 +89,12 @@ bool litmus_read_prelude(Litmus *litmus)
         return false;
     read_title(litmus);
     expectations_read_all(scanner, litmus->program);
-    skip_description(scanner);
-    return sees_first_thread(scanner) || initial_state_read(litmus);
+    Position stray_value = skip_description(litmus);
+    if (!sees_code(litmus))
+        return initial_state_read(litmus);
+    if (stray_value.source)
+        scanner_fail_at(scanner, ERROR_INPUT, stray_value, "initial values go between '{' and '}'");
+    return !scanner_failed(scanner);
 }
 
 static Location *track_object(Litmus *litmus, Object *object)

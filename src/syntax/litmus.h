@@ -14,6 +14,9 @@ typedef struct {
     /* May be NULL. Reads the rest of an entry of the initial state that starts "NAME @", and adds
      * the object itself. */
     void (*read_annotated_location)(Litmus *litmus, const char *name, Position position);
+    /* May be NULL. Whether code is next, in a dialect whose code may come before the initial state.
+     * The prelude stops there, and leaves the initial state to the dialect. */
+    bool (*sees_code)(Scanner ahead);
 } LitmusSyntax;
 
 /* An entry of the initial state that is about a register. */

@@ -49,6 +49,8 @@ static const struct {
     {"restrict", 0},
     {"__restrict", 0},
     {"register", 0},
+    {"private", 0},
+    {"__private", 0},
 };
 
 static bool find_named_type(const char *name, ValueType *type)
@@ -112,9 +114,10 @@ static bool add_specifier(Scanner *scanner, const char *word, Specifiers *specif
     } else if (strcmp(word, "unsigned") == 0) {
         specifiers->is_unsigned = true;
     } else if (find_qualifier(word, type)) {
-        /* Outside OpenCL, "local" and "global" are fine names for a variable. */
-        return !(strcmp(word, "local") == 0 || strcmp(word, "global") == 0) ||
-               g_ascii_isalpha(scanner_peek(scanner)) || scanner_peek(scanner) == '_' ||
+        /* Outside OpenCL, these are fine names for a variable. */
+        static const char *const spaces[] = {"global", "local", "private", NULL};
+        return !g_strv_contains(spaces, word) || g_ascii_isalpha(scanner_peek(scanner)) ||
+               scanner_peek(scanner) == '_' ||
                (specifiers->has_base && scanner_peek(scanner) == '*');
     } else if (!specifiers->has_base) {
         specifiers->has_base = find_named_type(word, type);

@@ -1,4 +1,4 @@
-/* The functions of <stdatomic.h>, and OpenCL's additions to them. */
+/* The functions of <stdatomic.h>, OpenCL's additions to them, and GCC's __atomic builtins. */
 #include "lang/c/parser.h"
 
 #include "base/suggest.h"
@@ -14,6 +14,7 @@ typedef struct {
     Position position;
     bool is_explicit;
     unsigned site;
+    Evaluation arguments;
 } Call;
 
 typedef enum {
@@ -23,6 +24,9 @@ typedef enum {
     IS_ON_FLAG = 1 << 2,
     IS_OPENCL = 1 << 3,
     IS_NO_SITE = 1 << 4,
+    /* One of GCC's, which always take orders. Its compare-exchange is told whether it is weak. */
+    IS_GNU = 1 << 5,
+    YIELDS_NEW = 1 << 6,
 } BuiltinFlag;
 
 struct Builtin {
@@ -32,67 +36,12 @@ struct Builtin {
     RmwOperation operation;
 };
 
-typedef enum { USE_ANY, USE_LOAD, USE_STORE } OrderUse;
-
-/* Reads a name that starts with `prefix`, and returns the rest; C++'s "std::" may come first. */
-static const char *expect_prefixed(CParser *parser, const char *prefix, const char *what)
-{
-    Scanner ahead = *parser->scanner;
-    if (scanner_accept(&ahead, "std"))
-        scanner_expect(&ahead, "::");
-    const char *name = scanner_accept_name(&ahead);
-    if (!name || !g_str_has_prefix(name, prefix)) {
-        scanner_fail_expected(parser->scanner, what);
-        return "";
-    }
-    *parser->scanner = ahead;
-    return name + strlen(prefix);
-}
-
-static Ordering read_order(CParser *parser, OrderUse use)
-{
-    /* Compilers treat consume as acquire. */
-    static const char *const names[] = {"relaxed", "consume", "acquire", "release",
-                                        "acq_rel", "seq_cst", NULL};
-    static const Ordering orderings[] = {ORDER_MONOTONIC, ORDER_ACQUIRE, ORDER_ACQUIRE,
-                                         ORDER_RELEASE,   ORDER_ACQ_REL, ORDER_SEQ_CST};
-    Position position = scanner_position(parser->scanner);
-    const char *name =
-        expect_prefixed(parser, "memory_order_", "an order such as memory_order_relaxed");
-    for (size_t i = 0; i < G_N_ELEMENTS(orderings); i++) {
-        if (strcmp(name, names[i]) != 0)
-            continue;
-        Ordering ordering = orderings[i];
-        if (ordering != ORDER_SEQ_CST && ((use == USE_LOAD && ordering_releases(ordering)) ||
-                                          (use == USE_STORE && ordering_acquires(ordering))))
-            c_fail(parser, ERROR_INPUT, position, "%s cannot have memory_order_%s",
-                   use == USE_LOAD ? "a load" : "a store", name);
-        return ordering;
-    }
-    g_autofree char *hint = suggest_nearest(name, names);
-    c_fail(parser, ERROR_INPUT, position, "unknown memory order '%s'%s", name, hint);
-    return ORDER_SEQ_CST;
-}
-
 static Ordering read_order_argument(const Call *call, OrderUse use)
 {
     if (!call->is_explicit)
         return ORDER_SEQ_CST;
     scanner_expect(call->parser->scanner, ",");
-    return read_order(call->parser, use);
-}
-
-static Scope read_scope(CParser *parser)
-{
-    Position position = scanner_position(parser->scanner);
-    const char *name =
-        expect_prefixed(parser, "memory_scope_", "a scope such as memory_scope_device");
-    Scope scope = SCOPE_SYSTEM;
-    if (!scope_from_name(name, &scope)) {
-        g_autofree char *hint = suggest_nearest(name, scope_spellings());
-        c_fail(parser, ERROR_INPUT, position, "unknown scope '%s'%s", name, hint);
-    }
-    return scope;
+    return c_read_order(call->parser, use);
 }
 
 /* A compare-exchange that fails writes nothing, so has nothing to release. C forbids asking for it,
@@ -111,8 +60,8 @@ static void finish_atomic(const Call *call, Instr *instr, OrderUse use)
     c_mark_atomic(parser, instr, read_order_argument(call, use), call->site);
     if (instr->condition)
         instr->failure_ordering = without_release(read_order_argument(call, USE_ANY));
-    if (call->is_explicit && parser->is_opencl && scanner_accept(parser->scanner, ","))
-        instr->scope = read_scope(parser);
+    if (call->is_explicit && parser->test->is_opencl && scanner_accept(parser->scanner, ","))
+        instr->scope = c_read_scope(parser);
 }
 
 static Operand read_pointee(const Call *call)
@@ -127,7 +76,7 @@ static Operand read_pointee(const Call *call)
 static Operand read_next_argument(const Call *call)
 {
     scanner_expect(call->parser->scanner, ",");
-    return c_rvalue(call->parser, c_read_assignment(call->parser));
+    return c_read_unsequenced_with(call->parser, call->arguments);
 }
 
 static const Expr *read_stored_value(const Call *call, ValueType type, bool flag_value)
@@ -189,7 +138,9 @@ static Operand read_fetch(const Call *call)
     const Expr *loaded = c_memory_temporary(parser, object.type);
     Operand old = c_value(object.type, c_from_memory(loaded, object.type), call->position);
     const Expr *stored = NULL;
-    if (object.type.pointer_depth > 0 && (operation == RMW_ADD || operation == RMW_SUB)) {
+    /* GCC's builtins step a pointer by bytes. */
+    if (object.type.pointer_depth > 0 && (operation == RMW_ADD || operation == RMW_SUB) &&
+        !(call->builtin->flags & IS_GNU)) {
         Operand step = c_apply_binary(parser, c_binary_operator("+"),
                                       c_constant(parser, object.type, 0, call->position),
                                       read_next_argument(call));
@@ -199,7 +150,7 @@ static Operand read_fetch(const Call *call)
     }
     finish_atomic(call, emit_rmw(parser->thread, call->position, loaded, object.expr, stored),
                   USE_ANY);
-    return old;
+    return call->builtin->flags & YIELDS_NEW ? c_value(object.type, stored, call->position) : old;
 }
 
 /* After a success a local holds that value already. Storing it regardless spares a branch, which
@@ -211,6 +162,17 @@ static void write_back(CParser *parser, Operand expected, Operand seen, const Ex
         emit_branch(parser->thread, seen.position, succeeded, done);
     c_assign(parser, expected, seen);
     emit_label(parser->thread, done);
+}
+
+static bool read_weakness(const Call *call)
+{
+    if (!(call->builtin->flags & IS_GNU))
+        return call->builtin->flags & IS_WEAK;
+    scanner_expect(call->parser->scanner, ",");
+    Operand weak = c_rvalue(call->parser, c_read_assignment(call->parser));
+    if (weak.expr->op != OP_CONSTANT)
+        c_fail(call->parser, ERROR_INPUT, weak.position, "expected true or false");
+    return weak.expr->value != 0;
 }
 
 static Operand read_compare_exchange(const Call *call)
@@ -231,7 +193,7 @@ static Operand read_compare_exchange(const Call *call)
 
     const Expr *loaded = c_memory_temporary(parser, object.type);
     const Expr *condition = expr_binary(OP_EQ, loaded, wanted);
-    if (call->builtin->flags & IS_WEAK)
+    if (read_weakness(call))
         condition = expr_binary(OP_AND, condition, emit_havoc(thread, call->position, 1));
     Instr *rmw = emit_rmw(thread, call->position, loaded, object.expr, desired);
     rmw->condition = condition;
@@ -246,47 +208,33 @@ static Operand read_compare_exchange(const Call *call)
 static Operand read_thread_fence(const Call *call)
 {
     Instr *fence = emit_fence(call->parser->thread, call->position, "GLOBAL");
-    c_mark_atomic(call->parser, fence, read_order(call->parser, USE_ANY), call->site);
+    c_mark_atomic(call->parser, fence, c_read_order(call->parser, USE_ANY), call->site);
     return no_value(call);
 }
 
 /* It orders a thread only against its own signal handlers, and a test has none. */
 static Operand read_signal_fence(const Call *call)
 {
-    read_order(call->parser, USE_ANY);
+    c_read_order(call->parser, USE_ANY);
     return no_value(call);
-}
-
-static TagSet read_regions(CParser *parser)
-{
-    TagSet regions = {0};
-    do {
-        if (scanner_accept(parser->scanner, "CLK_GLOBAL_MEM_FENCE"))
-            tags_add(&regions, "GLOBAL");
-        else if (scanner_accept(parser->scanner, "CLK_LOCAL_MEM_FENCE"))
-            tags_add(&regions, "LOCAL");
-        else if (!scanner_accept(parser->scanner, "0"))
-            scanner_fail_expected(parser->scanner, "CLK_GLOBAL_MEM_FENCE or CLK_LOCAL_MEM_FENCE");
-    } while (scanner_accept(parser->scanner, "|"));
-    return regions;
 }
 
 static Operand read_work_item_fence(const Call *call)
 {
     CParser *parser = call->parser;
     Instr *fence = emit_fence(parser->thread, call->position, NULL);
-    fence->tags = read_regions(parser);
+    fence->tags = c_read_regions(parser);
     scanner_expect(parser->scanner, ",");
-    c_mark_atomic(parser, fence, read_order(parser, USE_ANY), call->site);
+    c_mark_atomic(parser, fence, c_read_order(parser, USE_ANY), call->site);
     scanner_expect(parser->scanner, ",");
-    fence->scope = read_scope(parser);
+    fence->scope = c_read_scope(parser);
     return no_value(call);
 }
 
 /* Barriers with one label are one barrier in the kernel's text. Those with none are group 0. */
 static unsigned barrier_group(CParser *parser)
 {
-    GHashTable *groups = parser->barrier_groups;
+    GHashTable *groups = parser->test->barrier_groups;
     char *label = (char *)parser->statement_label;
     if (label && !g_hash_table_contains(groups, label))
         g_hash_table_insert(groups, label, GUINT_TO_POINTER(g_hash_table_size(groups) + 1));
@@ -297,17 +245,37 @@ static Operand read_barrier(const Call *call)
 {
     CParser *parser = call->parser;
     Instr *barrier = emit_instr(parser->thread, INSTR_BARRIER, call->position);
-    barrier->tags = read_regions(parser);
+    barrier->tags = c_read_regions(parser);
     tags_add(&barrier->tags, "BARRIER");
     barrier->scope = SCOPE_WORKGROUP;
     barrier->barrier.group = barrier_group(parser);
-    if (scanner_accept(parser->scanner, ",") && read_scope(parser) != SCOPE_WORKGROUP)
+    if (scanner_accept(parser->scanner, ",") && c_read_scope(parser) != SCOPE_WORKGROUP)
         c_fail(parser, ERROR_UNSUPPORTED, call->position,
                "only barriers at memory_scope_work_group are supported");
     return no_value(call);
 }
 
 static const Builtin builtins[] = {
+    {"__atomic_add_fetch", read_fetch, IS_GNU | YIELDS_NEW, RMW_ADD},
+    {"__atomic_and_fetch", read_fetch, IS_GNU | YIELDS_NEW, RMW_AND},
+    {"__atomic_clear", read_store, IS_GNU | IS_ON_FLAG},
+    {"__atomic_compare_exchange_n", read_compare_exchange, IS_GNU},
+    {"__atomic_exchange_n", read_fetch, IS_GNU, RMW_XCHG},
+    {"__atomic_fetch_add", read_fetch, IS_GNU, RMW_ADD},
+    {"__atomic_fetch_and", read_fetch, IS_GNU, RMW_AND},
+    {"__atomic_fetch_nand", read_fetch, IS_GNU, RMW_NAND},
+    {"__atomic_fetch_or", read_fetch, IS_GNU, RMW_OR},
+    {"__atomic_fetch_sub", read_fetch, IS_GNU, RMW_SUB},
+    {"__atomic_fetch_xor", read_fetch, IS_GNU, RMW_XOR},
+    {"__atomic_load_n", read_load, IS_GNU},
+    {"__atomic_nand_fetch", read_fetch, IS_GNU | YIELDS_NEW, RMW_NAND},
+    {"__atomic_or_fetch", read_fetch, IS_GNU | YIELDS_NEW, RMW_OR},
+    {"__atomic_signal_fence", read_signal_fence, IS_NO_SITE},
+    {"__atomic_store_n", read_store, IS_GNU},
+    {"__atomic_sub_fetch", read_fetch, IS_GNU | YIELDS_NEW, RMW_SUB},
+    {"__atomic_test_and_set", read_fetch, IS_GNU | IS_ON_FLAG, RMW_XCHG},
+    {"__atomic_thread_fence", read_thread_fence},
+    {"__atomic_xor_fetch", read_fetch, IS_GNU | YIELDS_NEW, RMW_XOR},
     {"atomic_compare_exchange_strong", read_compare_exchange, HAS_EXPLICIT_FORM},
     {"atomic_compare_exchange_weak", read_compare_exchange, HAS_EXPLICIT_FORM | IS_WEAK},
     {"atomic_exchange", read_fetch, HAS_EXPLICIT_FORM, RMW_XCHG},
@@ -340,7 +308,7 @@ static Operand fail_unknown_function(CParser *parser, const char *name, const ch
     return c_fail(parser, ERROR_INPUT, position, "unknown function '%s'%s", name, hint);
 }
 
-Operand c_read_call(CParser *parser, const char *name, Position position)
+Operand c_read_builtin_call(CParser *parser, const char *name, Position position)
 {
     static const char suffix[] = "_explicit";
     Call call = {parser, .position = position, .is_explicit = g_str_has_suffix(name, suffix)};
@@ -351,12 +319,14 @@ Operand c_read_call(CParser *parser, const char *name, Position position)
     }
     if (!call.builtin || (call.is_explicit && !(call.builtin->flags & HAS_EXPLICIT_FORM)))
         return fail_unknown_function(parser, name, stem, position);
-    if ((call.builtin->flags & IS_OPENCL) && !parser->is_opencl)
+    if ((call.builtin->flags & IS_OPENCL) && !parser->test->is_opencl)
         return c_fail(parser, ERROR_INPUT, position, "%s needs a test that starts with OPENCL",
                       name);
     /* Before the arguments, which may hold operations that come later in the text. */
     if (!(call.builtin->flags & IS_NO_SITE))
         call.site = ++parser->site_count;
+    call.is_explicit |= (call.builtin->flags & IS_GNU) != 0;
+    call.arguments = c_begin_evaluation(parser);
     Operand result = call.builtin->read(&call);
     scanner_expect(parser->scanner, ")");
     return result;

@@ -1,7 +1,10 @@
 #include "lang/c/c.h"
 
 #include "lang/c/parser.h"
+#include "lang/c/preprocess.h"
 #include "program/arithmetic.h"
+#include "syntax/asm.h"
+#include "syntax/initial.h"
 #include "syntax/scope_tree.h"
 
 #include <string.h>
@@ -43,25 +46,17 @@ static void bind_location(CParser *parser, Location *location, ValueType type, P
         c_fail(parser, ERROR_INPUT, position,
                "'%s' has %u bytes here, but %u where it is first declared", location->object->name,
                type_bytes(type), type_bytes(location->type));
-    tag_location(location, type, parser->is_opencl);
+    tag_location(location, type, parser->test->is_opencl);
 }
 
 /* A parameter points to the location of the same name. */
 static void read_parameter(CParser *parser)
 {
-    Scanner *scanner = parser->scanner;
-    ValueType type = c_int;
-    if (!type_accept(scanner, &type))
-        scanner_fail_expected(scanner, "a type such as 'atomic_int *'");
-    type = type_read_stars(scanner, type);
-    if (type_width(type) == 0 && scanner_sees(scanner, ")"))
+    ValueType type;
+    Position position;
+    const char *name = c_read_parameter(parser, &type, &position);
+    if (!name)
         return;
-    Position position = scanner_position(scanner);
-    const char *name = scanner_expect_name(scanner, "the name of a location");
-    if (scanner_accept(scanner, "[")) {
-        scanner_take_until(scanner, "]");
-        type.pointer_depth += scanner_expect(scanner, "]");
-    }
     if (type.pointer_depth == 0)
         c_fail(parser, ERROR_INPUT, position, "a thread's parameters must be pointers");
     Location *location = litmus_location(parser->litmus, name, position);
@@ -92,33 +87,31 @@ static void declare_initial_registers(CParser *parser)
     }
 }
 
-static void read_function(CParser *parser)
+/* The caller owns the result, which is NULL after some failures. */
+static Frame *read_thread(Litmus *litmus, CTest *test)
 {
-    Scanner *scanner = parser->scanner;
-    scanner_expect(scanner, "(");
+    Scanner *scanner = &litmus->scanner;
+    Thread *thread = thread_heading_read(scanner, litmus->program);
+    if (!thread || !scanner_expect(scanner, "("))
+        return NULL;
     scanner->comments = COMMENT_C;
-    c_find_addressed_names(parser);
-    declare_initial_registers(parser);
+    Scanner ahead = *scanner;
+    CParser parser = {litmus, scanner, test, thread, c_frame_new(&ahead)};
+    declare_initial_registers(&parser);
     if (!scanner_sees(scanner, ")")) {
         do
-            read_parameter(parser);
+            read_parameter(&parser);
         while (scanner_accept(scanner, ","));
     }
-    scanner_expect(scanner, ")");
-
+    c_read_body(&parser);
+    c_publish_variables(&parser);
     scanner->comments = COMMENT_C | COMMENT_ML;
-    scanner_position(scanner);
-    scanner->comments = COMMENT_C;
-    parser->exit = thread_new_label(parser->thread);
-    c_read_block(parser);
-    emit_label(parser->thread, parser->exit);
-    c_publish_variables(parser);
-    scanner->comments = COMMENT_C | COMMENT_ML;
-    scanner_accept(scanner, ";");
+    return parser.frame;
 }
 
-/* What the initial state declares with a type is a global variable, of exactly that size. */
-static void adopt_declared_locations(Litmus *litmus)
+/* What is declared with a type is a global variable, of exactly that size. It is in global memory
+ * unless its type or a parameter has said otherwise. */
+static void finish_declared_locations(Litmus *litmus)
 {
     GHashTableIter iterator;
     void *value = NULL;
@@ -127,17 +120,6 @@ static void adopt_declared_locations(Litmus *litmus)
         Location *location = value;
         if (location->is_declared && !location->is_array)
             location->object->bytes = location->object->element_bytes = type_bytes(location->type);
-    }
-}
-
-/* The parameters have had their say. A variable that none names is in global memory. */
-static void tag_remaining_locations(Litmus *litmus)
-{
-    GHashTableIter iterator;
-    void *value = NULL;
-    g_hash_table_iter_init(&iterator, litmus->locations);
-    while (g_hash_table_iter_next(&iterator, NULL, &value)) {
-        Location *location = value;
         if (location->is_declared && location->object->tags.count == 0)
             tag_location(location, location->type, false);
     }
@@ -145,21 +127,22 @@ static void tag_remaining_locations(Litmus *litmus)
 
 typedef struct {
     Litmus *litmus;
-    /* By thread, its array of Variable. */
-    GPtrArray *variables;
-} Observer;
+    CTest test;
+    /* Of Frame, by thread. */
+    GPtrArray *frames;
+} Reader;
 
 static bool observe_variable(void *context, Thread *thread, const char *name,
                              Observable *observable)
 {
-    const Observer *observer = context;
-    const CParser finished = {.variables = g_ptr_array_index(observer->variables, thread->index)};
-    const Variable *variable = c_find_variable(&finished, name);
+    const Reader *reader = context;
+    const Variable *variable =
+        c_find_variable(g_ptr_array_index(reader->frames, thread->index), name);
     if (!variable)
         return false;
     /* herd would see one register where C has two variables. */
     if (variable->has_namesake || variable->is_array)
-        return scanner_fail_at(&observer->litmus->scanner, ERROR_INPUT, observable->position,
+        return scanner_fail_at(&reader->litmus->scanner, ERROR_INPUT, observable->position,
                                variable->is_array ? "the array '%s' cannot be observed"
                                                   : "the thread has several variables called '%s'",
                                name);
@@ -167,43 +150,94 @@ static bool observe_variable(void *context, Thread *thread, const char *name,
     observable->format = type_format(variable->type);
     observable->may_be_pointer =
         variable->type.pointer_depth > 0 ||
-        (observer->litmus->has_addresses && observable->format != FORMAT_FLOAT);
+        (reader->litmus->has_addresses && observable->format != FORMAT_FLOAT);
     return true;
+}
+
+static void skip_storage_classes(Scanner *scanner)
+{
+    while (scanner_accept(scanner, "static") || scanner_accept(scanner, "inline") ||
+           scanner_accept(scanner, "kernel") || scanner_accept(scanner, "__kernel")) {
+    }
+}
+
+static bool sees_type_definition(Scanner *scanner)
+{
+    return scanner_sees(scanner, "typedef") || scanner_sees(scanner, "struct") ||
+           scanner_sees(scanner, "union") || scanner_sees(scanner, "enum");
+}
+
+/* A description may hold the name of a type too, but hardly a declarator after it. */
+static bool sees_declaration(Scanner ahead)
+{
+    ValueType type;
+    skip_storage_classes(&ahead);
+    if (sees_type_definition(&ahead))
+        return true;
+    if (!type_accept(&ahead, &type))
+        return false;
+    type_read_stars(&ahead, type);
+    return scanner_accept_name(&ahead) && !scanner_at_end(&ahead) &&
+           strchr("(@[=,;", scanner_peek(&ahead));
+}
+
+/* A thread, a helper, a global variable or the initial state. */
+static void read_definition(Reader *reader)
+{
+    Litmus *litmus = reader->litmus;
+    Scanner *scanner = &litmus->scanner;
+    skip_storage_classes(scanner);
+    Scanner declarator = *scanner;
+    ValueType type = c_void;
+    bool has_type = type_accept(&declarator, &type);
+    type = type_read_stars(&declarator, type);
+    Position position = scanner_position(&declarator);
+    Scanner rest = declarator;
+    const char *name = scanner_accept_name(&rest);
+    unsigned number = 0;
+
+    if (sees_type_definition(scanner)) {
+        scanner_fail_at(scanner, ERROR_UNSUPPORTED, position, "'%s' is not supported", name);
+    } else if (reader->frames->len == 0 && scanner_sees(scanner, "{")) {
+        initial_state_read(litmus);
+    } else if (!has_type || (name && asm_numbered_name(name, "P", G_MAXUINT, &number))) {
+        *scanner = declarator;
+        Frame *frame = read_thread(litmus, &reader->test);
+        if (frame)
+            g_ptr_array_add(reader->frames, frame);
+    } else if (name && scanner_accept(&rest, "(")) {
+        *scanner = rest;
+        c_define_helper(&reader->test, scanner, name, type, position);
+    } else {
+        initial_entry_read(litmus);
+        scanner_expect(scanner, ";");
+    }
+    scanner_accept(scanner, ";");
 }
 
 static Program *read_test(Litmus *litmus, bool is_opencl)
 {
-    Scanner *scanner = &litmus->scanner;
-    g_autoptr(GPtrArray) variables =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)c_frame_free);
     g_autoptr(GHashTable) barrier_groups = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) helpers = g_hash_table_new(g_str_hash, g_str_equal);
+    Reader reader = {litmus, {is_opencl, barrier_groups, helpers}, frames};
     litmus->refuses_new_locations = true;
     litmus_read_prelude(litmus);
-    adopt_declared_locations(litmus);
-    while (!litmus_code_ends(litmus)) {
-        if (scanner_accept(scanner, "#include")) {
-            scanner_take_until(scanner, "\n");
-            continue;
-        }
-        scanner_accept(scanner, "void");
-        Thread *thread = thread_heading_read(scanner, litmus->program);
-        if (!thread)
-            return NULL;
-        g_autoptr(GHashTable) addressed_names = g_hash_table_new(g_str_hash, g_str_equal);
-        CParser parser = {litmus, scanner,           is_opencl,      barrier_groups,
-                          thread, g_ptr_array_new(), addressed_names};
-        g_ptr_array_add(variables, parser.variables);
-        read_function(&parser);
-    }
-    tag_remaining_locations(litmus);
-    return litmus_finish(litmus, observe_variable, &(Observer){litmus, variables});
+    while (!litmus_code_ends(litmus))
+        read_definition(&reader);
+    c_refuse_unused_helpers(&reader.test, &litmus->scanner);
+    finish_declared_locations(litmus);
+    return litmus_finish(litmus, observe_variable, &reader);
 }
 
 static Program *read_source(const Source *source, bool is_opencl, GError **error)
 {
-    static const LitmusSyntax syntax = {&source_vocabulary};
+    static const LitmusSyntax syntax = {&source_vocabulary, .sees_code = sees_declaration};
+    g_autoptr(Source) expanded = c_preprocess(source, error);
+    if (!expanded)
+        return NULL;
     GError *failure = NULL;
-    g_autoptr(Litmus) litmus = litmus_new(source, &syntax, &failure);
+    g_autoptr(Litmus) litmus = litmus_new(expanded, &syntax, &failure);
     Program *program = read_test(litmus, is_opencl);
     if (failure)
         g_propagate_error(error, failure);

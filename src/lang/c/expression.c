@@ -101,6 +101,9 @@ static Operand read_postfix(CParser *parser)
         } else if (accept_step(parser, &step)) {
             operand = c_update(parser, step, operand,
                                c_constant(parser, c_int, 1, operand.position), true);
+        } else if (scanner_sees(parser->scanner, "->") || scanner_sees(parser->scanner, ".")) {
+            return c_fail(parser, ERROR_UNSUPPORTED, scanner_position(parser->scanner),
+                          "structures and C++ methods are not supported");
         } else {
             return operand;
         }
@@ -146,7 +149,7 @@ static Operand read_unary(CParser *parser)
 {
     Scanner *scanner = parser->scanner;
     Position position = scanner_position(scanner);
-    if (!scanner_enter(scanner))
+    if (!c_has_room(parser) || !scanner_enter(scanner))
         return c_constant(parser, c_int, 0, position);
     const char *symbol = peek_operator(parser);
     const BinaryOperator *step = NULL;
@@ -198,8 +201,7 @@ static Operand read_unsequenced(CParser *parser)
     Position position = scanner_position(parser->scanner);
     const BinaryOperator *binary = NULL;
     do {
-        const CParser before = *parser;
-        unsigned begin = parser->thread->instructions->len;
+        Evaluation evaluation = c_begin_evaluation(parser);
         Link link = {binary, read_unary(parser)};
         const char *symbol = peek_operator(parser);
         binary = c_binary_operator(symbol);
@@ -208,9 +210,7 @@ static Operand read_unsequenced(CParser *parser)
         if (binary)
             scanner_accept(parser->scanner, symbol);
         link.value = c_rvalue(parser, link.value);
-        Evaluation evaluation = {begin, parser->thread->instructions->len,
-                                 parser->access_count > before.access_count,
-                                 parser->atomic_count > before.atomic_count};
+        evaluation = c_end_evaluation(parser, evaluation);
         g_array_append_val(links, link);
         g_array_append_val(evaluations, evaluation);
     } while (binary);
@@ -276,11 +276,12 @@ static Operand read_conditional(CParser *parser)
 
 static Operand read_assignment(CParser *parser)
 {
+    Evaluation begun = c_begin_evaluation(parser);
     Operand target = read_conditional(parser);
     const char *symbol = peek_operator(parser);
     if (!g_str_has_suffix(symbol, "=") || !scanner_accept(parser->scanner, symbol))
         return target;
-    Operand source = c_read_assignment(parser);
+    Operand source = c_read_unsequenced_with(parser, begun);
     g_autofree char *stem = g_strndup(symbol, strlen(symbol) - 1);
     const BinaryOperator *binary = c_binary_operator(stem);
     return binary ? c_update(parser, binary, target, source, false)

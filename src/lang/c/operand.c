@@ -1,5 +1,6 @@
 #include "lang/c/parser.h"
 
+#include "base/limits.h"
 #include "program/arithmetic.h"
 
 const ValueType c_int = {.bits = 32, .format = FORMAT_SIGNED};
@@ -26,6 +27,15 @@ Operand c_fail(CParser *parser, ErrorCode code, Position position, const char *f
     return c_constant(parser, c_int, 0, position);
 }
 
+bool c_has_room(CParser *parser)
+{
+    const Thread *thread = parser->thread;
+    if (thread->instructions->len > MAX_STEPS)
+        c_fail(parser, ERROR_LIMIT, scanner_position(parser->scanner),
+               "the thread is longer than the limit of %d instructions", MAX_STEPS);
+    return !scanner_failed(parser->scanner);
+}
+
 bool c_is_atomic(ValueType type)
 {
     return type.pointer_depth == 0 && (type.qualifiers & QUALIFIER_ATOMIC);
@@ -49,7 +59,7 @@ const Expr *c_memory_temporary(CParser *parser, ValueType type)
 void c_mark_atomic(CParser *parser, Instr *instr, Ordering ordering, unsigned site)
 {
     instr->ordering = ordering;
-    instr->scope = parser->is_opencl ? SCOPE_AGENT : SCOPE_SYSTEM;
+    instr->scope = parser->test->is_opencl ? SCOPE_AGENT : SCOPE_SYSTEM;
     instr->site = site;
     parser->access_count++;
     parser->atomic_count++;

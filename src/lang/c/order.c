@@ -16,6 +16,19 @@ typedef struct {
     unsigned count;
 } Orders;
 
+Evaluation c_begin_evaluation(const CParser *parser)
+{
+    return (Evaluation){parser->thread->instructions->len, 0, parser->access_count,
+                        parser->atomic_count};
+}
+
+Evaluation c_end_evaluation(const CParser *parser, Evaluation begun)
+{
+    return (Evaluation){begun.begin, parser->thread->instructions->len,
+                        parser->access_count - begun.accesses,
+                        parser->atomic_count - begun.atomics};
+}
+
 GPtrArray *c_cut_instructions(Thread *thread, unsigned begin)
 {
     GPtrArray *cut = g_ptr_array_new();
@@ -71,8 +84,8 @@ void c_unsequence(CParser *parser, const Evaluation *evaluations, unsigned count
     unsigned accesses = 0;
     bool has_atomic = false;
     for (unsigned i = 0; i < count; i++) {
-        accesses += evaluations[i].accesses_memory;
-        has_atomic |= evaluations[i].is_atomic;
+        accesses += evaluations[i].accesses > 0;
+        has_atomic |= evaluations[i].atomics > 0;
     }
     /* Only a program that races can tell the order of adjacent non-atomic accesses. */
     if (accesses < 2 || (accesses > MAX_UNSEQUENCED && !has_atomic))
@@ -87,10 +100,19 @@ void c_unsequence(CParser *parser, const Evaluation *evaluations, unsigned count
     g_autoptr(GPtrArray) original = c_cut_instructions(parser->thread, evaluations[0].begin);
     Orders orders = {parser->thread, position, original, evaluations[0].begin};
     for (unsigned i = 0; i < count; i++) {
-        if (evaluations[i].accesses_memory)
+        if (evaluations[i].accesses > 0)
             orders.accesses[orders.count++] = evaluations[i];
         else
             emit_copy(&orders, &evaluations[i]);
     }
     emit_orders(&orders, (1U << orders.count) - 1);
+}
+
+Operand c_read_unsequenced_with(CParser *parser, Evaluation begun)
+{
+    Evaluation evaluations[] = {c_end_evaluation(parser, begun), c_begin_evaluation(parser)};
+    Operand value = c_rvalue(parser, c_read_assignment(parser));
+    evaluations[1] = c_end_evaluation(parser, evaluations[1]);
+    c_unsequence(parser, evaluations, G_N_ELEMENTS(evaluations), value.position);
+    return value;
 }

@@ -21,27 +21,49 @@ typedef struct Variable {
     bool has_namesake;
 } Variable;
 
+/* What the threads of a test share. */
 typedef struct {
-    Label break_label;
-    Label continue_label;
-} Loop;
+    bool is_opencl;
+    /* From a barrier's label to its group. */
+    GHashTable *barrier_groups;
+    /* From a name to its Helper. */
+    GHashTable *helpers;
+    /* How much of the helpers' text has been read, counting each call. */
+    size_t inlined_bytes;
+} CTest;
+
+typedef struct Switch Switch;
+
+/* Where the jumps of the statement being read go. Each may be NULL. */
+typedef struct {
+    const Label *on_break;
+    const Label *on_continue;
+    Switch *cases;
+} Enclosure;
+
+/* The state of a thread's own function, or of one call to a helper. */
+typedef struct {
+    /* Of Variable, in order of declaration. */
+    GPtrArray *variables;
+    /* The names that may follow a unary '&' somewhere in the function. */
+    GHashTable *addressed_names;
+    /* From a name to its NamedLabel. */
+    GHashTable *labels;
+    unsigned block_depth;
+    Enclosure enclosure;
+    Label exit;
+    /* NULL unless the value returned is wanted. */
+    const Expr *result;
+    ValueType result_type;
+} Frame;
 
 /* The state of one thread. */
 typedef struct {
     Litmus *litmus;
     Scanner *scanner;
-    bool is_opencl;
-    /* From a barrier's label to its group; shared by all threads. */
-    GHashTable *barrier_groups;
-
+    CTest *test;
     Thread *thread;
-    /* Of Variable, in order of declaration. */
-    GPtrArray *variables;
-    /* The names that may follow a unary '&' somewhere in the thread. */
-    GHashTable *addressed_names;
-    unsigned block_depth;
-    const Loop *loop;
-    Label exit;
+    Frame *frame;
     /* The label of the statement being read, or NULL. */
     const char *statement_label;
     unsigned site_count;
@@ -78,6 +100,8 @@ Operand c_value(ValueType type, const Expr *expr, Position position);
 Operand c_constant(CParser *parser, ValueType type, uint64_t value, Position position);
 Operand c_fail(CParser *parser, ErrorCode code, Position position, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+/* False after any failure. Fails once the thread is too long, before it can fill memory. */
+bool c_has_room(CParser *parser);
 bool c_is_atomic(ValueType type);
 /* Reads the operand if it is in memory. */
 Operand c_rvalue(CParser *parser, Operand operand);
@@ -112,12 +136,15 @@ ValueType c_common_type(ValueType left, ValueType right);
 
 /* variable.c */
 
-/* Call with the scanner at the thread's parameters. */
-void c_find_addressed_names(CParser *parser);
+/* `function` is at its parameters, and is moved past its body. */
+Frame *c_frame_new(Scanner *function);
+void c_frame_free(Frame *frame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frame, c_frame_free)
+
 /* `length` is 0 unless it is an array. NULL after a failure. */
 Variable *c_declare(CParser *parser, const char *name, ValueType type, uint64_t length,
                     Position position);
-Variable *c_find_variable(const CParser *parser, const char *name);
+Variable *c_find_variable(const Frame *frame, const char *name);
 Operand c_variable_operand(CParser *parser, const Variable *variable, Position position);
 /* A variable or a shared location. */
 Operand c_resolve_name(CParser *parser, const char *name, Position position);
@@ -128,27 +155,75 @@ void c_publish_variables(CParser *parser);
 
 /* order.c */
 
-/* The instructions of one operand: from `begin` up to `end`. */
+/* The instructions of one operand, from `begin` up to `end`, and the accesses among them. */
 typedef struct {
     unsigned begin;
     unsigned end;
-    bool accesses_memory;
-    bool is_atomic;
+    unsigned accesses;
+    unsigned atomics;
 } Evaluation;
 
+Evaluation c_begin_evaluation(const CParser *parser);
+Evaluation c_end_evaluation(const CParser *parser, Evaluation begun);
 /* Removes the thread's instructions from `begin` on. The caller owns the array. */
 GPtrArray *c_cut_instructions(Thread *thread, unsigned begin);
 /* The evaluations are adjacent, and the last that the thread has. Lets them run in any order. */
 void c_unsequence(CParser *parser, const Evaluation *evaluations, unsigned count,
                   Position position);
+/* Reads a value that may be evaluated before or after all that was read since `begun`. */
+Operand c_read_unsequenced_with(CParser *parser, Evaluation begun);
 
-/* expression.c, builtin.c and statement.c */
+/* expression.c */
 
 Operand c_read_expression(CParser *parser);
 Operand c_read_assignment(CParser *parser);
 /* Reads an expression whose value is not used. */
 void c_read_for_effect(CParser *parser);
+
+/* enumerator.c */
+
+typedef enum { USE_ANY, USE_LOAD, USE_STORE } OrderUse;
+
+Ordering c_read_order(CParser *parser, OrderUse use);
+Scope c_read_scope(CParser *parser);
+/* The flags of an OpenCL fence or barrier, as tags. */
+TagSet c_read_regions(CParser *parser);
+
+/* builtin.c */
+
 /* Reads the arguments, after the '('. */
+Operand c_read_builtin_call(CParser *parser, const char *name, Position position);
+
+/* function.c */
+
+/* Reads a parameter. Returns NULL for the "void" of an empty list. */
+const char *c_read_parameter(CParser *parser, ValueType *type, Position *position);
+/* Reads from the ')' after the parameters to the end of the function. */
+void c_read_body(CParser *parser);
+/* Records a function other than a thread, with the scanner after its '('. */
+void c_define_helper(CTest *test, Scanner *scanner, const char *name, ValueType result,
+                     Position position);
+/* Such a function would be skipped unread, and may well be a misnamed thread. */
+void c_refuse_unused_helpers(const CTest *test, Scanner *scanner);
+/* Reads the arguments of a helper or a builtin, after the '('. */
 Operand c_read_call(CParser *parser, const char *name, Position position);
+
+/* statement.c */
+
+void c_read_statement(CParser *parser);
 /* Reads from '{' to '}'. */
 void c_read_block(CParser *parser);
+Operand c_read_parenthesised(CParser *parser);
+bool c_accept_herd_comment(Scanner *scanner);
+
+/* jump.c: each rule starts after its keyword, which is at `position`. */
+
+void c_read_break(CParser *parser, Position position);
+void c_read_continue(CParser *parser, Position position);
+void c_read_return(CParser *parser, Position position);
+void c_read_goto(CParser *parser, Position position);
+void c_read_switch(CParser *parser, Position position);
+/* Reads the labels before a statement, those of a switch included. */
+void c_read_labels(CParser *parser);
+/* Fails if a goto of the function names a label that it lacks. */
+void c_check_labels(CParser *parser);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void read_statement(CParser *parser);
+enum { MAX_COMMENT_BYTES = 1 << 12 };
 
 static void branch_unless(CParser *parser, Operand condition, Label label)
 {
@@ -10,7 +10,7 @@ static void branch_unless(CParser *parser, Operand condition, Label label)
                 label);
 }
 
-static Operand read_parenthesised(CParser *parser)
+Operand c_read_parenthesised(CParser *parser)
 {
     scanner_expect(parser->scanner, "(");
     Operand operand = c_read_expression(parser);
@@ -67,7 +67,8 @@ static bool accept_implicit_declaration(CParser *parser)
     Position position = scanner_position(&ahead);
     const char *name = scanner_accept_name(&ahead);
     if (!name || scanner_sees(&ahead, "==") || !scanner_accept(&ahead, "=") ||
-        c_find_variable(parser, name) || g_hash_table_contains(parser->litmus->locations, name))
+        c_find_variable(parser->frame, name) ||
+        g_hash_table_contains(parser->litmus->locations, name))
         return false;
     *parser->scanner = ahead;
     Operand value = c_rvalue(parser, c_read_assignment(parser));
@@ -83,7 +84,7 @@ static void refuse_unknown_type(CParser *parser)
     Scanner ahead = *parser->scanner;
     Position position = scanner_position(&ahead);
     const char *name = scanner_accept_name(&ahead);
-    if (name && !c_find_variable(parser, name) && scanner_accept_name(&ahead))
+    if (name && !c_find_variable(parser->frame, name) && scanner_accept_name(&ahead))
         c_fail(parser, ERROR_INPUT, position, "unknown type '%s'", name);
 }
 
@@ -107,8 +108,8 @@ static void read_if(CParser *parser, Position position)
 {
     Thread *thread = parser->thread;
     Label otherwise = thread_new_label(thread);
-    branch_unless(parser, read_parenthesised(parser), otherwise);
-    read_statement(parser);
+    branch_unless(parser, c_read_parenthesised(parser), otherwise);
+    c_read_statement(parser);
     if (!scanner_accept(parser->scanner, "else")) {
         emit_label(thread, otherwise);
         return;
@@ -116,9 +117,14 @@ static void read_if(CParser *parser, Position position)
     Label done = thread_new_label(thread);
     emit_branch(thread, position, NULL, done);
     emit_label(thread, otherwise);
-    read_statement(parser);
+    c_read_statement(parser);
     emit_label(thread, done);
 }
+
+typedef struct {
+    Label break_label;
+    Label continue_label;
+} Loop;
 
 static Loop new_loop(CParser *parser)
 {
@@ -135,10 +141,10 @@ static Label emit_new_label(CParser *parser)
 /* `continue` goes forwards, so that a loop has one backward branch. */
 static void read_loop_body(CParser *parser, const Loop *loop)
 {
-    const Loop *outer = parser->loop;
-    parser->loop = loop;
-    read_statement(parser);
-    parser->loop = outer;
+    Enclosure outer = parser->frame->enclosure;
+    parser->frame->enclosure = (Enclosure){&loop->break_label, &loop->continue_label};
+    c_read_statement(parser);
+    parser->frame->enclosure = outer;
     emit_label(parser->thread, loop->continue_label);
 }
 
@@ -146,7 +152,7 @@ static void read_while(CParser *parser, Position position)
 {
     Loop loop = new_loop(parser);
     Label top = emit_new_label(parser);
-    branch_unless(parser, read_parenthesised(parser), loop.break_label);
+    branch_unless(parser, c_read_parenthesised(parser), loop.break_label);
     read_loop_body(parser, &loop);
     emit_branch(parser->thread, position, NULL, top);
     emit_label(parser->thread, loop.break_label);
@@ -158,7 +164,7 @@ static void read_do(CParser *parser, Position position)
     Label top = emit_new_label(parser);
     read_loop_body(parser, &loop);
     scanner_expect(parser->scanner, "while");
-    emit_branch(parser->thread, position, c_convert(parser, read_parenthesised(parser), c_bool),
+    emit_branch(parser->thread, position, c_convert(parser, c_read_parenthesised(parser), c_bool),
                 top);
     scanner_expect(parser->scanner, ";");
     emit_label(parser->thread, loop.break_label);
@@ -189,44 +195,27 @@ static void read_for(CParser *parser, Position position)
     c_close_block(parser);
 }
 
-static void read_loop_jump(CParser *parser, Position position, bool is_break)
-{
-    const Loop *loop = parser->loop;
-    if (loop)
-        emit_branch(parser->thread, position, NULL,
-                    is_break ? loop->break_label : loop->continue_label);
-    else
-        c_fail(parser, ERROR_INPUT, position, "this is not inside a loop");
-    scanner_expect(parser->scanner, ";");
-}
-
-static void read_break(CParser *parser, Position position)
-{
-    read_loop_jump(parser, position, true);
-}
-
-static void read_continue(CParser *parser, Position position)
-{
-    read_loop_jump(parser, position, false);
-}
-
-static void read_return(CParser *parser, Position position)
-{
-    if (!scanner_sees(parser->scanner, ";"))
-        c_read_for_effect(parser);
-    scanner_expect(parser->scanner, ";");
-    emit_branch(parser->thread, position, NULL, parser->exit);
-}
-
 static const struct {
     const char *keyword;
     /* NULL for what is not supported. */
     void (*read)(CParser *parser, Position position);
 } keywords[] = {
-    {"if", read_if},         {"while", read_while}, {"do", read_do},
-    {"for", read_for},       {"break", read_break}, {"continue", read_continue},
-    {"return", read_return}, {"switch", NULL},      {"goto", NULL},
-    {"struct", NULL},        {"typedef", NULL},     {"static", NULL},
+    {"if", read_if},
+    {"while", read_while},
+    {"do", read_do},
+    {"for", read_for},
+    {"break", c_read_break},
+    {"continue", c_read_continue},
+    {"return", c_read_return},
+    {"switch", c_read_switch},
+    {"goto", c_read_goto},
+    {"struct", NULL},
+    {"typedef", NULL},
+    {"static", NULL},
+    {"enum", NULL},
+    {"union", NULL},
+    {"asm", NULL},
+    {"__asm__", NULL},
 };
 
 static bool accept_keyword_statement(CParser *parser)
@@ -245,25 +234,17 @@ static bool accept_keyword_statement(CParser *parser)
     return false;
 }
 
-static const char *accept_label(Scanner *scanner)
-{
-    Scanner ahead = *scanner;
-    const char *name = scanner_accept_name(&ahead);
-    if (!name || !scanner_accept(&ahead, ":"))
-        return NULL;
-    *scanner = ahead;
-    return name;
-}
-
-static void read_statement(CParser *parser)
+void c_read_statement(CParser *parser)
 {
     if (!scanner_enter(parser->scanner))
         return;
-    parser->statement_label = accept_label(parser->scanner);
+    c_read_labels(parser);
     if (scanner_sees(parser->scanner, "{")) {
         c_open_block(parser);
         c_read_block(parser);
         c_close_block(parser);
+    } else if (scanner_sees(parser->scanner, "else")) {
+        scanner_fail(parser->scanner, "this 'else' has no 'if'");
     } else if (!accept_keyword_statement(parser)) {
         read_simple_statement(parser);
     }
@@ -271,16 +252,23 @@ static void read_statement(CParser *parser)
 }
 
 /* In C, "(*" follows a pointer. It opens one of herd's comments only between statements, and if a
- * blank comes next and the first ')' has a '*' before it. */
-static bool accept_herd_comment(Scanner *scanner)
+ * blank comes next and the matching ')' has a '*' before it. */
+bool c_accept_herd_comment(Scanner *scanner)
 {
-    if (!scanner_sees(scanner, "(* "))
+    const char *text = scanner->source->text;
+    if (!scanner_sees(scanner, "(*") || !g_ascii_isspace(text[scanner->at + 2]))
         return false;
-    const char *close = strchr(scanner->source->text + scanner->at, ')');
-    if (!close || close[-1] != '*')
-        return false;
-    scanner->at = (size_t)(close + 1 - scanner->source->text);
-    return true;
+    size_t depth = 0;
+    for (size_t at = scanner->at; at < MIN(scanner->end, scanner->at + MAX_COMMENT_BYTES); at++) {
+        depth += text[at] == '(';
+        if (text[at] != ')' || --depth > 0)
+            continue;
+        if (text[at - 1] != '*')
+            return false;
+        scanner->at = at + 1;
+        return true;
+    }
+    return false;
 }
 
 void c_read_block(CParser *parser)
@@ -293,7 +281,7 @@ void c_read_block(CParser *parser)
             c_fail(parser, ERROR_INPUT, position, "this '{' is never closed");
             return;
         }
-        if (!accept_herd_comment(scanner))
-            read_statement(parser);
+        if (!c_accept_herd_comment(scanner))
+            c_read_statement(parser);
     }
 }
