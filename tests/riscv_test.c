@@ -95,6 +95,14 @@ static void a_reader_needs_its_loads_in_order(void **state)
     }
 }
 
+static void a_description_may_leave_its_comment_open(void **state)
+{
+    assert_verdict("RISCV t\n(* open\n{ 0:a0=1; }\nP0;\nnop; (* closed *)\nexists (0:a0=1)", NULL,
+                   "Always");
+    assert_check_says("RISCV t\n{ 0:a0=1; }\nP0;\nnop; (* open\nexists (0:a0=1)", NULL,
+                      "no closing");
+}
+
 static void what_is_not_modelled_is_refused_by_name(void **state)
 {
     static const CodeCase cases[] = {
@@ -115,4 +123,5 @@ TEST_SUITE(riscv, cmocka_unit_test(integer_instructions_compute_what_the_isa_say
            cmocka_unit_test(atomics_return_the_old_value_and_store_the_new),
            cmocka_unit_test(a_float_must_be_boxed),
            cmocka_unit_test(a_reader_needs_its_loads_in_order),
+           cmocka_unit_test(a_description_may_leave_its_comment_open),
            cmocka_unit_test(what_is_not_modelled_is_refused_by_name))

@@ -63,13 +63,28 @@ static bool sees_code(const Litmus *litmus)
            strchr("(|;@", scanner_peek(&ahead));
 }
 
+/* As with a doc string, a comment that is never closed ends at a line that starts with '{'. */
+static bool description_continues(Litmus *litmus)
+{
+    Scanner *scanner = &litmus->scanner;
+    g_autoptr(GError) open_comment = NULL;
+    Scanner ahead = *scanner;
+    ahead.error = &open_comment;
+    scanner_peek(&ahead);
+    const char *text = scanner->source->text;
+    const char *initial_state = open_comment ? strstr(text + scanner->at, "\n{") : NULL;
+    if (initial_state)
+        scanner->at = (size_t)(initial_state - text);
+    return !scanner_at_end(scanner) && !scanner_sees(scanner, "{") && !sees_code(litmus);
+}
+
 /* herd takes anything here: an alias, doc strings, and lines of "Key=value". Returns the place of
  * a line that looks like an initial value, if any does. */
 static Position skip_description(Litmus *litmus)
 {
     Scanner *scanner = &litmus->scanner;
     Position stray_value = {0};
-    while (!scanner_at_end(scanner) && !scanner_sees(scanner, "{") && !sees_code(litmus)) {
+    while (description_continues(litmus)) {
         Position position = scanner_position(scanner);
         if (scanner_peek(scanner) == '"')
             skip_doc_string(scanner);
