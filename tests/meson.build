@@ -1,7 +1,10 @@
 test_sources = files(
   'base_test.c',
+  'cases.c',
   'cat_test.c',
   'main.c',
+  'ppc_test.c',
+  'riscv_test.c',
   'support.c',
 )
 
