@@ -16,6 +16,8 @@ models = files(
 # What models include.
 model_library = files(
   'lib/c-common.cat',
+  'lib/c11_cos.cat',
+  'lib/c11_los.cat',
   'lib/cos-no-opt.cat',
   'lib/cos-ok-opt.cat',
   'lib/cos-opt.cat',

@@ -29,6 +29,7 @@ Dag *dag_new(Arena *arena)
         .flags = g_array_new(false, false, sizeof(Check)),
         .shown = g_array_new(false, false, sizeof(Shown)),
     };
+    dag->events = dag_primitive(dag, PRIMITIVE_ALL);
     return dag;
 }
 
@@ -69,8 +70,7 @@ const Node *dag_empty(Dag *dag, bool is_set)
 
 const Node *dag_everything(Dag *dag, bool is_set)
 {
-    const Node *events = dag_primitive(dag, PRIMITIVE_ALL);
-    return is_set ? events : dag_apply(dag, NODE_PRODUCT, events, events);
+    return is_set ? dag->events : dag_apply(dag, NODE_PRODUCT, dag->events, dag->events);
 }
 
 const Node *dag_primitive(Dag *dag, Primitive primitive)

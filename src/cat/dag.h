@@ -16,6 +16,8 @@ typedef struct {
     GArray *flags;
     GArray *shown;
     bool has_partial_coherence;
+    /* The set of all events, as the model sees them. */
+    const Node *events;
 } Dag;
 
 /* The nodes live in `arena`. */

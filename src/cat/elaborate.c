@@ -2,6 +2,7 @@
 #include "cat/elaborate.h"
 
 #include "cat/files.h"
+#include "cat/fusion.h"
 
 #include <string.h>
 
@@ -254,8 +255,9 @@ static void run_statements(Elaborator *elaborator, Frame *frame, const Statement
     }
 }
 
-Model *cat_elaborate(const Source *source, const Vocabulary *vocabulary,
-                     const ModelOptions *options, Arena *arena, GError **error)
+static Model *elaborate(const Source *source, const Vocabulary *vocabulary,
+                        const ModelOptions *options, bool fuses_updates, Arena *arena,
+                        GError **error)
 {
     g_autoptr(Arena) scratch = arena_new();
     g_autoptr(Dag) dag = dag_new(scratch);
@@ -267,11 +269,29 @@ Model *cat_elaborate(const Source *source, const Vocabulary *vocabulary,
         .vocabulary = vocabulary,
         .options = options,
         .error = error,
+        .fuses_updates = fuses_updates,
         .sources = sources,
         .running_files = running,
     };
+    if (fuses_updates)
+        dag->events = fusion_view(dag, dag->events);
     Frame frame = {0};
     run_file(&elaborator, &frame, cat_open_standard_library(), (Position){0});
+    elaborator.knows_halves = false;
     run_file(&elaborator, &frame, source_ref(source), (Position){0});
-    return *error ? NULL : dag_finish(dag, arena, error);
+    if (*error)
+        return NULL;
+    /* Read any other way, such a model would give wrong answers and no sign of it. */
+    if (!fuses_updates && vocabulary == &source_vocabulary && !elaborator.knows_halves &&
+        fusion_is_presumed(dag))
+        return elaborate(source, vocabulary, options, true, arena, error);
+    return dag_finish(dag, arena, error);
+}
+
+Model *cat_elaborate(const Source *source, const Vocabulary *vocabulary,
+                     const ModelOptions *options, Arena *arena, GError **error)
+{
+    bool fuses_updates =
+        vocabulary == &source_vocabulary && g_strv_contains(options->variants, FUSION_VARIANT);
+    return elaborate(source, vocabulary, options, fuses_updates, arena, error);
 }

@@ -70,6 +70,10 @@ struct Elaborator {
     GError **error;
     /* Inside a `try`, a mistake sets only this: nobody would read its message. */
     bool has_failed;
+    /* See fusion.h. */
+    bool fuses_updates;
+    /* The model has asked for rmw, amo or lxsx, so it knows that an update is two events. */
+    bool knows_halves;
     unsigned try_depth;
     unsigned depth;
     size_t work;

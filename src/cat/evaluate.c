@@ -1,10 +1,15 @@
 /* evaluate.c: the values of expressions and definitions. */
 #include "cat/elaborate.h"
 
+#include "cat/fusion.h"
+
 bool evaluate_variant(const Elaborator *elaborator, const Form *condition)
 {
-    if (condition->kind == FORM_VARIANT)
-        return g_strv_contains(elaborator->options->variants, condition->text);
+    if (condition->kind == FORM_VARIANT) {
+        return g_str_equal(condition->text, FUSION_VARIANT)
+                   ? elaborator->fuses_updates
+                   : g_strv_contains(elaborator->options->variants, condition->text);
+    }
     bool left = evaluate_variant(elaborator, condition->left);
     if (condition->kind == FORM_NOT)
         return !left;

@@ -80,8 +80,8 @@ Source *cat_open_model(const char *name, const char *const *folders, GError **er
 /* herd's files of these names enumerate coherence orders, which here the engine chooses. */
 static bool overrides_other_copies(const char *name)
 {
-    return g_str_has_prefix(name, "cos") || strcmp(name, "cross.cat") == 0 ||
-           strcmp(name, "stdlib.cat") == 0;
+    return g_str_has_prefix(name, "cos") || g_str_has_prefix(name, "c11_") ||
+           strcmp(name, "cross.cat") == 0 || strcmp(name, "stdlib.cat") == 0;
 }
 
 Source *cat_open_include(const char *name, Position from, const char *const *folders,

@@ -4,6 +4,7 @@ sources += files(
   'evaluate.c',
   'files.c',
   'finish.c',
+  'fusion.c',
   'library.c',
   'operators.c',
   'parse_form.c',

@@ -2,6 +2,7 @@
 #include "cat/elaborate.h"
 
 #include "base/suggest.h"
+#include "cat/fusion.h"
 
 #include <string.h>
 
@@ -96,13 +97,18 @@ static char *suggest_name(const Elaborator *elaborator, const Environment *envir
     return suggest_nearest(typed, (const char *const *)names->pdata);
 }
 
+static Value view(Elaborator *elaborator, const Node *leaf)
+{
+    return value_of_node(elaborator->fuses_updates ? fusion_view(elaborator->dag, leaf) : leaf);
+}
+
 Value predefined_find(Elaborator *elaborator, const Environment *environment, const Form *name)
 {
     Primitive primitive = PRIMITIVE_ALL;
     if (primitive_from_name(name->text, &primitive))
-        return value_of_node(dag_primitive(elaborator->dag, primitive));
+        return view(elaborator, dag_primitive(elaborator->dag, primitive));
     if (vocabulary_has_tag(elaborator->vocabulary, name->text))
-        return value_of_node(dag_tag(elaborator->dag, name->text));
+        return view(elaborator, dag_tag(elaborator->dag, name->text));
     for (size_t index = 0; index < G_N_ELEMENTS(builtins); index++) {
         if (strcmp(builtins[index].name, name->text) == 0)
             return (Value){VALUE_BUILTIN, .builtin = builtins[index].call};
