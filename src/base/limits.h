@@ -16,6 +16,8 @@ enum {
     /* Operators in one instruction's expression, and in a chain of values computed from values. */
     MAX_EXPRESSION_SIZE = 4000,
     MAX_SWEEP_CELLS = 1000000,
+    /* The states of one test that can be drawn. */
+    MAX_STATE_WITNESSES = 1000,
     /* A cat model, as its functions and includes are expanded. */
     MAX_MODEL_DEPTH = 1000,
     MAX_MODEL_NODES = 10000,

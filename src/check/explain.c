@@ -23,9 +23,16 @@ typedef struct {
 
 bool outcome_is_forbidden(const Outcomes *outcomes)
 {
-    bool asks_for_all = outcomes->graph->program->quantifier == QUANTIFIER_FORALL;
-    return outcomes->status != OUTCOMES_TIMED_OUT &&
+    const Program *program = outcomes->graph->program;
+    bool asks_for_all = program->quantifier == QUANTIFIER_FORALL;
+    return program->condition && outcomes->status != OUTCOMES_TIMED_OUT &&
            !(asks_for_all ? outcomes->can_violate : outcomes->can_satisfy);
+}
+
+const Execution *outcome_witness(const Outcomes *outcomes)
+{
+    bool asks_for_all = outcomes->graph->program->quantifier == QUANTIFIER_FORALL;
+    return asks_for_all ? outcomes->violating : outcomes->satisfying;
 }
 
 static Term outcome_in_question(const Graph *graph)
@@ -170,13 +177,18 @@ static void explain_axiom(Explainer *explainer, unsigned index)
     g_array_set_size(explainer->cycles, 0);
 }
 
-Explanation *explain(const Program *program, const Model *model, const CheckOptions *options,
+Explanation *explain(const Outcomes *outcomes, const unsigned *choices, const CheckOptions *options,
                      GError **error)
 {
+    const Model *model = outcomes->model;
     gint64 deadline = g_get_monotonic_time() + (gint64)(options->timeout_seconds * G_USEC_PER_SEC);
-    Graph *graph = graph_build(program, &(GraphOptions){options->unroll, options->mapping}, error);
+    /* This graph gains terms and tags, and the first may still be in use. */
+    Graph *graph = graph_build(outcomes->graph->program, &outcomes->graph->options, error);
     if (!graph)
         return NULL;
+    g_autofree Binding *bindings = g_new(Binding, graph->site_count);
+    for (unsigned site = 0; site < graph->site_count; site++)
+        bindings[site] = (Binding){graph->site_choices[site], choices[site]};
     g_autoptr(Explanation) explanation = g_new(Explanation, 1);
     *explanation = (Explanation){arena_new(), graph, model, EXPLANATION_COMPLETE,
                                  g_array_new(false, false, sizeof(Reason))};
@@ -185,6 +197,8 @@ Explanation *explain(const Program *program, const Model *model, const CheckOpti
         .explanation = explanation,
         .engine = options->engine,
         .query = {.goal = outcome_in_question(graph),
+                  .bindings = bindings,
+                  .binding_count = graph->site_count,
                   .deadline = deadline,
                   .found = take_execution},
         .error = error,

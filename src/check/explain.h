@@ -33,10 +33,12 @@ typedef struct {
 /* Whether the search found no allowed execution with the outcome in question: one that satisfies
  * the condition of `exists` or `~exists`, or one that violates that of `forall`. */
 bool outcome_is_forbidden(const Outcomes *outcomes);
+/* An allowed execution with that outcome, if one was kept. */
+const Execution *outcome_witness(const Outcomes *outcomes);
 
-/* The outcome must be forbidden under these `options`. Borrows `program` and `model` for the life
- * of the result, which the caller owns. */
-Explanation *explain(const Program *program, const Model *model, const CheckOptions *options,
+/* The outcome must be forbidden. `choices` is as for enumerator_run, and `options` gives the engine
+ * and the time. The caller owns the result, which borrows the program and the model. */
+Explanation *explain(const Outcomes *outcomes, const unsigned *choices, const CheckOptions *options,
                      GError **error);
 void explanation_free(Explanation *explanation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)

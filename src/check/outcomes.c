@@ -1,5 +1,7 @@
 #include "check/outcomes.h"
 
+#include "base/limits.h"
+
 /* Bounds the memory that a listing takes. */
 enum { MAX_STATES = 1000000 };
 
@@ -110,7 +112,8 @@ static bool note_state(const Execution *execution, void *context)
         if (program_observable(program, i)->is_shown)
             state->values[i] = execution->values[graph->observed[i]];
     }
-    if (listing->enumerator->options.witnesses == WITNESSES_OF_STATES)
+    if (listing->enumerator->options.witnesses == WITNESSES_OF_STATES &&
+        listing->outcomes->states->len < MAX_STATE_WITNESSES)
         state->witness = execution_copy(execution);
     g_ptr_array_add(listing->outcomes->states, state);
     return note_verdict(execution, context);

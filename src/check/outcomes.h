@@ -7,7 +7,7 @@ typedef enum {
     WITNESSES_NONE,
     /* One execution that satisfies the condition, and one that does not. */
     WITNESSES_OF_CONDITION,
-    /* Those, and one for each state. */
+    /* Those, and one for each state, up to MAX_STATE_WITNESSES. */
     WITNESSES_OF_STATES,
 } WitnessPolicy;
 

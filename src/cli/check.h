@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "cli/illustrator.h"
 
 typedef struct {
     const CommonOptions *common;
@@ -10,6 +11,7 @@ typedef struct {
     /* Run each test under the models that its `expect` directives name. */
     bool follows_expectations;
     CheckOptions options;
+    Illustrator *illustrator;
 } CheckRequest;
 
 ExitStatus check_run(const CheckRequest *request);

@@ -5,6 +5,7 @@ static ExitStatus run_check(char **arguments)
     g_auto(GStrv) models = NULL;
     gboolean verdict_only = false;
     gboolean follows_expectations = false;
+    g_auto(IllustratorOptions) illustrations = {0};
     const GOptionEntry entries[] = {
         {"model", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &models,
          "A built-in model or a .cat file; repeat it for a table", "MODEL"},
@@ -12,6 +13,16 @@ static ExitStatus run_check(char **arguments)
          "Run each test under every model that its expect lines name", NULL},
         {"verdict", 0, 0, G_OPTION_ARG_NONE, &verdict_only,
          "Decide the condition and the race, and list no states", NULL},
+        {"explain", 0, 0, G_OPTION_ARG_NONE, &illustrations.explains,
+         "Say which axiom forbids the outcome, and by which cycle", NULL},
+        {"draw", 0, 0, G_OPTION_ARG_FILENAME, &illustrations.folder,
+         "Draw the witness, a race, or what --explain finds, into DIR", "DIR"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &illustrations.format,
+         "Draw as svg (the default), png or dot", "FORMAT"},
+        {"each-state", 0, 0, G_OPTION_ARG_NONE, &illustrations.draws_each_state,
+         "Draw an execution for each state as well", NULL},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &illustrations.page,
+         "Write one page with all states, pictures and explanations", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(CommonOptions) common = {0};
@@ -24,12 +35,15 @@ static ExitStatus run_check(char **arguments)
         if (!model_library_family(common.models, *model, &error))
             return cli_report_error(error);
     }
-    return check_run(&(CheckRequest){
+    CheckRequest request = {
         .common = &common,
         .models = (const char *const *)models,
         .follows_expectations = follows_expectations,
         .options = {common.engine, common.unroll, common.timeout_seconds, verdict_only},
-    });
+    };
+    g_autoptr(Illustrator) illustrator = illustrator_new(&illustrations, &request.options, &error);
+    request.illustrator = illustrator;
+    return illustrator ? check_run(&request) : cli_report_error(error);
 }
 
 const Command check_command = {
@@ -37,6 +51,7 @@ const Command check_command = {
     .operands = "INPUT...",
     .summary = "List every outcome that a memory model allows for each test",
     .examples = "  fenceline check mp.ll\n"
+                "  fenceline check --explain --draw pictures --format png mp.ll\n"
                 "  fenceline check -m rc11 -m ptx -m hsa sb.litmus\n"
                 "  fenceline check -m mine.cat --json tests/ @more\n",
     .run = run_check,

@@ -22,6 +22,7 @@ typedef struct {
     const char *path;
     GString *output;
     GString *diagnostics;
+    Portfolio *portfolio;
     ExitStatus status;
 } Answer;
 
@@ -49,6 +50,7 @@ static void add_diagnostic(Answer *answer, const GError *error, ExitStatus statu
 static void add_failure(Answer *answer, const char *test, const char *model, const GError *error)
 {
     add_diagnostic(answer, error, EXIT_BAD_INPUT);
+    portfolio_add_error(answer->portfolio, answer->path, error);
     if (answer->request->common->json)
         check_append_json_error(answer->output, answer->path, test, model, error);
 }
@@ -70,7 +72,19 @@ static GPtrArray *models_for(const CheckRequest *request, const Test *test)
     return models;
 }
 
-static Outcomes *check_under(Answer *answer, const Test *test, const char *model)
+static void illustrate(Answer *answer, const Outcomes *outcomes, bool is_one_of_many, json_t *extra)
+{
+    g_autoptr(GError) error = NULL;
+    if (!portfolio_add(answer->portfolio, outcomes, is_one_of_many, &error))
+        add_diagnostic(answer, error, EXIT_BAD_INPUT);
+    if (portfolio_timed_out(answer->portfolio))
+        answer->status = exit_status_worst(answer->status, EXIT_UNDECIDED);
+    if (portfolio_json(answer->portfolio))
+        json_object_set(extra, "explanation", portfolio_json(answer->portfolio));
+}
+
+static Outcomes *check_under(Answer *answer, const Test *test, const char *model,
+                             bool is_one_of_many)
 {
     const CommonOptions *common = answer->request->common;
     g_autoptr(GError) error = NULL;
@@ -82,14 +96,17 @@ static Outcomes *check_under(Answer *answer, const Test *test, const char *model
     answer->status =
         exit_status_worst(answer->status, check_append_warning(answer->diagnostics, answer->path,
                                                                model, outcomes->status, common));
-    json_auto_t *extra = NULL;
+    json_auto_t *extra = json_object();
     if (!test_meets_expectations(test, outcomes, &error)) {
         add_diagnostic(answer, error, EXIT_FINDING);
         g_autofree char *message = error_summary(error);
-        extra = json_pack("{ss}", "unmet", message);
+        json_set_text(extra, "unmet", message);
     }
-    if (common->json)
+    illustrate(answer, outcomes, is_one_of_many, extra);
+    if (common->json) {
         check_append_json(answer->output, answer->path, outcomes, extra);
+        portfolio_mark_json_line(answer->portfolio, answer->output);
+    }
     return outcomes;
 }
 
@@ -98,7 +115,7 @@ static void check_test(Answer *answer, const Test *test)
     g_autoptr(GPtrArray) models = models_for(answer->request, test);
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)outcomes_free);
     for (unsigned i = 0; i < models->len; i++) {
-        Outcomes *outcomes = check_under(answer, test, models->pdata[i]);
+        Outcomes *outcomes = check_under(answer, test, models->pdata[i], models->len > 1);
         if (outcomes)
             g_ptr_array_add(results, outcomes);
     }
@@ -108,6 +125,7 @@ static void check_test(Answer *answer, const Test *test)
         check_append_text(answer->output, results->pdata[0]);
     else
         check_append_table(answer->output, (const Outcomes *const *)results->pdata, results->len);
+    portfolio_append_text(answer->portfolio, answer->output);
     g_string_append_c(answer->output, '\n');
 }
 
@@ -116,7 +134,8 @@ static void *answer_input(size_t index, void *context)
     const Run *run = context;
     const Input *input = &run->inputs[index];
     Answer *answer = g_new(Answer, 1);
-    *answer = (Answer){run->request, input->path, g_string_new(NULL), g_string_new(NULL)};
+    *answer = (Answer){run->request, input->path, g_string_new(NULL), g_string_new(NULL),
+                       portfolio_new(run->request->illustrator, index)};
     g_autoptr(GError) error = input->error ? g_error_copy(input->error) : NULL;
     g_autoptr(Test) test = error ? NULL : test_read(input->path, &error);
     const char *const *models = run->request->models;
@@ -131,6 +150,9 @@ static void print_answer(size_t index, void *result, void *context)
 {
     Run *run = context;
     g_autofree Answer *answer = result;
+    g_autoptr(GError) error = NULL;
+    if (!illustrator_take(run->request->illustrator, answer->portfolio, answer->output, &error))
+        add_diagnostic(answer, error, EXIT_BAD_INPUT);
     progress_hide(&run->progress);
     cli_print(answer->output->str);
     fputs(answer->diagnostics->str, stderr);
@@ -148,5 +170,6 @@ ExitStatus check_run(const CheckRequest *request)
     cli_shard_range(request->common, inputs->len, &begin, &end);
     Run run = {request, &g_array_index(inputs, Input, begin), end - begin, progress_new()};
     parallel_in_order(run.count, request->common->jobs, answer_input, print_answer, &run);
-    return run.status;
+    g_autoptr(GError) error = NULL;
+    return illustrator_finish(request->illustrator, &error) ? run.status : cli_report_error(error);
 }

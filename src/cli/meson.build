@@ -5,6 +5,7 @@ sources += files(
   'gate_command.c',
   'gate_findings.c',
   'gate_run.c',
+  'illustrator.c',
   'inputs.c',
   'interrupt.c',
   'models_command.c',

@@ -78,8 +78,12 @@ static bool build(Builder *builder)
 Graph *graph_build(const Program *program, const GraphOptions *options, GError **error)
 {
     g_autoptr(Graph) graph = g_new(Graph, 1);
-    *graph = (Graph){arena_new(), program, term_pool_new(), .assumed = TERM_TRUE,
-                     .faults = g_array_new(FALSE, FALSE, sizeof(Fault))};
+    *graph = (Graph){arena_new(),
+                     program,
+                     term_pool_new(),
+                     .assumed = TERM_TRUE,
+                     .faults = g_array_new(FALSE, FALSE, sizeof(Fault)),
+                     .options = *options};
     g_autoptr(GPtrArray) traces = g_ptr_array_new_with_free_func((GDestroyNotify)trace_free);
     g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(Location));
     g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));

@@ -109,6 +109,8 @@ typedef struct {
     unsigned site_count;
     /* For each thread, the first one that it can swap with unnoticed: itself, if none. */
     unsigned *twin;
+    /* What it was built with. The pointers are the caller's. */
+    GraphOptions options;
 } Graph;
 
 /* Borrows `program` for the life of the graph. */

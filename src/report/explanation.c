@@ -1,5 +1,6 @@
 #include "report/explanation.h"
 
+#include "report/columns.h"
 #include "report/event.h"
 
 enum { MAX_AXIOM_NAME = 80, COLUMN_COUNT = 4 };
@@ -22,31 +23,17 @@ static unsigned distinct_events_on_path(const Violation *violation)
     return violation->link_count + !violation_is_cycle(violation);
 }
 
-typedef struct {
-    const char *cells[COLUMN_COUNT];
-} Row;
-
-static Row describe_row(Arena *arena, const Event *event, const EventWords *words)
+static void add_event_cells(GPtrArray *cells, Arena *arena, const Event *event,
+                            const EventWords *words)
 {
     const char *place = "";
     if (event->instr && words->line)
         place = arena_printf(arena, "P%u, line %u", event->thread, words->line);
     else if (event->instr)
         place = arena_printf(arena, "P%u", event->thread);
-    return (Row){{arena_printf(arena, "%s: %s", words->name, words->action), words->qualities,
-                  place, words->instruction}};
-}
-
-static void append_row(GString *text, const Row *row, const long *widths)
-{
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (int column = 0; column < COLUMN_COUNT; column++) {
-        const char *cell = row->cells[column];
-        if (widths[column])
-            g_string_append_printf(line, "  %s%*s", cell,
-                                   (int)(widths[column] - g_utf8_strlen(cell, -1)), "");
-    }
-    g_string_append_printf(text, "%s\n", g_strchomp(line->str));
+    g_ptr_array_add(cells, (char *)arena_printf(arena, "  %s: %s", words->name, words->action));
+    g_ptr_array_add(cells, (char *)words->qualities);
+    g_ptr_array_add(cells, (char *)place);
 }
 
 static void append_link(GString *text, const Link *link)
@@ -61,23 +48,45 @@ static void append_path(GString *text, const Reason *reason)
 {
     const Violation *violation = reason->violation;
     g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
     const EventWords *words = describe_events(arena, reason->execution);
     unsigned count = distinct_events_on_path(violation);
-    Row *rows = ARENA_NEW(arena, Row, count);
-    long widths[COLUMN_COUNT] = {0};
     for (unsigned index = 0; index < count; index++) {
         unsigned event = event_on_path(violation, index);
-        rows[index] = describe_row(arena, &reason->execution->graph->events[event], &words[event]);
-        for (int column = 0; column < COLUMN_COUNT; column++)
-            widths[column] = MAX(widths[column], g_utf8_strlen(rows[index].cells[column], -1));
+        add_event_cells(cells, arena, &reason->execution->graph->events[event], &words[event]);
+        g_ptr_array_add(cells, (char *)words[event].instruction);
     }
+    g_autoptr(GString) table = g_string_new(NULL);
+    columns_append(table, cells, COLUMN_COUNT);
+    g_auto(GStrv) rows = g_strsplit(table->str, "\n", -1);
     for (unsigned index = 0; index < count; index++) {
-        append_row(text, &rows[index], widths);
+        g_string_append_printf(text, "%s\n", rows[index]);
         if (index < violation->link_count)
             append_link(text, &violation->links[index]);
     }
     if (violation_is_cycle(violation))
         g_string_append_printf(text, "  back to %s\n", words[violation->first].name);
+}
+
+char *witness_text(const Execution *execution)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    const EventWords *words = describe_events(arena, execution);
+    FOR_EACH_MEMBER (index, execution->executed) {
+        const Event *event = &execution->graph->events[index];
+        if (!event->instr)
+            continue;
+        add_event_cells(cells, arena, event, &words[index]);
+        const char *source = event->kind == EVENT_READ
+                                 ? arena_printf(arena, "reads from %s",
+                                                words[execution_source(execution, index)].name)
+                                 : "";
+        g_ptr_array_add(cells, (char *)source);
+    }
+    GString *text = g_string_new("Allowed, since this execution breaks no axiom:\n");
+    columns_append(text, cells, COLUMN_COUNT);
+    return g_string_free(text, false);
 }
 
 static void append_fault(GString *text, const Violation *violation)
