@@ -7,8 +7,10 @@
 #include <string.h>
 
 /* The registry: a line here and a line below for each target, in the order of their names. */
+extern const Target nvptx64_target;
 
 static const Target *const targets[] = {
+    &nvptx64_target,
     &aarch64_target,
     &x86_64_target,
     NULL,

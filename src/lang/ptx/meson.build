@@ -5,10 +5,12 @@ sources += files(
   'convention.c',
   'decode.c',
   'fence.c',
+  'list.c',
   'litmus.c',
   'mapping.c',
   'memory.c',
   'operand.c',
   'qualifier.c',
   'register.c',
+  'target.c',
 )
