@@ -3,6 +3,7 @@ models = files(
   'aarch64.cat',
   'c11.cat',
   'hsa.cat',
+  'llvm.cat',
   'opencl.cat',
   'power.cat',
   'ptx-6.0.cat',

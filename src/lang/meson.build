@@ -10,6 +10,7 @@ sources += files(
 subdir('aarch64')
 subdir('c')
 subdir('lisa')
+subdir('llvm')
 subdir('ppc')
 subdir('ptx')
 subdir('riscv')

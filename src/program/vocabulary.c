@@ -61,7 +61,7 @@ bool vocabulary_has_tag(const Vocabulary *vocabulary, const char *name)
 /* No event has CON, since compilers treat consume as acquire, but herd's C models name it. */
 static const char *const source_tags[] = {
     "NA",  "A",        "UNORD",  "RLX",     "CON",    "ACQ",   "REL", "ACQ_REL", "SC",
-    "RMW", "VOLATILE", "ONE_AS", "BARRIER", "GLOBAL", "LOCAL", "NAL", NULL,
+    "RMW", "VOLATILE", "ONE_AS", "BARRIER", "GLOBAL", "LOCAL", "NAL", "OPENCL",  NULL,
 };
 
 const Vocabulary source_vocabulary = {"C, OpenCL and LLVM IR", source_tags};

@@ -82,6 +82,7 @@ typedef struct {
 
 /* C, OpenCL and LLVM IR. From the ordering: NA, or A and one of UNORD RLX ACQ REL ACQ_REL SC; RMW
  * on both halves of an RMW. From the front end: VOLATILE; ONE_AS; BARRIER; GLOBAL and LOCAL, on an
- * object that lies there and on a fence that orders it; NAL, on an object of non-atomic type. */
+ * object that lies there and on a fence that orders it; NAL, on an object of non-atomic type;
+ * OPENCL, on the access that a call of an OpenCL builtin makes in IR. */
 extern const Vocabulary source_vocabulary;
 extern const SourceMapping source_identity_mapping;

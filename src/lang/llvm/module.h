@@ -36,6 +36,8 @@ typedef struct {
     bool has_atomics;
 } IrFunction;
 
+bool ir_is_bitcode(const Source *source);
+
 /* Reads text or bitcode, and verifies it. `options` may be NULL. Takes a reference to `source`.
  * Positions borrow from the module, so it must outlive the programs that it is imported into. */
 IrModule *ir_module_read(const Source *source, const IrOptions *options, GError **error);
@@ -46,6 +48,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IrModule, ir_module_free)
 const Source *ir_module_source(const IrModule *module);
 /* "" if the module names none. */
 const char *ir_module_triple(const IrModule *module);
+bool ir_module_is_big_endian(const IrModule *module);
 
 /* In the order of the text. */
 unsigned ir_module_function_count(const IrModule *module);

@@ -1,0 +1,298 @@
+/* Loads, stores, fences, cmpxchg and atomicrmw. */
+#include "base/suggest.h"
+#include "lang/llvm/importer.h"
+
+#include <string.h>
+
+#define ADDRESS_SPACE_TAG "ADDRSPACE_"
+
+unsigned ir_address_space(const Instr *instr)
+{
+    for (unsigned i = 0; i < instr->tags.count; i++) {
+        const char *tag = g_quark_to_string(instr->tags.tags[i]);
+        if (g_str_has_prefix(tag, ADDRESS_SPACE_TAG))
+            return (unsigned)g_ascii_strtoull(tag + strlen(ADDRESS_SPACE_TAG), NULL, 10);
+    }
+    return 0;
+}
+
+/* Every copy of an instruction has one site, because a sweep stands for editing the text. */
+static unsigned current_site(Importer *importer)
+{
+    unsigned site = GPOINTER_TO_UINT(g_hash_table_lookup(importer->sites, importer->instruction));
+    if (!site) {
+        site = ++importer->last_site;
+        g_hash_table_insert(importer->sites, importer->instruction, GUINT_TO_POINTER(site));
+    }
+    return site;
+}
+
+static Instr *describe(Importer *importer, const Access *access, Instr *instr)
+{
+    instr->ordering = access->ordering;
+    instr->failure_ordering = access->failure_ordering;
+    instr->tags = access->tags;
+    if (access->address_space) {
+        g_autofree char *tag = g_strdup_printf(ADDRESS_SPACE_TAG "%u", access->address_space);
+        tags_add(&instr->tags, tag);
+    }
+    if (ordering_is_atomic(access->ordering)) {
+        instr->scope = access->scope;
+        instr->site = instr->kind == INSTR_BARRIER ? 0 : current_site(importer);
+    }
+    return instr;
+}
+
+static bool check_width(Importer *importer, unsigned width)
+{
+    return width == 8 || width == 16 || width == 32 || width == 64 ||
+           import_unsupported(importer, "an access of %u bits is not supported", width);
+}
+
+Access plain_access(const Operation *operation, unsigned operand)
+{
+    return (Access){
+        .ordering = ORDER_NON_ATOMIC,
+        .address = operation->operands[operand].parts[0],
+        .address_space = operation->operand_types[operand].parts[0].address_space,
+    };
+}
+
+const Expr *access_load(Importer *importer, const Access *access, unsigned width)
+{
+    const Expr *loaded = thread_temporary(importer->thread, stored_width(width));
+    if (check_width(importer, loaded->width))
+        describe(importer, access,
+                 emit_load(importer->thread, importer->position, loaded, access->address));
+    return expr_resize(loaded, width);
+}
+
+void access_store(Importer *importer, const Access *access, const Expr *value)
+{
+    value = expr_resize(value, stored_width(value->width));
+    if (check_width(importer, value->width))
+        describe(importer, access,
+                 emit_store(importer->thread, importer->position, access->address, value));
+}
+
+Value access_rmw(Importer *importer, const Access *access, RmwOperation operation,
+                 const PassedType *type, const Value *operand)
+{
+    if (!check_width(importer, type_bits(type)))
+        return *operand;
+    const Expr *loaded = thread_temporary(importer->thread, type_bits(type));
+    Value old = unpack_value(importer, loaded, type);
+    Value updated = {old.count};
+    for (unsigned i = 0; i < old.count; i++)
+        updated.parts[i] =
+            apply_rmw(operation, type->parts[i].kind, old.parts[i], operand->parts[i]);
+    describe(importer, access,
+             emit_rmw(importer->thread, importer->position, loaded, access->address,
+                      pack_value(importer, &updated)));
+    return old;
+}
+
+Value access_cmpxchg(Importer *importer, const Access *access, const Expr *expected,
+                     const Expr *desired, bool is_weak)
+{
+    Thread *thread = importer->thread;
+    Value pair = {2, {thread_temporary(thread, expected->width), thread_temporary(thread, 1)}};
+    if (!check_width(importer, expected->width))
+        return pair;
+    const Expr *succeeds = expr_binary(OP_EQ, pair.parts[0], expected);
+    if (is_weak)
+        succeeds = expr_binary(OP_AND, succeeds, emit_havoc(thread, importer->position, 1));
+    Instr *rmw = emit_rmw(thread, importer->position, pair.parts[0], access->address, desired);
+    rmw->condition = succeeds;
+    rmw->wrote = pair.parts[1];
+    describe(importer, access, rmw);
+    return pair;
+}
+
+Instr *access_fence(Importer *importer, const Access *access, InstrKind kind)
+{
+    return describe(importer, access, emit_instr(importer->thread, kind, importer->position));
+}
+
+static Ordering ordering_of(LLVMAtomicOrdering ordering)
+{
+    static const Ordering orderings[] = {
+        [LLVMAtomicOrderingNotAtomic] = ORDER_NON_ATOMIC,
+        [LLVMAtomicOrderingUnordered] = ORDER_UNORDERED,
+        [LLVMAtomicOrderingMonotonic] = ORDER_MONOTONIC,
+        [LLVMAtomicOrderingAcquire] = ORDER_ACQUIRE,
+        [LLVMAtomicOrderingRelease] = ORDER_RELEASE,
+        [LLVMAtomicOrderingAcquireRelease] = ORDER_ACQ_REL,
+        [LLVMAtomicOrderingSequentiallyConsistent] = ORDER_SEQ_CST,
+    };
+    return orderings[ordering];
+}
+
+/* No version of LLVM-C gives a scope's name, so it comes from the printed instruction. */
+static bool read_scope(Importer *importer, Access *access)
+{
+    static const char opening[] = " syncscope(\"";
+    access->scope = SCOPE_SYSTEM;
+    const char *quoted =
+        strstr(instruction_printed(importer->module, importer->instruction), opening);
+    if (!quoted)
+        return true;
+    quoted += strlen(opening);
+    g_autofree char *name = g_strndup(quoted, strcspn(quoted, "\""));
+    if (strcmp(name, "one-as") == 0 || g_str_has_suffix(name, "-one-as")) {
+        tags_add(&access->tags, "ONE_AS");
+        if (strcmp(name, "one-as") == 0)
+            return true;
+        name[strlen(name) - strlen("-one-as")] = '\0';
+    }
+    if (scope_from_name(name, &access->scope))
+        return true;
+    g_autofree char *hint = suggest_nearest(name, scope_spellings());
+    return fail_at(&importer->error, ERROR_INPUT, importer->position, "unknown syncscope '%s'%s",
+                   name, hint);
+}
+
+static const char *metadata_string(LLVMValueRef node, unsigned index)
+{
+    LLVMValueRef operand = LLVMGetOperand(node, index);
+    unsigned length = 0;
+    return operand ? LLVMGetMDString(operand, &length) : NULL;
+}
+
+/* An annotation is a pair of strings, or a list of pairs. The one kind understood here names an
+ * address space that an AMDGPU fence orders; any other may weaken the operation unnoticed. */
+static bool read_annotation(Importer *importer, LLVMValueRef node, Access *access)
+{
+    if (!metadata_string(node, 0)) {
+        for (unsigned i = 0; i < LLVMGetMDNodeNumOperands(node); i++) {
+            if (!read_annotation(importer, LLVMGetOperand(node, i), access))
+                return false;
+        }
+        return true;
+    }
+    const char *kind = metadata_string(node, 0);
+    const char *space = metadata_string(node, 1);
+    if (!LLVMIsAFenceInst(importer->instruction) ||
+        (strcmp(kind, "amdgpu-synchronize-as") != 0 && strcmp(kind, "amdgpu-as") != 0) ||
+        (strcmp(space, "local") != 0 && strcmp(space, "global") != 0))
+        return import_unsupported(importer, "the !mmra annotation '%s:%s' is not supported", kind,
+                                  space);
+    tags_add(&access->tags, strcmp(space, "local") == 0 ? "LOCAL" : "GLOBAL");
+    return true;
+}
+
+static bool read_atomicity(Importer *importer, LLVMValueRef instruction, Access *access)
+{
+    if (LLVMIsAAtomicCmpXchgInst(instruction)) {
+        access->ordering = ordering_of(LLVMGetCmpXchgSuccessOrdering(instruction));
+        access->failure_ordering = ordering_of(LLVMGetCmpXchgFailureOrdering(instruction));
+    } else {
+        access->ordering = ordering_of(LLVMGetOrdering(instruction));
+    }
+    if (!LLVMIsAFenceInst(instruction) && LLVMGetVolatile(instruction))
+        tags_add(&access->tags, "VOLATILE");
+    if (!ordering_is_atomic(access->ordering))
+        return true;
+    LLVMValueRef annotation = LLVMGetMetadata(
+        instruction, LLVMGetMDKindIDInContext(importer->module->context, "mmra", strlen("mmra")));
+    return read_scope(importer, access) && (!annotation || !LLVMGetMDNodeNumOperands(annotation) ||
+                                            read_annotation(importer, annotation, access));
+}
+
+static bool import_fence(Importer *importer, LLVMValueRef instruction)
+{
+    Access access = {0};
+    if (!read_atomicity(importer, instruction, &access))
+        return false;
+    if (!tags_have(&access.tags, "GLOBAL") && !tags_have(&access.tags, "LOCAL"))
+        tags_add(&access.tags, "GLOBAL LOCAL");
+    access_fence(importer, &access, INSTR_FENCE);
+    return true;
+}
+
+/* A load, or a store of `stored`. A vector that fits a register is one access, and any other
+ * compound value is one access for each part. */
+static bool import_transfer(Importer *importer, const Access *access, LLVMTypeRef llvm_type,
+                            const Value *stored, Value *result)
+{
+    PassedType type;
+    Leaf leaves[MAX_VALUE_PARTS];
+    unsigned count = 0;
+    if (!import_type(importer, llvm_type, &type) ||
+        !type_leaves(importer->module, llvm_type, leaves, MAX_VALUE_PARTS, &count))
+        return false;
+    if (type.shape != SHAPE_AGGREGATE && type_bits(&type) <= 64) {
+        if (stored)
+            access_store(importer, access, pack_value(importer, stored));
+        else
+            *result =
+                unpack_value(importer, access_load(importer, access, type_bits(&type)), &type);
+        return true;
+    }
+    if (ordering_is_atomic(access->ordering))
+        return check_width(importer, type_bits(&type));
+    for (unsigned i = 0; i < count; i++) {
+        Access part = *access;
+        part.address = expr_with_constant(OP_ADD, access->address, leaves[i].offset);
+        if (stored)
+            access_store(importer, &part, stored->parts[i]);
+        else
+            result->parts[result->count++] = access_load(importer, &part, leaves[i].type.width);
+    }
+    return true;
+}
+
+/* The printed name, since the enumeration grows with each version of LLVM. */
+static bool read_rmw_operation(Importer *importer, RmwOperation *operation)
+{
+    const char *text = instruction_printed(importer->module, importer->instruction);
+    if (g_str_has_prefix(text, "%\""))
+        text = strchr(text + 2, '"');
+    text = strstr(text, " = atomicrmw ") + strlen(" = atomicrmw ");
+    if (g_str_has_prefix(text, "volatile "))
+        text += strlen("volatile ");
+    g_autofree char *name = g_strndup(text, strcspn(text, " "));
+    return rmw_from_name(name, operation) ||
+           import_unsupported(importer, "'atomicrmw %s' is not supported", name);
+}
+
+static bool import_memory_operation(Importer *importer, LLVMValueRef instruction, Value *result)
+{
+    Operation operation;
+    if (!import_operation(importer, instruction, (unsigned)LLVMGetNumOperands(instruction),
+                          &operation))
+        return false;
+    const Value *operands = operation.operands;
+    Access access = plain_access(&operation, LLVMIsAStoreInst(instruction) ? 1 : 0);
+    if (!read_atomicity(importer, instruction, &access))
+        return false;
+    if (LLVMIsALoadInst(instruction))
+        return import_transfer(importer, &access, LLVMTypeOf(instruction), NULL, result);
+    if (LLVMIsAStoreInst(instruction))
+        return import_transfer(importer, &access, LLVMTypeOf(LLVMGetOperand(instruction, 0)),
+                               &operands[0], result);
+    RmwOperation update;
+    if (LLVMIsAAtomicCmpXchgInst(instruction))
+        *result = access_cmpxchg(importer, &access, operands[1].parts[0], operands[2].parts[0],
+                                 LLVMGetWeak(instruction));
+    else if (read_rmw_operation(importer, &update))
+        *result = access_rmw(importer, &access, update, &operation.type, &operands[1]);
+    return true;
+}
+
+bool import_access(Importer *importer, LLVMValueRef instruction, Value *result)
+{
+    if (LLVMIsAFenceInst(instruction))
+        return import_fence(importer, instruction);
+    bool is_store = LLVMIsAStoreInst(instruction);
+    const Value *variable =
+        g_hash_table_lookup(importer->frame->variables, LLVMGetOperand(instruction, is_store));
+    Value stored;
+    if (!variable)
+        import_memory_operation(importer, instruction, result);
+    else if (!is_store)
+        *result = *variable;
+    else if (import_value(importer, LLVMGetOperand(instruction, 0), &stored))
+        assign_value(importer, variable, &stored);
+    return !importer->error;
+}

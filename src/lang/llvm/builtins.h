@@ -1,0 +1,85 @@
+/* builtins.h: the functions that are atomic operations, fences or barriers by their name alone:
+ * OpenCL's builtins, PoCL's wrappers, libatomic's entries, and the GPU intrinsics. */
+#pragma once
+
+#include "lang/llvm/module.h"
+#include "program/rmw.h"
+
+#include <llvm-c/Core.h>
+
+typedef enum {
+    BUILTIN_LOAD,
+    BUILTIN_STORE,
+    BUILTIN_RMW,
+    BUILTIN_CMPXCHG,
+    BUILTIN_FENCE,
+    BUILTIN_BARRIER,
+} BuiltinKind;
+
+typedef enum {
+    FAMILY_OPENCL,
+    FAMILY_OPENCL_1,
+    FAMILY_LIBATOMIC,
+    FAMILY_INTRINSIC,
+} BuiltinFamily;
+
+/* What a parameter is for. A builtin's parameters are a string of these. */
+typedef enum {
+    PARAMETER_OBJECT = 'p',
+    PARAMETER_VALUE = 'v',
+    PARAMETER_VALUE_POINTER = 'V',
+    /* With the value itself, the old value is returned. With a pointer, the old value is written
+     * there after a failure, and the success is returned. */
+    PARAMETER_EXPECTED = 'e',
+    PARAMETER_EXPECTED_POINTER = 'E',
+    PARAMETER_RESULT_POINTER = 'R',
+    PARAMETER_SIZE = 'n',
+    PARAMETER_ORDER = 'o',
+    PARAMETER_FAILURE_ORDER = 'f',
+    PARAMETER_SCOPE = 's',
+    /* OpenCL's cl_mem_fence_flags. */
+    PARAMETER_MEMORIES = 'm',
+    PARAMETER_BARRIER = 'b',
+} Parameter;
+
+typedef enum {
+    BUILTIN_IS_WEAK = 1 << 0,
+    BUILTIN_RETURNS_NEW = 1 << 1,
+    /* It returns whether the old value was other than zero. */
+    BUILTIN_TESTS = 1 << 2,
+} BuiltinFlag;
+
+enum { MAX_BUILTIN_PARAMETERS = 6 };
+
+typedef struct Builtin {
+    BuiltinKind kind;
+    BuiltinFamily family;
+    char parameters[MAX_BUILTIN_PARAMETERS + 1];
+    RmwOperation operation;
+    unsigned flags;
+    /* These four hold where no parameter says otherwise. The width may be 0. */
+    Ordering ordering;
+    Scope scope;
+    unsigned operand;
+    unsigned width;
+} Builtin;
+
+/* By the function's name, and only if the types of its parameters fit. */
+bool builtin_find(LLVMValueRef function, Builtin *builtin);
+
+typedef enum { FENCE_LOCAL = 1 << 0, FENCE_GLOBAL = 1 << 1, FENCE_IMAGE = 1 << 2 } FenceFlag;
+
+/* One legal value of a parameter that selects an order, a scope or memories. */
+typedef struct {
+    uint64_t number;
+    /* An Ordering, a Scope or FenceFlags. */
+    unsigned meaning;
+    /* As the source language spells it, without its prefix: "relaxed", "work_group". */
+    const char *name;
+} Choice;
+
+enum { MAX_CHOICES = 8 };
+
+/* Returns how many it filled in, which is 0 for a parameter of any other kind. */
+unsigned builtin_choices(const Builtin *builtin, Parameter parameter, OpenclNumbering numbering,
+                         Choice choices[MAX_CHOICES]);

@@ -1,0 +1,408 @@
+/* Functions and control flow. Blocks are emitted in the order of the text, and calls are inlined.
+ */
+#include "base/limits.h"
+#include "lang/llvm/builtins.h"
+#include "lang/llvm/importer.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <string.h>
+
+bool import_unsupported(Importer *importer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail_at_va(&importer->error, ERROR_UNSUPPORTED, importer->position, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool import_unsupported_instruction(Importer *importer)
+{
+    if (!importer->instruction)
+        return import_unsupported(importer, "this constant expression is not supported");
+    const char *printed = instruction_printed(importer->module, importer->instruction);
+    return import_unsupported(importer, "unsupported instruction '%.*s'",
+                              (int)strcspn(printed, "\n"), printed);
+}
+
+bool import_type(Importer *importer, LLVMTypeRef type, PassedType *passed)
+{
+    if (passed_type_of(importer->module, type, passed))
+        return true;
+    char *name = LLVMPrintTypeToString(type);
+    import_unsupported(importer, "the type '%s' is not supported", name);
+    LLVMDisposeMessage(name);
+    return false;
+}
+
+Value new_registers(Importer *importer, const PassedType *type)
+{
+    Value value = {type->part_count};
+    for (unsigned i = 0; i < value.count; i++)
+        value.parts[i] = thread_temporary(importer->thread, type->parts[i].width);
+    return value;
+}
+
+void assign_value(Importer *importer, const Value *registers, const Value *value)
+{
+    for (unsigned i = 0; i < registers->count; i++)
+        emit_assign(importer->thread, importer->position, registers->parts[i], value->parts[i]);
+}
+
+void import_fault(Importer *importer, const Expr *condition, const char *message)
+{
+    Instr *fault = emit_instr(importer->thread, INSTR_FAULT, importer->position);
+    fault->condition = condition;
+    fault->message = message;
+}
+
+static void remember(Importer *importer, GHashTable *table, LLVMValueRef llvm, const Value *value)
+{
+    Value *copy = ARENA_NEW(importer->thread->arena, Value, 1);
+    *copy = *value;
+    g_hash_table_insert(table, llvm, copy);
+}
+
+/* Registers are made on first mention, since a use may stand before its definition. */
+static bool registers_in(Importer *importer, GHashTable *table, LLVMValueRef llvm, Value *value)
+{
+    const Value *known = g_hash_table_lookup(table, llvm);
+    if (known) {
+        *value = *known;
+        return true;
+    }
+    PassedType type;
+    if (!import_type(importer, LLVMTypeOf(llvm), &type))
+        return false;
+    *value = new_registers(importer, &type);
+    remember(importer, table, llvm, value);
+    return true;
+}
+
+bool import_value(Importer *importer, LLVMValueRef llvm, Value *value)
+{
+    if (LLVMIsAInstruction(llvm) || LLVMIsAArgument(llvm))
+        return registers_in(importer, importer->frame->values, llvm, value);
+    return import_constant(importer, llvm, value);
+}
+
+bool import_operation(Importer *importer, LLVMValueRef llvm, unsigned operand_count,
+                      Operation *operation)
+{
+    Value *operands = ARENA_NEW(importer->thread->arena, Value, operand_count);
+    PassedType *types = ARENA_NEW(importer->thread->arena, PassedType, operand_count);
+    *operation = (Operation){
+        .llvm = llvm, .operand_count = operand_count, .operands = operands, .operand_types = types};
+    for (unsigned i = 0; i < operand_count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(llvm, i);
+        if (!import_type(importer, LLVMTypeOf(operand), &types[i]) ||
+            !import_value(importer, operand, &operands[i]))
+            return false;
+    }
+    return import_type(importer, LLVMTypeOf(llvm), &operation->type);
+}
+
+static Label block_label(const Importer *importer, LLVMBasicBlockRef block)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(importer->frame->labels, block));
+}
+
+/* A phi reads its incoming registers only on entry to its block, and every predecessor sets them,
+ * so it does no harm to set them for a successor that is not taken. */
+static bool feed_phis(Importer *importer, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(to); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        unsigned index = 0;
+        while (LLVMGetIncomingBlock(phi, index) != from)
+            index++;
+        Value incoming;
+        Value value;
+        if (!registers_in(importer, importer->frame->incoming, phi, &incoming) ||
+            !import_value(importer, LLVMGetIncomingValue(phi, index), &value))
+            return false;
+        assign_value(importer, &incoming, &value);
+    }
+    return true;
+}
+
+static uint64_t case_value(LLVMValueRef instruction, unsigned successor)
+{
+#if LLVM_VERSION_MAJOR >= 22
+    return LLVMConstIntGetZExtValue(LLVMGetSwitchCaseValue(instruction, successor));
+#else
+    return LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 2 * successor));
+#endif
+}
+
+/* A `br` or a `switch`. */
+static bool import_jump(Importer *importer, LLVMValueRef jump)
+{
+    unsigned successors = LLVMGetNumSuccessors(jump);
+    for (unsigned i = 0; i < successors; i++) {
+        if (!feed_phis(importer, LLVMGetInstructionParent(jump), LLVMGetSuccessor(jump, i)))
+            return false;
+    }
+    bool is_switch = LLVMIsASwitchInst(jump);
+    Value tested = {0};
+    if (successors > 1 &&
+        !import_value(importer, is_switch ? LLVMGetOperand(jump, 0) : LLVMGetCondition(jump),
+                      &tested))
+        return false;
+    /* Successor 0 is a switch's default, and a branch's target for true. */
+    for (unsigned i = 1; i < successors; i++) {
+        uint64_t value = is_switch ? case_value(jump, i) : 0;
+        emit_branch(importer->thread, importer->position,
+                    expr_with_constant(OP_EQ, tested.parts[0], value),
+                    block_label(importer, LLVMGetSuccessor(jump, i)));
+    }
+    emit_branch(importer->thread, importer->position, NULL,
+                block_label(importer, LLVMGetSuccessor(jump, 0)));
+    return true;
+}
+
+static bool import_return(Importer *importer, LLVMValueRef instruction)
+{
+    Value value = {0};
+    if (LLVMGetNumOperands(instruction) &&
+        !import_value(importer, LLVMGetOperand(instruction, 0), &value))
+        return false;
+    assign_value(importer, &importer->frame->result, &value);
+    emit_branch(importer->thread, importer->position, NULL, importer->frame->exit);
+    return true;
+}
+
+static bool run_function(Importer *importer, LLVMValueRef function, const Value *arguments,
+                         Value *result);
+
+static bool inline_call(Importer *importer, LLVMValueRef callee, const Operation *call,
+                        Value *result)
+{
+    const char *name = value_name(callee);
+    const IrFunction *function = ir_module_find_function(importer->module, name);
+    if (function && function->unsupported)
+        return import_unsupported(importer, "in the call of @%s, %s", name, function->unsupported);
+    for (const Frame *frame = importer->frame; frame; frame = frame->caller) {
+        if (frame->function == callee)
+            return import_unsupported(importer, "@%s is recursive, which is not supported", name);
+    }
+    return run_function(importer, callee, call->operands, result);
+}
+
+static bool import_call(Importer *importer, LLVMValueRef instruction, Value *result)
+{
+    if (is_annotation(instruction))
+        return true;
+    LLVMValueRef callee = called_function(instruction);
+    if (!callee)
+        return import_unsupported(importer, "indirect calls and inline assembly are not supported");
+    const char *name = value_name(callee);
+    if (LLVMGetCalledFunctionType(instruction) != LLVMGlobalGetValueType(callee))
+        return fail_at(&importer->error, ERROR_INPUT, importer->position,
+                       "this call does not match the type of @%s", name);
+    Operation call;
+    if (!import_operation(importer, instruction, LLVMGetNumArgOperands(instruction), &call))
+        return false;
+    Builtin builtin;
+    if (!LLVMIsDeclaration(callee))
+        return inline_call(importer, callee, &call, result);
+    if (builtin_find(callee, &builtin))
+        return import_builtin(importer, &builtin, &call, result);
+    if (LLVMGetIntrinsicID(callee))
+        return import_intrinsic(importer, name, &call, result);
+    return import_unsupported(
+        importer, "call of @%s, which is neither defined in the module nor a known builtin", name);
+}
+
+/* `result` stays empty if there is nothing to assign. */
+static bool evaluate(Importer *importer, LLVMValueRef instruction, Value *result)
+{
+    Operation operation;
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMBr:
+    case LLVMSwitch:
+        return import_jump(importer, instruction);
+    case LLVMRet:
+        return import_return(importer, instruction);
+    case LLVMUnreachable:
+        import_fault(importer, NULL, "an execution reaches 'unreachable'");
+        return true;
+    case LLVMPHI:
+        return registers_in(importer, importer->frame->incoming, instruction, result);
+    case LLVMCall:
+        return import_call(importer, instruction, result);
+    case LLVMAlloca:
+        return true;
+    case LLVMLoad:
+    case LLVMStore:
+    case LLVMFence:
+    case LLVMAtomicCmpXchg:
+    case LLVMAtomicRMW:
+        return import_access(importer, instruction, result);
+    default:
+        if (LLVMIsATerminatorInst(instruction))
+            return import_unsupported_instruction(importer);
+        return import_operation(importer, instruction, (unsigned)LLVMGetNumOperands(instruction),
+                                &operation) &&
+               compute(importer, &operation, result);
+    }
+}
+
+static void move_to(Importer *importer, LLVMValueRef instruction)
+{
+    importer->instruction = instruction;
+    importer->position = instruction_position(importer->module, instruction);
+}
+
+static bool import_instruction(Importer *importer, LLVMValueRef instruction)
+{
+    move_to(importer, instruction);
+    if (importer->thread->instructions->len > MAX_STEPS)
+        return fail_at(&importer->error, ERROR_LIMIT, importer->position,
+                       "with its calls inlined, the function has more than %d instructions",
+                       MAX_STEPS);
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    if (instruction == LLVMGetFirstInstruction(block))
+        emit_label(importer->thread, block_label(importer, block));
+    Value result = {0};
+    Value registers = {0};
+    if (!evaluate(importer, instruction, &result) ||
+        (result.count && !import_value(importer, instruction, &registers)))
+        return false;
+    assign_value(importer, &registers, &result);
+    return true;
+}
+
+/* The name of an alloca that became a register stands for what it holds, as it did in C. */
+static void record_name(Importer *importer, LLVMValueRef instruction)
+{
+    const InstructionText *text = g_hash_table_lookup(importer->module->texts, instruction);
+    const Value *value = g_hash_table_lookup(importer->frame->variables, instruction);
+    LLVMTypeRef type = value ? LLVMGetAllocatedType(instruction) : LLVMTypeOf(instruction);
+    if (!value)
+        value = g_hash_table_lookup(importer->frame->values, instruction);
+    const char *name = *value_name(instruction) || !text ? value_name(instruction) : text->name;
+    if (!value || !name)
+        return;
+    Observable *observable = ARENA_NEW(importer->thread->arena, Observable, 1);
+    ScalarType scalar;
+    if (scalar_type_of(importer->module, type, &scalar)) {
+        describe_scalar(scalar, observable);
+        observable->value = value->parts[0];
+        if (scalar.kind == SCALAR_BFLOAT) {
+            observable->value = bfloat_to_float(observable->value);
+            observable->format = FORMAT_FLOAT;
+        }
+    }
+    g_hash_table_insert(importer->names, (char *)name, observable);
+}
+
+static bool import_body(Importer *importer)
+{
+    Frame *frame = importer->frame;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(frame->function); block;
+         block = LLVMGetNextBasicBlock(block))
+        g_hash_table_insert(frame->labels, block,
+                            GUINT_TO_POINTER(thread_new_label(importer->thread)));
+    FOR_EACH_INSTRUCTION(instruction, frame->function)
+    {
+        move_to(importer, instruction);
+        if (LLVMIsAAllocaInst(instruction) && !import_alloca(importer, instruction))
+            return false;
+    }
+    FOR_EACH_INSTRUCTION(instruction, frame->function)
+    {
+        if (!import_instruction(importer, instruction))
+            return false;
+        if (importer->names && !frame->caller)
+            record_name(importer, instruction);
+    }
+    emit_label(importer->thread, frame->exit);
+    return true;
+}
+
+/* Nothing in the callee assigns to the caller's registers, so the arguments need no copies, and
+ * those that are constants remain so. */
+static bool run_function(Importer *importer, LLVMValueRef function, const Value *arguments,
+                         Value *result)
+{
+    PassedType type;
+    if (!import_type(importer, LLVMGetReturnType(LLVMGlobalGetValueType(function)), &type))
+        return false;
+    if (importer->depth >= MAX_NESTING)
+        return fail_at(&importer->error, ERROR_LIMIT, importer->position,
+                       "calls are nested more than %d deep", MAX_NESTING);
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) incoming = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
+    Frame frame = {
+        .caller = importer->frame,
+        .function = function,
+        .values = values,
+        .incoming = incoming,
+        .variables = variables,
+        .labels = labels,
+        .result = new_registers(importer, &type),
+        .exit = thread_new_label(importer->thread),
+    };
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        remember(importer, values, LLVMGetParam(function, i), &arguments[i]);
+
+    LLVMValueRef call = importer->instruction;
+    importer->frame = &frame;
+    importer->depth++;
+    bool is_imported = import_body(importer);
+    importer->depth--;
+    importer->frame = frame.caller;
+    if (call)
+        move_to(importer, call);
+    *result = frame.result;
+    return is_imported;
+}
+
+static Value *group_arguments(Importer *importer, const Signature *signature,
+                              const Expr *const *arguments)
+{
+    Value *values = ARENA_NEW(importer->thread->arena, Value, signature->parameter_count);
+    for (unsigned i = 0; i < signature->parameter_count; i++) {
+        const PassedType *type = &signature->parameters[i];
+        values[i].count = type->part_count;
+        for (unsigned part = 0; part < type->part_count; part++)
+            values[i].parts[part] = expr_resize(*arguments++, type->parts[part].width);
+    }
+    return values;
+}
+
+bool import_function(Importer *importer, const IrFunction *function, const Expr *const *arguments,
+                     const Expr **results, GError **error)
+{
+    if (function->unsupported)
+        return fail_at(error, ERROR_UNSUPPORTED, function->position, "%s", function->unsupported);
+    g_autoptr(GHashTable) sites = g_hash_table_new(NULL, NULL);
+    importer->sites = sites;
+    importer->position = function->position;
+    const GPtrArray *instructions = importer->thread->instructions;
+    for (unsigned i = 0; i < instructions->len; i++)
+        importer->last_site = MAX(importer->last_site, ((Instr *)instructions->pdata[i])->site);
+
+    Value result;
+    if (!run_function(importer, importer->module->bodies->pdata[function->index],
+                      group_arguments(importer, &function->signature, arguments), &result)) {
+        g_propagate_error(error, g_steal_pointer(&importer->error));
+        return false;
+    }
+    for (unsigned i = 0; results && i < result.count; i++)
+        results[i] = result.parts[i];
+    return true;
+}
+
+bool ir_import(const IrModule *module, const IrFunction *function, Program *program, Thread *thread,
+               const Expr *const *arguments, const Expr **results, GError **error)
+{
+    g_mutex_lock(module->lock);
+    Importer importer = {module, program, thread};
+    bool is_imported = import_function(&importer, function, arguments, results, error);
+    g_mutex_unlock(module->lock);
+    return is_imported;
+}

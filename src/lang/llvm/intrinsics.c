@@ -1,0 +1,309 @@
+/* LLVM's intrinsics, other than the atomic ones. */
+#include "lang/llvm/importer.h"
+
+#include <string.h>
+
+enum { MAX_COPIED_SCALARS = 64 };
+
+/* Whether `name` is `stem`, perhaps with the types of an overload after it. */
+static bool has_stem(const char *name, const char *stem)
+{
+    size_t length = strlen(stem);
+    return strncmp(name, stem, length) == 0 && (name[length] == '\0' || name[length] == '.');
+}
+
+bool is_annotation(LLVMValueRef instruction)
+{
+    static const char *const stems[] = {
+        "llvm.lifetime",       "llvm.experimental.noalias.scope.decl",
+        "llvm.donothing",      "llvm.sideeffect",
+        "llvm.prefetch",       "llvm.x86.sse2.pause",
+        "llvm.fake.use",       "llvm.amdgcn.s.sleep",
+        "llvm.nvvm.nanosleep",
+    };
+    if (!LLVMIsACallInst(instruction) ||
+        LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind)
+        return false;
+    LLVMValueRef callee = LLVMGetCalledValue(instruction);
+    if (LLVMIsAInlineAsm(callee)) {
+        /* Empty assembly only restrains the optimiser, which gives a program no guarantee. */
+        size_t length = 0;
+        LLVMGetInlineAsmAsmString(callee, &length);
+        return length == 0;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(stems) && LLVMIsAFunction(callee); i++) {
+        if (has_stem(value_name(callee), stems[i]))
+            return true;
+    }
+    return false;
+}
+
+static uint64_t sign_bit(const Expr *value)
+{
+    return UINT64_C(1) << (value->width - 1);
+}
+
+static const Expr *first_argument(const Expr *const *arguments)
+{
+    return arguments[0];
+}
+
+static const Expr *absolute(const Expr *const *arguments)
+{
+    const Expr *value = arguments[0];
+    const Expr *zero = expr_constant_like(value, 0);
+    return expr_select(expr_binary(OP_SLT, value, zero), expr_binary(OP_SUB, zero, value), value);
+}
+
+static const Expr *float_absolute(const Expr *const *arguments)
+{
+    return expr_with_constant(OP_AND, arguments[0], ~sign_bit(arguments[0]));
+}
+
+static const Expr *copy_sign(const Expr *const *arguments)
+{
+    return expr_binary(OP_OR, float_absolute(arguments),
+                       expr_with_constant(OP_AND, arguments[1], sign_bit(arguments[1])));
+}
+
+static const Expr *mask_pointer(const Expr *const *arguments)
+{
+    const Expr *cleared = expr_resize(expr_not(arguments[1]), arguments[0]->width);
+    return expr_binary(OP_AND, arguments[0], expr_not(cleared));
+}
+
+static const Expr *saturating_sum(const Expr *const *arguments)
+{
+    const Expr *sum = expr_binary(OP_ADD, arguments[0], arguments[1]);
+    return expr_select(expr_binary(OP_ULT, sum, arguments[0]), expr_constant_like(sum, UINT64_MAX),
+                       sum);
+}
+
+static const Expr *swap_bytes(const Expr *const *arguments)
+{
+    const Expr *swapped = expr_extract(arguments[0], 0, 8);
+    for (unsigned bit = 8; bit < arguments[0]->width; bit += 8)
+        swapped = expr_concat(swapped, expr_extract(arguments[0], bit, 8));
+    return swapped;
+}
+
+static const Expr *count_ones(const Expr *const *arguments)
+{
+    const Expr *value = arguments[0];
+    const Expr *count = expr_constant_like(value, 0);
+    for (unsigned bit = 0; bit < value->width; bit++)
+        count = expr_binary(OP_ADD, count, expr_resize(expr_extract(value, bit, 1), value->width));
+    return count;
+}
+
+static const Expr *count_zeros(const Expr *value, bool from_top)
+{
+    const Expr *count = expr_constant_like(value, value->width);
+    for (unsigned zeros = value->width; zeros-- > 0;)
+        count = expr_select(expr_extract(value, from_top ? value->width - 1 - zeros : zeros, 1),
+                            expr_constant_like(value, zeros), count);
+    return count;
+}
+
+static const Expr *count_leading_zeros(const Expr *const *arguments)
+{
+    return count_zeros(arguments[0], true);
+}
+
+static const Expr *count_trailing_zeros(const Expr *const *arguments)
+{
+    return count_zeros(arguments[0], false);
+}
+
+static const Expr *funnel_shift(const Expr *const *arguments, bool is_left)
+{
+    const Expr *width = expr_constant_like(arguments[0], arguments[0]->width);
+    const Expr *amount = expr_binary(OP_UREM, arguments[2], width);
+    const Expr *rest = expr_binary(OP_SUB, width, amount);
+    return expr_binary(OP_OR, expr_binary(OP_SHL, arguments[0], is_left ? amount : rest),
+                       expr_binary(OP_LSHR, arguments[1], is_left ? rest : amount));
+}
+
+static const Expr *funnel_left(const Expr *const *arguments)
+{
+    return funnel_shift(arguments, true);
+}
+
+static const Expr *funnel_right(const Expr *const *arguments)
+{
+    return funnel_shift(arguments, false);
+}
+
+static bool import_assumption(Importer *importer, const Operation *call, Value *result)
+{
+    (void)result;
+    import_fault(importer, expr_not(call->operands[0].parts[0]),
+                 "an execution breaks this assumption");
+    return true;
+}
+
+static bool import_trap(Importer *importer, const Operation *call, Value *result)
+{
+    (void)call;
+    (void)result;
+    import_fault(importer, NULL, "an execution traps");
+    return true;
+}
+
+static bool import_overflow(Importer *importer, const Operation *call, Value *result)
+{
+    if (call->type.part_count != 2)
+        return import_unsupported_instruction(importer);
+    const char *name = value_name(called_function(call->llvm)) + strlen("llvm.");
+    bool is_sum = name[1] == 'a';
+    const Expr *left = call->operands[0].parts[0];
+    const Expr *right = call->operands[1].parts[0];
+    const Expr *wrapped = expr_binary(is_sum ? OP_ADD : OP_SUB, left, right);
+    /* Adding a negative number must give less, and subtracting one must give more. */
+    Operator less = name[0] == 's' ? OP_SLT : OP_ULT;
+    const Expr *overflows =
+        expr_binary(OP_XOR, expr_with_constant(less, right, 0),
+                    expr_binary(less, is_sum ? wrapped : left, is_sum ? left : wrapped));
+    *result = (Value){2, {wrapped, overflows}};
+    return true;
+}
+
+/* The type of the variable that `pointer` names, if it has exactly that size. */
+static LLVMTypeRef whole_variable_type(const Importer *importer, LLVMValueRef pointer,
+                                       uint64_t bytes)
+{
+    pointer = without_casts(pointer);
+    LLVMTypeRef type = NULL;
+    if (LLVMIsAAllocaInst(pointer))
+        type = LLVMGetAllocatedType(pointer);
+    else if (LLVMIsAGlobalVariable(pointer))
+        type = LLVMGlobalGetValueType(pointer);
+    return type && LLVMABISizeOfType(importer->module->layout, type) == bytes ? type : NULL;
+}
+
+/* The scalars that memcpy or memset touches: those of a variable that it names whole, or else one
+ * integer. */
+static bool touched_scalars(Importer *importer, const Operation *call, Leaf *leaves,
+                            unsigned *count)
+{
+    const Expr *length = call->operands[2].parts[0];
+    if (length->op == OP_CONSTANT) {
+        for (unsigned i = 0; i < 2; i++) {
+            LLVMTypeRef type =
+                whole_variable_type(importer, LLVMGetOperand(call->llvm, i), length->value);
+            if (type && type_leaves(importer->module, type, leaves, MAX_COPIED_SCALARS, count))
+                return true;
+        }
+        *count = length->value != 0;
+        leaves[0] = (Leaf){{SCALAR_INTEGER, 8 * (unsigned)length->value}};
+        if (length->value <= 8)
+            return true;
+    }
+    return import_unsupported(importer, "memcpy, memmove and memset are supported only on one "
+                                        "scalar or on a whole small variable");
+}
+
+static Access access_at(const Operation *call, unsigned operand, uint64_t offset)
+{
+    Access access = plain_access(call, operand);
+    access.address = expr_with_constant(OP_ADD, access.address, offset);
+    if (call->operands[3].parts[0]->value)
+        tags_add(&access.tags, "VOLATILE");
+    return access;
+}
+
+/* memcpy and memmove, whose second argument is a pointer, and memset, whose is a byte. */
+static bool import_fill(Importer *importer, const Operation *call, Value *result)
+{
+    (void)result;
+    Leaf leaves[MAX_COPIED_SCALARS];
+    const Expr *values[MAX_COPIED_SCALARS];
+    unsigned count = 0;
+    if (call->operand_count != 4 || call->operands[3].parts[0]->width != 1)
+        return import_unsupported_instruction(importer);
+    if (!touched_scalars(importer, call, leaves, &count))
+        return false;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned width = stored_width(leaves[i].type.width);
+        Access source = access_at(call, 1, leaves[i].offset);
+        values[i] = call->operand_types[1].parts[0].kind == SCALAR_POINTER
+                        ? access_load(importer, &source, width)
+                        : expr_with_constant(OP_MUL, expr_resize(call->operands[1].parts[0], width),
+                                             UINT64_MAX / UINT8_MAX);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        Access destination = access_at(call, 0, leaves[i].offset);
+        access_store(importer, &destination, values[i]);
+    }
+    return !importer->error;
+}
+
+/* An intrinsic is imported whole, or computed for each part, or is an operation of atomicrmw. */
+typedef struct {
+    const char *stem;
+    bool (*import)(Importer *importer, const Operation *call, Value *result);
+    const Expr *(*compute)(const Expr *const *arguments);
+    RmwOperation operation;
+} IntrinsicRow;
+
+static const IntrinsicRow intrinsics[] = {
+    {"llvm.abs", .compute = absolute},
+    {"llvm.assume", .import = import_assumption},
+    {"llvm.bswap", .compute = swap_bytes},
+    {"llvm.copysign", .compute = copy_sign},
+    {"llvm.ctlz", .compute = count_leading_zeros},
+    {"llvm.ctpop", .compute = count_ones},
+    {"llvm.cttz", .compute = count_trailing_zeros},
+    {"llvm.expect", .compute = first_argument},
+    {"llvm.fabs", .compute = float_absolute},
+    {"llvm.fshl", .compute = funnel_left},
+    {"llvm.fshr", .compute = funnel_right},
+    {"llvm.launder.invariant.group", .compute = first_argument},
+    {"llvm.maximum", .operation = RMW_FMAXIMUM},
+    {"llvm.maximumnum", .operation = RMW_FMAX},
+    {"llvm.maxnum", .operation = RMW_FMAX},
+    {"llvm.memcpy", .import = import_fill},
+    {"llvm.memmove", .import = import_fill},
+    {"llvm.memset", .import = import_fill},
+    {"llvm.minimum", .operation = RMW_FMINIMUM},
+    {"llvm.minimumnum", .operation = RMW_FMIN},
+    {"llvm.minnum", .operation = RMW_FMIN},
+    {"llvm.ptrmask", .compute = mask_pointer},
+    {"llvm.sadd.with.overflow", .import = import_overflow},
+    {"llvm.smax", .operation = RMW_MAX},
+    {"llvm.smin", .operation = RMW_MIN},
+    {"llvm.ssub.with.overflow", .import = import_overflow},
+    {"llvm.trap", .import = import_trap},
+    {"llvm.uadd.sat", .compute = saturating_sum},
+    {"llvm.uadd.with.overflow", .import = import_overflow},
+    {"llvm.umax", .operation = RMW_UMAX},
+    {"llvm.umin", .operation = RMW_UMIN},
+    {"llvm.usub.sat", .operation = RMW_USUB_SAT},
+    {"llvm.usub.with.overflow", .import = import_overflow},
+};
+
+static const Expr *compute_intrinsic(const IntrinsicRow *row, const Operation *call, unsigned part)
+{
+    const Expr *arguments[3] = {0};
+    for (unsigned i = 0; i < MIN(call->operand_count, G_N_ELEMENTS(arguments)); i++)
+        arguments[i] = call->operands[i].parts[part];
+    if (row->compute)
+        return row->compute(arguments);
+    return apply_rmw(row->operation, call->type.parts[part].kind, arguments[0], arguments[1]);
+}
+
+/* The verifier has checked the call against the intrinsic's type. */
+bool import_intrinsic(Importer *importer, const char *name, const Operation *call, Value *result)
+{
+    for (const IntrinsicRow *row = intrinsics; row < intrinsics + G_N_ELEMENTS(intrinsics); row++) {
+        if (!has_stem(name, row->stem))
+            continue;
+        if (row->import)
+            return row->import(importer, call, result);
+        result->count = call->type.part_count;
+        for (unsigned part = 0; part < result->count; part++)
+            result->parts[part] = compute_intrinsic(row, call, part);
+        return true;
+    }
+    return import_unsupported(importer, "the intrinsic @%s is not supported", name);
+}

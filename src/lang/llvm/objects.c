@@ -1,0 +1,216 @@
+/* Constants, global variables and allocas. `undef` and `poison` are read as zero. */
+#include "base/limits.h"
+#include "lang/llvm/importer.h"
+#include "program/arithmetic.h"
+
+enum { LOCAL_ADDRESS_SPACE = 3 };
+
+bool first_scalar_of(const IrModule *module, LLVMTypeRef type, ScalarType *scalar)
+{
+    for (unsigned depth = 0; member_count(type) && depth < MAX_NESTING; depth++)
+        type = member_type(type, 0);
+    return scalar_type_of(module, type, scalar);
+}
+
+void describe_scalar(ScalarType scalar, Observable *observable)
+{
+    observable->may_be_pointer = scalar.kind == SCALAR_POINTER;
+    if (scalar.kind == SCALAR_FLOAT)
+        observable->format = FORMAT_FLOAT;
+    else if (scalar.kind == SCALAR_INTEGER && scalar.width > 1)
+        observable->format = FORMAT_SIGNED;
+    else
+        observable->format = FORMAT_UNSIGNED;
+}
+
+static bool is_blank(LLVMValueRef constant)
+{
+    return LLVMIsNull(constant) || LLVMIsUndef(constant);
+}
+
+static bool import_members(Importer *importer, LLVMValueRef constant, Value *value)
+{
+    value->count = 0;
+    for (unsigned i = 0; i < member_count(LLVMTypeOf(constant)); i++) {
+        LLVMValueRef element = LLVMGetAggregateElement(constant, i);
+        Value member;
+        if (!element)
+            return import_unsupported(importer, "this constant is not supported");
+        if (!import_constant(importer, element, &member))
+            return false;
+        for (unsigned part = 0; part < member.count; part++)
+            value->parts[value->count++] = member.parts[part];
+    }
+    return true;
+}
+
+static bool import_scalar_constant(Importer *importer, LLVMValueRef constant, unsigned width,
+                                   Value *value)
+{
+    /* The cast is folded at once, and keeps the payload of a NaN. */
+    if (LLVMIsAConstantFP(constant))
+        constant =
+            LLVMConstBitCast(constant, LLVMIntTypeInContext(importer->module->context, width));
+    if (LLVMIsAConstantInt(constant)) {
+        *value = scalar_value(
+            thread_constant(importer->thread, width, LLVMConstIntGetZExtValue(constant)));
+        return true;
+    }
+    if (!LLVMIsAGlobalVariable(constant))
+        return import_unsupported(importer, "the address of a function, an alias or a block is "
+                                            "not supported as a value");
+    const Object *object = import_global(importer, constant);
+    if (object)
+        *value = scalar_value(object_address(object, importer->thread, width));
+    return object;
+}
+
+bool import_constant(Importer *importer, LLVMValueRef constant, Value *value)
+{
+    PassedType type;
+    Operation operation;
+    if (!import_type(importer, LLVMTypeOf(constant), &type))
+        return false;
+    if (is_blank(constant)) {
+        value->count = type.part_count;
+        for (unsigned i = 0; i < type.part_count; i++)
+            value->parts[i] = thread_constant(importer->thread, type.parts[i].width, 0);
+        return true;
+    }
+    if (LLVMIsAConstantExpr(constant))
+        return import_operation(importer, constant, (unsigned)LLVMGetNumOperands(constant),
+                                &operation) &&
+               compute(importer, &operation, value);
+    if (type.shape == SHAPE_SCALAR)
+        return import_scalar_constant(importer, constant, type.parts[0].width, value);
+    return import_members(importer, constant, value);
+}
+
+/* `expr` came from a constant, so it mentions no register. */
+static uint64_t fold(const Expr *expr)
+{
+    const Expr *const *operands = expr->operands;
+    if (expr->op == OP_CONSTANT)
+        return expr->value;
+    if (expr->op == OP_SELECT)
+        return fold(operands[fold(operands[0]) ? 1 : 2]);
+    return operator_apply(expr->op, expr->width, operands[0]->width, fold(operands[0]),
+                          operands[1] ? fold(operands[1]) : 0);
+}
+
+static bool initialise(Importer *importer, Object *object, uint64_t offset, LLVMValueRef constant)
+{
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (is_blank(constant))
+        return true;
+    if (!member_count(type) || LLVMIsAConstantExpr(constant)) {
+        Value value;
+        if (!import_constant(importer, constant, &value))
+            return false;
+        if (value.count > 1)
+            return import_unsupported(importer, "the initial value of @%s is not supported",
+                                      object->name);
+        object_set_initial(object, (unsigned)offset, stored_width(value.parts[0]->width) / 8,
+                           fold(value.parts[0]));
+        return true;
+    }
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
+        LLVMSizeOfTypeInBits(importer->module->layout, member_type(type, 0)) % 8)
+        return import_unsupported(importer, "a vector of bits in memory is not supported");
+    for (unsigned i = 0; i < member_count(type); i++) {
+        if (!initialise(importer, object, offset + member_offset(importer->module, type, i),
+                        LLVMGetAggregateElement(constant, i)))
+            return false;
+    }
+    return true;
+}
+
+static Object *add_object(Importer *importer, const char *name, LLVMTypeRef type, uint64_t count)
+{
+    const IrModule *module = importer->module;
+    ScalarType first;
+    if (!LLVMTypeIsSized(type) || !first_scalar_of(module, type, &first)) {
+        import_unsupported(importer, "the type of '%s' is not supported", name);
+        return NULL;
+    }
+    uint64_t bytes = MIN(LLVMABISizeOfType(module->layout, type), UINT32_MAX) * count;
+    Object *object =
+        program_add_object(importer->program, name, bytes, importer->position, &importer->error);
+    unsigned element_bytes = stored_width(first.width) / 8;
+    if (object && object->bytes % element_bytes == 0)
+        object->element_bytes = element_bytes;
+    return object;
+}
+
+/* A variable such as @0 has only its place in the module to go by. */
+static const char *global_name(Importer *importer, LLVMValueRef global)
+{
+    if (*value_name(global))
+        return value_name(global);
+    unsigned number = 0;
+    while ((global = LLVMGetPreviousGlobal(global)))
+        number += !*value_name(global);
+    return arena_printf(importer->thread->arena, "@%u", number);
+}
+
+Object *import_global(Importer *importer, LLVMValueRef global)
+{
+    const char *name = global_name(importer, global);
+    Object *object = program_find_object(importer->program, name);
+    if (object)
+        return object;
+    if (LLVMIsThreadLocal(global)) {
+        import_unsupported(importer, "the thread-local variable @%s is not supported", name);
+        return NULL;
+    }
+    object = add_object(importer, arena_strdup(importer->program->arena, name),
+                        LLVMGlobalGetValueType(global), 1);
+    if (!object)
+        return NULL;
+    bool is_local = LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == LOCAL_ADDRESS_SPACE;
+    tags_add(&object->tags, is_local ? "LOCAL" : "GLOBAL");
+    object->reach = is_local ? SCOPE_WORKGROUP : SCOPE_NONE;
+    LLVMValueRef initial = LLVMGetInitializer(global);
+    return !initial || initialise(importer, object, 0, initial) ? object : NULL;
+}
+
+static const char *local_name(Importer *importer, LLVMValueRef alloca)
+{
+    Arena *arena = importer->program->arena;
+    const char *stem = arena_printf(arena, "P%u.%s", importer->thread->index,
+                                    *value_name(alloca) ? value_name(alloca) : "local");
+    if (!program_find_object(importer->program, stem))
+        return stem;
+    return arena_printf(arena, "%s.%u", stem, importer->program->objects->len);
+}
+
+bool import_alloca(Importer *importer, LLVMValueRef alloca)
+{
+    LLVMValueRef count = LLVMGetOperand(alloca, 0);
+    /* Elsewhere it might run twice, and each run would need memory of its own. */
+    if (LLVMGetInstructionParent(alloca) != LLVMGetFirstBasicBlock(importer->frame->function) ||
+        !LLVMIsAConstantInt(count) || LLVMGetIntTypeWidth(LLVMTypeOf(count)) > 64)
+        return import_unsupported(importer,
+                                  "an alloca must be in the entry block, and of constant size");
+    Storage storage = alloca_storage(importer->module, alloca);
+    LLVMTypeRef allocated = LLVMGetAllocatedType(alloca);
+    Value *value = ARENA_NEW(importer->thread->arena, Value, 1);
+    PassedType type;
+    if (!import_type(importer, storage == STORAGE_REGISTERS ? allocated : LLVMTypeOf(alloca),
+                     &type))
+        return false;
+    if (storage == STORAGE_REGISTERS) {
+        *value = new_registers(importer, &type);
+        g_hash_table_insert(importer->frame->variables, alloca, value);
+        return true;
+    }
+    Object *object = add_object(importer, local_name(importer, alloca), allocated,
+                                MIN(LLVMConstIntGetZExtValue(count), UINT32_MAX));
+    if (!object)
+        return false;
+    object->is_private = storage == STORAGE_PRIVATE;
+    tags_add(&object->tags, "GLOBAL");
+    *value = scalar_value(object_address(object, importer->thread, type.parts[0].width));
+    g_hash_table_insert(importer->frame->values, alloca, value);
+    return true;
+}

@@ -1,0 +1,183 @@
+/* LLVM's types as flat lists of scalars. */
+#include "base/limits.h"
+#include "lang/llvm/parsed.h"
+
+#include <string.h>
+
+enum { LEAST_POINTER_WIDTH = 32 };
+
+bool scalar_type_of(const IrModule *module, LLVMTypeRef type, ScalarType *scalar)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMIntegerTypeKind:
+        *scalar = (ScalarType){SCALAR_INTEGER, LLVMGetIntTypeWidth(type)};
+        return scalar->width <= 64;
+    case LLVMHalfTypeKind:
+    case LLVMFloatTypeKind:
+    case LLVMDoubleTypeKind:
+        *scalar = (ScalarType){SCALAR_FLOAT, (unsigned)LLVMSizeOfTypeInBits(module->layout, type)};
+        return true;
+    case LLVMBFloatTypeKind:
+        *scalar = (ScalarType){SCALAR_BFLOAT, 16};
+        return true;
+    case LLVMPointerTypeKind:
+        *scalar = (ScalarType){SCALAR_POINTER, (unsigned)LLVMSizeOfTypeInBits(module->layout, type),
+                               LLVMGetPointerAddressSpace(type)};
+        return scalar->width >= LEAST_POINTER_WIDTH && scalar->width <= 64;
+    default:
+        return false;
+    }
+}
+
+uint64_t member_count(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind:
+        return LLVMCountStructElementTypes(type);
+    case LLVMArrayTypeKind:
+        return LLVMGetArrayLength2(type);
+    case LLVMVectorTypeKind:
+        return LLVMGetVectorSize(type);
+    default:
+        return 0;
+    }
+}
+
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned index)
+{
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, index)
+                                                       : LLVMGetElementType(type);
+}
+
+uint64_t member_offset(const IrModule *module, LLVMTypeRef type, unsigned index)
+{
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
+        return LLVMOffsetOfElement(module->layout, type, index);
+    return index * LLVMABISizeOfType(module->layout, LLVMGetElementType(type));
+}
+
+typedef struct {
+    const IrModule *module;
+    Leaf *leaves;
+    unsigned capacity;
+    unsigned count;
+} LeafWalk;
+
+static bool collect_leaves(LeafWalk *walk, LLVMTypeRef type, uint64_t offset, unsigned depth)
+{
+    uint64_t members = member_count(type);
+    if (!members) {
+        if (walk->count == walk->capacity)
+            return false;
+        Leaf *leaf = &walk->leaves[walk->count++];
+        leaf->offset = offset;
+        return scalar_type_of(walk->module, type, &leaf->type);
+    }
+    if (depth > MAX_NESTING || members > walk->capacity || !LLVMTypeIsSized(type))
+        return false;
+    for (unsigned i = 0; i < members; i++) {
+        if (!collect_leaves(walk, member_type(type, i),
+                            offset + member_offset(walk->module, type, i), depth + 1))
+            return false;
+    }
+    return true;
+}
+
+bool type_leaves(const IrModule *module, LLVMTypeRef type, Leaf *leaves, unsigned capacity,
+                 unsigned *count)
+{
+    LeafWalk walk = {module, leaves, capacity};
+    bool is_modelled = collect_leaves(&walk, type, 0, 0);
+    *count = walk.count;
+    return is_modelled;
+}
+
+bool passed_type_of(const IrModule *module, LLVMTypeRef type, PassedType *passed)
+{
+    *passed = (PassedType){SHAPE_VOID};
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind == LLVMVoidTypeKind)
+        return true;
+    Leaf leaves[MAX_VALUE_PARTS];
+    if (!type_leaves(module, type, leaves, MAX_VALUE_PARTS, &passed->part_count))
+        return false;
+    for (unsigned i = 0; i < passed->part_count; i++)
+        passed->parts[i] = leaves[i].type;
+    if (kind == LLVMVectorTypeKind)
+        passed->shape = SHAPE_VECTOR;
+    else
+        passed->shape = member_count(type) ? SHAPE_AGGREGATE : SHAPE_SCALAR;
+    return true;
+}
+
+static bool has_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, index,
+                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+static const char *read_passed_type(const IrModule *module, LLVMValueRef function,
+                                    LLVMAttributeIndex index, LLVMTypeRef type, PassedType *passed)
+{
+    static const char *const special_attributes[] = {"byval", "byref", "inalloca",  "preallocated",
+                                                     "sret",  "nest",  "swiftself", "swifterror"};
+    for (size_t i = 0; i < G_N_ELEMENTS(special_attributes); i++) {
+        if (has_attribute(function, index, special_attributes[i]))
+            return arena_printf(module->arena, "a '%s' parameter is not supported",
+                                special_attributes[i]);
+    }
+    if (!passed_type_of(module, type, passed)) {
+        char *name = LLVMPrintTypeToString(type);
+        const char *reason = arena_printf(module->arena, "the type '%s' is not supported", name);
+        LLVMDisposeMessage(name);
+        return reason;
+    }
+    passed->is_signext = has_attribute(function, index, "signext");
+    passed->is_zeroext = has_attribute(function, index, "zeroext");
+    passed->is_inreg = has_attribute(function, index, "inreg");
+    return NULL;
+}
+
+static CallingConvention convention_of(LLVMValueRef function)
+{
+    switch (LLVMGetFunctionCallConv(function)) {
+    case LLVMCCallConv:
+    case LLVMFastCallConv:
+    case LLVMPTXDeviceCallConv:
+    case LLVMSPIRFUNCCallConv:
+        return CONVENTION_C;
+    case LLVMPTXKernelCallConv:
+    case LLVMSPIRKERNELCallConv:
+    case LLVMAMDGPUKERNELCallConv:
+        return CONVENTION_KERNEL;
+    case LLVMAMDGPUVSCallConv:
+    case LLVMAMDGPUGSCallConv:
+    case LLVMAMDGPUPSCallConv:
+    case LLVMAMDGPUCSCallConv:
+    case LLVMAMDGPUHSCallConv:
+    case LLVMAMDGPULSCallConv:
+    case LLVMAMDGPUESCallConv:
+        return CONVENTION_SHADER;
+    default:
+        return CONVENTION_OTHER;
+    }
+}
+
+const char *signature_of(const IrModule *module, LLVMValueRef function, Signature *signature)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    if (LLVMIsFunctionVarArg(type))
+        return "a variable number of arguments is not supported";
+    unsigned count = LLVMCountParams(function);
+    PassedType *parameters = ARENA_NEW(module->arena, PassedType, count);
+    PassedType result;
+    const char *reason = read_passed_type(module, function, LLVMAttributeReturnIndex,
+                                          LLVMGetReturnType(type), &result);
+    for (unsigned i = 0; i < count && !reason; i++)
+        reason = read_passed_type(module, function, i + 1, LLVMTypeOf(LLVMGetParam(function, i)),
+                                  &parameters[i]);
+    if (!reason)
+        *signature =
+            (Signature){signature->name, convention_of(function), count, parameters, result};
+    return reason;
+}
