@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "lang/aarch64/aarch64.h"
+#include "lang/llvm/llvm.h"
 #include "lang/x86/x86.h"
 
 #include <string.h>
@@ -10,10 +11,7 @@
 extern const Target nvptx64_target;
 
 static const Target *const targets[] = {
-    &nvptx64_target,
-    &aarch64_target,
-    &x86_64_target,
-    NULL,
+    &nvptx64_target, &aarch64_target, &ir_target, &x86_64_target, NULL,
 };
 
 const Target *const *target_all(void)
