@@ -79,7 +79,10 @@ static void skip_blanks(Scanner *scanner)
         scanner->at = scanner->end;
     while (scanner->at < scanner->end) {
         char next = scanner->source->text[scanner->at];
-        if (g_ascii_isspace(next) && !(next == '\n' && scanner->newline_is_token)) {
+        if (next == '\n' && (scanner->comments & COMMENT_MARGIN)) {
+            size_t margin = strspn(scanner->source->text + scanner->at, "\n \t;");
+            scanner->at = MIN(scanner->at + margin, scanner->end);
+        } else if (g_ascii_isspace(next) && !(next == '\n' && scanner->newline_is_token)) {
             scanner->at++;
         } else if (g_ascii_isalnum(next)) {
             return;

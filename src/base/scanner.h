@@ -16,6 +16,7 @@ typedef enum {
     COMMENT_ML = 1 << 1, /* nested, as in herd */
     COMMENT_HASH = 1 << 2,
     COMMENT_SEMICOLON = 1 << 3,
+    COMMENT_MARGIN = 1 << 4, /* only the semicolons that start a line, for text inside comments */
 } CommentStyle;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "lang/c/c.h"
 #include "lang/lisa/hsa.h"
 #include "lang/lisa/lisa.h"
+#include "lang/llvm/llvm.h"
 #include "lang/ppc/ppc.h"
 #include "lang/ptx/ptx.h"
 #include "lang/riscv/riscv.h"
@@ -15,6 +16,7 @@
 
 /* clang-format off */
 static const Dialect *const dialects[] = {
+    &llvm_dialect,
     &c_dialect,
     &opencl_dialect,
     &lisa_dialect,
@@ -48,9 +50,7 @@ static bool is_ir(const Source *source)
         if (g_str_has_prefix(start, openings[i]))
             return true;
     }
-    size_t size = 0;
-    const char *bytes = g_bytes_get_data(source->bytes, &size);
-    return size >= 4 && (!memcmp(bytes, "BC\xC0\xDE", 4) || !memcmp(bytes, "\xDE\xC0\x17\x0B", 4));
+    return ir_is_bitcode(source);
 }
 
 static const Dialect *dialect_with_header(const char *header)

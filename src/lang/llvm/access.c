@@ -49,7 +49,7 @@ static bool check_width(Importer *importer, unsigned width)
            import_unsupported(importer, "an access of %u bits is not supported", width);
 }
 
-Access plain_access(const Operation *operation, unsigned operand)
+Access plain_access(const IrOperation *operation, unsigned operand)
 {
     return (Access){
         .ordering = ORDER_NON_ATOMIC,
@@ -258,7 +258,7 @@ static bool read_rmw_operation(Importer *importer, RmwOperation *operation)
 
 static bool import_memory_operation(Importer *importer, LLVMValueRef instruction, Value *result)
 {
-    Operation operation;
+    IrOperation operation;
     if (!import_operation(importer, instruction, (unsigned)LLVMGetNumOperands(instruction),
                           &operation))
         return false;

@@ -8,7 +8,7 @@
 typedef struct {
     Importer *importer;
     const Builtin *builtin;
-    const Operation *call;
+    const IrOperation *call;
     ScalarType type;
     /* What is stored, or combined with the old value; and what a compare-exchange expects. */
     const Expr *operand;
@@ -241,7 +241,7 @@ static bool prepare_access(BuiltinCall *use, Access *access)
     return true;
 }
 
-bool import_builtin(Importer *importer, const Builtin *builtin, const Operation *call,
+bool import_builtin(Importer *importer, const Builtin *builtin, const IrOperation *call,
                     Value *result)
 {
     BuiltinCall use = {importer, builtin, call};

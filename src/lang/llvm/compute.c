@@ -210,7 +210,7 @@ static const Expr *compute_binary(Importer *importer, LLVMOpcode opcode, ScalarK
 }
 
 /* One part of an operation that treats all parts alike. */
-static const Expr *compute_part(Importer *importer, const Operation *operation, LLVMOpcode opcode,
+static const Expr *compute_part(Importer *importer, const IrOperation *operation, LLVMOpcode opcode,
                                 unsigned part)
 {
     const Value *operands = operation->operands;
@@ -232,7 +232,7 @@ static const Expr *compute_part(Importer *importer, const Operation *operation, 
     return compute_binary(importer, opcode, from.kind, left, right);
 }
 
-static bool compute_address(Importer *importer, const Operation *operation, Value *result)
+static bool compute_address(Importer *importer, const IrOperation *operation, Value *result)
 {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(operation->llvm);
     if (operation->type.shape != SHAPE_SCALAR || !LLVMTypeIsSized(type) ||
@@ -279,7 +279,7 @@ static const Expr *is_lane(const Value *index, unsigned lane)
 }
 
 /* One part of an operation that moves parts about; NULL for any other. */
-static const Expr *move_part(const Importer *importer, const Operation *operation,
+static const Expr *move_part(const Importer *importer, const IrOperation *operation,
                              LLVMOpcode opcode, unsigned part)
 {
     const Value *operands = operation->operands;
@@ -311,7 +311,7 @@ static const Expr *move_part(const Importer *importer, const Operation *operatio
     }
 }
 
-static bool compute_bitcast(Importer *importer, const Operation *operation, Value *result)
+static bool compute_bitcast(Importer *importer, const IrOperation *operation, Value *result)
 {
     if (operation->operands[0].count == operation->type.part_count)
         *result = operation->operands[0];
@@ -323,7 +323,7 @@ static bool compute_bitcast(Importer *importer, const Operation *operation, Valu
     return true;
 }
 
-bool compute(Importer *importer, const Operation *operation, Value *result)
+bool compute(Importer *importer, const IrOperation *operation, Value *result)
 {
     LLVMOpcode opcode = LLVMIsAInstruction(operation->llvm)
                             ? LLVMGetInstructionOpcode(operation->llvm)

@@ -87,11 +87,11 @@ bool import_value(Importer *importer, LLVMValueRef llvm, Value *value)
 }
 
 bool import_operation(Importer *importer, LLVMValueRef llvm, unsigned operand_count,
-                      Operation *operation)
+                      IrOperation *operation)
 {
     Value *operands = ARENA_NEW(importer->thread->arena, Value, operand_count);
     PassedType *types = ARENA_NEW(importer->thread->arena, PassedType, operand_count);
-    *operation = (Operation){
+    *operation = (IrOperation){
         .llvm = llvm, .operand_count = operand_count, .operands = operands, .operand_types = types};
     for (unsigned i = 0; i < operand_count; i++) {
         LLVMValueRef operand = LLVMGetOperand(llvm, i);
@@ -175,7 +175,7 @@ static bool import_return(Importer *importer, LLVMValueRef instruction)
 static bool run_function(Importer *importer, LLVMValueRef function, const Value *arguments,
                          Value *result);
 
-static bool inline_call(Importer *importer, LLVMValueRef callee, const Operation *call,
+static bool inline_call(Importer *importer, LLVMValueRef callee, const IrOperation *call,
                         Value *result)
 {
     const char *name = value_name(callee);
@@ -200,7 +200,7 @@ static bool import_call(Importer *importer, LLVMValueRef instruction, Value *res
     if (LLVMGetCalledFunctionType(instruction) != LLVMGlobalGetValueType(callee))
         return fail_at(&importer->error, ERROR_INPUT, importer->position,
                        "this call does not match the type of @%s", name);
-    Operation call;
+    IrOperation call;
     if (!import_operation(importer, instruction, LLVMGetNumArgOperands(instruction), &call))
         return false;
     Builtin builtin;
@@ -217,7 +217,7 @@ static bool import_call(Importer *importer, LLVMValueRef instruction, Value *res
 /* `result` stays empty if there is nothing to assign. */
 static bool evaluate(Importer *importer, LLVMValueRef instruction, Value *result)
 {
-    Operation operation;
+    IrOperation operation;
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMBr:
     case LLVMSwitch:

@@ -52,7 +52,7 @@ typedef struct {
     unsigned operand_count;
     const Value *operands;
     const PassedType *operand_types;
-} Operation;
+} IrOperation;
 
 static inline Value scalar_value(const Expr *expr)
 {
@@ -71,7 +71,7 @@ bool import_type(Importer *importer, LLVMTypeRef type, PassedType *passed);
 bool import_value(Importer *importer, LLVMValueRef llvm, Value *value);
 /* Imports the first `operand_count` operands. */
 bool import_operation(Importer *importer, LLVMValueRef llvm, unsigned operand_count,
-                      Operation *operation);
+                      IrOperation *operation);
 Value new_registers(Importer *importer, const PassedType *type);
 void assign_value(Importer *importer, const Value *registers, const Value *value);
 /* `condition` may be NULL, and `message` must outlive the program. */
@@ -79,7 +79,7 @@ void import_fault(Importer *importer, const Expr *condition, const char *message
 
 /* compute.c: what has no effect on memory. */
 
-bool compute(Importer *importer, const Operation *operation, Value *result);
+bool compute(Importer *importer, const IrOperation *operation, Value *result);
 /* rmw_apply, for bfloat too. */
 const Expr *apply_rmw(RmwOperation operation, ScalarKind kind, const Expr *old,
                       const Expr *operand);
@@ -118,7 +118,7 @@ typedef struct {
 } Access;
 
 /* A non-atomic access through one operand. */
-Access plain_access(const Operation *operation, unsigned operand);
+Access plain_access(const IrOperation *operation, unsigned operand);
 const Expr *access_load(Importer *importer, const Access *access, unsigned width);
 void access_store(Importer *importer, const Access *access, const Expr *value);
 /* Returns the old value. */
@@ -134,9 +134,9 @@ bool import_access(Importer *importer, LLVMValueRef instruction, Value *result);
 
 /* intrinsics.c and builtin_calls.c: calls of functions that the module only declares. */
 
-bool import_intrinsic(Importer *importer, const char *name, const Operation *call, Value *result);
+bool import_intrinsic(Importer *importer, const char *name, const IrOperation *call, Value *result);
 /* An intrinsic that only advises the optimiser. */
 bool is_annotation(LLVMValueRef instruction);
 struct Builtin;
-bool import_builtin(Importer *importer, const struct Builtin *builtin, const Operation *call,
+bool import_builtin(Importer *importer, const struct Builtin *builtin, const IrOperation *call,
                     Value *result);

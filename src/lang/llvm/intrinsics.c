@@ -134,7 +134,7 @@ static const Expr *funnel_right(const Expr *const *arguments)
     return funnel_shift(arguments, false);
 }
 
-static bool import_assumption(Importer *importer, const Operation *call, Value *result)
+static bool import_assumption(Importer *importer, const IrOperation *call, Value *result)
 {
     (void)result;
     import_fault(importer, expr_not(call->operands[0].parts[0]),
@@ -142,7 +142,7 @@ static bool import_assumption(Importer *importer, const Operation *call, Value *
     return true;
 }
 
-static bool import_trap(Importer *importer, const Operation *call, Value *result)
+static bool import_trap(Importer *importer, const IrOperation *call, Value *result)
 {
     (void)call;
     (void)result;
@@ -150,7 +150,7 @@ static bool import_trap(Importer *importer, const Operation *call, Value *result
     return true;
 }
 
-static bool import_overflow(Importer *importer, const Operation *call, Value *result)
+static bool import_overflow(Importer *importer, const IrOperation *call, Value *result)
 {
     if (call->type.part_count != 2)
         return import_unsupported_instruction(importer);
@@ -183,7 +183,7 @@ static LLVMTypeRef whole_variable_type(const Importer *importer, LLVMValueRef po
 
 /* The scalars that memcpy or memset touches: those of a variable that it names whole, or else one
  * integer. */
-static bool touched_scalars(Importer *importer, const Operation *call, Leaf *leaves,
+static bool touched_scalars(Importer *importer, const IrOperation *call, Leaf *leaves,
                             unsigned *count)
 {
     const Expr *length = call->operands[2].parts[0];
@@ -203,7 +203,7 @@ static bool touched_scalars(Importer *importer, const Operation *call, Leaf *lea
                                         "scalar or on a whole small variable");
 }
 
-static Access access_at(const Operation *call, unsigned operand, uint64_t offset)
+static Access access_at(const IrOperation *call, unsigned operand, uint64_t offset)
 {
     Access access = plain_access(call, operand);
     access.address = expr_with_constant(OP_ADD, access.address, offset);
@@ -213,7 +213,7 @@ static Access access_at(const Operation *call, unsigned operand, uint64_t offset
 }
 
 /* memcpy and memmove, whose second argument is a pointer, and memset, whose is a byte. */
-static bool import_fill(Importer *importer, const Operation *call, Value *result)
+static bool import_fill(Importer *importer, const IrOperation *call, Value *result)
 {
     (void)result;
     Leaf leaves[MAX_COPIED_SCALARS];
@@ -241,7 +241,7 @@ static bool import_fill(Importer *importer, const Operation *call, Value *result
 /* An intrinsic is imported whole, or computed for each part, or is an operation of atomicrmw. */
 typedef struct {
     const char *stem;
-    bool (*import)(Importer *importer, const Operation *call, Value *result);
+    bool (*import)(Importer *importer, const IrOperation *call, Value *result);
     const Expr *(*compute)(const Expr *const *arguments);
     RmwOperation operation;
 } IntrinsicRow;
@@ -282,7 +282,8 @@ static const IntrinsicRow intrinsics[] = {
     {"llvm.usub.with.overflow", .import = import_overflow},
 };
 
-static const Expr *compute_intrinsic(const IntrinsicRow *row, const Operation *call, unsigned part)
+static const Expr *compute_intrinsic(const IntrinsicRow *row, const IrOperation *call,
+                                     unsigned part)
 {
     const Expr *arguments[3] = {0};
     for (unsigned i = 0; i < MIN(call->operand_count, G_N_ELEMENTS(arguments)); i++)
@@ -293,7 +294,7 @@ static const Expr *compute_intrinsic(const IntrinsicRow *row, const Operation *c
 }
 
 /* The verifier has checked the call against the intrinsic's type. */
-bool import_intrinsic(Importer *importer, const char *name, const Operation *call, Value *result)
+bool import_intrinsic(Importer *importer, const char *name, const IrOperation *call, Value *result)
 {
     for (const IntrinsicRow *row = intrinsics; row < intrinsics + G_N_ELEMENTS(intrinsics); row++) {
         if (!has_stem(name, row->stem))

@@ -5,4 +5,7 @@
 #include "lang/target.h"
 
 extern const Dialect llvm_dialect;
+/* llvm_dialect.read, with options, which may be NULL. */
+Program *ir_test_read(const Source *source, const IrOptions *options, GError **error);
+
 extern const Target ir_target;

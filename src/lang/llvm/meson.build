@@ -3,6 +3,8 @@ sources += files(
   'builtin_calls.c',
   'builtins.c',
   'compute.c',
+  'dialect.c',
+  'directives.c',
   'escape.c',
   'import.c',
   'intrinsics.c',

@@ -68,7 +68,7 @@ static bool import_scalar_constant(Importer *importer, LLVMValueRef constant, un
 bool import_constant(Importer *importer, LLVMValueRef constant, Value *value)
 {
     PassedType type;
-    Operation operation;
+    IrOperation operation;
     if (!import_type(importer, LLVMTypeOf(constant), &type))
         return false;
     if (is_blank(constant)) {
