@@ -3,6 +3,7 @@ test_sources = files(
   'cases.c',
   'cat_test.c',
   'main.c',
+  'ptx_test.c',
   'ppc_test.c',
   'riscv_test.c',
   'support.c',

@@ -3,15 +3,22 @@
 #include "base/suggest.h"
 #include "lang/aarch64/aarch64.h"
 #include "lang/llvm/llvm.h"
+#include "lang/ptx/ptx.h"
+#include "lang/spirv/spirv.h"
 #include "lang/x86/x86.h"
 
 #include <string.h>
 
 /* The registry: a line here and a line below for each target, in the order of their names. */
-extern const Target nvptx64_target;
 
 static const Target *const targets[] = {
-    &nvptx64_target, &aarch64_target, &ir_target, &x86_64_target, NULL,
+    &aarch64_target,
+    &ir_target,
+    &nvptx64_target,
+    &nvptx64_target,
+    &spirv64_target,
+    &x86_64_target,
+    NULL,
 };
 
 const Target *const *target_all(void)

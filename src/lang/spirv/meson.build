@@ -1,0 +1,15 @@
+sources += files(
+  'compute.c',
+  'control.c',
+  'convention.c',
+  'mapping.c',
+  'memory.c',
+  'module.c',
+  'opcodes.c',
+  'operand.c',
+  'pointer.c',
+  'semantics.c',
+  'target.c',
+  'text.c',
+  'type.c',
+)
