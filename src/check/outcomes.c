@@ -25,6 +25,7 @@ typedef struct {
     Query query;
     GError **error;
     bool has_failed;
+    bool met_value_cycle;
 } Listing;
 
 Enumerator *enumerator_new(Graph *graph, const Model *model, const CheckOptions *options)
@@ -44,6 +45,15 @@ Enumerator *enumerator_new(Graph *graph, const Model *model, const CheckOptions 
     }
     enumerator->search = search_new(graph, model, options->engine);
     return enumerator;
+}
+
+Enumerator *enumerator_clone(const Enumerator *original, const CheckOptions *options)
+{
+    Enumerator *clone = g_memdup2(original, sizeof *original);
+    clone->options = *options;
+    clone->search = search_new(clone->graph, clone->model, options->engine);
+    g_array_ref(clone->shown);
+    return clone;
 }
 
 void enumerator_free(Enumerator *enumerator)
@@ -184,16 +194,74 @@ static int compare_states(const void *left, const void *right, void *program)
     return state_compare(program, *(State *const *)left, *(State *const *)right);
 }
 
-static void list_states(Listing *listing)
+static void ask_for_states(Listing *listing, ExecutionFunction found)
 {
     const Enumerator *enumerator = listing->enumerator;
-    listing->outcomes->states = g_ptr_array_new_with_free_func(state_free);
     listing->query.distinct = (const Term *)enumerator->shown->data;
     listing->query.distinct_count = enumerator->shown->len;
-    ask(listing, enumerator->finishes, note_state);
+    ask(listing, enumerator->finishes, found);
     listing->query.distinct_count = 0;
-    g_ptr_array_sort_with_data(listing->outcomes->states, compare_states,
-                               (void *)enumerator->graph->program);
+}
+
+static bool is_listed(const Outcomes *outcomes, const Execution *execution)
+{
+    const Graph *graph = outcomes->graph;
+    for (unsigned i = 0; outcomes->states && i < outcomes->states->len; i++) {
+        const State *state = outcomes->states->pdata[i];
+        unsigned same = 0;
+        while (same < state->value_count &&
+               (!program_observable(graph->program, same)->is_shown ||
+                state->values[same] == execution->values[graph->observed[same]]))
+            same++;
+        if (same == state->value_count)
+            return true;
+    }
+    return false;
+}
+
+static bool note_thin_air(const Execution *execution, void *context)
+{
+    Outcomes *outcomes = ((Listing *)context)->outcomes;
+    if (is_listed(outcomes, execution))
+        return true;
+    outcomes->has_thin_air = true;
+    (outcomes->states ? note_state : note_verdict)(execution, context);
+    return false;
+}
+
+static bool is_raised(const Outcomes *outcomes, const Check *flag)
+{
+    for (unsigned i = 0; i < outcomes->flags->len; i++) {
+        if (g_array_index(outcomes->flags, RaisedFlag, i).flag == flag)
+            return true;
+    }
+    return false;
+}
+
+static void ask_for_flags(Listing *listing)
+{
+    const Model *model = listing->enumerator->model;
+    for (unsigned i = 0; i < model->flag_count; i++) {
+        listing->query.flag = &model->flags[i];
+        if (!is_raised(listing->outcomes, listing->query.flag))
+            ask(listing, listing->enumerator->may_flag, note_flag);
+    }
+    listing->query.flag = NULL;
+}
+
+/* Asks again whatever was answered with no, now that values may justify themselves. */
+static void admit_value_cycles(Listing *listing)
+{
+    const Enumerator *enumerator = listing->enumerator;
+    const Outcomes *outcomes = listing->outcomes;
+    listing->query.admits_value_cycles = true;
+    if (!outcomes->can_satisfy)
+        ask(listing, enumerator->satisfies, note_thin_air);
+    if (!outcomes->can_violate)
+        ask(listing, enumerator->violates, note_thin_air);
+    if (outcomes->states && !outcomes->has_thin_air)
+        ask_for_states(listing, note_thin_air);
+    ask_for_flags(listing);
 }
 
 Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError **error)
@@ -211,6 +279,7 @@ Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError
         (Query){.bindings = bindings,
                 .binding_count = graph->site_count,
                 .context = &listing,
+                .met_value_cycle = &listing.met_value_cycle,
                 .deadline = g_get_monotonic_time() +
                             (gint64)(enumerator->options.timeout_seconds * G_USEC_PER_SEC)};
 
@@ -219,13 +288,15 @@ Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError
         ask(&listing, enumerator->satisfies, note_verdict);
         ask(&listing, enumerator->violates, note_verdict);
     } else {
-        list_states(&listing);
+        outcomes->states = g_ptr_array_new_with_free_func(state_free);
+        ask_for_states(&listing, note_state);
     }
     ask(&listing, graph->cut, note_cut);
-    for (unsigned i = 0; i < model->flag_count; i++) {
-        listing.query.flag = &model->flags[i];
-        ask(&listing, enumerator->may_flag, note_flag);
-    }
+    ask_for_flags(&listing);
+    if (listing.met_value_cycle)
+        admit_value_cycles(&listing);
+    if (outcomes->states)
+        g_ptr_array_sort_with_data(outcomes->states, compare_states, (void *)graph->program);
     return listing.has_failed ? NULL : g_steal_pointer(&outcomes);
 }
 

@@ -60,6 +60,9 @@ typedef struct {
     /* Of RaisedFlag. */
     GArray *flags;
     bool has_race;
+    /* The model allows a state only through a value that is computed from itself. There may be one
+     * for every value, so beyond one, only those that bear on the verdict are listed. */
+    bool has_thin_air;
     Graph *owned_graph;
 } Outcomes;
 
@@ -76,6 +79,8 @@ typedef struct Enumerator Enumerator;
 
 /* Borrows `graph` and `model`. The graph must outlive the outcomes too. */
 Enumerator *enumerator_new(Graph *graph, const Model *model, const CheckOptions *options);
+/* One with an encoding of its own, which any thread may make. */
+Enumerator *enumerator_clone(const Enumerator *original, const CheckOptions *options);
 void enumerator_free(Enumerator *enumerator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Enumerator, enumerator_free)
 /* `choices` holds an option's index for each varied site. */

@@ -56,7 +56,7 @@ SearchStatus search_run(Search *search, const Query *query, GError **error)
     if (query->goal == TERM_FALSE)
         return SEARCH_COMPLETE;
     g_autoptr(GHashTable) found = found_new();
-    if (search->engine != ENGINE_SMT) {
+    if (search->engine != ENGINE_SMT && !query->admits_value_cycles) {
         SearchStatus status = run_direct(search, query, found, error);
         if (status != SEARCH_TIMED_OUT || search->engine == ENGINE_DIRECT ||
             g_get_monotonic_time() > query->deadline)

@@ -59,3 +59,4 @@ void cli_print(const char *text);
 extern const Command check_command;
 extern const Command gate_command;
 extern const Command models_command;
+extern const Command sweep_command;

@@ -10,5 +10,6 @@ sources += files(
   'interrupt.c',
   'models_command.c',
   'progress.c',
+  'sweep_command.c',
   'version.c',
 )

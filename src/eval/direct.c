@@ -332,8 +332,11 @@ static Branch explore(DirectEngine *engine, bool is_completing)
         return branch_on_source(engine, need.index, is_completing);
     if (need.kind == NEED_GUESS)
         return branch_both_ways(engine, NULL, need.index, is_completing);
-    if (need.kind == NEED_IMPOSSIBLE)
+    if (need.kind == NEED_IMPOSSIBLE) {
+        if (query->met_value_cycle)
+            *query->met_value_cycle = true;
         return BRANCH_EMPTY;
+    }
     OpenEdge edge;
     return find_open_edge(engine, &edge) ? branch_both_ways(engine, &edge, TERM_FALSE, true)
                                          : report(engine);

@@ -22,7 +22,8 @@ typedef bool (*ExecutionFunction)(const Execution *execution, void *context);
 /* Among the executions that the model allows, that satisfy `goal` and that raise `flag`, find one
  * for each distinct tuple of the `distinct` terms' values: with no such terms, one in all.
  *
- * An execution in which a value wider than a bit is computed from itself is no candidate. */
+ * An execution in which a value wider than a bit is computed from itself is no candidate, unless
+ * `admits_value_cycles`, which only Z3 can answer. */
 typedef struct {
     Term goal;
     /* One of the model's flags, or NULL. */
@@ -36,6 +37,9 @@ typedef struct {
     gint64 deadline;
     ExecutionFunction found;
     void *context;
+    bool admits_value_cycles;
+    /* If not NULL, it is set when the search passes over what may be such an execution. */
+    bool *met_value_cycle;
 } Query;
 
 /* The tuples that a query has found, as GBytes of uint64_t. An engine adds to it, and skips what

@@ -3,7 +3,7 @@
 #include "report/race.h"
 #include "report/states.h"
 
-static json_t *line_new(const char *path, const char *test, const char *model, const char *status)
+json_t *check_json_new(const char *path, const char *test, const char *model, const char *status)
 {
     json_t *line = json_pack("{si}", "schema", JSON_SCHEMA);
     json_set_text(line, "file", path);
@@ -18,6 +18,8 @@ static void set_verdict(json_t *line, const Outcomes *outcomes)
     json_object_set_new(line, "ok", json_boolean(outcomes_ok(outcomes)));
     json_set_text(line, "observation", observation_name(outcomes_observation(outcomes)));
     json_object_set_new(line, "race", json_boolean(outcomes->has_race));
+    if (outcomes->has_thin_air)
+        json_object_set_new(line, "thin_air", json_true());
     json_auto_t *flags = json_array();
     for (unsigned i = 0; i < outcomes->flags->len; i++) {
         const RaisedFlag *raised = &g_array_index(outcomes->flags, RaisedFlag, i);
@@ -33,8 +35,8 @@ static void set_verdict(json_t *line, const Outcomes *outcomes)
 
 void check_append_json(GString *out, const char *path, const Outcomes *outcomes, json_t *extra)
 {
-    json_auto_t *line = line_new(path, outcomes->graph->program->name, outcomes->model->name,
-                                 outcomes_status_name(outcomes->status));
+    json_auto_t *line = check_json_new(path, outcomes->graph->program->name, outcomes->model->name,
+                                       outcomes_status_name(outcomes->status));
     /* After a time-out nothing is known to be absent, and a script must not read it so. */
     bool is_decided = outcomes->status != OUTCOMES_TIMED_OUT;
     if (is_decided)
@@ -55,7 +57,7 @@ void check_append_json(GString *out, const char *path, const Outcomes *outcomes,
 void check_append_json_error(GString *out, const char *path, const char *test, const char *model,
                              const GError *error)
 {
-    json_auto_t *line = line_new(path, test, model, "error");
+    json_auto_t *line = check_json_new(path, test, model, "error");
     g_autofree char *message = error_summary(error);
     json_set_text(line, "message", message);
     g_autofree char *text = json_line(line);

@@ -13,15 +13,20 @@ static const struct {
     [QUANTIFIER_NOT_EXISTS] = {"Forbidden", "~exists"},
 };
 
-static void append_condition(GString *out, const Program *program)
+void check_append_condition(GString *out, const Program *program)
 {
     g_autofree char *condition = program_format_proposition(program, program->condition);
     g_string_append_printf(out, "Condition %s (%s)\n", quantifiers[program->quantifier].keyword,
                            condition);
 }
 
-static void append_flag_details(GString *out, const Outcomes *outcomes, const char *model)
+static void append_remarks(GString *out, const Outcomes *outcomes, const char *model)
 {
+    if (outcomes->has_thin_air)
+        g_string_append_printf(out,
+                               "Thin air%s%s: a value can justify itself, and so be anything; only "
+                               "some such states are listed\n",
+                               model ? " under " : "", model ? model : "");
     for (unsigned i = 0; i < outcomes->flags->len; i++) {
         const RaisedFlag *raised = &g_array_index(outcomes->flags, RaisedFlag, i);
         g_autofree char *description = flag_description(raised);
@@ -69,13 +74,13 @@ void check_append_text(GString *out, const Outcomes *outcomes)
     for (unsigned i = 0; i < outcomes->flags->len; i++)
         g_string_append_printf(out, "Flag %s\n",
                                g_array_index(outcomes->flags, RaisedFlag, i).flag->name);
-    append_condition(out, program);
+    check_append_condition(out, program);
     g_string_append_printf(out, "Observation %s %s", program->name,
                            observation_name(outcomes_observation(outcomes)));
     if (outcomes->states)
         g_string_append_printf(out, " %u %u", satisfying, violating);
     g_string_append_c(out, '\n');
-    append_flag_details(out, outcomes, NULL);
+    append_remarks(out, outcomes, NULL);
 }
 
 /* Rows of a label and a cell for each model. */
@@ -171,8 +176,8 @@ void check_append_table(GString *out, const Outcomes *const *outcomes, unsigned 
 
     g_string_append_printf(out, "Test %s %s\n", program->name,
                            quantifiers[program->quantifier].claim);
-    append_condition(out, program);
+    check_append_condition(out, program);
     columns_append(out, all_cells, count + 2);
     for (unsigned i = 0; i < count; i++)
-        append_flag_details(out, outcomes[i], outcomes[i]->model->name);
+        append_remarks(out, outcomes[i], outcomes[i]->model->name);
 }

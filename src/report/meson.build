@@ -21,4 +21,8 @@ sources += files(
   'scene_layout.c',
   'scene_route.c',
   'states.c',
+  'sweep_cells.c',
+  'sweep_data.c',
+  'sweep_layout.c',
+  'sweep_text.c',
 )

@@ -107,13 +107,15 @@ static void pose(SmtEngine *engine, const Query *query, Found *found, Formula ac
 }
 
 /* Most models exclude such cycles themselves, so they are ruled out only as they turn up. */
-static bool block_value_cycle(SmtEngine *engine)
+static bool block_value_cycle(SmtEngine *engine, const Query *query, Formula active)
 {
     const Execution *execution = engine->execution;
     g_autoptr(GArray) reads = g_array_new(FALSE, FALSE, sizeof(unsigned));
     g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(Term));
-    if (!replay_finds_value_cycle(execution, reads, conditions))
+    if (query->admits_value_cycles || !replay_finds_value_cycle(execution, reads, conditions))
         return false;
+    if (query->met_value_cycle)
+        *query->met_value_cycle = true;
     Solver *solver = engine->solver;
     Formula cycle = solver->yes;
     for (unsigned i = 0; i < reads->len; i++) {
@@ -128,7 +130,7 @@ static bool block_value_cycle(SmtEngine *engine)
             solver_and(solver, cycle,
                        smt_term_has_value(engine->terms, condition, execution->values[condition]));
     }
-    solver_require(solver, solver_not(solver, cycle));
+    solver_require_if(solver, active, solver_not(solver, cycle));
     return true;
 }
 
@@ -148,7 +150,7 @@ static SearchStatus enumerate(SmtEngine *engine, const Query *query, Found *foun
                     objection ? objection : "the values");
             return SEARCH_FAILED;
         }
-        if (block_value_cycle(engine))
+        if (block_value_cycle(engine, query, active))
             continue;
         if (!found_report(found, query, execution))
             return SEARCH_COMPLETE;

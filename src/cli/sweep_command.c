@@ -1,0 +1,158 @@
+#include "cli/check.h"
+
+#include "cli/progress.h"
+#include "report/check_report.h"
+#include "report/sweep_report.h"
+
+#include <stdio.h>
+
+enum { PRINT_AFTER_BYTES = 1 << 16 };
+
+typedef struct {
+    const CommonOptions *common;
+    const char *path;
+    SweepOptions options;
+    gboolean wants_csv;
+    gboolean wants_only_weakest;
+} SweepRequest;
+
+static void show_progress(size_t done, size_t total, void *progress)
+{
+    progress_show(progress, "sweeping", done, total);
+}
+
+static bool list_cells(Sweep *sweep, const CommonOptions *common, GError **error)
+{
+    size_t count = 0, begin = 0, end = 0;
+    if (!sweep_count_cells(sweep, &count, error))
+        return false;
+    cli_shard_range(common, count, &begin, &end);
+    Progress progress = progress_new();
+    bool is_listed = sweep_list(sweep, begin, end, common->jobs, show_progress, &progress, error);
+    progress_hide(&progress);
+    return is_listed;
+}
+
+/* The first shard has the heading and the last the weakest choices, so that they concatenate. */
+static bool is_last_shard(const CommonOptions *common)
+{
+    return common->shard == common->shard_count;
+}
+
+static void print_data(const SweepRequest *request, const Sweep *sweep)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    if (request->wants_csv && request->common->shard == 1)
+        sweep_append_csv_header(out, sweep);
+    for (size_t cell = sweep->begin; cell < sweep->end; cell++) {
+        if (request->wants_csv)
+            sweep_append_csv_cell(out, sweep, cell);
+        else
+            sweep_append_json_cell(out, request->path, sweep, cell);
+        if (out->len > PRINT_AFTER_BYTES) {
+            cli_print(out->str);
+            g_string_truncate(out, 0);
+        }
+    }
+    if (!request->wants_csv && is_last_shard(request->common))
+        sweep_append_json_weakest(out, request->path, sweep);
+    else if (request->wants_only_weakest)
+        sweep_append_csv_weakest(out, sweep);
+    cli_print(out->str);
+}
+
+static ExitStatus report(const SweepRequest *request, const Sweep *sweep)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (request->common->json || request->wants_csv) {
+        print_data(request, sweep);
+    } else {
+        sweep_append_text(text, sweep);
+        cli_print(text->str);
+        g_string_truncate(text, 0);
+    }
+    if (request->options.varies_scopes && !sweep_model_has_scopes(sweep))
+        g_string_append_printf(text, "%s: warning: %s has no scopes, so every scope acts alike\n",
+                               request->path, sweep->model->name);
+    ExitStatus status = check_append_warning(text, request->path, sweep->model->name, sweep->status,
+                                             request->common);
+    fputs(text->str, stderr);
+    return status;
+}
+
+static ExitStatus run_request(const SweepRequest *request)
+{
+    const CommonOptions *common = request->common;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Test) test = test_read(request->path, &error);
+    g_autoptr(Sweep) sweep =
+        test ? sweep_new(test, common->models, &request->options, &error) : NULL;
+    if (sweep && (request->wants_only_weakest || list_cells(sweep, common, &error)) &&
+        (!is_last_shard(common) || sweep_find_weakest(sweep, &error)))
+        return report(request, sweep);
+    if (common->json) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        check_append_json_error(line, request->path, test ? test->program->name : NULL,
+                                request->options.model, error);
+        cli_print(line->str);
+    }
+    return cli_report_error(error);
+}
+
+/* What is wrong with the choice of options, or NULL. */
+static const char *misuse(const SweepRequest *request, char **models)
+{
+    const CommonOptions *common = request->common;
+    if (!common->operands || common->operands[1])
+        return "sweep takes one file";
+    if (models && models[1])
+        return "sweep takes one model";
+    if (common->json && request->wants_csv)
+        return "give only one of --json and --csv";
+    if (common->shard_count > 1 &&
+        (request->wants_only_weakest || !(common->json || request->wants_csv)))
+        return "--shard splits the listing of --json or --csv, and nothing else of a sweep";
+    return NULL;
+}
+
+static ExitStatus run_sweep(char **arguments)
+{
+    g_auto(GStrv) models = NULL;
+    g_auto(GStrv) varied = NULL;
+    gboolean varies_scopes = false;
+    g_auto(CommonOptions) common = {0};
+    SweepRequest request = {&common};
+    const GOptionEntry entries[] = {
+        {"model", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &models, "A built-in model or a .cat file",
+         "MODEL"},
+        {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &varied,
+         "A site to vary: P1.0 is thread 1's first atomic (default: all)", "SITE"},
+        {"scopes", 0, 0, G_OPTION_ARG_NONE, &varies_scopes, "Vary the scopes too", NULL},
+        {"weakest", 0, 0, G_OPTION_ARG_NONE, &request.wants_only_weakest,
+         "Search for the weakest safe choices, and list no others", NULL},
+        {"csv", 0, 0, G_OPTION_ARG_NONE, &request.wants_csv, "Print every cell as CSV", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    if (!cli_parse(&sweep_command, entries, arguments, &common))
+        return EXIT_BAD_INPUT;
+    if (misuse(&request, models))
+        return cli_usage_error("%s", misuse(&request, models));
+    g_autofree char *joined = varied ? g_strjoinv(",", varied) : NULL;
+    g_auto(GStrv) sites = joined ? g_strsplit(*joined ? joined : ",", ",", 0) : NULL;
+    request.path = common.operands[0];
+    request.options = (SweepOptions){models ? models[0] : NULL,
+                                     (const char *const *)sites,
+                                     varies_scopes,
+                                     {common.engine, common.unroll, common.timeout_seconds}};
+    return run_request(&request);
+}
+
+const Command sweep_command = {
+    .name = "sweep",
+    .operands = "FILE",
+    .summary = "Try every choice of orderings, and find the weakest that are safe",
+    .examples = "  fenceline sweep --vary P0.1 --vary P1.0 mp-cas.ll\n"
+                "  fenceline sweep -m ptx --scopes --weakest spinlock.ll\n"
+                "  fenceline sweep -m c11 --csv sb.litmus > cells.csv\n",
+    .run = run_sweep,
+};
