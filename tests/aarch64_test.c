@@ -1,31 +1,12 @@
-#include "support.h"
+#include "cases.h"
 
-/* Runs the instructions, which ';' separates, with X8 pointing at an array {1, -2, 3}. */
-static char *run(const char *code)
-{
-    g_autofree char *text = g_strdup_printf(
-        "AArch64 T\n{ int t[3]={1,-2,3}; 0:X8=t; int64_t 0:X0; }\nP0;\n%s;\nlocations [0:X0;]\n",
-        code);
-    return check_text(text, NULL);
-}
-
-typedef struct {
-    const char *code;
-    const char *expected;
-} Case;
-
-static void assert_cases(const Case *cases, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char *said = run(cases[i].code);
-        if (!strstr(said, cases[i].expected))
-            fail_msg("%s: expected \"%s\" in:\n%s", cases[i].code, cases[i].expected, said);
-    }
-}
+/* One thread, with a register that points at an array. */
+static const char frame[] =
+    "AArch64 T\n{ int t[3]={1,-2,3}; 0:X8=t; int64_t 0:X0; }\nP0;\nCODE;\nlocations [0:X0;]\n";
 
 static void instructions_compute_what_the_manual_says(void **state)
 {
-    static const Case cases[] = {
+    static const CodeCase cases[] = {
         {"mov w0,#-1", "X0=4294967295;"},
         {"mov x0,#1; movk x0,#2,lsl #16", "X0=131073;"},
         {"mov w1,#255; add x0,xzr,w1,sxtb #2", "X0=-4;"},
@@ -52,7 +33,7 @@ static void instructions_compute_what_the_manual_says(void **state)
         {"bl Twice; bl Twice; ret xzr; Twice: add x0,x0,#2; ret", "X0=4;"},
         {"fmov s1,#1.5; fadd s1,s1,s1; fmov w0,s1", "X0=1077936128;"},
     };
-    assert_cases(cases, G_N_ELEMENTS(cases));
+    assert_cases_in(frame, cases);
 }
 
 static void conditions_agree_with_comparisons_in_c(void **state)
@@ -73,24 +54,50 @@ static void conditions_agree_with_comparisons_in_c(void **state)
             bits |= (unsigned)holds[bit] << bit;
         }
         g_autofree char *expected = g_strdup_printf("X0=%u;", bits);
-        assert_cases(&(Case){code->str, expected}, 1);
+        assert_counted_cases_in(frame, &(CodeCase){code->str, expected}, 1);
     }
 }
 
 static void a_store_exclusive_needs_its_reservation(void **state)
 {
-    g_autofree char *paired = run("ldxr w1,[x8]; stxr w0,w1,[x8]");
-    assert_contains(paired, "X0=0;");
-    assert_contains(paired, "X0=1;");
+    assert_verdict("AArch64 T\n{ 0:X1=x; }\nP0;\nldxr w2,[x1]; stxr w0,w2,[x1];\nexists (0:X0=0)",
+                   NULL, "Sometimes");
+    assert_verdict(
+        "AArch64 T\n{ 0:X1=x; }\nP0;\nldxr w2,[x1]; clrex; stxr w0,w2,[x1];\nexists (0:X0=0)", NULL,
+        "Never");
+}
 
-    g_autofree char *cleared = run("ldxr w1,[x8]; clrex; stxr w0,w1,[x8]");
-    assert_lacks(cleared, "X0=0;");
-    assert_contains(cleared, "X0=1;");
+static void system_level_tests_are_out_of_scope(void **state)
+{
+    static const CodeCase cases[] = {
+        {"Variant=precise,vmsa\n{ 0:X1=x; }", "does not model virtual memory"},
+        {"{ [PTE(x)]=(valid:0); }", "does not model virtual memory"},
+        {"{ 0:X1=x:red; }", "does not model memory tagging"},
+        {"{ 0:X1=instr:\"NOP\"; }", "does not model instruction fetch"},
+        {"(* Unlike PTE(x) *)\n{ 0:X1=; }", "expected a value"},
+        {"(* Variant=vmsa *)\nVariant=mixed\n{ 0:X1=x; }", "Always"},
+    };
+    assert_cases_in("AArch64 T\nCODE\nP0;\nNOP;\nforall (0:X0=0)\n", cases);
+}
+
+static void an_array_may_be_declared_late_and_compared_whole(void **state)
+{
+    static const CodeCase cases[] = {
+        {"forall (t={1,7})", "t[0]=1; t[1]=7;\nAlways"},
+        {"exists (t={7,1})", "Never"},
+        {"exists (t!={1,2})", "Always"},
+        {"locations [t;]", "t[0]=1; t[1]=7;"},
+        {"final (t[1]=7); with tso: ~exists; default: exists;", "Always"},
+        {"exists (t={1})", "expected ','"},
+        {"exists (t={1,7,0})", "expected '}'"},
+    };
+    assert_cases_in("AArch64 T\n{ 0:X1=t; 0:X2=7; int t[2]={1,2}; }\nP0;\nSTR W2,[X1,#4];\nCODE\n",
+                    cases);
 }
 
 static void what_is_not_modelled_says_so(void **state)
 {
-    static const Case cases[] = {
+    static const CodeCase cases[] = {
         {"tlbi vmalle1is", "virtual memory"},
         {"stg x1,[x8]", "memory tagging"},
         {"ic ivau,x8", "instruction fetch"},
@@ -106,7 +113,7 @@ static void what_is_not_modelled_says_so(void **state)
         {"ldxr w1,[x8]; stxr wzr,wzr,[x8]", "UNPREDICTABLE"},
         {"br x8", "jumps to an address"},
     };
-    assert_cases(cases, G_N_ELEMENTS(cases));
+    assert_cases_in(frame, cases);
 }
 
 /* The second thread's instructions, which ';' separates, against a thread that has `first`. */
@@ -189,6 +196,8 @@ static void only_one_instruction_that_acquires_and_releases_is_a_full_barrier(vo
 TEST_SUITE(aarch64, cmocka_unit_test(instructions_compute_what_the_manual_says),
            cmocka_unit_test(conditions_agree_with_comparisons_in_c),
            cmocka_unit_test(a_store_exclusive_needs_its_reservation),
+           cmocka_unit_test(system_level_tests_are_out_of_scope),
+           cmocka_unit_test(an_array_may_be_declared_late_and_compared_whole),
            cmocka_unit_test(what_is_not_modelled_says_so),
            cmocka_unit_test(an_atomic_into_the_zero_register_does_not_acquire),
            cmocka_unit_test(a_pick_orders_writes_and_needs_an_isb_for_reads),

@@ -1,4 +1,5 @@
 test_sources = files(
+  'aarch64_test.c',
   'base_test.c',
   'cases.c',
   'cat_test.c',
@@ -7,6 +8,7 @@ test_sources = files(
   'ppc_test.c',
   'riscv_test.c',
   'support.c',
+  'x86_test.c',
 )
 
 test(

@@ -1,26 +1,12 @@
-#include "support.h"
+#include "cases.h"
 
-typedef struct {
-    const char *code;
-    const char *expected;
-} Case;
-
-/* Runs each case's instructions, which ';' separates, with RDI pointing at an array {1, -2, 3}. */
-static void assert_cases(const Case *cases, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char *text = g_strdup_printf("X86_64 T\n{ int t[3]={1,-2,3}; 0:rdi=t; int64_t "
-                                                "0:rax; }\nP0;\n%s;\nlocations [0:rax;]\n",
-                                                cases[i].code);
-        g_autofree char *said = check_text(text, NULL);
-        if (!strstr(said, cases[i].expected))
-            fail_msg("%s: expected \"%s\" in:\n%s", cases[i].code, cases[i].expected, said);
-    }
-}
+/* One thread, with a register that points at an array. */
+static const char frame[] =
+    "X86_64 T\n{ int t[3]={1,-2,3}; 0:rdi=t; int64_t 0:rax; }\nP0;\nCODE;\nlocations [0:rax;]\n";
 
 static void only_a_32_bit_write_clears_the_rest_of_a_register(void **state)
 {
-    static const Case cases[] = {
+    static const CodeCase cases[] = {
         {"movq $-1,%rax; movl $1,%eax", "rax=1;"},
         {"movq $-1,%rax; movw $0,%ax", "rax=-65536;"},
         {"movq $-1,%rax; movb $0,%ah", "rax=-65281;"},
@@ -28,12 +14,12 @@ static void only_a_32_bit_write_clears_the_rest_of_a_register(void **state)
         {"movq $0x100000001,%rax; lock cmpxchgl %ecx,(%rdi)", "rax=4294967297;"},
         {"movq $0x100000002,%rax; lock cmpxchgl %ecx,(%rdi)", "rax=1;"},
     };
-    assert_cases(cases, G_N_ELEMENTS(cases));
+    assert_cases_in(frame, cases);
 }
 
 static void instructions_compute_what_the_manual_says(void **state)
 {
-    static const Case cases[] = {
+    static const CodeCase cases[] = {
         {"movl $1,%ecx; movslq (%rdi,%rcx,4),%rax", "rax=-2;"},
         {"movl $3,%ecx; leaq -1(%rcx,%rcx,8),%rax", "rax=26;"},
         {"movl $5,%eax; lock xaddl %eax,8(%rdi); addl 8(%rdi),%eax", "rax=11;"},
@@ -49,7 +35,7 @@ static void instructions_compute_what_the_manual_says(void **state)
         {"movl $0x7fc00000,%ecx; movd %ecx,%xmm1; ucomiss %xmm1,%xmm1; setp %al", "rax=1;"},
         {"movl $7,%ecx; pinsrw $5,%ecx,%xmm0; movaps %xmm0,%xmm1; pextrw $5,%xmm1,%eax", "rax=7;"},
     };
-    assert_cases(cases, G_N_ELEMENTS(cases));
+    assert_cases_in(frame, cases);
 }
 
 static void conditions_agree_with_comparisons_in_c(void **state)
@@ -69,13 +55,13 @@ static void conditions_agree_with_comparisons_in_c(void **state)
             bits = 2 * bits + holds[bit];
         }
         g_autofree char *expected = g_strdup_printf("rax=%u;", bits);
-        assert_cases(&(Case){code->str, expected}, 1);
+        assert_counted_cases_in(frame, &(CodeCase){code->str, expected}, 1);
     }
 }
 
 static void what_is_not_modelled_says_so(void **state)
 {
-    static const Case cases[] = {
+    static const CodeCase cases[] = {
         {"movntil %eax,(%rdi)", "non-temporal"},
         {"lock cmpxchg16b (%rdi)", "pairs of registers"},
         {"movaps (%rdi),%xmm0", "vectors are out of scope"},
@@ -88,7 +74,7 @@ static void what_is_not_modelled_says_so(void **state)
         {"addl %eax", "too few operands"},
         {"movl %exx,%eax", "'%exx' is not an x86 register"},
     };
-    assert_cases(cases, G_N_ELEMENTS(cases));
+    assert_cases_in(frame, cases);
 }
 
 static void intel_syntax_puts_the_destination_first(void **state)

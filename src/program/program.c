@@ -44,6 +44,17 @@ Thread *program_add_thread(Program *program, Position position, GError **error)
     return thread;
 }
 
+bool object_resize(Program *program, Object *object, uint64_t bytes, Position position,
+                   GError **error)
+{
+    if (bytes > MAX_OBJECT_BYTES)
+        return fail_at(error, ERROR_LIMIT, position, "'%s' is larger than the limit of %d bytes",
+                       object->name, MAX_OBJECT_BYTES);
+    object->bytes = object->element_bytes = (unsigned)bytes;
+    object->initial = arena_alloc(program->arena, bytes);
+    return true;
+}
+
 Object *program_add_object(Program *program, const char *name, uint64_t bytes, Position position,
                            GError **error)
 {
@@ -51,16 +62,11 @@ Object *program_add_object(Program *program, const char *name, uint64_t bytes, P
         fail_at(error, ERROR_LIMIT, position, "more variables than the limit of %d", MAX_OBJECTS);
         return NULL;
     }
-    if (bytes > MAX_OBJECT_BYTES) {
-        fail_at(error, ERROR_LIMIT, position, "'%s' is larger than the limit of %d bytes", name,
-                MAX_OBJECT_BYTES);
-        return NULL;
-    }
     Object *object = ARENA_NEW(program->arena, Object, 1);
     object->name = arena_strdup(program->arena, name);
     object->address = FIRST_ADDRESS + (uint64_t)program->objects->len * ADDRESS_STRIDE;
-    object->bytes = object->element_bytes = (unsigned)bytes;
-    object->initial = arena_alloc(program->arena, bytes);
+    if (!object_resize(program, object, bytes, position, error))
+        return NULL;
     g_ptr_array_add(program->objects, object);
     return object;
 }

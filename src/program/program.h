@@ -58,6 +58,9 @@ Thread *program_add_thread(Program *program, Position position, GError **error);
 /* Zeroed. NULL beyond MAX_OBJECTS or MAX_OBJECT_BYTES. */
 Object *program_add_object(Program *program, const char *name, uint64_t bytes, Position position,
                            GError **error);
+/* Zeroes the object, which keeps its address. Fails beyond MAX_OBJECT_BYTES. */
+bool object_resize(Program *program, Object *object, uint64_t bytes, Position position,
+                   GError **error);
 Object *program_find_object(const Program *program, const char *name);
 /* The object that holds the address, or NULL. */
 const Object *program_object_at(const Program *program, uint64_t address);

@@ -102,14 +102,17 @@ static void read_array(Litmus *litmus, Entry *entry)
         scanner_fail_at(scanner, ERROR_INPUT, entry->position,
                         "an array needs a type and a length, as in 'int %s[2] = {0, 1}'",
                         entry->name);
-    if (g_hash_table_contains(litmus->locations, entry->name))
-        scanner_fail_at(scanner, ERROR_INPUT, entry->position,
-                        "the array '%s' must be declared once, before any other mention",
-                        entry->name);
     unsigned bytes = type_bytes(entry->type);
-    Location *location = litmus_add_location(
-        litmus, entry->name, MIN(count, (uint64_t)MAX_OBJECT_BYTES + 1) * bytes, entry->position);
+    Location *location = litmus_location(litmus, entry->name, entry->position);
     if (!location)
+        return;
+    if (location->is_initialised || location->has_type)
+        scanner_fail_at(scanner, ERROR_INPUT, entry->position, "'%s' is in the initial state twice",
+                        entry->name);
+    if (scanner_failed(scanner) ||
+        !object_resize(litmus->program, location->object,
+                       MIN(count, (uint64_t)MAX_OBJECT_BYTES + 1) * bytes, entry->position,
+                       scanner->error))
         return;
     *location =
         (Location){location->object,   true, entry->type, .is_array = true, .is_initialised = true,

@@ -75,6 +75,27 @@ static void read_register(Reader *reader, uint64_t thread, Observable *observabl
                         observable->thread, name);
 }
 
+static unsigned element_count(const Object *object)
+{
+    return object->element_bytes ? object->bytes / object->element_bytes : 0;
+}
+
+static Observable element_of(Reader *reader, Observable array, uint64_t index)
+{
+    if (index >= element_count(array.object))
+        scanner_fail_at(reader->scanner, ERROR_INPUT, array.position,
+                        "'%s' has no element %" PRId64, array.key, (int64_t)index);
+    Observable element = array;
+    element.offset = (unsigned)index * array.object->element_bytes;
+    element.key = arena_printf(reader->program->arena, "%s[%" PRIu64 "]", array.key, index);
+    return element;
+}
+
+static bool is_whole_array(const Observable *place)
+{
+    return place->object && element_count(place->object) > 1 && !g_str_has_suffix(place->key, "]");
+}
+
 static void read_location(Reader *reader, Observable *observable)
 {
     Scanner *scanner = reader->scanner;
@@ -92,18 +113,11 @@ static void read_location(Reader *reader, Observable *observable)
     }
     if (!scanner_accept(scanner, "["))
         return;
-    uint64_t index = scanner_expect_integer(scanner, "an index");
+    *observable = element_of(reader, *observable, scanner_expect_integer(scanner, "an index"));
     scanner_expect(scanner, "]");
-    const Object *object = observable->object;
-    if (object->element_bytes == 0 || index >= object->bytes / object->element_bytes)
-        scanner_fail_at(scanner, ERROR_INPUT, observable->position, "'%s' has no element %" PRId64,
-                        name, (int64_t)index);
-    observable->offset = (unsigned)index * object->element_bytes;
-    observable->key = arena_printf(reader->program->arena, "%s[%" PRIu64 "]", name, index);
 }
 
-/* Returns the observable's index, which means nothing after a failure. */
-static unsigned read_observable(Reader *reader)
+static Observable read_place(Reader *reader)
 {
     Scanner *scanner = reader->scanner;
     Observable observable = {.position = scanner_position(scanner), .format = FORMAT_SIGNED};
@@ -118,6 +132,13 @@ static unsigned read_observable(Reader *reader)
         if (is_bracketed)
             scanner_expect(scanner, "]");
     }
+    return observable;
+}
+
+/* Returns the observable's index, which means nothing after a failure. */
+static unsigned observe(Reader *reader, Observable observable)
+{
+    Scanner *scanner = reader->scanner;
     if (reader->program->observables->len >= MAX_EXPRESSION_SIZE)
         scanner_fail_at(scanner, ERROR_LIMIT, observable.position,
                         "more than %d values are observed", MAX_EXPRESSION_SIZE);
@@ -198,13 +219,10 @@ static uint64_t read_value(Reader *reader, Observable *compared)
     return scanner_failed(scanner) ? 0 : target.object->address + target.offset;
 }
 
-static Tree read_comparison(Reader *reader)
+static Tree read_right_side(Reader *reader, Observable left)
 {
     Scanner *scanner = reader->scanner;
-    Proposition atom = {.kind = PROPOSITION_HAS_VALUE, .observable = read_observable(reader)};
-    bool is_negated = scanner_accept(scanner, "!=") || scanner_accept(scanner, "<>");
-    if (!is_negated && !scanner_accept(scanner, "=="))
-        scanner_expect(scanner, "=");
+    Proposition atom = {.kind = PROPOSITION_HAS_VALUE, .observable = observe(reader, left)};
     if (scanner_failed(scanner))
         return (Tree){0};
 
@@ -212,11 +230,34 @@ static Tree read_comparison(Reader *reader)
     uint64_t thread = 0;
     if (scanner_sees(scanner, "[") || thread_prefix_accept(&ahead, &thread)) {
         atom.kind = PROPOSITION_SAME_VALUE;
-        atom.other = read_observable(reader);
+        atom.other = observe(reader, read_place(reader));
     } else {
         atom.value = read_value(reader, program_observable(reader->program, atom.observable));
     }
-    Tree tree = make_tree(reader, atom, 1);
+    return make_tree(reader, atom, 1);
+}
+
+/* After the '{' of "x={1,2}". */
+static Tree read_elements(Reader *reader, Observable array)
+{
+    Tree tree = read_right_side(reader, element_of(reader, array, 0));
+    for (unsigned i = 1; i < element_count(array.object) && scanner_expect(reader->scanner, ",");
+         i++)
+        tree = combine(reader, PROPOSITION_AND, tree,
+                       read_right_side(reader, element_of(reader, array, i)));
+    scanner_expect(reader->scanner, "}");
+    return tree;
+}
+
+static Tree read_comparison(Reader *reader)
+{
+    Scanner *scanner = reader->scanner;
+    Observable left = read_place(reader);
+    bool is_negated = scanner_accept(scanner, "!=") || scanner_accept(scanner, "<>");
+    if (!is_negated && !scanner_accept(scanner, "=="))
+        scanner_expect(scanner, "=");
+    Tree tree = left.object && scanner_accept(scanner, "{") ? read_elements(reader, left)
+                                                            : read_right_side(reader, left);
     return is_negated ? negate(reader, tree) : tree;
 }
 
@@ -277,9 +318,14 @@ static void read_locations(Reader *reader)
     Scanner *scanner = reader->scanner;
     scanner_expect(scanner, "[");
     while (!scanner_failed(scanner) && !scanner_accept(scanner, "]")) {
-        unsigned index = read_observable(reader);
-        if (scanner_accept(scanner, "*"))
-            program_observable(reader->program, index)->may_be_pointer = true;
+        Observable place = read_place(reader);
+        bool is_pointer = scanner_accept(scanner, "*");
+        bool is_array = is_whole_array(&place);
+        for (unsigned i = 0; i < (is_array ? element_count(place.object) : 1); i++) {
+            unsigned index = observe(reader, is_array ? element_of(reader, place, i) : place);
+            if (is_pointer && !scanner_failed(scanner))
+                program_observable(reader->program, index)->may_be_pointer = true;
+        }
         if (!scanner_sees(scanner, "]") && !scanner_accept(scanner, ","))
             scanner_expect(scanner, ";");
     }
@@ -293,10 +339,25 @@ static bool accept_quantifier(Scanner *scanner, Quantifier *quantifier)
         *quantifier = is_negated ? QUANTIFIER_NOT_EXISTS : QUANTIFIER_EXISTS;
     else if (!is_negated && scanner_accept(&ahead, "forall"))
         *quantifier = QUANTIFIER_FORALL;
+    else if (!is_negated && scanner_accept(&ahead, "final") && scanner_sees(&ahead, "("))
+        *quantifier = QUANTIFIER_EXISTS;
     else
         return false;
     *scanner = ahead;
     return true;
+}
+
+/* herd's oldest tests ask "final (...)", and then note what some models should say: "with tso:
+ * ~exists; default: exists;". herd ignores those notes too. */
+static void skip_kinds(Scanner *scanner)
+{
+    Quantifier quantifier;
+    while (scanner_accept_name(scanner)) {
+        scanner_expect(scanner, ":");
+        if (!accept_quantifier(scanner, &quantifier))
+            scanner_fail_expected(scanner, "'exists', '~exists' or 'forall'");
+        scanner_accept(scanner, ";");
+    }
 }
 
 bool question_is_next(Scanner *scanner)
@@ -322,6 +383,8 @@ bool question_read_clause(Scanner *scanner, Program *program, const NameResolver
         if (program->condition)
             return scanner_fail_at(scanner, ERROR_INPUT, position, "the test has two conditions");
         program->condition = read_disjunction(&reader).root;
+    } else if (program->condition && scanner_accept(scanner, "with")) {
+        skip_kinds(scanner);
     } else {
         scanner_fail_expected(scanner, "'exists', '~exists', 'forall', 'filter' or 'locations'");
     }

@@ -1,6 +1,7 @@
 /* dialect.c: herd's AArch64 litmus tests. */
 #include "lang/aarch64/aarch64.h"
 #include "lang/aarch64/decoder.h"
+#include "lang/aarch64/scope.h"
 #include "syntax/table.h"
 
 /* herd prints W1 as X1. */
@@ -37,7 +38,12 @@ static Program *read_test(const Source *source, GError **error)
         .untyped_register_bits = 32,
         .decode_thread = decode_thread,
     };
-    return table_read(&table, source, error);
+    if (!a64_check_variants(source, error))
+        return NULL;
+    Program *program = table_read(&table, source, error);
+    if (!program)
+        a64_blame_notation(source, error);
+    return program;
 }
 
 const Dialect aarch64_dialect = {

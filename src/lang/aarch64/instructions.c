@@ -37,6 +37,8 @@ static const A64Row rows[] = {
     {"ldp", "aam", a64_lift_load_pair},
     {"ldnp", "aam", a64_lift_load_pair},
     {"ldpsw", "xxm", a64_lift_load_pair, .bytes = 4, .is_signed = true},
+    {"ldiapp", "rrm", a64_lift_load_pair, .tags = "Q"},
+    {"stilp", "rrm", a64_lift_store_pair, .tags = "L"},
     {"stp", "aam", a64_lift_store_pair},
     {"stnp", "aam", a64_lift_store_pair},
 
@@ -179,8 +181,10 @@ static const OutOfScope out_of_scope[] = {
     {"(ic|dc)$", "instruction fetch or cache maintenance"},
     {"(ldg|stz?2?g|irg|addg|subg|gmi)", "memory tagging"},
     {"(pac|aut|xpac)", "pointer authentication"},
+    {"(gcs|chkfeat)", "guarded control stacks"},
+    {"align[du]$", "capabilities"},
     {"(mrs|msr|svc|eret|udf)$", "exceptions or system registers"},
-    {"(casp|lda?xp|stl?xp|ldiapp|stilp)", "atomics on pairs of registers"},
+    {"(casp|lda?xp|stl?xp|ldap$|stlp$|(swp|ldclr|ldset)p)", "atomics on pairs of registers"},
     {"((ld|st)(nt|ap|l)?[1-4]|dup|ptrue|while|index|smst|addv|cnt[bhwd]|rdvl)", "vectors"},
     {0},
 };

@@ -64,10 +64,16 @@ void a64_lift_load_pair(A64Insn *insn)
     deliver(insn, &insn->operands[1], second);
 }
 
+/* The order matters to STILP, which pushes the higher address first. */
 void a64_lift_store_pair(A64Insn *insn)
 {
-    store(insn, &insn->operands[0], insn->operands[2].value);
-    store(insn, &insn->operands[1], next_address(insn));
+    const A64Operand *address = &insn->operands[2];
+    bool is_push = address->written_back == address->value;
+    if (is_push)
+        store(insn, &insn->operands[1], next_address(insn));
+    store(insn, &insn->operands[0], address->value);
+    if (!is_push)
+        store(insn, &insn->operands[1], next_address(insn));
     write_back(insn, &insn->operands[2]);
 }
 
