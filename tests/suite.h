@@ -10,6 +10,9 @@
 #include <glib.h>
 #include <string.h>
 
+/* cmocka takes this name for an allocator that no suite uses. */
+#undef test_free
+
 void suite_register(const char *name, const struct CMUnitTest *tests, size_t count);
 
 #define TEST_SUITE(name, ...)                                                                      \
