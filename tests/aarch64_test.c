@@ -83,10 +83,10 @@ static void system_level_tests_are_out_of_scope(void **state)
 static void an_array_may_be_declared_late_and_compared_whole(void **state)
 {
     static const CodeCase cases[] = {
-        {"forall (t={1,7})", "t[0]=1; t[1]=7;\nAlways"},
+        {"forall (t={1,7})", "[t[0]]=1; [t[1]]=7;\nAlways"},
         {"exists (t={7,1})", "Never"},
         {"exists (t!={1,2})", "Always"},
-        {"locations [t;]", "t[0]=1; t[1]=7;"},
+        {"locations [t;]", "[t[0]]=1; [t[1]]=7;"},
         {"final (t[1]=7); with tso: ~exists; default: exists;", "Always"},
         {"exists (t={1})", "expected ','"},
         {"exists (t={1,7,0})", "expected '}'"},
