@@ -92,11 +92,10 @@ static GHashTable *numbering_new(void)
 /* Numbers keys from 0 in the order of their first appearance. Takes the key. */
 static unsigned number_of(GHashTable *numbering, GBytes *key)
 {
-    void *number = GUINT_TO_POINTER(g_hash_table_size(numbering));
-    if (g_hash_table_lookup_extended(numbering, key, NULL, &number))
-        g_bytes_unref(key);
-    else
-        g_hash_table_insert(numbering, key, number);
+    void *number = NULL;
+    if (!g_hash_table_lookup_extended(numbering, key, NULL, &number))
+        number = GUINT_TO_POINTER(g_hash_table_size(numbering));
+    g_hash_table_insert(numbering, key, number);
     return GPOINTER_TO_UINT(number);
 }
 
