@@ -106,6 +106,28 @@ static const SourceMapping *mapping_of(const char *family)
     return NULL;
 }
 
+/* Source code may hold a barrier that a model for that language has never heard of. */
+static bool check_barriers(const Program *program, const Model *model, GError **error)
+{
+    for (unsigned i = 0; i < model->node_count; i++) {
+        if (model->nodes[i]->kind == NODE_PRIMITIVE &&
+            model->nodes[i]->primitive == PRIMITIVE_SYNCBAR)
+            return true;
+    }
+    for (unsigned i = 0; i < program->threads->len; i++) {
+        const GPtrArray *instructions = program_thread(program, i)->instructions;
+        for (unsigned j = 0; j < instructions->len; j++) {
+            const Instr *instr = instructions->pdata[j];
+            if (instr->kind == INSTR_BARRIER && instr->ordering != ORDER_NONE)
+                return fail_at(
+                    error, ERROR_INPUT, instr->position,
+                    "the model '%s' gives no meaning to a barrier; use one of: llvm, opencl, ptx",
+                    model->name);
+        }
+    }
+    return true;
+}
+
 bool dialect_pair(const Dialect *dialect, const Program *program, ModelLibrary *library,
                   const char *name, Pairing *pairing, GError **error)
 {
@@ -123,5 +145,5 @@ bool dialect_pair(const Dialect *dialect, const Program *program, ModelLibrary *
         program->vocabulary == &source_vocabulary ? mapping_of(family) : NULL;
     const Vocabulary *vocabulary = mapping ? mapping->vocabulary : program->vocabulary;
     *pairing = (Pairing){model_library_get(library, name, vocabulary, error), mapping};
-    return pairing->model != NULL;
+    return pairing->model && check_barriers(program, pairing->model, error);
 }

@@ -45,7 +45,7 @@ static Instr *describe(Importer *importer, const Access *access, Instr *instr)
 
 static bool check_width(Importer *importer, unsigned width)
 {
-    return width == 8 || width == 16 || width == 32 || width == 64 ||
+    return is_access_width(width) ||
            import_unsupported(importer, "an access of %u bits is not supported", width);
 }
 

@@ -65,8 +65,7 @@ static bool find_type(BuiltinCall *use)
         use->type.width = 8 * (unsigned)size->value;
     else if (!size && !use->type.width)
         use->type = value < 0 ? use->call->type.parts[0] : use->call->operand_types[value].parts[0];
-    unsigned width = use->type.width;
-    return (width == 8 || width == 16 || width == 32 || width == 64) ||
+    return is_access_width(use->type.width) ||
            import_unsupported(use->importer,
                               "an atomic object must have a constant size of 1, 2, 4 or 8 bytes");
 }

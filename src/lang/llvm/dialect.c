@@ -73,6 +73,16 @@ static bool read_threads(Reader *reader)
     return true;
 }
 
+/* They would give the locations other initial values than their initialisers do. */
+static bool refuse_constructors(Reader *reader)
+{
+    LLVMValueRef list = LLVMGetNamedGlobal(reader->module->llvm, "llvm.global_ctors");
+    return !list || !member_count(LLVMGlobalGetValueType(list)) ||
+           fail_in(&reader->error, ERROR_UNSUPPORTED, reader->module->source->path,
+                   "global constructors are not supported; give each variable a constant "
+                   "initial value");
+}
+
 static bool find_register(void *context, Thread *thread, const char *name, Observable *observable)
 {
     Reader *reader = context;
@@ -178,7 +188,7 @@ Program *ir_test_read(const Source *source, const IrOptions *options, GError **e
     NameResolver resolver = {find_register, find_location, &reader};
     program->name = file_stem(program->arena, source->path);
     if (!directives_read_numbering(module->outline, &module->options.numbering, &reader.error) ||
-        !read_threads(&reader) ||
+        !read_threads(&reader) || !refuse_constructors(&reader) ||
         !directives_read(module->outline, program, &resolver, &reader.error) ||
         (!program->condition && !program->observables->len && !observe_all_variables(&reader))) {
         g_propagate_error(error, reader.error);

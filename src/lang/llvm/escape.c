@@ -85,6 +85,7 @@ static bool follow_use(Search *search, LLVMValueRef user, LLVMValueRef pointer)
     case LLVMStore:
         return LLVMGetOperand(user, 0) != pointer || follow_store(search, user);
     case LLVMCall:
+    case LLVMInvoke:
         return follow_call(search, user, pointer);
     case LLVMGetElementPtr:
     case LLVMBitCast:

@@ -135,10 +135,16 @@ static uint64_t case_value(LLVMValueRef instruction, unsigned successor)
 #endif
 }
 
-/* A `br` or a `switch`. */
+/* Whatever could throw is refused, so an `invoke` always returns. */
+static unsigned successor_count(LLVMValueRef terminator)
+{
+    return LLVMIsAInvokeInst(terminator) ? 1 : LLVMGetNumSuccessors(terminator);
+}
+
+/* A `br`, a `switch`, or the end of an `invoke`. */
 static bool import_jump(Importer *importer, LLVMValueRef jump)
 {
-    unsigned successors = LLVMGetNumSuccessors(jump);
+    unsigned successors = successor_count(jump);
     for (unsigned i = 0; i < successors; i++) {
         if (!feed_phis(importer, LLVMGetInstructionParent(jump), LLVMGetSuccessor(jump, i)))
             return false;
@@ -230,6 +236,7 @@ static bool evaluate(Importer *importer, LLVMValueRef instruction, Value *result
     case LLVMPHI:
         return registers_in(importer, importer->frame->incoming, instruction, result);
     case LLVMCall:
+    case LLVMInvoke:
         return import_call(importer, instruction, result);
     case LLVMAlloca:
         return true;
@@ -270,15 +277,18 @@ static bool import_instruction(Importer *importer, LLVMValueRef instruction)
         (result.count && !import_value(importer, instruction, &registers)))
         return false;
     assign_value(importer, &registers, &result);
-    return true;
+    return !LLVMIsAInvokeInst(instruction) || import_jump(importer, instruction);
 }
 
-/* The name of an alloca that became a register stands for what it holds, as it did in C. */
+/* The name of an alloca that no other thread can reach stands for what it holds, as it did in C. */
 static void record_name(Importer *importer, LLVMValueRef instruction)
 {
     const InstructionText *text = g_hash_table_lookup(importer->module->texts, instruction);
     const Value *value = g_hash_table_lookup(importer->frame->variables, instruction);
-    LLVMTypeRef type = value ? LLVMGetAllocatedType(instruction) : LLVMTypeOf(instruction);
+    Storage storage = LLVMIsAAllocaInst(instruction) ? alloca_storage(importer->module, instruction)
+                                                     : STORAGE_SHARED;
+    LLVMTypeRef type =
+        storage == STORAGE_SHARED ? LLVMTypeOf(instruction) : LLVMGetAllocatedType(instruction);
     if (!value)
         value = g_hash_table_lookup(importer->frame->values, instruction);
     const char *name = *value_name(instruction) || !text ? value_name(instruction) : text->name;
@@ -289,6 +299,9 @@ static void record_name(Importer *importer, LLVMValueRef instruction)
     if (scalar_type_of(importer->module, type, &scalar)) {
         describe_scalar(scalar, observable);
         observable->value = value->parts[0];
+        if (storage == STORAGE_PRIVATE && is_access_width(stored_width(scalar.width)))
+            observable->value = access_load(
+                importer, &(Access){ORDER_NON_ATOMIC, .address = value->parts[0]}, scalar.width);
         if (scalar.kind == SCALAR_BFLOAT) {
             observable->value = bfloat_to_float(observable->value);
             observable->format = FORMAT_FLOAT;
@@ -297,13 +310,32 @@ static void record_name(Importer *importer, LLVMValueRef instruction)
     g_hash_table_insert(importer->names, (char *)name, observable);
 }
 
+/* Landing pads get none, and are left out. */
+static void label_blocks(Importer *importer)
+{
+    Frame *frame = importer->frame;
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(frame->function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        if (!LLVMGetFirstUse(LLVMBasicBlockAsValue(block)))
+            g_ptr_array_add(pending, block);
+    }
+    while (pending->len) {
+        LLVMBasicBlockRef block = g_ptr_array_steal_index(pending, pending->len - 1);
+        if (g_hash_table_contains(frame->labels, block))
+            continue;
+        g_hash_table_insert(frame->labels, block,
+                            GUINT_TO_POINTER(thread_new_label(importer->thread)));
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < successor_count(terminator); i++)
+            g_ptr_array_add(pending, LLVMGetSuccessor(terminator, i));
+    }
+}
+
 static bool import_body(Importer *importer)
 {
     Frame *frame = importer->frame;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(frame->function); block;
-         block = LLVMGetNextBasicBlock(block))
-        g_hash_table_insert(frame->labels, block,
-                            GUINT_TO_POINTER(thread_new_label(importer->thread)));
+    label_blocks(importer);
     FOR_EACH_INSTRUCTION(instruction, frame->function)
     {
         move_to(importer, instruction);
@@ -312,12 +344,16 @@ static bool import_body(Importer *importer)
     }
     FOR_EACH_INSTRUCTION(instruction, frame->function)
     {
+        if (!g_hash_table_contains(frame->labels, LLVMGetInstructionParent(instruction)))
+            continue;
         if (!import_instruction(importer, instruction))
             return false;
-        if (importer->names && !frame->caller)
-            record_name(importer, instruction);
     }
     emit_label(importer->thread, frame->exit);
+    if (importer->names && !frame->caller) {
+        FOR_EACH_INSTRUCTION(instruction, frame->function)
+        record_name(importer, instruction);
+    }
     return true;
 }
 

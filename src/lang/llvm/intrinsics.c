@@ -26,10 +26,13 @@ bool is_annotation(LLVMValueRef instruction)
         return false;
     LLVMValueRef callee = LLVMGetCalledValue(instruction);
     if (LLVMIsAInlineAsm(callee)) {
-        /* Empty assembly only restrains the optimiser, which gives a program no guarantee. */
+        /* Empty assembly only restrains the optimiser, which gives a program no guarantee. The
+         * rest is how spin loops rest. */
+        static const char *const hints[] = {"", "nop", "pause", "rep; nop", "yield", NULL};
         size_t length = 0;
-        LLVMGetInlineAsmAsmString(callee, &length);
-        return length == 0;
+        const char *text = LLVMGetInlineAsmAsmString(callee, &length);
+        g_autofree char *copy = g_strndup(text, length);
+        return g_strv_contains(hints, g_strstrip(copy));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(stems) && LLVMIsAFunction(callee); i++) {
         if (has_stem(value_name(callee), stems[i]))

@@ -17,7 +17,8 @@ const char *value_name(LLVMValueRef value)
 
 LLVMValueRef called_function(LLVMValueRef instruction)
 {
-    return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+    bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
+    return is_call ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
 }
 
 LLVMValueRef without_casts(LLVMValueRef pointer)

@@ -67,5 +67,10 @@ static inline unsigned stored_width(unsigned width)
     return (width + 7) / 8 * 8;
 }
 
+static inline bool is_access_width(unsigned width)
+{
+    return width == 8 || width == 16 || width == 32 || width == 64;
+}
+
 /* Fills in `signature`, but for its name. Returns why it cannot, or NULL. */
 const char *signature_of(const IrModule *module, LLVMValueRef function, Signature *signature);
