@@ -52,6 +52,9 @@ typedef struct Value {
         /* A FORM_HIGHER_ORDER, or a FORM_NAME that herd predefines. */
         const Form *culprit;
     };
+    /* What `let` called it. The node takes the name only once that is used, so a library's unused
+     * synonym stays out of explanations. */
+    const char *name;
 } Value;
 
 /* An environment is its latest binding; NULL holds only the predefined names. */

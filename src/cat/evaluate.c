@@ -21,7 +21,7 @@ static const Environment *define(Elaborator *elaborator, const Environment *envi
                                  const Definition *definition, Value value)
 {
     if (value.kind == VALUE_NODE && definition->pattern.count == 1)
-        dag_name(elaborator->dag, value.node, definition->pattern.names->name);
+        value.name = definition->pattern.names->name;
     return environment_match(elaborator, environment, definition->pattern, value,
                              definition->position);
 }

@@ -47,7 +47,7 @@ typedef struct Node {
     Tag tag;
     /* Which of the model's chosen orders this is. */
     unsigned order;
-    /* The first name that the model bound it to, or NULL. */
+    /* The first name by which the model used it, or NULL. */
     const char *name;
     /* Of Polarity; 0 if no check uses it. */
     unsigned polarity;

@@ -85,8 +85,11 @@ Value environment_find(Elaborator *elaborator, const Environment *environment, c
     guint hash = g_str_hash(name->text);
     for (const Environment *binding = environment; binding; binding = binding->previous) {
         elaborator->work++;
-        if (binding->hash == hash && strcmp(binding->name, name->text) == 0)
-            return binding->value;
+        if (binding->hash != hash || strcmp(binding->name, name->text) != 0)
+            continue;
+        if (binding->value.name)
+            dag_name(elaborator->dag, binding->value.node, binding->value.name);
+        return binding->value;
     }
     return predefined_find(elaborator, environment, name);
 }

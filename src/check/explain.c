@@ -6,16 +6,31 @@
 #include "check/weakened.h"
 
 /* For one axiom: the cycles collected, and those reported if they did not cover everything. */
-enum { MAX_CYCLES = 24, MAX_CYCLES_IF_ABRIDGED = 3 };
+enum { MAX_CYCLES = 8, MAX_CYCLES_IF_ABRIDGED = 3 };
+
+/* Which executions are looked at, narrowest first. Most that a model forbids are absurd, with reads
+ * of their own thread's later writes, and would bury the few that a reader has in mind. */
+typedef enum {
+    /* Those below in which no loop comes round again. */
+    AMONG_SHORT,
+    /* Those that keep each location in order, and break no axiom but the one being taken apart. */
+    AMONG_PLAUSIBLE,
+    AMONG_ALL,
+} Among;
+
+#define NONE G_MAXUINT
 
 typedef struct {
     Explanation *explanation;
     Engine engine;
     Query query;
+    Term short_goal;
     GError **error;
+    /* The axiom that is being taken apart. */
+    const Check *subject;
     /* By axiom: whether it is in force as a whole. */
     bool *is_kept;
-    /* Of Reason: the cycles in force for the axiom that is being taken apart. */
+    /* Of Reason: the cycles in force for the subject. */
     GArray *cycles;
     /* The answers that follow a time-out or a failure mean nothing. */
     SearchStatus status;
@@ -45,6 +60,21 @@ static Term outcome_in_question(const Graph *graph)
     return term_and(terms, term_and(terms, finishes, graph->filter), outcome);
 }
 
+static Term nothing_repeats(const Graph *graph)
+{
+    Term repeats = TERM_FALSE;
+    for (const Event *one = graph->events; one < graph->events + graph->event_count; one++) {
+        for (const Event *other = graph->events; other < one; other++) {
+            if (events_repeat(one, other)) {
+                repeats = term_or(graph->terms, repeats,
+                                  term_and(graph->terms, one->guard, other->guard));
+                break;
+            }
+        }
+    }
+    return term_not(graph->terms, repeats);
+}
+
 static bool take_execution(const Execution *execution, void *context)
 {
     *(Execution **)context = execution_copy(execution);
@@ -52,8 +82,8 @@ static bool take_execution(const Execution *execution, void *context)
 }
 
 /* One with the outcome that the axioms and cycles in force allow, leaving out cycle number
- * `skipped` if there is one; or NULL. */
-static Execution *find_execution(Explainer *explainer, unsigned skipped)
+ * `skipped` unless that is NONE; or NULL. */
+static Execution *find_execution(Explainer *explainer, Among among, unsigned skipped)
 {
     if (explainer->status != SEARCH_COMPLETE)
         return NULL;
@@ -61,9 +91,12 @@ static Execution *find_execution(Explainer *explainer, unsigned skipped)
     Graph *graph = explainer->explanation->graph;
     g_autoptr(Weakened) weakened = weakened_new(model, graph);
     for (unsigned index = 0; index < model->axiom_count; index++) {
-        if (explainer->is_kept[index])
-            weakened_keep(weakened, &model->axioms[index]);
+        const Check *axiom = &model->axioms[index];
+        if (among == AMONG_ALL ? explainer->is_kept[index] : axiom != explainer->subject)
+            weakened_keep(weakened, axiom);
     }
+    if (among != AMONG_ALL)
+        weakened_order_each_location(weakened);
     for (unsigned index = 0; index < explainer->cycles->len; index++) {
         if (index != skipped)
             weakened_forbid(weakened, g_array_index(explainer->cycles, Reason, index).violation);
@@ -71,8 +104,18 @@ static Execution *find_execution(Explainer *explainer, unsigned skipped)
     g_autoptr(Search) search = search_new(graph, weakened_model(weakened), explainer->engine);
     Execution *found = NULL;
     Query query = explainer->query;
+    query.goal = among == AMONG_SHORT ? explainer->short_goal : query.goal;
     query.context = (void *)&found;
     explainer->status = search_run(search, &query, explainer->error);
+    return found;
+}
+
+static Execution *find_plainest(Explainer *explainer, Among widest, unsigned skipped)
+{
+    Execution *found = NULL;
+    Among among = explainer->short_goal == explainer->query.goal ? AMONG_PLAUSIBLE : AMONG_SHORT;
+    for (; among <= widest && !found; among++)
+        found = find_execution(explainer, among, skipped);
     return found;
 }
 
@@ -81,7 +124,7 @@ static void drop_needless_axioms(Explainer *explainer)
     /* From the last, since models state their plainest axioms first. */
     for (unsigned index = explainer->explanation->model->axiom_count; index-- > 0;) {
         explainer->is_kept[index] = false;
-        g_autoptr(Execution) execution = find_execution(explainer, G_MAXUINT);
+        g_autoptr(Execution) execution = find_execution(explainer, AMONG_ALL, NONE);
         explainer->is_kept[index] = execution != NULL;
     }
 }
@@ -101,9 +144,10 @@ static const char *const *list_other_axioms(Explanation *explanation, const Valu
 }
 
 /* Takes `execution`. `known` is a violation that the execution has, or NULL to find one. */
-static bool make_reason(Explainer *explainer, Execution *execution, const Check *axiom,
-                        const Violation *known, Reason *reason)
+static bool make_reason(Explainer *explainer, Execution *execution, const Violation *known,
+                        Reason *reason)
 {
+    const Check *axiom = explainer->subject;
     Explanation *explanation = explainer->explanation;
     g_autoptr(Execution) owned = execution;
     g_autoptr(Valuation) valuation = valuation_new(explanation->model, execution);
@@ -121,31 +165,31 @@ static bool make_reason(Explainer *explainer, Execution *execution, const Check 
     return true;
 }
 
-/* Returns whether the cycles now cover all that the axiom forbids. */
-static bool collect_cycles(Explainer *explainer, const Check *axiom)
+/* Returns whether the cycles now cover all of those executions that the subject forbids. */
+static bool collect_cycles(Explainer *explainer, Among widest)
 {
-    for (Execution *execution; (execution = find_execution(explainer, G_MAXUINT));) {
+    for (Execution *execution; (execution = find_plainest(explainer, widest, NONE));) {
         Reason reason = {0};
-        if (!make_reason(explainer, execution, axiom, NULL, &reason))
+        if (!make_reason(explainer, execution, NULL, &reason))
             return false;
         g_array_append_val(explainer->cycles, reason);
-        if (axiom->is_negated)
+        if (explainer->subject->is_negated)
             return true;
         if (explainer->cycles->len == MAX_CYCLES)
             return false;
     }
-    return true;
+    return explainer->status == SEARCH_COMPLETE;
 }
 
 /* A cycle that stays gets an execution that has none of the others. */
-static void drop_needless_cycles(Explainer *explainer, const Check *axiom)
+static void drop_needless_cycles(Explainer *explainer, Among widest)
 {
     GArray *cycles = explainer->cycles;
     for (unsigned index = 0; index < cycles->len && cycles->len > 1;) {
-        Execution *execution = find_execution(explainer, index);
+        Execution *execution = find_plainest(explainer, widest, index);
         Reason *reason = &g_array_index(cycles, Reason, index);
         if (execution)
-            make_reason(explainer, execution, axiom, reason->violation, reason);
+            make_reason(explainer, execution, reason->violation, reason);
         if (execution || explainer->status != SEARCH_COMPLETE) {
             index++;
         } else {
@@ -158,12 +202,21 @@ static void drop_needless_cycles(Explainer *explainer, const Check *axiom)
 static void explain_axiom(Explainer *explainer, unsigned index)
 {
     Explanation *explanation = explainer->explanation;
-    const Check *axiom = &explanation->model->axioms[index];
+    explainer->subject = &explanation->model->axioms[index];
     explainer->is_kept[index] = false;
-    bool is_covered = collect_cycles(explainer, axiom);
+    Among widest = AMONG_PLAUSIBLE;
+    bool is_covered = collect_cycles(explainer, widest);
+    if (explainer->cycles->len == 0) {
+        widest = AMONG_ALL;
+        is_covered = collect_cycles(explainer, widest);
+    }
     if (is_covered)
-        drop_needless_cycles(explainer, axiom);
-    else
+        drop_needless_cycles(explainer, widest);
+    g_autoptr(Execution) uncovered =
+        is_covered && widest != AMONG_ALL && !explainer->subject->is_negated
+            ? find_execution(explainer, AMONG_ALL, NONE)
+            : NULL;
+    if (!is_covered || uncovered)
         explanation->status = EXPLANATION_ABRIDGED;
     explainer->is_kept[index] = true;
 
@@ -205,6 +258,7 @@ Explanation *explain(const Outcomes *outcomes, const unsigned *choices, const Ch
         .is_kept = ARENA_NEW(explanation->arena, bool, model->axiom_count),
         .cycles = cycles,
     };
+    explainer.short_goal = term_and(graph->terms, explainer.query.goal, nothing_repeats(graph));
     for (unsigned index = 0; index < model->axiom_count; index++)
         explainer.is_kept[index] = true;
     drop_needless_axioms(&explainer);

@@ -1,5 +1,12 @@
 #include "check/weakened.h"
 
+bool events_repeat(const Event *one, const Event *other)
+{
+    return one->instr && one->instr == other->instr && one->thread == other->thread &&
+           one->kind == other->kind && one->instance != other->instance &&
+           (one->kind == EVENT_FENCE || one->location == other->location);
+}
+
 struct Weakened {
     Arena *arena;
     Graph *graph;
@@ -9,10 +16,14 @@ struct Weakened {
     GArray *axioms;
 };
 
-/* No model can spell this name. */
-static Tag tag_of_event(unsigned event)
+/* Shared by the runs of one instruction in a loop. No model can spell its name. */
+static Tag tag_of_event(const Graph *graph, unsigned index)
 {
-    g_autofree char *name = g_strdup_printf("event %u", event);
+    const Event *event = &graph->events[index];
+    const Event *first = graph->events;
+    while (first < event && !events_repeat(first, event))
+        first++;
+    g_autofree char *name = g_strdup_printf("event %td", first - graph->events);
     return g_quark_from_string(name);
 }
 
@@ -25,14 +36,14 @@ static Event *copy_with_own_tags(Arena *arena, const Graph *graph)
         GuardedTag *tags = ARENA_NEW(arena, GuardedTag, event->tag_count + 1);
         for (unsigned tag = 0; tag < event->tag_count; tag++)
             tags[tag] = event->tags[tag];
-        tags[event->tag_count++] = (GuardedTag){tag_of_event(index), TERM_TRUE};
+        tags[event->tag_count++] = (GuardedTag){tag_of_event(graph, index), TERM_TRUE};
         event->tags = tags;
     }
     return events;
 }
 
-/* New nodes stand only under `empty`, with no difference in between. The same was true of the old
- * nodes that they use, so the polarity that those have is still enough. */
+/* New nodes stand only under checks that forbid, with no difference in between. The same was true
+ * of the old nodes that they use, so the polarity that those have is still enough. */
 static const Node *add_node(Weakened *weakened, Node contents)
 {
     Node *node = ARENA_NEW(weakened->arena, Node, 1);
@@ -45,13 +56,25 @@ static const Node *add_node(Weakened *weakened, Node contents)
 
 static const Node *combine(Weakened *weakened, NodeKind kind, const Node *left, const Node *right)
 {
-    bool is_set = kind == NODE_INTERSECTION && left->is_set;
+    bool is_set = kind == NODE_DOMAIN || (kind == NODE_INTERSECTION && left->is_set);
     return add_node(weakened, (Node){.kind = kind, .is_set = is_set, .left = left, .right = right});
 }
 
-static const Node *only(Weakened *weakened, unsigned event)
+static const Node *runs_of(Weakened *weakened, unsigned event)
 {
-    return add_node(weakened, (Node){.kind = NODE_TAG, .is_set = true, .tag = tag_of_event(event)});
+    return add_node(
+        weakened,
+        (Node){.kind = NODE_TAG, .is_set = true, .tag = tag_of_event(weakened->graph, event)});
+}
+
+static const Node *stay_at(Weakened *weakened, unsigned event)
+{
+    return combine(weakened, NODE_IDENTITY, runs_of(weakened, event), NULL);
+}
+
+static const Node *primitive(Weakened *weakened, Primitive which)
+{
+    return add_node(weakened, (Node){.kind = NODE_PRIMITIVE, .primitive = which});
 }
 
 Weakened *weakened_new(const Model *model, Graph *graph)
@@ -83,36 +106,56 @@ void weakened_keep(Weakened *weakened, const Check *axiom)
     g_array_append_val(weakened->axioms, *axiom);
 }
 
-/* A relation that has a pair just if `earlier`, which may be NULL, has one and the fact holds.
- * `end` is the event at which the pair of `earlier` ends. */
-static const Node *conjoin(Weakened *weakened, const Node *earlier, unsigned *end, Fact fact)
+void weakened_order_each_location(Weakened *weakened)
 {
-    const Node *start = only(weakened, fact.from);
-    const Node *pair = combine(weakened, NODE_PRODUCT, start, only(weakened, fact.to));
-    const Node *holds = combine(weakened, NODE_INTERSECTION, pair, fact.node);
-    if (earlier) {
-        const Node *bridge = combine(weakened, NODE_PRODUCT, only(weakened, *end), start);
-        holds = combine(weakened, NODE_SEQUENCE, combine(weakened, NODE_SEQUENCE, earlier, bridge),
-                        holds);
-    }
-    *end = fact.to;
-    return holds;
+    const Node *rf = primitive(weakened, PRIMITIVE_RF);
+    const Node *co = primitive(weakened, PRIMITIVE_CO);
+    const Node *fr =
+        combine(weakened, NODE_SEQUENCE, combine(weakened, NODE_INVERSE, rf, NULL), co);
+    const Node *po = primitive(weakened, PRIMITIVE_PO);
+    const Node *po_loc =
+        combine(weakened, NODE_INTERSECTION, po, primitive(weakened, PRIMITIVE_LOC));
+    const Node *all = combine(weakened, NODE_UNION, combine(weakened, NODE_UNION, rf, co), fr);
+    all = combine(weakened, NODE_UNION, all, po_loc);
+    weakened_keep(weakened, &(Check){.kind = CHECK_ACYCLIC, .node = all, .name = "each location"});
 }
 
+/* `path`, and then one step of `relation` to a run of `end`. */
+static const Node *extend(Weakened *weakened, const Node *path, const Node *relation, unsigned end)
+{
+    return combine(weakened, NODE_SEQUENCE, combine(weakened, NODE_SEQUENCE, path, relation),
+                   stay_at(weakened, end));
+}
+
+/* The pairs make sure that the axiom is broken, and the links that it is broken this way. */
 void weakened_forbid(Weakened *weakened, const Violation *violation)
 {
-    const Node *recurs = NULL;
-    unsigned end = NO_EVENT;
-    for (unsigned index = 0; index < violation->pair_count; index++)
-        recurs = conjoin(weakened, recurs, &end, violation->pairs[index]);
-    for (unsigned index = 0; index < violation->link_count; index++)
-        recurs = conjoin(weakened, recurs, &end, violation->links[index].fact);
-    if (!recurs) {
-        recurs = combine(weakened, NODE_INTERSECTION, only(weakened, violation->first),
-                         violation->axiom->node);
+    const Check *axiom = violation->axiom;
+    if (axiom->node->is_set) {
+        const Node *members =
+            combine(weakened, NODE_INTERSECTION, runs_of(weakened, violation->first), axiom->node);
+        weakened_keep(weakened,
+                      &(Check){.kind = CHECK_EMPTY, .node = members, .name = axiom->name});
+        return;
     }
-    weakened_keep(weakened,
-                  &(Check){.kind = CHECK_EMPTY, .node = recurs, .name = violation->axiom->name});
+    const Node *start = stay_at(weakened, violation->first);
+    const Node *by_links = start;
+    for (const Link *link = violation->links; link < violation->links + violation->link_count;
+         link++) {
+        const Node *step = link->is_backward
+                               ? combine(weakened, NODE_INVERSE, link->fact.node, NULL)
+                               : link->fact.node;
+        by_links = extend(weakened, by_links, step, link_end(link));
+    }
+    if (violation->first == violation->last)
+        by_links = combine(weakened, NODE_INTERSECTION, by_links, start);
+
+    const Node *by_pairs =
+        combine(weakened, NODE_IDENTITY, combine(weakened, NODE_DOMAIN, by_links, NULL), NULL);
+    for (unsigned index = 0; index < violation->pair_count; index++)
+        by_pairs = extend(weakened, by_pairs, axiom->node, violation->pairs[index].to);
+    CheckKind kind = axiom->kind == CHECK_EMPTY ? CHECK_EMPTY : CHECK_IRREFLEXIVE;
+    weakened_keep(weakened, &(Check){.kind = kind, .node = by_pairs, .name = axiom->name});
 }
 
 const Model *weakened_model(Weakened *weakened)

@@ -54,39 +54,54 @@ static const char *describe_action(Arena *arena, const Execution *execution, con
                         abridge(arena, place, MAX_NAME), describe_value(arena, execution, event));
 }
 
-/* The word for a tag of an instruction that has an ordering; NULL if it goes without saying. */
-static const char *describe_source_tag(Arena *arena, const char *tag, bool is_ir)
+typedef struct {
+    bool is_ir;
+    /* Where every atomic has system scope, or all memory is global, saying so would be noise. */
+    bool names_scopes;
+    bool names_spaces;
+} Manner;
+
+static Manner choose_manner(const Execution *execution)
 {
-    static const char *const unspoken[] = {"A", "RMW", "NAL", "BARRIER", NULL};
-    if (g_strv_contains(unspoken, tag))
-        return NULL;
+    const Source *source = execution->graph->program->source;
+    g_autoptr(GError) error = NULL;
+    const Dialect *dialect = source ? dialect_of(source, &error) : NULL;
+    Manner manner = {.is_ir = !dialect || !dialect->headers};
+    FOR_EACH_MEMBER (event, execution->executed) {
+        Scope scope = execution_scope(execution, event);
+        manner.names_scopes |= scope != SCOPE_NONE && scope != SCOPE_SYSTEM;
+        manner.names_spaces |=
+            execution->graph->events[event].kind != EVENT_FENCE &&
+            execution_has_tag(execution, event, g_quark_from_static_string("LOCAL"));
+    }
+    return manner;
+}
+
+/* NULL if the tag is no ordering. */
+static const char *describe_ordering(const char *tag, Manner manner)
+{
     for (size_t index = 0; index < G_N_ELEMENTS(ordering_tags); index++) {
         Ordering ordering = ordering_tags[index].ordering;
         if (!g_str_equal(tag, ordering_tags[index].tag))
             continue;
         if (ordering == ORDER_NON_ATOMIC)
             return "non-atomic";
-        return ordering == ORDER_MONOTONIC && !is_ir ? "relaxed" : ordering_name(ordering);
+        return ordering == ORDER_MONOTONIC && !manner.is_ir ? "relaxed" : ordering_name(ordering);
     }
-    g_autofree char *lower = g_ascii_strdown(tag, -1);
-    return arena_strdup(arena, lower);
+    return NULL;
 }
 
-/* In a test without scopes, every atomic has system scope, and saying so would be noise. */
-static bool has_narrow_scope(const Execution *execution)
+/* For an instruction that has an ordering, which comes first. */
+static void add_source_tag(GPtrArray *words, const char *tag, Manner manner)
 {
-    FOR_EACH_MEMBER (event, execution->executed) {
-        Scope scope = execution_scope(execution, event);
-        if (scope != SCOPE_NONE && scope != SCOPE_SYSTEM)
-            return true;
-    }
-    return false;
+    static const char *const unspoken[] = {"A", "RMW", "NAL", "BARRIER", NULL};
+    bool is_space = g_str_equal(tag, "GLOBAL") || g_str_equal(tag, "LOCAL");
+    const char *ordering = describe_ordering(tag, manner);
+    if (ordering)
+        g_ptr_array_insert(words, 0, g_strdup(ordering));
+    else if (is_space ? manner.names_spaces : !g_strv_contains(unspoken, tag))
+        g_ptr_array_add(words, g_ascii_strdown(tag, -1));
 }
-
-typedef struct {
-    bool is_ir;
-    bool names_scopes;
-} Manner;
 
 /* Tags are read from the execution, not the instruction: a sweep or a mapping changes them. */
 static const char *describe_qualities(Arena *arena, const Execution *execution, unsigned index,
@@ -94,19 +109,22 @@ static const char *describe_qualities(Arena *arena, const Execution *execution, 
 {
     const Event *event = &execution->graph->events[index];
     Scope scope = execution_scope(execution, index);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     bool is_source = event->instr->ordering != ORDER_NONE;
     for (const GuardedTag *tag = event->tags; tag < event->tags + event->tag_count; tag++) {
-        const char *word = g_quark_to_string(tag->tag);
-        if (!execution->values[tag->condition] || g_str_equal(word, scope_tag_name(scope)))
+        const char *name = g_quark_to_string(tag->tag);
+        if (!execution->values[tag->condition] || g_str_equal(name, scope_tag_name(scope)))
             continue;
-        word = is_source ? describe_source_tag(arena, word, manner.is_ir) : word;
-        if (word)
-            g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
+        if (is_source)
+            add_source_tag(words, name, manner);
+        else
+            g_ptr_array_add(words, g_strdup(name));
     }
     if (scope != SCOPE_NONE && (manner.names_scopes || !is_source))
-        g_string_append_printf(text, "%s%s", text->len ? ", " : "", scope_name(scope));
-    return arena_strdup(arena, text->str);
+        g_ptr_array_add(words, g_strdup(scope_name(scope)));
+    g_ptr_array_add(words, NULL);
+    g_autofree char *text = g_strjoinv(", ", (char **)words->pdata);
+    return arena_strdup(arena, text);
 }
 
 /* Up to the end of the statement, or of the thread's column. */
@@ -125,17 +143,10 @@ static const char *quote_instruction(Arena *arena, Position position)
     return abridge(arena, g_strchomp(text->str), MAX_INSTRUCTION);
 }
 
-static bool is_written_in_ir(const Program *program)
-{
-    g_autoptr(GError) error = NULL;
-    const Dialect *dialect = program->source ? dialect_of(program->source, &error) : NULL;
-    return !dialect || !dialect->headers;
-}
-
 const EventWords *describe_events(Arena *arena, const Execution *execution)
 {
     const Graph *graph = execution->graph;
-    Manner manner = {is_written_in_ir(graph->program), has_narrow_scope(execution)};
+    Manner manner = choose_manner(execution);
     EventWords *all = ARENA_NEW(arena, EventWords, graph->event_count);
     unsigned count = 0;
     FOR_EACH_MEMBER (index, execution->executed) {

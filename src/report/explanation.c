@@ -128,9 +128,7 @@ char *explanation_text(const Explanation *explanation)
         g_string_append(text, "No axiom is needed: whichever writes the reads take their values "
                               "from, no run of the threads ends that way.\n");
     } else if (count > 1) {
-        g_string_append_printf(
-            text, "Different executions fail for different reasons, %s%u:\n",
-            explanation->status == EXPLANATION_COMPLETE ? "" : "among them these ", count);
+        g_string_append(text, "Different executions fail for different reasons.\n");
     }
     for (unsigned index = 0; index < count; index++) {
         if (count > 1)

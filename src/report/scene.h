@@ -64,7 +64,16 @@ typedef struct {
     Point start;
     Point end;
     Point label_centre;
+    /* An arrow that joins the same two cards as an earlier one rides along it, as a line beside its
+     * curve and a word after its label. This counts the arrows before it on that way. */
+    unsigned lane;
 } Arrow;
+
+static inline bool arrows_share_way(const Arrow *one, const Arrow *other)
+{
+    return one->from == other->from && one->to == other->to && one->emphasis != EMPHASIS_RACE &&
+           other->emphasis != EMPHASIS_RACE;
+}
 
 /* A thread, or an instance of a scope. */
 typedef struct {

@@ -35,11 +35,15 @@ static void add_arrow(Painter *painter, const char *name, unsigned from, unsigne
     if (from == to || find_arrow(painter, relation, from, to))
         return;
     Arrow *reverse = find_arrow(painter, relation, to, from);
-    if (reverse && reverse->emphasis == emphasis && emphasis != EMPHASIS_VIOLATION) {
+    if (reverse && reverse->lane == 0 && reverse->emphasis == emphasis &&
+        emphasis != EMPHASIS_VIOLATION && !g_str_equal(relation, "rf")) {
         reverse->is_two_way = true;
         return;
     }
     Arrow arrow = {relation, from, to, emphasis == EMPHASIS_RACE, emphasis};
+    for (unsigned index = 0; matrix_has(painter->joined, from, to) && index < scene->arrows->len;
+         index++)
+        arrow.lane += arrows_share_way(&g_array_index(scene->arrows, Arrow, index), &arrow);
     g_array_append_val(scene->arrows, arrow);
     matrix_add(painter->joined, from, to);
     if (emphasis != EMPHASIS_NONE)
@@ -206,16 +210,13 @@ static void add_cards(const Painter *painter)
             continue;
         const EventWords *words = &all[event];
         const Instr *instr = painter->graph->events[event].instr;
-        /* An ordering says all there is to say of a source instruction. */
-        const char *details[] = {words->qualities,
-                                 instr && instr->ordering == ORDER_NONE ? words->instruction : ""};
-        const char *label = arena_printf(scene->arena, "%s: %s", words->name, words->action);
-        for (size_t index = 0; index < G_N_ELEMENTS(details); index++) {
-            if (details[index][0]) {
-                label = arena_printf(scene->arena, "%s\n%s", label,
-                                     abridge(scene->arena, details[index], MAX_CARD_LINE));
-            }
-        }
+        /* An ordering says all there is to say of a source instruction, and its text of any other.
+         */
+        bool is_quoted = instr && instr->ordering == ORDER_NONE && words->instruction[0];
+        const char *detail =
+            abridge(scene->arena, is_quoted ? words->instruction : words->qualities, MAX_CARD_LINE);
+        const char *label = arena_printf(scene->arena, "%s: %s%s%s", words->name, words->action,
+                                         detail[0] ? "\n" : "", detail);
         scene->cards[event].label = label;
     }
 }

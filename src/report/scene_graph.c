@@ -193,9 +193,9 @@ static void add_highlight(const Canvas *canvas, Agnode_t *from, Agnode_t *to, co
 
 static Agedge_t *add_stroke(Canvas *canvas, Agnode_t *from, Agnode_t *to, const Arrow *arrow)
 {
-    if (arrow->emphasis == EMPHASIS_VIOLATION)
+    if (arrow->emphasis == EMPHASIS_VIOLATION && arrow->lane == 0)
         add_highlight(canvas, from, to, arrow);
-    Agedge_t *edge = add_curve(canvas, from, to, arrow, true);
+    Agedge_t *edge = add_curve(canvas, from, to, arrow, arrow->lane == 0);
     const char *colour = style_of(canvas, arrow->relation).colour;
     set(edge, "color", colour);
     set(edge, "fontcolor", colour);
@@ -209,6 +209,13 @@ static Agedge_t *add_stroke(Canvas *canvas, Agnode_t *from, Agnode_t *to, const 
 static void add_arrows(Canvas *canvas, Agnode_t **cards)
 {
     const GArray *arrows = canvas->scene->arrows;
+    /* The legend keeps the order of the table. */
+    for (const Style *style = styles; style < styles + G_N_ELEMENTS(styles); style++) {
+        for (unsigned index = 0; index < arrows->len; index++) {
+            if (g_str_equal(g_array_index(arrows, Arrow, index).relation, style->relation))
+                style_of(canvas, style->relation);
+        }
+    }
     for (unsigned index = 0; index < arrows->len; index++) {
         const Arrow *arrow = &g_array_index(arrows, Arrow, index);
         Agnode_t *from =
@@ -270,9 +277,8 @@ static void add_legend(Canvas *canvas, const Violation *violation)
         add_dot(canvas, arrow.curve[3], true);
     }
     if (violation && violation->link_count) {
-        Arrow arrow = add_legend_text(canvas, &cursor,
-                                      violation->first == violation->last ? "forbidden cycle"
-                                                                          : "forbidden path");
+        Arrow arrow = add_legend_text(
+            canvas, &cursor, violation_is_cycle(violation) ? "forbidden cycle" : "forbidden path");
         add_highlight(canvas, add_dot(canvas, arrow.start, false),
                       add_dot(canvas, arrow.end, false), &arrow);
     }

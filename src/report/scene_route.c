@@ -8,6 +8,8 @@ enum { CELL = 4, ARROWHEAD = 8, CARD_CLEARANCE = 6, END_CLEARANCE = 11, MAX_SAMP
 
 /* What it costs to cover a cell that holds each of these. */
 enum { COST_OF_BORDER = 1, COST_OF_CURVE = 5, COST_OF_TEXT = 25, COST_OF_CARD = 200 };
+/* A straighter line is worth a crossing or two. */
+enum { HANDICAP_OF_ESS = 45 };
 
 typedef struct {
     Scene *scene;
@@ -99,8 +101,8 @@ static double leaves_arrowhead(const Point curve[4], double tip, double outside)
     return outside;
 }
 
-/* From the edge of one box to the edge of the other, `bend` to the side of the straight line. */
-static void shape_arrow(Arrow *arrow, Box from, Box to, double bend)
+/* From the centre of one box to that of the other, `bend` to the side of the straight line. */
+static void draw_bow(Point whole[4], Box from, Box to, double bend)
 {
     Point first = box_centre(from);
     Point last = box_centre(to);
@@ -110,9 +112,26 @@ static void shape_arrow(Arrow *arrow, Box from, Box to, double bend)
     double shoulder = fabs(first.x - last.x) < 1 && fabs(bend) > 60 ? 0.08 : 0.28;
     Point near = between(first, last, shoulder);
     Point far = between(first, last, 1 - shoulder);
-    Point whole[4] = {
-        first, {near.x + side.x, near.y + side.y}, {far.x + side.x, far.y + side.y}, last};
+    whole[0] = first;
+    whole[1] = (Point){near.x + side.x, near.y + side.y};
+    whole[2] = (Point){far.x + side.x, far.y + side.y};
+    whole[3] = last;
+}
 
+/* Out through the side, and along the gap between the threads, clear of the cards in between. */
+static void draw_ess(Point whole[4], Box from, Box to, double reach, double lean)
+{
+    Point first = box_centre(from);
+    Point last = box_centre(to);
+    whole[0] = first;
+    whole[1] = (Point){between(first, last, reach + lean).x, first.y};
+    whole[2] = (Point){between(last, first, reach - lean).x, last.y};
+    whole[3] = last;
+}
+
+/* Keeps the part of the curve that lies between the boxes. */
+static void shape_arrow(Arrow *arrow, const Point whole[4], Box from, Box to)
+{
     double begin = leaves_box(whole, from, 0, 0.5);
     double end = leaves_box(whole, box_grown(to, 1), 1, begin);
     arrow->start = along(whole, begin);
@@ -166,20 +185,39 @@ static void settle(Router *router, const Arrow *arrow)
     g_array_append_val(router->ends, arrow->end);
 }
 
+/* Takes the curve if, with its `handicap`, it costs less than `*least`. */
+static void try_curve(const Router *router, Arrow *arrow, const Point whole[4], double handicap,
+                      double *least)
+{
+    Box from = router->scene->cards[arrow->from].box;
+    Box to = router->scene->cards[arrow->to].box;
+    Arrow trial = *arrow;
+    shape_arrow(&trial, whole, from, to);
+    double cost = cost_of_arrow(router, &trial, from, to) + handicap;
+    if (cost < *least) {
+        *least = cost;
+        *arrow = trial;
+    }
+}
+
 static void route_between_cards(Router *router, Arrow *arrow)
 {
     static const double bends[] = {0, 16, 26, 38, 54, 76, 100, 120, 140, 165, 195, 240};
+    static const double reaches[] = {0.5, 0.65, 0.8};
+    static const double leans[] = {0, 0.12, -0.12, 0.24, -0.24};
     Box from = router->scene->cards[arrow->from].box;
     Box to = router->scene->cards[arrow->to].box;
     double least = INFINITY;
+    Point whole[4];
     for (size_t index = 1; index < 2 * G_N_ELEMENTS(bends); index++) {
         double bend = bends[index / 2];
-        Arrow trial = *arrow;
-        shape_arrow(&trial, from, to, index % 2 ? -bend : bend);
-        double cost = cost_of_arrow(router, &trial, from, to) + bend / 2;
-        if (cost < least) {
-            least = cost;
-            *arrow = trial;
+        draw_bow(whole, from, to, index % 2 ? -bend : bend);
+        try_curve(router, arrow, whole, bend / 2, &least);
+    }
+    for (size_t reach = 0; from.left != to.left && reach < G_N_ELEMENTS(reaches); reach++) {
+        for (size_t lean = 0; lean < G_N_ELEMENTS(leans); lean++) {
+            draw_ess(whole, from, to, reaches[reach], leans[lean]);
+            try_curve(router, arrow, whole, HANDICAP_OF_ESS + (double)(reach + lean), &least);
         }
     }
     settle(router, arrow);
@@ -208,18 +246,63 @@ static void route_from_dot(Router *router, Arrow *arrow)
     cover(router, box_around(arrow->label_centre, 12, SMALL_FONT_SIZE), COST_OF_TEXT);
 }
 
+enum { LANE_WIDTH = 2, LABEL_GAP = 3 };
+
+static double label_width(const Arrow *arrow)
+{
+    return text_width(arrow->relation, SMALL_FONT_SIZE) + LABEL_GAP;
+}
+
+/* The next arrow on the way of `arrow`, or NULL. */
+static Arrow *next_rider(const Scene *scene, Arrow *arrow)
+{
+    const Arrow *end = (const Arrow *)scene->arrows->data + scene->arrows->len;
+    for (Arrow *other = arrow + 1; other < end; other++) {
+        if (arrows_share_way(arrow, other))
+            return other;
+    }
+    return NULL;
+}
+
+/* The unit vector to the side of the curve. */
+static Point sideways(const Point curve[4], double at)
+{
+    Point point = along(curve, at);
+    Point ahead = along(curve, at + 0.01);
+    double length = MAX(distance(point, ahead), 1e-6);
+    return (Point){(point.y - ahead.y) / length, (ahead.x - point.x) / length};
+}
+
+/* `centre` is that of the row of all their labels. */
+static void seat_riders(const Scene *scene, Arrow *leader, Point centre, double width)
+{
+    double left = centre.x - width / 2;
+    for (Arrow *arrow = leader; arrow; arrow = next_rider(scene, arrow)) {
+        arrow->label_centre = (Point){left + label_width(arrow) / 2, centre.y};
+        left += label_width(arrow);
+        unsigned lanes_out = (arrow->lane + 1) / 2;
+        double shift = (arrow->lane % 2 ? 1.0 : -1.0) * lanes_out * LANE_WIDTH;
+        for (int index = 0; arrow != leader && index < 4; index++) {
+            Point side = sideways(leader->curve, index / 3.0);
+            arrow->curve[index] = (Point){leader->curve[index].x + side.x * shift,
+                                          leader->curve[index].y + side.y * shift};
+        }
+    }
+}
+
 static void place_label(Router *router, Arrow *arrow)
 {
     static const double places[] = {0.5, 0.4, 0.6, 0.3, 0.7, 0.22, 0.78, 0.14, 0.86};
-    double width = text_width(arrow->relation, SMALL_FONT_SIZE);
+    double width = 0;
+    for (Arrow *each = arrow; each; each = next_rider(router->scene, each))
+        width += label_width(each);
     double height = SMALL_FONT_SIZE;
     double least = INFINITY;
     for (size_t index = 0; index < 2 * G_N_ELEMENTS(places); index++) {
-        double at = places[index / 2];
-        Point point = along(arrow->curve, at);
-        Point ahead = along(arrow->curve, at + 0.01);
-        double length = MAX(distance(point, ahead), 1e-6) * (index % 2 ? -1 : 1);
-        Point side = {(point.y - ahead.y) / length, (ahead.x - point.x) / length};
+        Point point = along(arrow->curve, places[index / 2]);
+        Point side = sideways(arrow->curve, places[index / 2]);
+        if (index % 2)
+            side = (Point){-side.x, -side.y};
         double reach =
             (fabs(side.x) * width + fabs(side.y) * height) / 2 + (arrow->emphasis ? 6 : 4);
         Point centre = {point.x + side.x * reach, point.y + side.y * reach};
@@ -232,6 +315,7 @@ static void place_label(Router *router, Arrow *arrow)
         }
     }
     cover(router, box_around(arrow->label_centre, width, height), COST_OF_TEXT);
+    seat_riders(router->scene, arrow, arrow->label_centre, width);
 }
 
 static void cover_frames_and_cards(Router *router)
@@ -257,6 +341,12 @@ static bool starts_at_card(const Scene *scene, const Arrow *arrow)
     return scene->cards[arrow->from].label;
 }
 
+static bool runs_down_thread(const Scene *scene, const Arrow *arrow)
+{
+    const Event *events = scene->execution->graph->events;
+    return events[arrow->from].thread == events[arrow->to].thread && arrow->from < arrow->to;
+}
+
 void scene_route(Scene *scene)
 {
     g_autoptr(GHashTable) cells = g_hash_table_new(NULL, NULL);
@@ -267,11 +357,12 @@ void scene_route(Scene *scene)
     unsigned count = scene->arrows->len;
     /* Program order goes first, so that it runs straight, and dots go where room is left. */
     for (unsigned index = 0; index < count; index++) {
-        if (g_str_equal(arrows[index].relation, "po"))
+        if (arrows[index].lane == 0 && runs_down_thread(scene, &arrows[index]))
             route_between_cards(&router, &arrows[index]);
     }
     for (unsigned index = 0; index < count; index++) {
-        if (!g_str_equal(arrows[index].relation, "po") && starts_at_card(scene, &arrows[index]))
+        if (arrows[index].lane == 0 && !runs_down_thread(scene, &arrows[index]) &&
+            starts_at_card(scene, &arrows[index]))
             route_between_cards(&router, &arrows[index]);
     }
     for (unsigned index = 0; index < count; index++) {
@@ -279,7 +370,7 @@ void scene_route(Scene *scene)
             route_from_dot(&router, &arrows[index]);
     }
     for (unsigned index = 0; index < count; index++) {
-        if (starts_at_card(scene, &arrows[index]))
+        if (arrows[index].lane == 0 && starts_at_card(scene, &arrows[index]))
             place_label(&router, &arrows[index]);
     }
 }
