@@ -54,10 +54,19 @@ static void skip_doc_string(Scanner *scanner)
     scanner->at = MIN(at + 1, scanner->end);
 }
 
+static bool follows_word(Scanner *scanner)
+{
+    const char *text = scanner->source->text;
+    size_t at = scanner_position(scanner).offset;
+    while (at > 0 && (text[at - 1] == ' ' || text[at - 1] == '\t'))
+        at--;
+    return at > 0 && g_ascii_isalpha(text[at - 1]);
+}
+
 static bool sees_code(const Litmus *litmus)
 {
     Scanner ahead = litmus->scanner;
-    if (litmus->syntax->sees_code && litmus->syntax->sees_code(ahead))
+    if (litmus->syntax->sees_code && !follows_word(&ahead) && litmus->syntax->sees_code(ahead))
         return true;
     return scanner_accept(&ahead, "P0") && !scanner_at_end(&ahead) &&
            strchr("(|;@", scanner_peek(&ahead));

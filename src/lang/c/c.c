@@ -9,10 +9,11 @@
 
 #include <string.h>
 
+/* herd's C tests use atomic functions on plain ints, so only OpenCL's types say what is atomic. */
 static void tag_location(Location *location, ValueType type, bool is_opencl)
 {
     TagSet *tags = &location->object->tags;
-    if (type.pointer_depth == 0 && !c_is_atomic(type))
+    if (is_opencl && type.pointer_depth == 0 && !c_is_atomic(type))
         tags_add(tags, "NAL");
     if (type.qualifiers & QUALIFIER_LOCAL)
         tags_add(tags, "LOCAL");
@@ -111,7 +112,7 @@ static Frame *read_thread(Litmus *litmus, CTest *test)
 
 /* What is declared with a type is a global variable, of exactly that size. It is in global memory
  * unless its type or a parameter has said otherwise. */
-static void finish_declared_locations(Litmus *litmus)
+static void finish_declared_locations(Litmus *litmus, bool is_opencl)
 {
     GHashTableIter iterator;
     void *value = NULL;
@@ -120,8 +121,10 @@ static void finish_declared_locations(Litmus *litmus)
         Location *location = value;
         if (location->is_declared && !location->is_array)
             location->object->bytes = location->object->element_bytes = type_bytes(location->type);
+        ValueType type = location->type;
+        type.qualifiers |= QUALIFIER_GLOBAL;
         if (location->is_declared && location->object->tags.count == 0)
-            tag_location(location, location->type, false);
+            tag_location(location, type, is_opencl);
     }
 }
 
@@ -226,7 +229,7 @@ static Program *read_test(Litmus *litmus, bool is_opencl)
     while (!litmus_code_ends(litmus))
         read_definition(&reader);
     c_refuse_unused_helpers(&reader.test, &litmus->scanner);
-    finish_declared_locations(litmus);
+    finish_declared_locations(litmus, is_opencl);
     return litmus_finish(litmus, observe_variable, &reader);
 }
 
