@@ -1,11 +1,15 @@
 test_sources = files(
   'aarch64_test.c',
   'base_test.c',
+  'c_test.c',
   'cases.c',
   'cat_test.c',
+  'envelope_test.c',
+  'lisa_test.c',
   'main.c',
-  'ptx_test.c',
+  'opencl_test.c',
   'ppc_test.c',
+  'ptx_test.c',
   'riscv_test.c',
   'support.c',
   'x86_test.c',
@@ -28,3 +32,7 @@ test(
   depends: fenceline,
   timeout: 1200,
 )
+
+if get_option('fuzzer')
+  subdir('fuzz')
+endif

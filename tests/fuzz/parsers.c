@@ -1,0 +1,134 @@
+#include "parsers.h"
+
+#include "check/test.h"
+#include "gate/baseline.h"
+#include "lang/target.h"
+
+#include <string.h>
+
+enum { UNROLL = 2, MAX_PARAMETERS = 3 };
+
+/* A parser may leave behind what only the next stage trips over, so this builds the graph too. */
+static bool read_test(const Source *source, GError **error)
+{
+    g_autoptr(Test) test = test_new(source, error);
+    if (!test)
+        return false;
+    g_autoptr(Graph) graph = graph_build(test->program, &(GraphOptions){UNROLL}, error);
+    return graph != NULL;
+}
+
+/* The module is fixed, since LLVM's own parser is not ours to test. */
+static bool read_directives(const Source *source, GError **error)
+{
+    g_autoptr(GString) text = g_string_new("; ");
+    g_string_append(text, source->text);
+    g_string_replace(text, "\n", "\n; ", 0);
+    g_string_append(text, "\n@x = global i32 0\n@y = global [2 x float] zeroinitializer\n"
+                          "define void @P0() {\n  %r0 = load i32, ptr @x\n  ret void\n}\n"
+                          "define void @P1() {\n  %r0 = load float, ptr @y\n"
+                          "  %1 = icmp eq ptr @x, @y\n  ret void\n}\n");
+    g_autoptr(Source) module = source_from_text(source->path, text->str);
+    return read_test(module, error);
+}
+
+static bool read_cat(const Source *source, GError **error)
+{
+    /* Keeps a mutated include from reading the machine's files. */
+    const char *include = strstr(source->text, "include");
+    if (include && strchr(include, '/'))
+        return fail_in(error, ERROR_UNSUPPORTED, source->path, "an include may leave the folder");
+    g_autoptr(ModelLibrary) library = model_library_new(NULL);
+    model_library_add(library, "fuzzed.cat", source->text);
+    return model_library_get(library, "fuzzed.cat", &source_vocabulary, error) != NULL;
+}
+
+static bool read_baseline(const Source *source, GError **error)
+{
+    g_autoptr(Baseline) baseline = baseline_read(source, error);
+    return baseline != NULL;
+}
+
+/* A function of a pointer and some values, all of one type. */
+typedef struct {
+    unsigned parameter_count;
+    ScalarType value;
+    bool returns;
+    CallingConvention convention;
+} Shape;
+
+static bool lift_as(const Lowered *lowered, const Shape *shape, GError **error)
+{
+    g_autoptr(Program) program = program_new(lowered->source, lowered->target->vocabulary);
+    Thread *thread = program_add_thread(program, (Position){0}, error);
+    const AddressSpace *space = target_space(lowered->target, 0);
+    PassedType pointer = {SHAPE_SCALAR, 1, {{SCALAR_POINTER, space->pointer_width, space->number}}};
+    PassedType value = {SHAPE_SCALAR, 1, {shape->value}};
+    const PassedType parameters[MAX_PARAMETERS] = {pointer, value, value};
+    const Expr *arguments[MAX_PARAMETERS];
+    for (unsigned i = 0; i < MAX_PARAMETERS; i++)
+        arguments[i] = thread_temporary(thread, parameters[i].parts[0].width);
+    Signature signature = {"f", shape->convention, shape->parameter_count, parameters,
+                           shape->returns ? value : (PassedType){SHAPE_VOID}};
+    g_auto(Call) call = {program, thread, &signature, arguments};
+    return lowered->target->lift(lowered->file, &call, error);
+}
+
+static bool read_output(const Target *target, const Source *source, GError **error)
+{
+    static const Shape shapes[] = {
+        {0, {SCALAR_INTEGER, 32}},
+        {1, {SCALAR_INTEGER, 32}, true},
+        {2, {SCALAR_INTEGER, 32}},
+        {2, {SCALAR_INTEGER, 8}, true},
+        {2, {SCALAR_INTEGER, 32}, true},
+        {2, {SCALAR_FLOAT, 32}, true},
+        {3, {SCALAR_INTEGER, 32}, true},
+        {3, {SCALAR_INTEGER, 64}, true},
+        {2, {SCALAR_INTEGER, 32}, false, CONVENTION_KERNEL},
+    };
+    target_detect(NULL, source, NULL);
+    g_autoptr(Lowered) lowered = lowered_open(target, NULL, source, error);
+    if (!lowered)
+        return false;
+    g_free(target->function_text(lowered->file, "f"));
+    bool is_lifted = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
+        g_clear_error(error);
+        bool succeeds = lift_as(lowered, &shapes[i], error);
+        g_assert(succeeds == !*error);
+        is_lifted |= succeeds;
+    }
+    if (is_lifted)
+        g_clear_error(error);
+    return is_lifted;
+}
+
+static bool read_with(const char *parser, const Source *source, GError **error)
+{
+    static const struct {
+        const char *name;
+        bool (*read)(const Source *source, GError **error);
+    } parsers[] = {{"test", read_test},
+                   {"directives", read_directives},
+                   {"cat", read_cat},
+                   {"baseline", read_baseline}};
+    for (size_t i = 0; i < G_N_ELEMENTS(parsers); i++) {
+        if (g_str_equal(parser, parsers[i].name))
+            return parsers[i].read(source, error);
+    }
+    const Target *target = target_find(parser, error);
+    if (!target)
+        g_error("%s", (*error)->message);
+    return read_output(target, source, error);
+}
+
+bool parser_accepts(const char *parser, const Source *source)
+{
+    g_autoptr(GError) error = NULL;
+    bool is_accepted = read_with(parser, source, &error);
+    g_assert(is_accepted == !error);
+    if (error && (error->code == ERROR_INTERNAL || !strstr(error->message, ": error: ")))
+        g_error("%s", error->message);
+    return is_accepted;
+}
