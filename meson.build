@@ -17,17 +17,42 @@ add_project_arguments(
   language: 'c',
 )
 
+# Meson's own search knows only the LLVM versions that are older than itself.
+llvm_candidates = [get_option('llvm_config')]
+if llvm_candidates == ['']
+  llvm_candidates = []
+  foreach age : range(22)
+    llvm_candidates += 'llvm-config-@0@'.format(40 - age)
+  endforeach
+  llvm_candidates += 'llvm-config'
+endif
+llvm_version = ''
+foreach candidate : llvm_candidates
+  llvm_config = find_program(candidate, version: '>= 19', required: false)
+  if llvm_config.found()
+    llvm_headers = run_command(llvm_config, '--includedir', check: true).stdout().strip()
+    if import('fs').exists(llvm_headers / 'llvm-c' / 'Core.h')
+      llvm_version = llvm_config.version()
+      break
+    endif
+  endif
+endforeach
+assert(llvm_version != '', 'LLVM 19 or newer is needed, with its headers')
+
 # Loading the shared libLLVM takes longer than checking a small test, so only the parts that read
 # IR are linked, statically. They are C++, which is why the project names that language.
-llvm = dependency(
-  'llvm',
-  version: '>= 19',
-  method: 'config-tool',
-  modules: ['analysis', 'bitreader', 'bitwriter', 'core', 'irreader'],
-  static: get_option('static_llvm'),
-  include_type: 'system',
+llvm = declare_dependency(
+  compile_args: ['-isystem', llvm_headers],
+  link_args: run_command(
+    llvm_config,
+    get_option('static_llvm') ? '--link-static' : '--link-shared',
+    ['--ldflags', '--libs', '--system-libs'],
+    ['analysis', 'bitreader', 'bitwriter', 'core', 'irreader'],
+    check: true,
+  ).stdout().split(),
 )
-add_project_arguments('-DFENCELINE_LLVM_VERSION="@0@"'.format(llvm.version()), language: 'c')
+add_project_arguments('-DFENCELINE_LLVM_VERSION="@0@"'.format(llvm_version), language: 'c')
+
 dependencies = [
   dependency('glib-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('jansson', include_type: 'system'),
