@@ -1,5 +1,7 @@
 #include "lang/aarch64/decoder.h"
 
+#include "program/bits.h"
+
 static void write_result(const A64Insn *insn, const Expr *value)
 {
     a64_write(insn, insn->operands[0].reg, value);
@@ -63,7 +65,50 @@ void a64_lift_shift(A64Insn *insn)
 
 void a64_lift_rotate(A64Insn *insn)
 {
-    write_result(insn, a64_rotate_right(insn->operands[1].value, shift_amount(insn)));
+    const Expr *right = insn->operands[2].value;
+    write_result(insn, expr_rotate_left(insn->operands[1].value,
+                                        expr_binary(OP_SUB, expr_constant_like(right, 0), right)));
+}
+
+void a64_lift_extract_pair(A64Insn *insn)
+{
+    uint64_t low_bit = insn->operands[3].number;
+    if (low_bit >= insn->width)
+        scanner_fail_at(&insn->statement->operands, ERROR_INPUT, insn->position,
+                        "the shift must be below %u", insn->width);
+    write_result(insn, expr_binary(OP_OR,
+                                   expr_with_constant(OP_SHL, insn->operands[1].value,
+                                                      insn->width - low_bit),
+                                   expr_with_constant(OP_LSHR, insn->operands[2].value, low_bit)));
+}
+
+void a64_lift_count(A64Insn *insn)
+{
+    write_result(insn, insn->row->count(insn->operands[1].value));
+}
+
+void a64_lift_add_with_carry(A64Insn *insn)
+{
+    const Expr *left = insn->operands[1].value;
+    const Expr *right =
+        insn->row->inverts ? expr_not(insn->operands[2].value) : insn->operands[2].value;
+    const Expr *carry = machine_snapshot(insn->machine, a64_flags(insn->machine).carry);
+    const Expr *sum =
+        expr_binary(OP_ADD, expr_binary(OP_ADD, left, right), expr_resize(carry, insn->width));
+    const Expr *wrong_sign =
+        expr_binary(OP_AND, expr_binary(OP_XOR, sum, left), expr_binary(OP_XOR, sum, right));
+    if (insn->row->sets_flags)
+        a64_set_flags(insn, (A64Flags){expr_with_constant(OP_SLT, sum, 0), expr_is_zero(sum),
+                                       expr_select(expr_binary(OP_EQ, sum, left), carry,
+                                                   expr_binary(OP_ULT, sum, left)),
+                                       expr_with_constant(OP_SLT, wrong_sign, 0)});
+    write_result(insn, sum);
+}
+
+void a64_lift_multiply_high(A64Insn *insn)
+{
+    write_result(insn, expr_high_product(insn->operands[1].value, insn->operands[2].value,
+                                         insn->row->is_signed));
 }
 
 void a64_lift_multiply(A64Insn *insn)
@@ -144,7 +189,7 @@ void a64_lift_place_field(A64Insn *insn)
     move_field(insn, 0, insn->operands[2].number, insn->operands[3].number);
 }
 
-void a64_lift_float_rmw(A64Insn *insn)
+void a64_lift_like_rmw(A64Insn *insn)
 {
     write_result(insn, rmw_apply(insn->row->rmw, insn->operands[1].value, insn->operands[2].value));
 }

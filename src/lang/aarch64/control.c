@@ -9,6 +9,32 @@ void a64_lift_hint(A64Insn *insn)
         scanner_take_until(&insn->statement->operands, "");
 }
 
+/* Compiled code signs its return address on entry and checks it before it returns. Nothing else
+ * sees the signature. */
+void a64_lift_sign_link(A64Insn *insn)
+{
+    if (insn->machine->litmus)
+        asm_unsupported(insn->statement, "pointer authentication is out of scope");
+    insn->machine->spelled_mnemonic = "nop";
+}
+
+/* Compilers write newer hints by number, for the sake of older assemblers. */
+void a64_lift_numbered_hint(A64Insn *insn)
+{
+    enum { SEVL = 5, PACIASP = 25, AUTIASP = 29, BTI = 32, BTI_JC = 38 };
+    uint64_t number = insn->operands[0].number;
+    bool is_landing_pad = number >= BTI && number <= BTI_JC && number % 2 == 0;
+    bool signs_link = number == PACIASP || number == AUTIASP;
+    if (number > SEVL && !is_landing_pad && !(signs_link && !insn->machine->litmus))
+        asm_unsupported(insn->statement, "this hint is not modelled");
+    insn->machine->spelled_mnemonic = "nop";
+}
+
+void a64_lift_trap(A64Insn *insn)
+{
+    emit_instr(insn->thread, INSTR_FAULT, insn->position)->message = "an execution traps";
+}
+
 void a64_lift_branch(A64Insn *insn)
 {
     emit_branch(insn->thread, insn->position, insn->condition, insn->operands[0].label);

@@ -79,6 +79,7 @@ struct A64Row {
     unsigned suffixes;
     Operator op;
     RmwOperation rmw;
+    const Expr *(*count)(const Expr *value);
     const char *tags;
     /* The size of an access, of a value extended, or of the unit within which pieces reverse. */
     unsigned bytes;
@@ -106,7 +107,6 @@ const Expr *a64_register_value(const Thread *thread, A64Register reg);
 void a64_write(const A64Insn *insn, A64Register reg, const Expr *value);
 A64Operand a64_read_operand(A64Insn *insn, char letter);
 void a64_read_operands(A64Insn *insn);
-const Expr *a64_rotate_right(const Expr *value, const Expr *amount);
 
 /* flags.c */
 
@@ -129,9 +129,10 @@ A64Lifter a64_lift_select, a64_lift_conditional_compare, a64_lift_float_compare;
 /* arithmetic.c */
 
 A64Lifter a64_lift_move, a64_lift_move_zero, a64_lift_move_keep, a64_lift_binary, a64_lift_shift,
-    a64_lift_rotate, a64_lift_multiply, a64_lift_divide, a64_lift_absolute, a64_lift_extend,
+    a64_lift_rotate, a64_lift_extract_pair, a64_lift_count, a64_lift_add_with_carry,
+    a64_lift_multiply_high, a64_lift_multiply, a64_lift_divide, a64_lift_absolute, a64_lift_extend,
     a64_lift_reverse, a64_lift_bitfield, a64_lift_extract_field, a64_lift_place_field,
-    a64_lift_float_rmw, a64_lift_float_convert, a64_lift_float_sign;
+    a64_lift_like_rmw, a64_lift_float_convert, a64_lift_float_sign;
 
 /* memory.c */
 
@@ -141,9 +142,9 @@ A64Lifter a64_lift_load, a64_lift_store, a64_lift_load_pair, a64_lift_store_pair
 
 /* control.c */
 
-A64Lifter a64_lift_hint, a64_lift_branch, a64_lift_compare_and_branch, a64_lift_test_and_branch,
-    a64_lift_call, a64_lift_jump_to_register, a64_lift_call_register, a64_lift_return,
-    a64_lift_address, a64_lift_page_address;
+A64Lifter a64_lift_hint, a64_lift_numbered_hint, a64_lift_sign_link, a64_lift_trap, a64_lift_branch,
+    a64_lift_compare_and_branch, a64_lift_test_and_branch, a64_lift_call, a64_lift_jump_to_register,
+    a64_lift_call_register, a64_lift_return, a64_lift_address, a64_lift_page_address;
 /* Emits the code that indirect jumps go through, if there were any. */
 void a64_finish_jumps(A64LitmusMachine *litmus);
 

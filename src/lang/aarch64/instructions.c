@@ -1,6 +1,8 @@
 /* The one table of AArch64 instructions, for litmus tests and for compiler output. */
 #include "lang/aarch64/decoder.h"
 
+#include "program/bits.h"
+
 #include <string.h>
 
 const AsmSyntax a64_syntax = {.comments = COMMENT_C, .folds_case = true, .instruction_bytes = 4};
@@ -27,13 +29,13 @@ static const A64Row rows[] = {
     {"ldursw", "xm", a64_lift_load, .bytes = 4, .is_signed = true},
     {"ldar", "rb", a64_lift_load, A64_SIZE, .tags = "A"},
     {"ldapr", "rm", a64_lift_load, A64_SIZE, .tags = "Q"},
-    {"ldapur", "rm", a64_lift_load, A64_SIZE, .tags = "Q"},
+    {"ldapur", "am", a64_lift_load, A64_SIZE, .tags = "Q"},
     {"ldapurs", "rm", a64_lift_load, A64_SIZE, .tags = "Q", .is_signed = true},
     {"ldapursw", "xm", a64_lift_load, .tags = "Q", .bytes = 4, .is_signed = true},
     {"str", "am", a64_lift_store, A64_SIZE},
     {"stur", "am", a64_lift_store, A64_SIZE},
     {"stlr", "rm", a64_lift_store, A64_SIZE, .tags = "L"},
-    {"stlur", "rm", a64_lift_store, A64_SIZE, .tags = "L"},
+    {"stlur", "am", a64_lift_store, A64_SIZE, .tags = "L"},
     {"ldp", "aam", a64_lift_load_pair},
     {"ldnp", "aam", a64_lift_load_pair},
     {"ldpsw", "xxm", a64_lift_load_pair, .bytes = 4, .is_signed = true},
@@ -65,6 +67,20 @@ static const A64Row rows[] = {
     {"stsmin", "r0b", a64_lift_atomic, UPDATES, .rmw = RMW_MIN, .tags = "LDOP"},
     {"stumax", "r0b", a64_lift_atomic, UPDATES, .rmw = RMW_UMAX, .tags = "LDOP"},
     {"stumin", "r0b", a64_lift_atomic, UPDATES, .rmw = RMW_UMIN, .tags = "LDOP"},
+    {"ldfadd", "ffb", a64_lift_atomic, A64_ACQUIRE | A64_RELEASE, .rmw = RMW_FADD, .tags = "LDOP"},
+    {"ldfmaxnm", "ffb", a64_lift_atomic, A64_ACQUIRE | A64_RELEASE, .rmw = RMW_FMAX,
+     .tags = "LDOP"},
+    {"ldfminnm", "ffb", a64_lift_atomic, A64_ACQUIRE | A64_RELEASE, .rmw = RMW_FMIN,
+     .tags = "LDOP"},
+    {"ldfmax", "ffb", a64_lift_atomic, A64_ACQUIRE | A64_RELEASE, .rmw = RMW_FMAXIMUM,
+     .tags = "LDOP"},
+    {"ldfmin", "ffb", a64_lift_atomic, A64_ACQUIRE | A64_RELEASE, .rmw = RMW_FMINIMUM,
+     .tags = "LDOP"},
+    {"stfadd", "f0b", a64_lift_atomic, A64_RELEASE, .rmw = RMW_FADD, .tags = "LDOP"},
+    {"stfmaxnm", "f0b", a64_lift_atomic, A64_RELEASE, .rmw = RMW_FMAX, .tags = "LDOP"},
+    {"stfminnm", "f0b", a64_lift_atomic, A64_RELEASE, .rmw = RMW_FMIN, .tags = "LDOP"},
+    {"stfmax", "f0b", a64_lift_atomic, A64_RELEASE, .rmw = RMW_FMAXIMUM, .tags = "LDOP"},
+    {"stfmin", "f0b", a64_lift_atomic, A64_RELEASE, .rmw = RMW_FMINIMUM, .tags = "LDOP"},
     {"dmb", "*", a64_lift_barrier},
     {"dsb", "*", a64_lift_barrier},
     {"isb", "*", a64_lift_isb},
@@ -82,6 +98,15 @@ static const A64Row rows[] = {
     {"cmp", "0ro", a64_lift_binary, .op = OP_SUB, .sets_flags = true},
     {"neg", "r0o", a64_lift_binary, .op = OP_SUB},
     {"negs", "r0o", a64_lift_binary, .op = OP_SUB, .sets_flags = true},
+    {"adc", "rrr", a64_lift_add_with_carry},
+    {"adcs", "rrr", a64_lift_add_with_carry, .sets_flags = true},
+    {"sbc", "rrr", a64_lift_add_with_carry, .inverts = true},
+    {"sbcs", "rrr", a64_lift_add_with_carry, .sets_flags = true, .inverts = true},
+    {"ngc", "r0r", a64_lift_add_with_carry, .inverts = true},
+    {"smax", "rru", a64_lift_like_rmw, .rmw = RMW_MAX},
+    {"smin", "rru", a64_lift_like_rmw, .rmw = RMW_MIN},
+    {"umax", "rru", a64_lift_like_rmw, .rmw = RMW_UMAX},
+    {"umin", "rru", a64_lift_like_rmw, .rmw = RMW_UMIN},
     {"and", "rro", a64_lift_binary, .op = OP_AND},
     {"ands", "rro", a64_lift_binary, .op = OP_AND, .sets_flags = true},
     {"tst", "0ro", a64_lift_binary, .op = OP_AND, .sets_flags = true},
@@ -95,6 +120,10 @@ static const A64Row rows[] = {
     {"lsr", "rro", a64_lift_shift, .op = OP_LSHR},
     {"asr", "rro", a64_lift_shift, .op = OP_ASHR},
     {"ror", "rro", a64_lift_rotate},
+    {"extr", "rrri", a64_lift_extract_pair},
+    {"clz", "rr", a64_lift_count, .count = expr_leading_zeros},
+    {"ctz", "rr", a64_lift_count, .count = expr_trailing_zeros},
+    {"cnt", "rr", a64_lift_count, .count = expr_count_ones},
     {"abs", "rr", a64_lift_absolute},
     {"madd", "rrrr", a64_lift_multiply, .op = OP_ADD},
     {"msub", "rrrr", a64_lift_multiply, .op = OP_SUB},
@@ -108,6 +137,8 @@ static const A64Row rows[] = {
     {"smsubl", "rwwr", a64_lift_multiply, .op = OP_SUB, .is_signed = true},
     {"smull", "rww0", a64_lift_multiply, .op = OP_ADD, .is_signed = true},
     {"smnegl", "rww0", a64_lift_multiply, .op = OP_SUB, .is_signed = true},
+    {"umulh", "xxx", a64_lift_multiply_high},
+    {"smulh", "xxx", a64_lift_multiply_high, .is_signed = true},
     {"udiv", "rrr", a64_lift_divide, .op = OP_UDIV},
     {"sdiv", "rrr", a64_lift_divide, .op = OP_SDIV},
     {"uxtb", "rw", a64_lift_extend, .bytes = 1},
@@ -156,17 +187,24 @@ static const A64Row rows[] = {
     {"adrp", "x*", a64_lift_page_address},
     {"nop", "", a64_lift_hint},
     {"yield", "", a64_lift_hint},
+    {"wfe", "", a64_lift_hint},
+    {"sev", "", a64_lift_hint},
+    {"sevl", "", a64_lift_hint},
+    {"hint", "i", a64_lift_numbered_hint},
+    {"paciasp", "", a64_lift_sign_link},
+    {"autiasp", "", a64_lift_sign_link},
+    {"brk", "i", a64_lift_trap},
     {"bti", "*", a64_lift_hint},
     {"prfm", "*", a64_lift_hint},
 
     {"fmov", "av", a64_lift_move},
     {"movi", "av", a64_lift_move_zero},
-    {"fadd", "fff", a64_lift_float_rmw, .rmw = RMW_FADD},
-    {"fsub", "fff", a64_lift_float_rmw, .rmw = RMW_FSUB},
-    {"fmaxnm", "fff", a64_lift_float_rmw, .rmw = RMW_FMAX},
-    {"fminnm", "fff", a64_lift_float_rmw, .rmw = RMW_FMIN},
-    {"fmax", "fff", a64_lift_float_rmw, .rmw = RMW_FMAXIMUM},
-    {"fmin", "fff", a64_lift_float_rmw, .rmw = RMW_FMINIMUM},
+    {"fadd", "fff", a64_lift_like_rmw, .rmw = RMW_FADD},
+    {"fsub", "fff", a64_lift_like_rmw, .rmw = RMW_FSUB},
+    {"fmaxnm", "fff", a64_lift_like_rmw, .rmw = RMW_FMAX},
+    {"fminnm", "fff", a64_lift_like_rmw, .rmw = RMW_FMIN},
+    {"fmax", "fff", a64_lift_like_rmw, .rmw = RMW_FMAXIMUM},
+    {"fmin", "fff", a64_lift_like_rmw, .rmw = RMW_FMINIMUM},
     {"fmul", "fff", a64_lift_binary, .op = OP_FMUL},
     {"fdiv", "fff", a64_lift_binary, .op = OP_FDIV},
     {"fneg", "ff", a64_lift_float_sign, .op = OP_XOR},
@@ -185,7 +223,7 @@ static const OutOfScope out_of_scope[] = {
     {"align[du]$", "capabilities"},
     {"(mrs|msr|svc|eret|udf)$", "exceptions or system registers"},
     {"(casp|lda?xp|stl?xp|ldap$|stlp$|(swp|ldclr|ldset)p)", "atomics on pairs of registers"},
-    {"((ld|st)(nt|ap|l)?[1-4]|dup|ptrue|while|index|smst|addv|cnt[bhwd]|rdvl)", "vectors"},
+    {"((ld|st)(nt|ap|l)?[1-4]|dup|ptrue|while|index|smst|addv|cnt[bhwd]|rdvl|cterm)", "vectors"},
     {0},
 };
 
@@ -245,7 +283,7 @@ void a64_decode(Machine *machine)
         machine_refuse(machine, out_of_scope);
         return;
     }
-    if (machine->listing)
+    if (machine->listing && insn.row->lift != a64_lift_numbered_hint)
         spell_operands(&insn);
     a64_read_operands(&insn);
     if (!scanner_failed(&statement->operands))

@@ -19,6 +19,7 @@
 #include "lang/aarch64/decoder.h"
 
 #include "program/arithmetic.h"
+#include "program/bits.h"
 #include "syntax/value.h"
 
 #include <string.h>
@@ -71,13 +72,6 @@ void a64_write(const A64Insn *insn, A64Register reg, const Expr *value)
     if (reg.whole)
         emit_assign(insn->thread, insn->position, reg.whole,
                     expr_resize(expr_resize(value, reg.width), 64));
-}
-
-const Expr *a64_rotate_right(const Expr *value, const Expr *amount)
-{
-    const Expr *rest = expr_binary(OP_SUB, expr_constant_like(value, value->width), amount);
-    return expr_binary(OP_OR, expr_binary(OP_LSHR, value, amount),
-                       expr_binary(OP_SHL, value, rest));
 }
 
 static char *expect_lower_name(Scanner *scanner, const char *what)
@@ -210,7 +204,7 @@ static void read_modifier(A64Insn *insn, A64Operand *operand, unsigned width)
     value = expr_resize(value, width);
     operand->shift = (unsigned)amount;
     if (amount > 0 && modifier->shift == OP_CONSTANT)
-        value = a64_rotate_right(value, expr_constant_like(value, amount));
+        value = expr_rotate_left(value, expr_constant_like(value, width - amount));
     else if (amount > 0)
         value = expr_with_constant(modifier->shift, value, amount);
     operand->value = value;

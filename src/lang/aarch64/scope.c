@@ -41,6 +41,11 @@ static bool refuse(const Feature *feature, Position position, GError **error)
 
 bool a64_check_variants(const Source *test, GError **error)
 {
+    /* To any other reader, the page table entry "pte_x" is one more location. */
+    Position entry =
+        strstr(test->text, "pte_") ? find(test, "\\bpte_\\w+\\h*[=;]", 0) : (Position){0};
+    if (entry.source)
+        return refuse(&features[0], entry, error);
     if (!strstr(test->text, "ariant"))
         return true;
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {

@@ -9,6 +9,12 @@ const Expr *x86_read(const X86Insn *insn, const X86Operand *operand, unsigned wi
     return loaded;
 }
 
+const Expr *x86_source(const X86Insn *insn)
+{
+    return emit_snapshot(insn->thread, insn->position,
+                         x86_read(insn, &insn->operands[1], insn->width));
+}
+
 void x86_write(const X86Insn *insn, const X86Operand *operand, const Expr *value)
 {
     if (operand->kind == X86_MEMORY)

@@ -7,6 +7,11 @@ void x86_lift_nothing(X86Insn *insn)
         scanner_take_until(&insn->machine->statement->operands, "");
 }
 
+void x86_lift_trap(X86Insn *insn)
+{
+    emit_instr(insn->thread, INSTR_FAULT, insn->position)->message = "an execution traps";
+}
+
 void x86_lift_fence(X86Insn *insn)
 {
     emit_fence(insn->thread, insn->position, insn->row->tags);
@@ -37,11 +42,7 @@ static void clobber_caller_saved(const X86Insn *insn)
                        machine_undefined(machine, 64));
     machine_clobber(machine, "xmm", 0, X86_XMM_COUNT - 1);
     machine_clobber(machine, "high xmm", 0, X86_XMM_COUNT - 1);
-    x86_set_flags(insn,
-                  (X86Flags){machine_undefined(machine, 1), machine_undefined(machine, 1),
-                             machine_undefined(machine, 1), machine_undefined(machine, 1),
-                             machine_undefined(machine, 8)},
-                  NULL);
+    x86_set_flags(insn, x86_undefined_flags(machine), NULL);
 }
 
 /* The "__gnu_" conversions are older than _Float16, and take a half for an integer. */

@@ -45,7 +45,7 @@ typedef struct {
     bool is_got_slot;
 } X86Operand;
 
-enum { X86_XMM_COUNT = 16, X86_MAX_OPERANDS = 3 };
+enum { X86_XMM_COUNT = 16, X86_MAX_OPERANDS = 4 };
 
 typedef struct X86Row X86Row;
 
@@ -58,6 +58,8 @@ typedef struct {
     unsigned width;
     const Expr *condition;
     bool is_locked;
+    /* The AVX form of an SSE instruction: "vaddss". */
+    bool is_vex;
     /* The destination comes first, as in Intel's syntax. */
     X86Operand operands[X86_MAX_OPERANDS];
     unsigned operand_count;
@@ -89,6 +91,7 @@ struct X86Row {
     /* Of the operand that is extended or converted. */
     unsigned source_width;
     const char *tags;
+    const Expr *(*count)(const Expr *value);
 };
 
 extern const AsmSyntax x86_syntax;
@@ -110,6 +113,8 @@ void x86_read_operands(X86Insn *insn);
 
 /* The low bits of the operand. Memory is loaded now, but a register is not copied. */
 const Expr *x86_read(const X86Insn *insn, const X86Operand *operand, unsigned width);
+/* A copy of the second operand, which the instruction's own writes leave alone. */
+const Expr *x86_source(const X86Insn *insn);
 /* Writing 32 bits of a general register clears the rest; any other write keeps it. */
 void x86_write(const X86Insn *insn, const X86Operand *operand, const Expr *value);
 /* An instruction that changes its destination takes the old value from x86_begin_update, and may
@@ -134,6 +139,7 @@ X86Flags x86_flags(Machine *machine);
 /* No flag of `flags` may mention another flag's register. Does nothing unless `when` is true or
  * NULL. */
 void x86_set_flags(const X86Insn *insn, X86Flags flags, const Expr *when);
+X86Flags x86_undefined_flags(Machine *machine);
 /* Those of a logical operation with this result. */
 X86Flags x86_flags_of(const Expr *result);
 /* `op` is OP_ADD or OP_SUB, and `carry` may be NULL. */
@@ -146,16 +152,28 @@ const Expr *x86_condition(Machine *machine, const char *name);
 
 X86Lifter x86_lift_move, x86_lift_extend, x86_lift_widen_accumulator, x86_lift_sign_to_rdx,
     x86_lift_address, x86_lift_binary, x86_lift_step, x86_lift_negate, x86_lift_not,
-    x86_lift_multiply, x86_lift_shift, x86_lift_rotate, x86_lift_bit_test, x86_lift_exchange,
-    x86_lift_exchange_add, x86_lift_compare_exchange, x86_lift_set, x86_lift_conditional_move;
+    x86_lift_exchange, x86_lift_exchange_add, x86_lift_compare_exchange, x86_lift_set,
+    x86_lift_conditional_move;
+
+/* bits.c */
+
+X86Lifter x86_lift_shift, x86_lift_quiet_shift, x86_lift_rotate, x86_lift_bit_test, x86_lift_count,
+    x86_lift_bit_scan, x86_lift_swap_bytes, x86_lift_and_not;
+
+/* multiply.c */
+
+X86Lifter x86_lift_multiply, x86_lift_divide;
 
 /* control.c */
 
-X86Lifter x86_lift_nothing, x86_lift_fence, x86_lift_jump, x86_lift_call, x86_lift_return,
-    x86_lift_push, x86_lift_pop, x86_lift_leave;
+X86Lifter x86_lift_nothing, x86_lift_trap, x86_lift_fence, x86_lift_jump, x86_lift_call,
+    x86_lift_return, x86_lift_push, x86_lift_pop, x86_lift_leave;
 
 /* sse.c */
 
+/* An AVX instruction names its first source apart from its destination. This copies that source
+ * there and drops it, which leaves the SSE instruction. */
+void x86_fold_vex_source(X86Insn *insn);
 X86Lifter x86_lift_move_bits, x86_lift_move_scalar, x86_lift_move_whole, x86_lift_bitwise,
     x86_lift_float_binary, x86_lift_float_extreme, x86_lift_float_mask, x86_lift_float_compare,
     x86_lift_float_convert, x86_lift_extract_word, x86_lift_insert_word;

@@ -25,6 +25,13 @@ void x86_set_flags(const X86Insn *insn, X86Flags flags, const Expr *when)
     set_flag(insn, registers.parity_byte, flags.parity_byte, when);
 }
 
+X86Flags x86_undefined_flags(Machine *machine)
+{
+    const Expr *bits = machine_undefined(machine, 16);
+    return (X86Flags){expr_extract(bits, 8, 1), expr_extract(bits, 9, 1), expr_extract(bits, 10, 1),
+                      expr_extract(bits, 11, 1), expr_resize(bits, 8)};
+}
+
 X86Flags x86_flags_of(const Expr *result)
 {
     const Expr *clear = expr_constant(result->arena, 1, 0);

@@ -1,6 +1,8 @@
 /* The one table of x86 instructions, for both litmus dialects and for compiler output. */
 #include "lang/x86/decoder.h"
 
+#include "program/bits.h"
+
 #include <string.h>
 
 const AsmSyntax x86_syntax = {
@@ -29,6 +31,7 @@ static const X86Row rows[] = {
     {"cbtw", "", x86_lift_widen_accumulator, X86_SIGNED, .width = 16, .source_width = 8},
     {"cwtl", "", x86_lift_widen_accumulator, X86_SIGNED, .width = 32, .source_width = 16},
     {"cltq", "", x86_lift_widen_accumulator, X86_SIGNED, .width = 64, .source_width = 32},
+    {"cwtd", "", x86_lift_sign_to_rdx, .width = 16},
     {"cltd", "", x86_lift_sign_to_rdx, .width = 32},
     {"cqto", "", x86_lift_sign_to_rdx, .width = 64},
     {"lea", "rm", x86_lift_address, X86_SIZED},
@@ -48,7 +51,20 @@ static const X86Row rows[] = {
     {"dec", "d", x86_lift_step, UPDATES, OP_SUB},
     {"neg", "d", x86_lift_negate, UPDATES},
     {"not", "d", x86_lift_not, UPDATES},
-    {"imul", "rs?d", x86_lift_multiply, X86_SIZED},
+    {"imul", "d?si", x86_lift_multiply, X86_SIZED | X86_SIGNED},
+    {"mul", "d", x86_lift_multiply, X86_SIZED},
+    {"idiv", "d", x86_lift_divide, X86_SIZED | X86_SIGNED},
+    {"div", "d", x86_lift_divide, X86_SIZED},
+    {"andn", "rrd", x86_lift_and_not, X86_SIZED},
+    {"shlx", "rdr", x86_lift_quiet_shift, X86_SIZED, OP_SHL},
+    {"shrx", "rdr", x86_lift_quiet_shift, X86_SIZED, OP_LSHR},
+    {"sarx", "rdr", x86_lift_quiet_shift, X86_SIZED, OP_ASHR},
+    {"lzcnt", "rd", x86_lift_count, X86_SIZED, .count = expr_leading_zeros},
+    {"tzcnt", "rd", x86_lift_count, X86_SIZED, .count = expr_trailing_zeros},
+    {"popcnt", "rd", x86_lift_count, X86_SIZED, .count = expr_count_ones},
+    {"bsr", "rd", x86_lift_bit_scan, X86_SIZED, .count = expr_leading_zeros},
+    {"bsf", "rd", x86_lift_bit_scan, X86_SIZED, .count = expr_trailing_zeros},
+    {"bswap", "r", x86_lift_swap_bytes, X86_SIZED},
     {"shl", "d?c", x86_lift_shift, X86_SIZED, OP_SHL},
     {"sal", "d?c", x86_lift_shift, X86_SIZED, OP_SHL},
     {"shr", "d?c", x86_lift_shift, X86_SIZED, OP_LSHR},
@@ -77,6 +93,7 @@ static const X86Row rows[] = {
     {"nop", "*", x86_lift_nothing, X86_SIZED},
     {"pause", "", x86_lift_nothing},
     {"endbr64", "", x86_lift_nothing},
+    {"ud2", "", x86_lift_trap},
 
     {"movss", "yy", x86_lift_move_scalar, .width = 32},
     {"movsd", "yy", x86_lift_move_scalar, .width = 64},
@@ -158,15 +175,18 @@ static bool read_suffixes(X86Insn *insn, const X86Row *row, const char *suffixes
 
 static const X86Row *find_row(X86Insn *insn, const char *mnemonic)
 {
+    insn->is_vex = mnemonic[0] == 'v';
+    mnemonic += insn->is_vex;
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        if (g_str_has_prefix(mnemonic, rows[i].mnemonic) &&
+        if ((!insn->is_vex || strpbrk(rows[i].operands, "xya")) &&
+            g_str_has_prefix(mnemonic, rows[i].mnemonic) &&
             read_suffixes(insn, &rows[i], mnemonic + strlen(rows[i].mnemonic)))
             return &rows[i];
     }
     return NULL;
 }
 
-/* "rep nop" is PAUSE, and "rep ret" a plain return. */
+/* "rep nop" is PAUSE, "rep ret" a plain return, and "rep bsf" may be TZCNT. */
 static void check_prefix(X86Insn *insn)
 {
     Statement *statement = insn->machine->statement;
@@ -178,7 +198,7 @@ static void check_prefix(X86Insn *insn)
         scanner_fail_at(&statement->operands, ERROR_INPUT, insn->position,
                         "LOCK needs an instruction that both reads and writes memory");
     if (statement->prefix && !insn->is_locked && row->lift != x86_lift_nothing &&
-        row->lift != x86_lift_return)
+        row->lift != x86_lift_return && row->lift != x86_lift_bit_scan)
         asm_unsupported(statement, "string instructions are not supported");
 }
 

@@ -256,11 +256,14 @@ void x86_read_operands(X86Insn *insn)
             scanner_expect(scanner, ",");
         insn->operands[insn->operand_count++] = read_operand(insn->machine);
     }
-    if (!is_intel(insn->machine) && insn->operand_count > 1) {
-        X86Operand destination = insn->operands[insn->operand_count - 1];
-        insn->operands[insn->operand_count - 1] = insn->operands[0];
-        insn->operands[0] = destination;
+    for (unsigned i = 0; !is_intel(insn->machine) && i < insn->operand_count / 2; i++) {
+        X86Operand later = insn->operands[insn->operand_count - 1 - i];
+        insn->operands[insn->operand_count - 1 - i] = insn->operands[i];
+        insn->operands[i] = later;
     }
+    if (insn->is_vex && insn->operand_count == strlen(insn->row->operands) + 1 &&
+        insn->operands[0].kind == X86_XMM && insn->operands[1].kind == X86_XMM)
+        x86_fold_vex_source(insn);
     const char *problem = operand_problem(insn);
     if (problem)
         scanner_fail_at(scanner, ERROR_INPUT, insn->position, "'%s' has %s",

@@ -16,6 +16,20 @@ static const Expr *scalar(const X86Insn *insn, unsigned index)
     return x86_read(insn, &insn->operands[index], insn->width);
 }
 
+void x86_fold_vex_source(X86Insn *insn)
+{
+    X86Operand *operands = insn->operands;
+    if (operands[2].kind == X86_XMM) {
+        operands[2].value = machine_snapshot(insn->machine, operands[2].value);
+        operands[2].high = machine_snapshot(insn->machine, operands[2].high);
+    }
+    machine_assign(insn->machine, operands[0].value, operands[1].value);
+    machine_assign(insn->machine, operands[0].high, operands[1].high);
+    insn->operand_count--;
+    for (unsigned i = 1; i < insn->operand_count; i++)
+        operands[i] = operands[i + 1];
+}
+
 /* Clears the rest of an XMM register. */
 static void write_alone(const X86Insn *insn, const Expr *value)
 {
