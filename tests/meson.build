@@ -12,6 +12,7 @@ test_sources = files(
   'ptx_test.c',
   'riscv_test.c',
   'support.c',
+  'tutorial_test.c',
   'x86_test.c',
 )
 

@@ -26,10 +26,10 @@ static const Style styles[] = {
     {"ctrl", "indigo", "control dependency"},
     {"sdep", "indigo", "semantic dependency"},
     {"sw", "darkgreen", "synchronises with"},
-    {"hb", "#008b8b", "happens before"},
+    {"hb", "#3f9b00", "happens before"},
     {"race", "#c2007a", "data race"},
 };
-static const char *const spare_colours[] = {"darkgreen", "brown", "#7a3db8", "#008b8b", "#6b6b00"};
+static const char *const spare_colours[] = {"#007f86", "#7a3db8", "#6b6b00", "brown", "#5a6e8c"};
 
 typedef struct {
     const Scene *scene;
@@ -162,7 +162,7 @@ static Style style_of(Canvas *canvas, const char *relation)
             style = styles[index];
     }
     if (!style.colour)
-        style.colour = spare_colours[++canvas->spare_count % G_N_ELEMENTS(spare_colours)];
+        style.colour = spare_colours[canvas->spare_count++ % G_N_ELEMENTS(spare_colours)];
     g_array_append_val(canvas->used, style);
     return style;
 }

@@ -246,7 +246,7 @@ static void route_from_dot(Router *router, Arrow *arrow)
     cover(router, box_around(arrow->label_centre, 12, SMALL_FONT_SIZE), COST_OF_TEXT);
 }
 
-enum { LANE_WIDTH = 2, LABEL_GAP = 3 };
+enum { LANE_WIDTH = 3, LABEL_GAP = 3 };
 
 static double label_width(const Arrow *arrow)
 {
