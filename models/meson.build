@@ -1,6 +1,7 @@
 # Each is a built-in model, named for its file. Its title is: FAMILY "one-line description".
 models = files(
   'aarch64.cat',
+  'amdgpu.cat',
   'c11.cat',
   'hsa.cat',
   'llvm.cat',

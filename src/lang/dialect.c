@@ -3,6 +3,7 @@
 #include "base/scanner.h"
 #include "base/suggest.h"
 #include "lang/aarch64/aarch64.h"
+#include "lang/amdgpu/amdgpu.h"
 #include "lang/c/c.h"
 #include "lang/lisa/hsa.h"
 #include "lang/lisa/lisa.h"
@@ -21,6 +22,7 @@ static const Dialect *const dialects[] = {
     &opencl_dialect,
     &lisa_dialect,
     &ptx_dialect,
+    &amdgpu_dialect,
     &ppc_dialect,
     &riscv_dialect,
     &aarch64_dialect,

@@ -8,6 +8,7 @@ sources += files(
   'target.c',
 )
 subdir('aarch64')
+subdir('amdgpu')
 subdir('c')
 subdir('lisa')
 subdir('llvm')

@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "lang/aarch64/aarch64.h"
+#include "lang/amdgpu/amdgpu.h"
 #include "lang/llvm/llvm.h"
 #include "lang/ptx/ptx.h"
 #include "lang/spirv/spirv.h"
@@ -13,6 +14,13 @@
 
 static const Target *const targets[] = {
     &aarch64_target,
+    &amdgpu_targets[GFX900],
+    &amdgpu_targets[GFX90A],
+    &amdgpu_targets[GFX942],
+    &amdgpu_targets[GFX1010],
+    &amdgpu_targets[GFX1030],
+    &amdgpu_targets[GFX1100],
+    &amdgpu_targets[GFX1200],
     &ir_target,
     &nvptx64_target,
     &nvptx64_target,
