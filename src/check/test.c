@@ -1,6 +1,7 @@
 #include "check/test.h"
 
 #include "base/suggest.h"
+#include "lang/llvm/llvm.h"
 
 /* A mistyped name would never be run, and so never fail. */
 static bool check_expected_models(const Test *test, GError **error)
@@ -18,18 +19,26 @@ static bool check_expected_models(const Test *test, GError **error)
     return true;
 }
 
-Test *test_new(const Source *source, GError **error)
+static Test *test_with_options(const Source *source, const IrOptions *options, GError **error)
 {
     g_autoptr(Test) test = g_new0(Test, 1);
     test->dialect = dialect_of(source, error);
-    test->program = test->dialect ? test->dialect->read(source, error) : NULL;
+    if (test->dialect == &llvm_dialect)
+        test->program = ir_test_read(source, options, error);
+    else if (test->dialect)
+        test->program = test->dialect->read(source, error);
     return test->program && check_expected_models(test, error) ? g_steal_pointer(&test) : NULL;
 }
 
-Test *test_read(const char *path, GError **error)
+Test *test_new(const Source *source, GError **error)
+{
+    return test_with_options(source, NULL, error);
+}
+
+Test *test_read(const char *path, const IrOptions *options, GError **error)
 {
     g_autoptr(Source) source = source_read(path, error);
-    return source ? test_new(source, error) : NULL;
+    return source ? test_with_options(source, options, error) : NULL;
 }
 
 void test_free(Test *test)

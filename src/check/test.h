@@ -3,6 +3,7 @@
 
 #include "check/outcomes.h"
 #include "lang/dialect.h"
+#include "lang/llvm/module.h"
 
 typedef struct {
     const Dialect *dialect;
@@ -10,7 +11,7 @@ typedef struct {
 } Test;
 
 Test *test_new(const Source *source, GError **error);
-Test *test_read(const char *path, GError **error);
+Test *test_read(const char *path, const IrOptions *options, GError **error);
 void test_free(Test *test);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Test, test_free)
 

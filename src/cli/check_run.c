@@ -137,7 +137,7 @@ static void *answer_input(size_t index, void *context)
     *answer = (Answer){run->request, input->path, g_string_new(NULL), g_string_new(NULL),
                        portfolio_new(run->request->illustrator, index)};
     g_autoptr(GError) error = input->error ? g_error_copy(input->error) : NULL;
-    g_autoptr(Test) test = error ? NULL : test_read(input->path, &error);
+    g_autoptr(Test) test = error ? NULL : test_read(input->path, &run->request->common->ir, &error);
     const char *const *models = run->request->models;
     if (test)
         check_test(answer, test);

@@ -20,6 +20,7 @@ typedef struct {
     int unroll;
     char *engine;
     char *shard;
+    char *numbering;
     GStrv include_folders;
     GStrv variants;
 } CommonFlags;
@@ -28,6 +29,7 @@ static void common_flags_clear(CommonFlags *flags)
 {
     g_free(flags->engine);
     g_free(flags->shard);
+    g_free(flags->numbering);
     g_strfreev(flags->include_folders);
     g_strfreev(flags->variants);
 }
@@ -57,6 +59,17 @@ static bool choose_engine(const char *name, Engine *engine, GError **error)
     g_autofree char *hint = suggest_nearest(name, names);
     return fail_in(error, ERROR_INPUT, NULL, "--engine is auto, smt or direct, not '%s'%s", name,
                    hint);
+}
+
+static bool choose_numbering(const char *name, OpenclNumbering *numbering, GError **error)
+{
+    static const char *const names[] = {"clang", "spir", NULL};
+    *numbering = g_strcmp0(name, "spir") ? NUMBERING_CLANG : NUMBERING_SPIR;
+    if (!name || g_strv_contains(names, name))
+        return true;
+    g_autofree char *hint = suggest_nearest(name, names);
+    return fail_in(error, ERROR_INPUT, NULL, "--opencl-numbering is clang or spir, not '%s'%s",
+                   name, hint);
 }
 
 static bool choose_shard(const char *text, CommonOptions *options, GError **error)
@@ -91,6 +104,7 @@ static bool adopt_flags(const CommonFlags *flags, CommonOptions *options, GError
     options->models = model_library_new(&(ModelOptions){(const char *const *)flags->include_folders,
                                                         (const char *const *)variants});
     return choose_engine(flags->engine, &options->engine, error) &&
+           choose_numbering(flags->numbering, &options->ir.numbering, error) &&
            choose_shard(flags->shard, options, error);
 }
 
@@ -159,6 +173,8 @@ bool cli_parse(const Command *command, const GOptionEntry *entries, char **argum
          "Look for cat files in DIR too", "DIR"},
         {"variant", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.variants,
          "Turn on a variant of the cat model", "NAME"},
+        {"opencl-numbering", 0, 0, G_OPTION_ARG_FILENAME, &flags.numbering,
+         "What OpenCL builtins' order arguments mean in IR (default: clang)", "clang|spir"},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, NULL},
         G_OPTION_ENTRY_NULL,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/outcomes.h"
+#include "lang/llvm/module.h"
 
 typedef enum {
     EXIT_DECIDED = 0,
@@ -19,6 +20,7 @@ typedef struct {
     double timeout_seconds;
     unsigned unroll;
     Engine engine;
+    IrOptions ir;
     /* --shard I/N, with I counted from 1; 1/1 by default. */
     unsigned shard;
     unsigned shard_count;

@@ -1,6 +1,5 @@
 #include "cli/gate.h"
 
-#include "base/suggest.h"
 #include "cli/interrupt.h"
 
 #include <errno.h>
@@ -17,7 +16,6 @@ typedef struct {
     char *partner_cc;
     char *clang;
     char *only;
-    char *numbering;
     char *mapping;
     char *source_model;
     char *baseline;
@@ -31,10 +29,10 @@ typedef struct {
 
 static void gate_flags_clear(GateFlags *flags)
 {
-    char *owned[] = {flags->target,       flags->cc,       flags->lowered,        flags->partner_cc,
-                     flags->clang,        flags->only,     flags->numbering,      flags->mapping,
-                     flags->source_model, flags->baseline, flags->write_baseline, flags->junit,
-                     flags->out};
+    char *owned[] = {flags->target,         flags->cc,           flags->lowered,
+                     flags->partner_cc,     flags->clang,        flags->only,
+                     flags->mapping,        flags->source_model, flags->baseline,
+                     flags->write_baseline, flags->junit,        flags->out};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
 }
@@ -82,8 +80,6 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
          "The most threads in a context, 2 to 4 (default: 4)", "N"},
         {"cu-mode", 0, 0, G_OPTION_ARG_NONE, &flags->cu_mode,
          "AMDGPU: the code was compiled with +cumode", NULL},
-        {"opencl-numbering", 0, 0, text, &flags->numbering,
-         "What OpenCL builtins' order arguments mean (default: clang)", "clang|spir"},
         {"clang", 0, 0, text, &flags->clang,
          "The clang that gives FILE.c its meaning (default: clang)", "CMD"},
         {"baseline", 0, 0, text, &flags->baseline, "Fail only on findings that FILE does not list",
@@ -122,17 +118,6 @@ static const char *misuse(const GateFlags *flags, const CommonOptions *common)
     if (flags->write_baseline && !*flags->write_baseline && !flags->baseline)
         return "--write-baseline needs a file, or --baseline FILE";
     return NULL;
-}
-
-static bool choose_numbering(const char *name, OpenclNumbering *numbering, GError **error)
-{
-    static const char *const names[] = {"clang", "spir", NULL};
-    *numbering = g_strcmp0(name, "spir") ? NUMBERING_CLANG : NUMBERING_SPIR;
-    if (!name || g_strv_contains(names, name))
-        return true;
-    g_autofree char *hint = suggest_nearest(name, names);
-    return fail_in(error, ERROR_INPUT, NULL, "--opencl-numbering is clang or spir, not '%s'%s",
-                   name, hint);
 }
 
 static bool is_same_file(const char *left, const char *right)
@@ -187,7 +172,8 @@ static char *arguments_to_repeat(const GateFlags *flags, const GateRequest *requ
     append_argument(words, " --partner-cc", flags->partner_cc);
     append_argument(words, " --mapping", flags->mapping);
     append_argument(words, " --source-model", flags->source_model);
-    append_argument(words, " --opencl-numbering", flags->numbering);
+    append_argument(words, " --opencl-numbering",
+                    request->common->ir.numbering == NUMBERING_SPIR ? "spir" : NULL);
     append_argument(words, " --clang", flags->clang);
     append_argument(words, "", request->workload.path);
     return g_string_free(words, false);
@@ -201,7 +187,7 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
         .workload = {.path = common->operands ? common->operands[0] : NULL,
                      .lowered_path = flags->lowered,
                      .clang = flags->clang ? flags->clang : "clang",
-                     .target_options.is_cu_mode = flags->cu_mode,
+                     .target_options = {.ir = common->ir, .is_cu_mode = flags->cu_mode},
                      .only = flags->only,
                      .jobs = common->jobs,
                      .timeout_seconds = common->timeout_seconds},
@@ -234,9 +220,8 @@ static ExitStatus run_gate(char **arguments)
     g_autoptr(Tool) compiler = flags.cc ? tool_new(flags.cc, &error) : NULL;
     g_autoptr(Tool) partner = flags.partner_cc ? tool_new(flags.partner_cc, &error) : NULL;
     g_autoptr(Baseline) baseline = NULL;
-    if (error ||
-        !choose_numbering(flags.numbering, &workload->target_options.ir.numbering, &error) ||
-        !read_baseline(&flags, &request, &baseline, &error) || !check_outputs(&request, &error))
+    if (error || !read_baseline(&flags, &request, &baseline, &error) ||
+        !check_outputs(&request, &error))
         return cli_report_error(error);
 
     g_autofree char *repeated = arguments_to_repeat(&flags, &request);

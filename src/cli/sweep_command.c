@@ -84,7 +84,7 @@ static ExitStatus run_request(const SweepRequest *request)
 {
     const CommonOptions *common = request->common;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Test) test = test_read(request->path, &error);
+    g_autoptr(Test) test = test_read(request->path, &common->ir, &error);
     g_autoptr(Sweep) sweep =
         test ? sweep_new(test, common->models, &request->options, &error) : NULL;
     if (sweep && (request->wants_only_weakest || list_cells(sweep, common, &error)) &&
