@@ -6,6 +6,7 @@ test_sources = files(
   'cat_test.c',
   'envelope_test.c',
   'lisa_test.c',
+  'llvm_test.c',
   'main.c',
   'opencl_test.c',
   'ppc_test.c',

@@ -54,7 +54,7 @@ static void refuse_near_miss(Scanner scanner)
     Position position = scanner_position(&scanner);
     scanner_accept(&scanner, "~");
     const char *word = scanner_accept_name(&scanner);
-    if (!word || !matches(&scanner, "^\\s*:?\\s*(\\(.*(\\S=|\\bP\\d\\)).*\\)|\\[.*\\];?|"
+    if (!word || !matches(&scanner, "^\\s*:?\\s*(\\(.*(=|\\bP\\d).*\\)|\\[.*\\];?|"
                                     "\\S+ (Never|Sometimes|Always)( race\\S*)?)\\s*$"))
         return;
     g_autofree char *hint = suggest_nearest(word, keywords);

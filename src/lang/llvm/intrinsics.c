@@ -1,5 +1,6 @@
 /* LLVM's intrinsics, other than the atomic ones. */
 #include "lang/llvm/importer.h"
+#include "program/bits.h"
 
 #include <string.h>
 
@@ -46,26 +47,25 @@ static uint64_t sign_bit(const Expr *value)
     return UINT64_C(1) << (value->width - 1);
 }
 
-static const Expr *first_argument(const Expr *const *arguments)
+static const Expr *unchanged(const Expr *value)
 {
-    return arguments[0];
+    return value;
 }
 
-static const Expr *absolute(const Expr *const *arguments)
+static const Expr *absolute(const Expr *value)
 {
-    const Expr *value = arguments[0];
     const Expr *zero = expr_constant_like(value, 0);
     return expr_select(expr_binary(OP_SLT, value, zero), expr_binary(OP_SUB, zero, value), value);
 }
 
-static const Expr *float_absolute(const Expr *const *arguments)
+static const Expr *float_absolute(const Expr *value)
 {
-    return expr_with_constant(OP_AND, arguments[0], ~sign_bit(arguments[0]));
+    return expr_with_constant(OP_AND, value, ~sign_bit(value));
 }
 
 static const Expr *copy_sign(const Expr *const *arguments)
 {
-    return expr_binary(OP_OR, float_absolute(arguments),
+    return expr_binary(OP_OR, float_absolute(arguments[0]),
                        expr_with_constant(OP_AND, arguments[1], sign_bit(arguments[1])));
 }
 
@@ -80,42 +80,6 @@ static const Expr *saturating_sum(const Expr *const *arguments)
     const Expr *sum = expr_binary(OP_ADD, arguments[0], arguments[1]);
     return expr_select(expr_binary(OP_ULT, sum, arguments[0]), expr_constant_like(sum, UINT64_MAX),
                        sum);
-}
-
-static const Expr *swap_bytes(const Expr *const *arguments)
-{
-    const Expr *swapped = expr_extract(arguments[0], 0, 8);
-    for (unsigned bit = 8; bit < arguments[0]->width; bit += 8)
-        swapped = expr_concat(swapped, expr_extract(arguments[0], bit, 8));
-    return swapped;
-}
-
-static const Expr *count_ones(const Expr *const *arguments)
-{
-    const Expr *value = arguments[0];
-    const Expr *count = expr_constant_like(value, 0);
-    for (unsigned bit = 0; bit < value->width; bit++)
-        count = expr_binary(OP_ADD, count, expr_resize(expr_extract(value, bit, 1), value->width));
-    return count;
-}
-
-static const Expr *count_zeros(const Expr *value, bool from_top)
-{
-    const Expr *count = expr_constant_like(value, value->width);
-    for (unsigned zeros = value->width; zeros-- > 0;)
-        count = expr_select(expr_extract(value, from_top ? value->width - 1 - zeros : zeros, 1),
-                            expr_constant_like(value, zeros), count);
-    return count;
-}
-
-static const Expr *count_leading_zeros(const Expr *const *arguments)
-{
-    return count_zeros(arguments[0], true);
-}
-
-static const Expr *count_trailing_zeros(const Expr *const *arguments)
-{
-    return count_zeros(arguments[0], false);
 }
 
 static const Expr *funnel_shift(const Expr *const *arguments, bool is_left)
@@ -246,22 +210,23 @@ typedef struct {
     const char *stem;
     bool (*import)(Importer *importer, const IrOperation *call, Value *result);
     const Expr *(*compute)(const Expr *const *arguments);
+    const Expr *(*unary)(const Expr *value);
     RmwOperation operation;
 } IntrinsicRow;
 
 static const IntrinsicRow intrinsics[] = {
-    {"llvm.abs", .compute = absolute},
+    {"llvm.abs", .unary = absolute},
     {"llvm.assume", .import = import_assumption},
-    {"llvm.bswap", .compute = swap_bytes},
+    {"llvm.bswap", .unary = expr_swap_bytes},
     {"llvm.copysign", .compute = copy_sign},
-    {"llvm.ctlz", .compute = count_leading_zeros},
-    {"llvm.ctpop", .compute = count_ones},
-    {"llvm.cttz", .compute = count_trailing_zeros},
-    {"llvm.expect", .compute = first_argument},
-    {"llvm.fabs", .compute = float_absolute},
+    {"llvm.ctlz", .unary = expr_leading_zeros},
+    {"llvm.ctpop", .unary = expr_count_ones},
+    {"llvm.cttz", .unary = expr_trailing_zeros},
+    {"llvm.expect", .unary = unchanged},
+    {"llvm.fabs", .unary = float_absolute},
     {"llvm.fshl", .compute = funnel_left},
     {"llvm.fshr", .compute = funnel_right},
-    {"llvm.launder.invariant.group", .compute = first_argument},
+    {"llvm.launder.invariant.group", .unary = unchanged},
     {"llvm.maximum", .operation = RMW_FMAXIMUM},
     {"llvm.maximumnum", .operation = RMW_FMAX},
     {"llvm.maxnum", .operation = RMW_FMAX},
@@ -291,6 +256,8 @@ static const Expr *compute_intrinsic(const IntrinsicRow *row, const IrOperation 
     const Expr *arguments[3] = {0};
     for (unsigned i = 0; i < MIN(call->operand_count, G_N_ELEMENTS(arguments)); i++)
         arguments[i] = call->operands[i].parts[part];
+    if (row->unary)
+        return row->unary(arguments[0]);
     if (row->compute)
         return row->compute(arguments);
     return apply_rmw(row->operation, call->type.parts[part].kind, arguments[0], arguments[1]);

@@ -74,7 +74,7 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
     (void)context;
 }
 
-/* `message` is ":LINE:COLUMN: error: CAUSE", and then the line, for a buffer with no name. */
+/* `message` is "ir:LINE:COLUMN: error: CAUSE" and then the line; for bitcode it has no place. */
 static bool fail_to_parse(const Source *source, const char *message, GError **error)
 {
     const char *cause = strstr(message, "error: ");
@@ -94,7 +94,7 @@ static bool fail_to_parse(const Source *source, const char *message, GError **er
 static bool parse(IrModule *module, const Source *source, const char *bytes, size_t length,
                   GError **error)
 {
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, length, "");
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, length, "ir");
     char *message = NULL;
     if (!LLVMParseIRInContext(module->context, buffer, &module->llvm, &message)) {
         LLVMStripModuleDebugInfo(module->llvm);

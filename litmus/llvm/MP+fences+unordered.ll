@@ -1,0 +1,26 @@
+; litmus: MP+fences+unordered
+; An unordered flag carries no synchronisation, even between fences.
+; exists (1:flag=1 /\ 1:data=0)
+; expect: llvm Sometimes race
+
+@x = global i32 0
+@y = global i32 0
+
+define void @P0() {
+  store i32 1, ptr @x, align 4
+  fence release
+  store atomic i32 1, ptr @y unordered, align 4
+  ret void
+}
+
+define void @P1() {
+  %flag = load atomic i32, ptr @y unordered, align 4
+  fence acquire
+  %seen = icmp eq i32 %flag, 1
+  br i1 %seen, label %then, label %done
+then:
+  %data = load i32, ptr @x, align 4
+  br label %done
+done:
+  ret void
+}
