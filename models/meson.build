@@ -29,6 +29,7 @@ model_library = files(
   'lib/cross.cat',
   'lib/fences.cat',
   'lib/filters.cat',
+  'lib/ncos.cat',
   'lib/ppcfences.cat',
   'lib/ptx-axioms.cat',
   'lib/ptx-synchronisation.cat',

@@ -170,7 +170,7 @@ static void mistakes_are_located_and_named(void **state)
 {
     assert_refused("acyclic po |\n  po-lco", "m.cat:2:3: error: 'po-lco' is not defined");
     assert_refused("acyclic po-lco", "did you mean 'po-loc'");
-    assert_refused("acyclic fr", "cos.cat");
+    assert_refused("let r = iico_data\nempty TLBI", "also uses herd's 'iico_data'");
     assert_refused("acyclic W; po", "m.cat:1:9: error: ';' needs a relation");
     assert_refused("let f(a, b) = a\nempty f(po)", "expected 2 values, found 1");
     assert_refused("let r = po\nacylic r", "keyword misspelt");

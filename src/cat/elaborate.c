@@ -2,7 +2,6 @@
 #include "cat/elaborate.h"
 
 #include "cat/files.h"
-#include "cat/fusion.h"
 
 #include <string.h>
 
@@ -277,13 +276,12 @@ static Model *elaborate(const Source *source, const Vocabulary *vocabulary,
         dag->events = fusion_view(dag, dag->events);
     Frame frame = {0};
     run_file(&elaborator, &frame, cat_open_standard_library(), (Position){0});
-    elaborator.knows_halves = false;
+    elaborator.awareness = (Awareness){0};
     run_file(&elaborator, &frame, source_ref(source), (Position){0});
     if (*error)
         return NULL;
     /* Read any other way, such a model would give wrong answers and no sign of it. */
-    if (!fuses_updates && vocabulary == &source_vocabulary && !elaborator.knows_halves &&
-        fusion_is_presumed(dag))
+    if (!fuses_updates && fusion_is_presumed(dag, vocabulary, elaborator.awareness))
         return elaborate(source, vocabulary, options, true, arena, error);
     return dag_finish(dag, arena, error);
 }
@@ -291,7 +289,6 @@ static Model *elaborate(const Source *source, const Vocabulary *vocabulary,
 Model *cat_elaborate(const Source *source, const Vocabulary *vocabulary,
                      const ModelOptions *options, Arena *arena, GError **error)
 {
-    bool fuses_updates =
-        vocabulary == &source_vocabulary && g_strv_contains(options->variants, FUSION_VARIANT);
+    bool fuses_updates = g_strv_contains(options->variants, FUSION_VARIANT);
     return elaborate(source, vocabulary, options, fuses_updates, arena, error);
 }

@@ -1,7 +1,7 @@
 /* elaborate.h: run a cat file once, on symbolic sets and relations. Private to this folder. */
 #pragma once
 
-#include "cat/dag.h"
+#include "cat/fusion.h"
 #include "cat/syntax.h"
 
 /* The model lives in `arena`, and has no name yet. The options' lists and `error` are not NULL. */
@@ -75,8 +75,9 @@ struct Elaborator {
     bool has_failed;
     /* See fusion.h. */
     bool fuses_updates;
-    /* The model has asked for rmw, amo or lxsx, so it knows that an update is two events. */
-    bool knows_halves;
+    Awareness awareness;
+    /* The first name used that only herd can give a value, or NULL. */
+    const char *obstacle;
     unsigned try_depth;
     unsigned depth;
     size_t work;

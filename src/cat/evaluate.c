@@ -1,8 +1,6 @@
 /* evaluate.c: the values of expressions and definitions. */
 #include "cat/elaborate.h"
 
-#include "cat/fusion.h"
-
 bool evaluate_variant(const Elaborator *elaborator, const Form *condition)
 {
     if (condition->kind == FORM_VARIANT) {

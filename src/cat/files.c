@@ -77,11 +77,12 @@ Source *cat_open_model(const char *name, const char *const *folders, GError **er
     return NULL;
 }
 
-/* herd's files of these names enumerate coherence orders, which here the engine chooses. */
+/* herd's files of these names enumerate orders, which here the engine chooses. */
 static bool overrides_other_copies(const char *name)
 {
-    return g_str_has_prefix(name, "cos") || g_str_has_prefix(name, "c11_") ||
-           strcmp(name, "cross.cat") == 0 || strcmp(name, "stdlib.cat") == 0;
+    static const char *const others[] = {"c11_cos.cat", "c11_los.cat", "cross.cat",
+                                         "ncos.cat",    "stdlib.cat",  NULL};
+    return g_str_has_prefix(name, "cos") || g_strv_contains(others, name);
 }
 
 Source *cat_open_include(const char *name, Position from, const char *const *folders,

@@ -32,30 +32,39 @@ static const Node *fuse_relation(Dag *dag, const Node *relation, const Node *hal
 
 const Node *fusion_view(Dag *dag, const Node *leaf)
 {
-    if (is_primitive(leaf, PRIMITIVE_RMW))
-        return dag_empty(dag, false);
     if (is_primitive(leaf, PRIMITIVE_CO) || is_primitive(leaf, PRIMITIVE_WRITES))
         return leaf;
-    const Node *halves = dag_primitive(dag, PRIMITIVE_RMW);
+    /* A pair of exclusives is two instructions, and stays two events. */
+    const Node *halves = dag_apply(dag, NODE_INTERSECTION, dag_primitive(dag, PRIMITIVE_RMW),
+                                   dag_primitive(dag, PRIMITIVE_SAME_INSTANCE));
     const Node *view =
         leaf->is_set ? fuse_set(dag, leaf, halves) : fuse_relation(dag, leaf, halves);
     dag_name(dag, view, leaf->name);
     return view;
 }
 
-bool fusion_is_presumed(const Dag *dag)
+static bool has_operand(const Node *node, Primitive primitive)
 {
-    Tag update = g_quark_from_static_string("RMW");
+    return is_primitive(node->left, primitive) || is_primitive(node->right, primitive);
+}
+
+bool fusion_is_presumed(const Dag *dag, const Vocabulary *vocabulary, Awareness awareness)
+{
+    bool names_tags = false;
+    bool names_updates = false;
     for (unsigned id = 0; id < dag->nodes->len; id++) {
         const Node *node = g_ptr_array_index(dag->nodes, id);
-        if (node->kind == NODE_TAG && node->tag == update)
-            return true;
-        if (node->kind == NODE_INTERSECTION &&
-            (is_primitive(node->left, PRIMITIVE_READS) ||
-             is_primitive(node->right, PRIMITIVE_READS)) &&
-            (is_primitive(node->left, PRIMITIVE_WRITES) ||
-             is_primitive(node->right, PRIMITIVE_WRITES)))
-            return true;
+        names_tags |= node->kind == NODE_TAG && !g_str_equal(node->name, "X") &&
+                      !g_str_equal(node->name, "EX");
+        names_updates |= node->kind == NODE_TAG && g_str_equal(node->name, "RMW");
+        names_updates |= node->kind == NODE_INTERSECTION && has_operand(node, PRIMITIVE_READS) &&
+                         has_operand(node, PRIMITIVE_WRITES);
     }
-    return false;
+    if (awareness.names_amo)
+        return false;
+    /* Where there are exclusives, a model needs rmw for them either way. Every model has X and EX
+     * from the standard library. */
+    if (vocabulary_has_tag(vocabulary, "AMO"))
+        return names_tags;
+    return vocabulary_has_tag(vocabulary, "RMW") && names_updates && !awareness.names_rmw;
 }

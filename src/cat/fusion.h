@@ -1,4 +1,5 @@
-/* fusion.h: for models that take a read-modify-write to be one event, as herd's C dialect does.
+/* fusion.h: for models that take a read-modify-write to be one event, as herd does in C
+ * and RISC-V.
  *
  * The engine always makes a read and a write of it. Under fusion the write stands for both, and the
  * read is in no set or relation that the model can name. Private to this folder. */
@@ -10,5 +11,11 @@
 
 /* What a primitive or a tag means under fusion. */
 const Node *fusion_view(Dag *dag, const Node *leaf);
-/* Whether the model speaks of events that both read and write: `RMW`, or `R & W`. */
-bool fusion_is_presumed(const Dag *dag);
+/* The names by which a model showed that it knows an update to be two events. */
+typedef struct {
+    bool names_rmw;
+    bool names_amo;
+} Awareness;
+
+/* Whether a model that was read without fusion was written for it. */
+bool fusion_is_presumed(const Dag *dag, const Vocabulary *vocabulary, Awareness awareness);

@@ -42,8 +42,17 @@ static void parse_let(Scanner *scanner, Statement *statement)
 {
     statement->definitions = cat_parse_definitions(scanner);
     if (statement->definitions.is_recursive && scanner_accept(scanner, "when")) {
-        parse_check(scanner, statement);
-        refuse(statement, "'let rec ... when'");
+        /* herd tests each round of the fixed point. Rounds only add pairs, so the last one decides,
+         * unless the check is negated. */
+        Statement *parts = ARENA_NEW(scanner->arena, Statement, 2);
+        parts[0] = *statement;
+        parts[0].next = &parts[1];
+        parts[1].position = scanner_position(scanner);
+        parse_check(scanner, &parts[1]);
+        if (parts[1].is_negated || parts[1].use != USE_AXIOM)
+            refuse(&parts[1], "a negated check or a flag after 'when'");
+        statement->kind = STATEMENT_BLOCK;
+        statement->body = parts;
     }
     scanner_accept(scanner, "in");
 }

@@ -2,7 +2,6 @@
 #include "cat/elaborate.h"
 
 #include "base/suggest.h"
-#include "cat/fusion.h"
 
 #include <string.h>
 
@@ -16,6 +15,13 @@ static const char *const beyond_reach[] = {
     "rf-reg",       "same-instr", "same-static",     "tag2events", "tag2fenced",
     "tag2instrs",   "tag2level",  "tag2scope",       NULL,
 };
+
+/* Dartagnan's names for tags. */
+static const struct {
+    const char *name;
+    const char *tag;
+} synonyms[] = {
+    {"A", "X"}, {"isync", "ISYNC"}, {"lwsync", "LWSYNC"}, {"mfence", "MFENCE"}, {"sync", "SYNC"}};
 
 static Value project(Elaborator *elaborator, NodeKind kind, Value argument, Position position)
 {
@@ -78,10 +84,10 @@ static const struct {
 static char *suggest_name(const Elaborator *elaborator, const Environment *environment,
                           const char *typed)
 {
-    static const char *const from_coherence[] = {"fr", "fre", "fri", "coe", "coi", NULL};
-    if (g_strv_contains(from_coherence, typed))
-        return g_strdup("; 'include \"cos.cat\"' defines it");
-
+    if (elaborator->obstacle) {
+        return g_strdup_printf("; this model also uses herd's '%s', which Fenceline cannot encode",
+                               elaborator->obstacle);
+    }
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Environment *binding = environment; binding; binding = binding->previous)
         g_ptr_array_add(names, (char *)binding->name);
@@ -113,8 +119,16 @@ Value predefined_find(Elaborator *elaborator, const Environment *environment, co
         if (strcmp(builtins[index].name, name->text) == 0)
             return (Value){VALUE_BUILTIN, .builtin = builtins[index].call};
     }
-    if (g_strv_contains(beyond_reach, name->text))
+    if (g_strv_contains(beyond_reach, name->text)) {
+        elaborator->obstacle = elaborator->obstacle ? elaborator->obstacle : name->text;
         return (Value){VALUE_HIGHER_ORDER, .culprit = name};
+    }
+    /* herd's models use `try` to ask which names there are, and must get herd's answer. */
+    for (size_t index = 0; !elaborator->try_depth && index < G_N_ELEMENTS(synonyms); index++) {
+        if (g_str_equal(synonyms[index].name, name->text) &&
+            vocabulary_has_tag(elaborator->vocabulary, synonyms[index].tag))
+            return view(elaborator, dag_tag(elaborator->dag, synonyms[index].tag));
+    }
 
     g_autofree char *suggestion =
         elaborator->try_depth ? g_strdup("") : suggest_name(elaborator, environment, name->text);

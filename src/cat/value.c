@@ -80,8 +80,8 @@ const Node *value_as_node(Elaborator *elaborator, Value value, bool is_set, cons
 
 Value environment_find(Elaborator *elaborator, const Environment *environment, const Form *name)
 {
-    static const char *const halves[] = {"rmw", "amo", "lxsx", NULL};
-    elaborator->knows_halves |= g_strv_contains(halves, name->text);
+    elaborator->awareness.names_rmw |= g_str_equal(name->text, "rmw");
+    elaborator->awareness.names_amo |= g_str_equal(name->text, "amo");
     guint hash = g_str_hash(name->text);
     for (const Environment *binding = environment; binding; binding = binding->previous) {
         elaborator->work++;
