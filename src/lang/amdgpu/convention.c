@@ -3,7 +3,7 @@
 #include "lang/amdgpu/constants.h"
 #include "syntax/asm_lexer.h"
 
-enum { ARGUMENT_REGISTERS = 31, MESA_POINTER_REGISTERS = 2 };
+enum { ARGUMENT_REGISTERS = 31, MESA_POINTER_REGISTERS = 2, LDS_ADDRESS_SPACE = 3 };
 
 static unsigned register_count(ScalarType type)
 {
@@ -117,6 +117,34 @@ static bool pass_in_memory(Decoder *decoder, const AmdgpuOutput *output, GError 
     return true;
 }
 
+static bool takes_lds_pointer(const Call *call)
+{
+    for (unsigned i = 0; i < signature_part_count(call->signature); i++) {
+        ScalarType type = call_argument(call, i).type;
+        if (type.kind == SCALAR_POINTER && type.address_space == LDS_ADDRESS_SPACE)
+            return true;
+    }
+    return false;
+}
+
+/* The compiler lays out LDS itself, and leaves no symbol. Only one layout can be told from the
+ * source: an entry point's only variable is at address 0. */
+static bool place_lds_variable(Decoder *decoder, GError **error)
+{
+    const Call *call = decoder->machine.call;
+    for (unsigned i = 0; i < call->program->objects->len; i++) {
+        const Object *object = g_ptr_array_index(call->program->objects, i);
+        if (!tags_have(&object->tags, "LOCAL"))
+            continue;
+        if (decoder->lds_base || !call->starts_thread || takes_lds_pointer(call))
+            return fail_in(error, ERROR_UNSUPPORTED, NULL,
+                           "the output does not say where in LDS '%s' is; pass it by a pointer",
+                           object->name);
+        decoder->lds_base = object->address;
+    }
+    return true;
+}
+
 static void collect_results(Decoder *decoder)
 {
     Call *call = decoder->machine.call;
@@ -147,7 +175,7 @@ bool amdgpu_lift(const void *file, Call *call, GError **error)
                        .ignores_opening_wait = call->is_strict && !call->starts_thread};
     amdgpu_begin(&decoder);
     bool is_kernel = signature->convention == CONVENTION_KERNEL;
-    if (!(is_kernel ? pass_in_memory : pass_in_registers)(&decoder, output, error))
+    if (!place_lds_variable(&decoder, error) || !(is_kernel ? pass_in_memory : pass_in_registers)(&decoder, output, error))
         return false;
     /* A caller takes every load to be complete, whether or not it fills a result. */
     RegisterRange owed = {0, call->is_inline || call->ends_thread ? 0 : FIRST_VGPR + VGPR_COUNT};
