@@ -16,6 +16,8 @@ typedef struct {
     const Tool *partner;
     const Baseline *baseline;
     const char *new_baseline_path;
+    /* The two baselines are one file. */
+    bool updates_baseline;
     const char *junit_path;
     const char *out_folder;
     bool is_verbose;

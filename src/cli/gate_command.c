@@ -79,7 +79,7 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
         {"max-threads", 0, 0, G_OPTION_ARG_INT, &flags->max_threads,
          "The most threads in a context, 2 to 4 (default: 4)", "N"},
         {"cu-mode", 0, 0, G_OPTION_ARG_NONE, &flags->cu_mode,
-         "AMDGPU: the code was compiled with +cumode", NULL},
+         "AMDGPU: the code is for CU mode (default: if --cc says +cumode)", NULL},
         {"clang", 0, 0, text, &flags->clang,
          "The clang that gives FILE.c its meaning (default: clang)", "CMD"},
         {"baseline", 0, 0, text, &flags->baseline, "Fail only on findings that FILE does not list",
@@ -175,8 +175,17 @@ static char *arguments_to_repeat(const GateFlags *flags, const GateRequest *requ
     append_argument(words, " --opencl-numbering",
                     request->common->ir.numbering == NUMBERING_SPIR ? "spir" : NULL);
     append_argument(words, " --clang", flags->clang);
+    if (flags->max_threads != MOST_THREADS)
+        g_string_append_printf(words, " --max-threads %d", flags->max_threads);
     append_argument(words, "", request->workload.path);
     return g_string_free(words, false);
+}
+
+/* The assembly of a callable function does not show the mode, but the command does. */
+static bool is_cu_mode(const GateFlags *flags)
+{
+    return flags->cu_mode ||
+           (flags->cc && g_regex_match_simple("(\\+|\\s-m)cumode\\b", flags->cc, G_REGEX_RAW, 0));
 }
 
 static GateRequest request_of(const GateFlags *flags, const CommonOptions *common)
@@ -187,7 +196,7 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
         .workload = {.path = common->operands ? common->operands[0] : NULL,
                      .lowered_path = flags->lowered,
                      .clang = flags->clang ? flags->clang : "clang",
-                     .target_options = {.ir = common->ir, .is_cu_mode = flags->cu_mode},
+                     .target_options = {.ir = common->ir, .is_cu_mode = is_cu_mode(flags)},
                      .only = flags->only,
                      .jobs = common->jobs,
                      .timeout_seconds = common->timeout_seconds},
@@ -197,6 +206,7 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
                   .timeout_seconds = common->timeout_seconds},
         .mapping = flags->mapping,
         .new_baseline_path = rewrites ? flags->baseline : flags->write_baseline,
+        .updates_baseline = rewrites || is_same_file(flags->baseline, flags->write_baseline),
         .junit_path = flags->junit,
         .out_folder = flags->out,
         .is_verbose = flags->verbose,

@@ -1,6 +1,7 @@
 #include "cli/gate.h"
 
 #include "cli/interrupt.h"
+#include "report/picture.h"
 
 #include <string.h>
 
@@ -20,14 +21,32 @@ static char *file_stem(const char *folder, const Ruling *ruling)
     return g_build_filename(folder, stem, NULL);
 }
 
-static bool write_file(Finding *finding, const char *stem, const char *suffix, const char *text,
-                       GError **error)
+static bool write_bytes(Finding *finding, const char *stem, const char *suffix, const void *bytes,
+                        size_t length, GError **error)
 {
     g_autofree char *path = g_strconcat(stem, suffix, NULL);
-    if (!output_replace(path, text, strlen(text), error))
+    if (!output_replace(path, bytes, length, error))
         return false;
     g_ptr_array_add(finding->files, g_steal_pointer(&path));
     return true;
+}
+
+static bool write_file(Finding *finding, const char *stem, const char *suffix, const char *text,
+                       GError **error)
+{
+    return write_bytes(finding, stem, suffix, text, strlen(text), error);
+}
+
+static bool write_picture(Finding *finding, const Replay *replay, const char *stem, GError **error)
+{
+    const Ruling *example = finding->example;
+    g_autofree char *title =
+        g_strdup_printf("%s on %s, in %s", example->function, example->workload->target->name,
+                        example->judgement->context);
+    Picture picture = {title, example->judgement->placement, replay->execution, replay->model};
+    g_autoptr(GBytes) drawing = picture_render(&picture, PICTURE_SVG, error);
+    return drawing && write_bytes(finding, stem, ".svg", g_bytes_get_data(drawing, NULL),
+                                  g_bytes_get_size(drawing), error);
 }
 
 static bool write_replay(Finding *finding, Judge *judge, const char *stem, GError **error)
@@ -37,12 +56,12 @@ static bool write_replay(Finding *finding, Judge *judge, const char *stem, GErro
         judge_replay(judge, &example->item->subject, example->judgement, error);
     if (!replay || !write_file(finding, stem, ".source.ll", replay->source_test, error))
         return false;
-    if (!replay->target_test) {
-        g_ptr_array_add(finding->files, g_strconcat("no target test: ", replay->omission, NULL));
-        return true;
-    }
     g_autofree char *suffix = g_strconcat(".target", replay->target_suffix, NULL);
-    return write_file(finding, stem, suffix, replay->target_test, error);
+    if (!replay->target_test)
+        g_ptr_array_add(finding->files, g_strconcat("no target test: ", replay->omission, NULL));
+    else if (!write_file(finding, stem, suffix, replay->target_test, error))
+        return false;
+    return !replay->execution || write_picture(finding, replay, stem, error);
 }
 
 bool gate_write_findings(const GateSummary *summary, Judge *judge, const char *folder,

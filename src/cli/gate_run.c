@@ -18,7 +18,7 @@ typedef struct {
     Progress progress;
     GateSummary *summary;
     GString *junit_cases;
-    GString *new_baseline;
+    Baseline *new_baseline;
 } Session;
 
 static void show_compiling(size_t done, size_t total, void *progress)
@@ -49,20 +49,25 @@ static void record(size_t index, void *result, void *context)
     if (request->junit_path)
         junit_append_case(session->junit_cases, ruling);
     if (request->new_baseline_path)
-        baseline_append(session->new_baseline, ruling);
+        baseline_record(session->new_baseline, ruling);
     gate_summary_add(session->summary, ruling);
     progress_show(&session->progress, "judging", index + 1, session->end - session->begin);
+}
+
+static bool write_text(const char *path, const char *text, GError **error)
+{
+    return !path || output_replace(path, text, strlen(text), error);
 }
 
 static bool write_files(const Session *session, GError **error)
 {
     const GateRequest *request = session->request;
+    if (request->updates_baseline && request->baseline)
+        baseline_inherit(session->new_baseline, request->baseline);
+    g_autofree char *baseline = baseline_text(session->new_baseline);
     g_autofree char *junit = junit_document(session->summary, session->junit_cases->str);
-    return (!request->junit_path ||
-            output_replace(request->junit_path, junit, strlen(junit), error)) &&
-           (!request->new_baseline_path ||
-            output_replace(request->new_baseline_path, session->new_baseline->str,
-                           session->new_baseline->len, error)) &&
+    return write_text(request->junit_path, junit, error) &&
+           write_text(request->new_baseline_path, baseline, error) &&
            (!request->out_folder ||
             gate_write_findings(session->summary, session->judge, request->out_folder, error));
 }
@@ -74,7 +79,7 @@ static ExitStatus judge_and_report(Session *session)
                                                session->workload->target->name, request->arguments);
     g_autoptr(GateSummary) summary = gate_summary_new(session->workload, command);
     g_autoptr(GString) junit_cases = g_string_new(NULL);
-    g_autoptr(GString) new_baseline = baseline_start();
+    g_autoptr(Baseline) new_baseline = baseline_new();
     session->summary = summary;
     session->junit_cases = junit_cases;
     session->new_baseline = new_baseline;

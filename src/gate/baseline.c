@@ -6,9 +6,10 @@
 enum { BASELINE_VERSION = 1 };
 static const char version_key[] = "fenceline_baseline";
 
-/* Two sets of strings: "target file function", and that with "verdict kind" after it. */
 struct Baseline {
+    /* The set of "target file function", for each function that is listed or was recorded. */
     GHashTable *functions;
+    /* From that, with "verdict kind" after it, to the entry's line. */
     GHashTable *findings;
 };
 
@@ -30,9 +31,21 @@ static Entry entry_of(const Ruling *ruling)
 
 static char *key_of(const Entry *entry, bool with_finding)
 {
-    g_autofree char *key = g_strjoin("\n", entry->target, entry->file, entry->function,
-                                     with_finding ? entry->verdict : NULL, entry->kind, NULL);
+    g_autofree char *key =
+        g_strjoin("\n", entry->target, entry->file, entry->function,
+                  with_finding ? entry->verdict : NULL, entry->kind ? entry->kind : "", NULL);
     return g_utf8_make_valid(key, -1);
+}
+
+static void add_entry(Baseline *baseline, const Entry *entry)
+{
+    g_autofree char *file = g_utf8_make_valid(entry->file, -1);
+    g_autofree char *function = g_utf8_make_valid(entry->function, -1);
+    json_auto_t *object =
+        json_pack("{ss ss ss ss ss*}", "target", entry->target, "file", file, "function", function,
+                  "verdict", entry->verdict, "kind", entry->kind);
+    g_hash_table_add(baseline->functions, key_of(entry, false));
+    g_hash_table_insert(baseline->findings, key_of(entry, true), json_dumps(object, JSON_COMPACT));
 }
 
 static bool read_line(Baseline *baseline, Position position, const char *line, size_t length,
@@ -57,18 +70,23 @@ static bool read_line(Baseline *baseline, Position position, const char *line, s
                                   "file", &entry.file, "function", &entry.function, "verdict",
                                   &entry.verdict, "kind", &entry.kind) != 0)
         return fail_at(error, ERROR_INPUT, position, "bad baseline entry: %s", problem.text);
-    g_hash_table_add(baseline->functions, key_of(&entry, false));
-    g_hash_table_add(baseline->findings, key_of(&entry, true));
+    add_entry(baseline, &entry);
     return true;
+}
+
+Baseline *baseline_new(void)
+{
+    Baseline *baseline = g_new(Baseline, 1);
+    baseline->functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    baseline->findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return baseline;
 }
 
 Baseline *baseline_read(const Source *source, GError **error)
 {
     if (!source_require_text(source, error))
         return NULL;
-    g_autoptr(Baseline) baseline = g_new(Baseline, 1);
-    baseline->functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    baseline->findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Baseline) baseline = baseline_new();
     bool has_header = false;
     for (size_t at = 0; at < source->length;) {
         at += strspn(source->text + at, " \t\n");
@@ -103,23 +121,43 @@ Standing baseline_compare(const Baseline *baseline, const Ruling *ruling)
     return g_hash_table_contains(baseline->findings, key) ? STANDING_KNOWN : STANDING_NEW;
 }
 
-GString *baseline_start(void)
+void baseline_record(Baseline *baseline, const Ruling *ruling)
+{
+    Entry entry = entry_of(ruling);
+    if (ruling->verdict == RULED_SOUND)
+        g_hash_table_add(baseline->functions, key_of(&entry, false));
+    else
+        add_entry(baseline, &entry);
+}
+
+/* The last two lines of a finding's key are its verdict and its kind. */
+static char *function_key_of(const char *finding_key)
+{
+    char *key = g_strdup(finding_key);
+    *strrchr(key, '\n') = '\0';
+    *strrchr(key, '\n') = '\0';
+    return key;
+}
+
+void baseline_inherit(Baseline *baseline, const Baseline *old)
+{
+    GHashTableIter iterator;
+    void *key, *line;
+    g_hash_table_iter_init(&iterator, old->findings);
+    while (g_hash_table_iter_next(&iterator, &key, &line)) {
+        g_autofree char *function = function_key_of(key);
+        if (!g_hash_table_contains(baseline->functions, function))
+            g_hash_table_insert(baseline->findings, g_strdup(key), g_strdup(line));
+    }
+}
+
+char *baseline_text(const Baseline *baseline)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "{\"%s\":%d}\n", version_key, BASELINE_VERSION);
-    return text;
-}
-
-void baseline_append(GString *text, const Ruling *ruling)
-{
-    if (ruling->verdict == RULED_SOUND)
-        return;
-    Entry entry = entry_of(ruling);
-    g_autofree char *file = g_utf8_make_valid(entry.file, -1);
-    g_autofree char *function = g_utf8_make_valid(entry.function, -1);
-    json_auto_t *object =
-        json_pack("{ss ss ss ss ss*}", "target", entry.target, "file", file, "function", function,
-                  "verdict", entry.verdict, "kind", entry.kind);
-    g_autofree char *line = json_dumps(object, JSON_COMPACT);
-    g_string_append_printf(text, "%s\n", line);
+    g_autoptr(GList) lines =
+        g_list_sort(g_hash_table_get_values(baseline->findings), (GCompareFunc)strcmp);
+    for (const GList *line = lines; line; line = line->next)
+        g_string_append_printf(text, "%s\n", (const char *)line->data);
+    return g_string_free(text, false);
 }

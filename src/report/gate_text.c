@@ -100,8 +100,9 @@ static void append_finding(GString *text, const GateSummary *summary, const Find
     if (is_unsound && !is_known) {
         g_autofree char *evidence = ruling_evidence(example);
         g_string_append(text, evidence);
-        append_reproduction(text, summary, example->function);
     }
+    if (!is_known)
+        append_reproduction(text, summary, example->function);
     for (unsigned i = 0; i < finding->files->len; i++)
         g_string_append_printf(text, "  File: %s\n", (const char *)finding->files->pdata[i]);
 }

@@ -175,7 +175,8 @@ bool amdgpu_lift(const void *file, Call *call, GError **error)
                        .ignores_opening_wait = call->is_strict && !call->starts_thread};
     amdgpu_begin(&decoder);
     bool is_kernel = signature->convention == CONVENTION_KERNEL;
-    if (!place_lds_variable(&decoder, error) || !(is_kernel ? pass_in_memory : pass_in_registers)(&decoder, output, error))
+    if (!place_lds_variable(&decoder, error) ||
+        !(is_kernel ? pass_in_memory : pass_in_registers)(&decoder, output, error))
         return false;
     /* A caller takes every load to be complete, whether or not it fills a result. */
     RegisterRange owed = {0, call->is_inline || call->ends_thread ? 0 : FIRST_VGPR + VGPR_COUNT};

@@ -27,6 +27,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    /* A regular expression for all the processors that AMDGPUUsage describes in the same words. */
+    const char *processors;
     /* 9 to 12. Stores have a counter of their own from 10; 11 renames accesses, and 12 waits. */
     unsigned major;
     /* Unless in CU mode, a workgroup's wavefronts may run on two compute units. */

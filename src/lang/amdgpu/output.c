@@ -17,13 +17,22 @@ static char *capture(const char *pattern, const char *text)
 /* "amdgcn-amd-amdhsa--gfx90a:xnack-", without the features. */
 static char *target_directive(const Source *output)
 {
+    if (!strstr(output->text, "amdgcn"))
+        return NULL;
     return capture("^\\s*\\.(?:amdgcn_target|amd_amdgpu_isa)\\s+\"([^\":+]*)", output->text);
+}
+
+static bool is_for(const Target *target, const char *directive)
+{
+    const Generation *generation = target->variant;
+    g_autofree char *pattern = g_strdup_printf("-(%s)$", generation->processors);
+    return g_regex_match_simple(pattern, directive, G_REGEX_RAW, 0);
 }
 
 bool amdgpu_recognises(const Target *target, const Source *output)
 {
-    g_autofree char *directive = strstr(output->text, "amdgcn") ? target_directive(output) : NULL;
-    return directive && g_str_has_suffix(directive, target->name);
+    g_autofree char *directive = target_directive(output);
+    return directive && is_for(target, directive);
 }
 
 static bool has_setting(const char *descriptor, const char *name, unsigned value)
@@ -69,7 +78,7 @@ static bool check_directives(const Target *target, const Source *source, const c
                              GError **error)
 {
     const char *processor = directive ? strstr(directive, "-gfx") : NULL;
-    if (processor && !g_str_equal(processor + 1, target->name))
+    if (processor && !is_for(target, directive))
         return fail_in(error, ERROR_INPUT, source->path, "this output is for %s, not for %s",
                        processor + 1, target->name);
     if (strstr(source->text, ".amdhsa_tg_split") && has_setting(source->text, "tg_split", 1))
@@ -84,7 +93,7 @@ void *amdgpu_open(const Target *target, const TargetOptions *options, const Sour
     g_autoptr(AsmFile) assembly = asm_file_new(output, &amdgpu_syntax, error);
     if (!assembly)
         return NULL;
-    g_autofree char *directive = strstr(output->text, "amdgcn") ? target_directive(output) : NULL;
+    g_autofree char *directive = target_directive(output);
     if (!check_directives(target, output, directive, error))
         return NULL;
     AmdgpuOutput *opened = g_new(AmdgpuOutput, 1);
