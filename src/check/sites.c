@@ -86,14 +86,51 @@ static bool check_names(const Program *program, const char *const *names, GPtrAr
     return true;
 }
 
-bool sites_find(Arena *arena, const Program *program, const char *const *names, bool varies_scopes,
-                Sites *sites, GError **error)
+/* A site of one thread, before any are tied. */
+typedef struct {
+    const char *name;
+    SitePlace place;
+    const Instr *instr;
+    bool is_taken;
+} Candidate;
+
+/* One piece of text may stand for several operations, if it is a macro. */
+static bool is_same_text(const Instr *left, const Instr *right)
 {
-    size_t most = 0;
-    for (unsigned i = 0; i < program->threads->len; i++)
-        most += program_thread(program, i)->instructions->len;
-    *sites = (Sites){ARENA_NEW(arena, Site, most), ARENA_NEW(arena, VariedSite, most),
-                     .varies_scopes = varies_scopes};
+    return left->position.source && left->position.source == right->position.source &&
+           left->position.offset == right->position.offset && kind_of(left) == kind_of(right) &&
+           left->ordering == right->ordering && left->failure_ordering == right->failure_ordering &&
+           left->scope == right->scope;
+}
+
+/* Adds the first candidate, with those of the others that are tied to it, if any is asked for. */
+static void add_site(Arena *arena, Candidate *first, const Candidate *end,
+                     const SiteRequest *request, Sites *sites)
+{
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(SitePlace));
+    bool is_wanted = !request->names;
+    for (Candidate *each = first; each < (request->ties_copies ? end : first + 1); each++) {
+        if (each != first && !is_same_text(first->instr, each->instr))
+            continue;
+        each->is_taken = true;
+        is_wanted = is_wanted || g_strv_contains(request->names, each->name);
+        g_array_append_val(found, each->place);
+    }
+    if (!is_wanted)
+        return;
+    SitePlace *places = ARENA_NEW(arena, SitePlace, found->len);
+    memcpy(places, found->data, found->len * sizeof *places);
+    Site *site = &sites->items[sites->count];
+    *site = (Site){first->name, kind_of(first->instr), first->instr};
+    list_options(arena, site, request->varies_scopes);
+    sites->varied[sites->count++] =
+        (VariedSite){places, found->len, site->options, MAX(site->option_count, site->written + 1)};
+}
+
+bool sites_find(Arena *arena, const Program *program, const SiteRequest *request, Sites *sites,
+                GError **error)
+{
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (unsigned thread = 0; thread < program->threads->len; thread++) {
         g_autoptr(GPtrArray) firsts = site_instructions(program_thread(program, thread));
@@ -101,16 +138,19 @@ bool sites_find(Arena *arena, const Program *program, const char *const *names, 
             const Instr *instr = firsts->pdata[i];
             const char *name = arena_printf(arena, "P%u.%u", thread, instr->site - 1);
             g_ptr_array_add(known, (char *)name);
-            if (names && !g_strv_contains(names, name))
-                continue;
-            Site *site = &sites->items[sites->count];
-            *site = (Site){name, kind_of(instr), instr};
-            list_options(arena, site, varies_scopes);
-            sites->varied[sites->count++] = (VariedSite){
-                thread, instr->site, site->options, MAX(site->option_count, site->written + 1)};
+            Candidate candidate = {name, {thread, instr->site}, instr};
+            g_array_append_val(candidates, candidate);
         }
     }
-    return check_names(program, names, known, error);
+    *sites = (Sites){ARENA_NEW(arena, Site, candidates->len),
+                     ARENA_NEW(arena, VariedSite, candidates->len),
+                     .varies_scopes = request->varies_scopes};
+    Candidate *all = (Candidate *)candidates->data;
+    for (unsigned i = 0; i < candidates->len; i++) {
+        if (!all[i].is_taken)
+            add_site(arena, &all[i], all + candidates->len, request, sites);
+    }
+    return check_names(program, request->names, known, error);
 }
 
 double sites_combinations(const Sites *sites)

@@ -26,10 +26,18 @@ typedef struct {
     bool varies_scopes;
 } Sites;
 
-/* Those that the NULL-terminated `names` give, or all if it is NULL, in the order of the text. The
- * result lives in `arena`. */
-bool sites_find(Arena *arena, const Program *program, const char *const *names, bool varies_scopes,
-                Sites *sites, GError **error);
+typedef struct {
+    /* NULL-terminated; NULL is every site. */
+    const char *const *names;
+    bool varies_scopes;
+    /* Sites that are one piece of text, in a function that several threads call, become one. It has
+     * the name of the first. */
+    bool ties_copies;
+} SiteRequest;
+
+/* In the order of the text. The result lives in `arena`. */
+bool sites_find(Arena *arena, const Program *program, const SiteRequest *request, Sites *sites,
+                GError **error);
 
 /* How many combinations there are. It may be beyond any integer. */
 double sites_combinations(const Sites *sites);

@@ -20,8 +20,7 @@ Sweep *sweep_new(const Test *test, ModelLibrary *library, const SweepOptions *op
                      .weakest = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(sweep->results, clear_result);
     Pairing pairing;
-    if (!sites_find(sweep->arena, test->program, options->sites, options->varies_scopes,
-                    &sweep->sites, error) ||
+    if (!sites_find(sweep->arena, test->program, &options->sites, &sweep->sites, error) ||
         !dialect_pair(test->dialect, test->program, library, options->model, &pairing, error))
         return NULL;
     sweep->model = pairing.model;

@@ -44,9 +44,7 @@ typedef struct {
 typedef struct {
     /* NULL is the test's default. */
     const char *model;
-    /* NULL-terminated; NULL is every site. */
-    const char *const *sites;
-    bool varies_scopes;
+    SiteRequest sites;
     CheckOptions check;
 } SweepOptions;
 

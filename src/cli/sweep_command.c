@@ -71,7 +71,7 @@ static ExitStatus report(const SweepRequest *request, const Sweep *sweep)
         cli_print(text->str);
         g_string_truncate(text, 0);
     }
-    if (request->options.varies_scopes && !sweep_model_has_scopes(sweep))
+    if (request->options.sites.varies_scopes && !sweep_model_has_scopes(sweep))
         g_string_append_printf(text, "%s: warning: %s has no scopes, so every scope acts alike\n",
                                request->path, sweep->model->name);
     ExitStatus status = check_append_warning(text, request->path, sweep->model->name, sweep->status,
@@ -120,6 +120,7 @@ static ExitStatus run_sweep(char **arguments)
     g_auto(GStrv) models = NULL;
     g_auto(GStrv) varied = NULL;
     gboolean varies_scopes = false;
+    gboolean ties_copies = false;
     g_auto(CommonOptions) common = {0};
     SweepRequest request = {&common};
     const GOptionEntry entries[] = {
@@ -128,6 +129,8 @@ static ExitStatus run_sweep(char **arguments)
         {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &varied,
          "A site to vary: P1.0 is thread 1's first atomic (default: all)", "SITE"},
         {"scopes", 0, 0, G_OPTION_ARG_NONE, &varies_scopes, "Vary the scopes too", NULL},
+        {"tie", 0, 0, G_OPTION_ARG_NONE, &ties_copies,
+         "Vary an atomic as one in all the threads that call its function", NULL},
         {"weakest", 0, 0, G_OPTION_ARG_NONE, &request.wants_only_weakest,
          "Search for the weakest safe choices, and list no others", NULL},
         {"csv", 0, 0, G_OPTION_ARG_NONE, &request.wants_csv, "Print every cell as CSV", NULL},
@@ -141,8 +144,7 @@ static ExitStatus run_sweep(char **arguments)
     g_auto(GStrv) sites = joined ? g_strsplit(*joined ? joined : ",", ",", 0) : NULL;
     request.path = common.operands[0];
     request.options = (SweepOptions){models ? models[0] : NULL,
-                                     (const char *const *)sites,
-                                     varies_scopes,
+                                     {(const char *const *)sites, varies_scopes, ties_copies},
                                      {common.engine, common.unroll, common.timeout_seconds}};
     return run_request(&request);
 }

@@ -52,10 +52,13 @@ static void find_options(const Builder *builder, const PlacedStep *placed, Optio
                          .as_written = {instr->ordering, instr->failure_ordering, instr->scope}};
     for (unsigned i = 0; i < builder->options->varied_count; i++) {
         const VariedSite *site = &builder->options->varied[i];
-        if (site->thread == placed->thread && site->site == instr->site &&
-            ordering_is_atomic(instr->ordering))
-            *options =
-                (Options){site->options, site->option_count, builder->graph->site_choices[i]};
+        for (const SitePlace *place = site->places; place < site->places + site->place_count;
+             place++) {
+            if (place->thread == placed->thread && place->site == instr->site &&
+                ordering_is_atomic(instr->ordering))
+                *options =
+                    (Options){site->options, site->option_count, builder->graph->site_choices[i]};
+        }
     }
 }
 

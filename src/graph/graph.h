@@ -67,6 +67,12 @@ typedef struct {
     unsigned thread;
     /* As in Instr. */
     unsigned site;
+} SitePlace;
+
+typedef struct {
+    /* All take the same option. */
+    const SitePlace *places;
+    unsigned place_count;
     const SiteOption *options;
     unsigned option_count;
 } VariedSite;

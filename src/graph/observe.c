@@ -82,8 +82,11 @@ static bool is_singled_out(const Builder *builder, unsigned thread)
             return true;
     }
     for (unsigned i = 0; i < builder->options->varied_count; i++) {
-        if (builder->options->varied[i].thread == thread)
-            return true;
+        const VariedSite *site = &builder->options->varied[i];
+        for (unsigned place = 0; place < site->place_count; place++) {
+            if (site->places[place].thread == thread)
+                return true;
+        }
     }
     return false;
 }

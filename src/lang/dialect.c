@@ -67,6 +67,12 @@ static const Dialect *dialect_with_header(const char *header)
 
 static void refuse_header(const char *header, Position position, GError **error)
 {
+    if (g_regex_match_simple("\\.(cc|cpp|cu|hip)$", position.source->path, 0, 0)) {
+        fail_at(error, ERROR_INPUT, position,
+                "this is no litmus test; to check source code, name its threads P0, P1 and so on, "
+                "and compile it with 'clang -S -emit-llvm'");
+        return;
+    }
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
         if ((*dialect)->headers)
