@@ -19,6 +19,12 @@ ModelLibrary *shared_models(void)
     return library;
 }
 
+unsigned property_rounds(unsigned usual)
+{
+    const char *factor = g_getenv("FENCELINE_ROUNDS");
+    return usual * (factor ? (unsigned)g_ascii_strtoull(factor, NULL, 10) : 1);
+}
+
 char *outcomes_summary(const Outcomes *outcomes)
 {
     GString *text = g_string_new(NULL);

@@ -7,6 +7,8 @@
 
 /* One library for the whole run, so that each model is read once. */
 ModelLibrary *shared_models(void);
+/* How many rounds a property test runs: `usual`, times $FENCELINE_ROUNDS if that is set. */
+unsigned property_rounds(unsigned usual);
 /* What check_text returns for these outcomes. */
 char *outcomes_summary(const Outcomes *outcomes);
 
