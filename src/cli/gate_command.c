@@ -23,6 +23,7 @@ typedef struct {
     char *junit;
     char *out;
     int max_threads;
+    gboolean library;
     gboolean cu_mode;
     gboolean verbose;
 } GateFlags;
@@ -66,6 +67,8 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
         {"cc", 0, 0, text, &flags->cc,
          "Compile with CMD, which gets 'IN -o OUT' unless it holds {in} and {out}", "CMD"},
         {"lowered", 0, 0, text, &flags->lowered, "Judge output that was compiled earlier", "OUT"},
+        {"library", 0, 0, G_OPTION_ARG_NONE, &flags->library,
+         "Judge the file's atomics wrappers against what their names promise", NULL},
         {"target", 0, 0, text, &flags->target,
          "The target (default: from the triple or the output)", "T"},
         {"only", 0, 0, text, &flags->only,
@@ -105,8 +108,13 @@ static const char *misuse(const GateFlags *flags, const CommonOptions *common)
         return "gate takes one file; put the compiler's command in quotes after --cc";
     if (flags->cc && flags->lowered)
         return "--cc compiles and --lowered takes what is compiled already: give only one";
-    if (!flags->cc && !flags->lowered)
-        return "gate needs --cc CMD, or --lowered OUT and a file";
+    if (flags->library &&
+        (flags->cc || flags->lowered || (flags->target && strcmp(flags->target, "ir") != 0)))
+        return "--library judges IR as it is, so it takes no --cc, --lowered or other --target";
+    if (flags->library && operands == 0)
+        return "--library needs a file of LLVM IR";
+    if (!flags->cc && !flags->lowered && !flags->library)
+        return "gate needs --cc CMD, or a file and either --lowered OUT or --library";
     if (flags->lowered && operands == 0)
         return "--lowered needs the file that was compiled, too";
     if (flags->lowered && !strcmp(flags->lowered, "-") && !strcmp(common->operands[0], "-"))
@@ -167,6 +175,7 @@ static void append_argument(GString *words, const char *option, const char *valu
 static char *arguments_to_repeat(const GateFlags *flags, const GateRequest *request)
 {
     GString *words = g_string_new(flags->cu_mode ? " --cu-mode" : "");
+    g_string_append(words, flags->library ? " --library" : "");
     append_argument(words, " --cc", flags->cc);
     append_argument(words, " --lowered", flags->lowered);
     append_argument(words, " --partner-cc", flags->partner_cc);
@@ -195,6 +204,7 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
         .common = common,
         .workload = {.path = common->operands ? common->operands[0] : NULL,
                      .lowered_path = flags->lowered,
+                     .is_library = flags->library,
                      .clang = flags->clang ? flags->clang : "clang",
                      .target_options = {.ir = common->ir, .is_cu_mode = is_cu_mode(flags)},
                      .only = flags->only,
@@ -225,8 +235,8 @@ static ExitStatus run_gate(char **arguments)
     GateRequest request = request_of(&flags, &common);
     WorkloadOptions *workload = &request.workload;
     g_autoptr(GError) error = NULL;
-    if (flags.target)
-        workload->target = target_find(flags.target, &error);
+    if (flags.target || flags.library)
+        workload->target = target_find(flags.library ? "ir" : flags.target, &error);
     g_autoptr(Tool) compiler = flags.cc ? tool_new(flags.cc, &error) : NULL;
     g_autoptr(Tool) partner = flags.partner_cc ? tool_new(flags.partner_cc, &error) : NULL;
     g_autoptr(Baseline) baseline = NULL;
@@ -253,6 +263,7 @@ const Command gate_command = {
                 "  fenceline gate --lowered atomics.s atomics.ll\n"
                 "  fenceline gate --cc 'gcc -O2 -S' spinlock.c\n"
                 "  fenceline gate --target ir --cc 'opt -S -passes=instcombine'\n"
+                "  fenceline gate --library atomic_functions.ll\n"
                 "  fenceline gate --target aarch64 --cc llc --baseline known.jsonl --shard 1/4\n",
     .run = run_gate,
 };

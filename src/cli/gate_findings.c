@@ -52,8 +52,7 @@ static bool write_picture(Finding *finding, const Replay *replay, const char *st
 static bool write_replay(Finding *finding, Judge *judge, const char *stem, GError **error)
 {
     const Ruling *example = finding->example;
-    g_autoptr(Replay) replay =
-        judge_replay(judge, &example->item->subject, example->judgement, error);
+    g_autoptr(Replay) replay = judge_replay(judge, &example->subject, example->judgement, error);
     if (!replay || !write_file(finding, stem, ".source.ll", replay->source_test, error))
         return false;
     g_autofree char *suffix = g_strconcat(".target", replay->target_suffix, NULL);

@@ -12,7 +12,16 @@ Ruling *ruling_new(Judge *judge, const Workload *workload, size_t index)
     ruling->workload = workload;
     ruling->item = item;
     ruling->function = item->subject.function->signature.name;
-    ruling->judgement = item->refusal ? NULL : judge_function(judge, &item->subject);
+    ruling->subject = item->subject;
+    if (workload->options->is_library) {
+        WrapperJudgement wrapper =
+            judge_wrapper(judge, &item->subject, workload->options->timeout_seconds);
+        ruling->judgement = wrapper.judgement;
+        ruling->subject = wrapper.subject;
+        ruling->failing_calls = wrapper.failing;
+    } else if (!item->refusal) {
+        ruling->judgement = judge_function(judge, &item->subject);
+    }
     ruling->verdict = item->refusal ? RULED_REFUSED : ruled[ruling->judgement->verdict];
     ruling->reason = item->refusal ? item->refusal : ruling->judgement->reason;
     return ruling;
@@ -21,6 +30,7 @@ Ruling *ruling_new(Judge *judge, const Workload *workload, size_t index)
 void ruling_free(Ruling *ruling)
 {
     g_clear_pointer(&ruling->judgement, judgement_free);
+    g_clear_pointer(&ruling->failing_calls, g_array_unref);
     g_free(ruling);
 }
 

@@ -1,6 +1,7 @@
 /* ruling.h: what the gate says of one function, as reports and baselines take it. */
 #pragma once
 
+#include "gate/library.h"
 #include "gate/workload.h"
 
 /* How a ruling compares with the baseline. */
@@ -24,6 +25,10 @@ typedef struct {
     const char *reason;
     /* NULL if refused. */
     Judgement *judgement;
+    /* What the judgement is of: the case's own, or one call of a library's wrapper. */
+    Subject subject;
+    /* Of WrapperCall: the calls for which a wrapper is unsound. NULL outside a library. */
+    GArray *failing_calls;
     Standing standing;
 } Ruling;
 

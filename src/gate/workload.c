@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "gate/c_source.h"
 #include "gate/compile.h"
+#include "lang/llvm/promise.h"
 
 #include <string.h>
 
@@ -196,8 +197,11 @@ static bool plan_matrix(Workload *workload, const Selector *selector, GError **e
 }
 
 /* A C compiler inlines static functions at will, and they are judged within their callers. */
-static const char *reason_to_skip(const Workload *workload, const IrFunction *function)
+static const char *reason_to_skip(const Workload *workload, const IrModule *module,
+                                  const IrFunction *function)
 {
+    if (workload->options->is_library)
+        return ir_is_wrapper(module, function) ? NULL : "not an atomics wrapper";
     if (!is_c_source(workload->name))
         return NULL;
     return function->is_internal    ? "static or inline"
@@ -217,7 +221,7 @@ static bool select_functions(Workload *workload, Batch *batch, const Source *sou
     for (unsigned i = 0; i < ir_module_function_count(batch->module); i++) {
         const IrFunction *function = ir_module_function(batch->module, i);
         const char *name = function->signature.name;
-        const char *reason = reason_to_skip(workload, function);
+        const char *reason = reason_to_skip(workload, batch->module, function);
         if (selects(selector, name) && reason)
             g_ptr_array_add(workload->skipped, g_strdup_printf("%s (%s)", name, reason));
         else if (selects(selector, name))
@@ -229,6 +233,12 @@ static bool select_functions(Workload *workload, Batch *batch, const Source *sou
     if (selector->pattern && workload->skipped->len == 0)
         return fail_in(error, ERROR_INPUT, workload->name, "no function matches '%s'",
                        selector->pattern);
+    if (workload->options->is_library)
+        return fail_in(
+            error, ERROR_INPUT, workload->name,
+            "it defines no atomics wrapper%s: no function has the name and the parameters "
+            "of an OpenCL atomic builtin, a __pocl_atomic function or an entry of libatomic",
+            selector->pattern ? " that --only selects" : "");
     return fail_in(error, ERROR_INPUT, workload->name, "it defines no function to judge%s",
                    workload->skipped->len ? ": none that is external has an atomic operation" : "");
 }
@@ -254,6 +264,23 @@ static bool plan_ir(Workload *workload, const Selector *selector, GError **error
             return false;
     }
     return batch_pair(workload, batch, error);
+}
+
+static bool plan_library(Workload *workload, const Selector *selector, GError **error)
+{
+    Batch *batch = batch_add(workload, 0);
+    g_auto(Compiled) library = {source_read(workload->name, error)};
+    if (!library.output || !select_functions(workload, batch, library.output, selector, error))
+        return false;
+    GPtrArray *functions = batch->functions;
+    g_autoptr(Source) promises =
+        ir_promises(batch->module, (const IrFunction *const *)functions->pdata, functions->len);
+    ir_module_free(batch->module);
+    batch->module = read_module(workload, promises, error);
+    for (unsigned i = 0; batch->module && i < functions->len; i++)
+        functions->pdata[i] = (void *)ir_module_function(batch->module, i);
+    batch->compiled = compiled_copies(&library, functions->len);
+    return batch->module && batch_pair(workload, batch, error);
 }
 
 static bool read_c(Workload *workload, Batch *batch, const Selector *selector, GError **error)
@@ -296,6 +323,7 @@ Workload *workload_new(const WorkloadOptions *options, GError **error)
     g_autoptr(GRegex) regex = options->only ? g_regex_new(options->only, 0, 0, NULL) : NULL;
     Selector selector = {options->only, regex};
     bool is_planned = !options->path               ? plan_matrix(workload, &selector, error)
+                      : options->is_library        ? plan_library(workload, &selector, error)
                       : is_c_source(options->path) ? plan_c(workload, &selector, error)
                                                    : plan_ir(workload, &selector, error);
     return is_planned ? g_steal_pointer(&workload) : NULL;

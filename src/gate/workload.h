@@ -11,6 +11,8 @@ typedef struct {
     /* One of these two: the compiler, or the path of what it wrote earlier. */
     const Tool *compiler;
     const char *lowered_path;
+    /* In place of both: the file's atomics wrappers are lowerings of what their names promise. */
+    bool is_library;
     /* The command that gives a C file its meaning. */
     const char *clang;
     /* If NULL, it is told from the triple and the output. */

@@ -45,6 +45,19 @@ static json_t *counterexample_json(const Judgement *judgement)
     return object;
 }
 
+static json_t *calls_json(const GArray *calls)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < calls->len; i++) {
+        const WrapperCall *call = &g_array_index(calls, WrapperCall, i);
+        json_t *object = json_object();
+        for (unsigned j = 0; j < call->count; j++)
+            set_text(object, call->selections[j].role, call->selections[j].name);
+        json_array_append_new(list, object);
+    }
+    return list;
+}
+
 static void set_judgement(json_t *object, const Judgement *judgement)
 {
     set_text(object, "bounds", judgement->bounds);
@@ -79,6 +92,8 @@ char *ruling_json(const Ruling *ruling)
     set_text(object, "baseline", standing_name(ruling->standing));
     if (judgement)
         set_judgement(object, judgement);
+    if (ruling->failing_calls)
+        json_object_set_new(object, "failing", calls_json(ruling->failing_calls));
     set_text(object, "caveat", ruling->workload->target->caveat);
     g_autofree char *line = json_dumps(object, JSON_COMPACT);
     return g_strconcat(line, "\n", NULL);

@@ -11,6 +11,7 @@ sources += files(
   'module.c',
   'objects.c',
   'outline.c',
+  'promise.c',
   'target.c',
   'types.c',
 )
