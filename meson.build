@@ -47,7 +47,7 @@ llvm = declare_dependency(
     llvm_config,
     get_option('static_llvm') ? '--link-static' : '--link-shared',
     ['--ldflags', '--libs', '--system-libs'],
-    ['analysis', 'bitreader', 'bitwriter', 'core', 'irreader'],
+    ['analysis', 'bitreader', 'bitwriter', 'core', 'irreader', 'target'],
     check: true,
   ).stdout().split(),
 )

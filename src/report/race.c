@@ -28,7 +28,10 @@ static Scope scope_between(const Graph *graph, unsigned thread, unsigned other)
 static bool is_too_narrow(const Execution *execution, unsigned event, Scope needed)
 {
     Scope scope = execution_scope(execution, event);
-    return scope != SCOPE_NONE && scope < needed;
+    /* HSA gives its ordinary accesses the narrowest scope, and no wider one would mend them. */
+    bool was_chosen = scope > SCOPE_SINGLETHREAD ||
+                      ordering_is_atomic(execution->graph->events[event].instr->ordering);
+    return scope != SCOPE_NONE && was_chosen && scope < needed;
 }
 
 /* One of the two accesses if it can be, or else an operation that comes after one of them or
