@@ -219,6 +219,7 @@ static void directives_are_told_from_prose(void **state)
         {"; ~exists\n; (0:%a.b=1)\n; locations [unused;\n;   x]", "0:a.b=1; [unused]=1.5; [x]=1;"},
         {"; locations are shared\n; Expected: nothing much\n; exists x=2", "Never"},
         {"@litmus = constant [11 x i8] c\"exists x=2\\00\"", "Never"},
+        {"; exists (x=2) ; the lost update", "Never"},
         {"; exist (x=2)", "did you mean 'exists'?"},
         {"; scope: (agent P0)", "did you mean 'scopes'?"},
         {"; expect llvm Never", "a ':' must follow 'expect'"},
@@ -263,6 +264,11 @@ static void typed_pointers_and_bitcode_are_read(void **state)
     LLVMContextDispose(context);
     g_autoptr(Run) run = run_fenceline(scratch->path, "check t.bc");
     assert_contains(run->out, "[x]=3;");
+
+    assert_true(g_file_set_contents(path, "BC\xC0\xDE and then rubbish", -1, NULL));
+    g_autoptr(Run) damaged = run_fenceline(scratch->path, "check t.bc");
+    assert_contains(damaged->err, "cannot read the bitcode");
+    assert_int_equal(damaged->status, 2);
 }
 
 static void an_extract_keeps_what_its_functions_call(void **state)

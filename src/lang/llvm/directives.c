@@ -75,14 +75,14 @@ static size_t block_end(const Outline *outline, unsigned index)
     return end;
 }
 
-/* Returns where what follows the directive starts, which must be on another line. */
+/* Returns where what follows the directive starts, which must be after another semicolon. */
 static size_t finish_directive(Scanner *scanner)
 {
     size_t next = scanner_position(scanner).offset;
     size_t before = next;
-    while (before > 0 && strchr(" \t;", scanner->source->text[before - 1]))
+    while (before > 0 && strchr(" \t", scanner->source->text[before - 1]))
         before--;
-    if (!scanner_at_end(scanner) && before > 0 && scanner->source->text[before - 1] != '\n')
+    if (!scanner_at_end(scanner) && before > 0 && scanner->source->text[before - 1] != ';')
         scanner_fail_expected(scanner, "the end of the directive");
     return next;
 }

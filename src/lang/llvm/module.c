@@ -6,7 +6,10 @@
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Support.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 const char *value_name(LLVMValueRef value)
 {
@@ -82,7 +85,8 @@ static bool fail_to_parse(const Source *source, const char *message, GError **er
     int length = (int)strcspn(cause, "\n");
     const char *place = strchr(message, ':');
     if (!place || !g_ascii_isdigit(place[1]))
-        return fail_in(error, ERROR_INPUT, source->path, "%.*s", length, cause);
+        return fail_in(error, ERROR_INPUT, source->path, "cannot read the bitcode: %.*s", length,
+                       cause);
     char *rest = NULL;
     unsigned line = (unsigned)g_ascii_strtoull(place + 1, &rest, 10);
     unsigned column = *rest ? (unsigned)g_ascii_strtoull(rest + 1, NULL, 10) : 1;
@@ -113,10 +117,35 @@ bool ir_is_bitcode(const Source *source)
            (memcmp(bytes, "BC\xC0\xDE", 4) == 0 || memcmp(bytes, "\xDE\xC0\x17\x0B", 4) == 0);
 }
 
+/* Damaged bitcode can crash LLVM's reader, so a child process goes first. If the child finds a
+ * lock that another thread held at the fork, the alarm ends it and nothing is learnt. */
+static bool crashes_reader(IrModule *module, const char *bytes, size_t length)
+{
+    enum { PATIENCE_SECONDS = 10 };
+    pid_t child = fork();
+    if (child == 0) {
+        close(STDERR_FILENO);
+        alarm(PATIENCE_SECONDS);
+        LLVMModuleRef llvm = NULL;
+        LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, length, "");
+        if (!LLVMParseIRInContext(module->context, buffer, &llvm, NULL)) {
+            LLVMStripModuleDebugInfo(llvm);
+            LLVMPrintModuleToString(llvm);
+            LLVMVerifyModule(llvm, LLVMReturnStatusAction, NULL);
+        }
+        _exit(0);
+    }
+    int status = 0;
+    return child > 0 && waitpid(child, &status, 0) == child && status != 0 &&
+           !(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM);
+}
+
 static bool parse_bitcode(IrModule *module, const Source *source, GError **error)
 {
     size_t length = 0;
     const char *bytes = g_bytes_get_data(source->bytes, &length);
+    if (crashes_reader(module, bytes, length))
+        return fail_in(error, ERROR_INPUT, source->path, "cannot read the bitcode: it is damaged");
     if (!parse(module, source, bytes, length, error))
         return false;
     char *text = LLVMPrintModuleToString(module->llvm);
