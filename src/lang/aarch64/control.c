@@ -1,7 +1,7 @@
 #include "lang/aarch64/decoder.h"
 
 /* Code has no addresses of its own, so each place that needs one gets a number above all data. */
-#define FIRST_CODE_ADDRESS (UINT64_C(1) << 32)
+#define FIRST_CODE_ADDRESS UINT64_C(0xc0000000)
 
 void a64_lift_hint(A64Insn *insn)
 {
