@@ -27,7 +27,7 @@ static unsigned current_site(Importer *importer)
     return site;
 }
 
-static Instr *describe(Importer *importer, const Access *access, Instr *instr)
+Instr *access_describe(Importer *importer, const Access *access, Instr *instr)
 {
     instr->ordering = access->ordering;
     instr->failure_ordering = access->failure_ordering;
@@ -62,8 +62,8 @@ const Expr *access_load(Importer *importer, const Access *access, unsigned width
 {
     const Expr *loaded = thread_temporary(importer->thread, stored_width(width));
     if (check_width(importer, loaded->width))
-        describe(importer, access,
-                 emit_load(importer->thread, importer->position, loaded, access->address));
+        access_describe(importer, access,
+                        emit_load(importer->thread, importer->position, loaded, access->address));
     return expr_resize(loaded, width);
 }
 
@@ -71,8 +71,8 @@ void access_store(Importer *importer, const Access *access, const Expr *value)
 {
     value = expr_resize(value, stored_width(value->width));
     if (check_width(importer, value->width))
-        describe(importer, access,
-                 emit_store(importer->thread, importer->position, access->address, value));
+        access_describe(importer, access,
+                        emit_store(importer->thread, importer->position, access->address, value));
 }
 
 Value access_rmw(Importer *importer, const Access *access, RmwOperation operation,
@@ -86,9 +86,9 @@ Value access_rmw(Importer *importer, const Access *access, RmwOperation operatio
     for (unsigned i = 0; i < old.count; i++)
         updated.parts[i] =
             apply_rmw(operation, type->parts[i].kind, old.parts[i], operand->parts[i]);
-    describe(importer, access,
-             emit_rmw(importer->thread, importer->position, loaded, access->address,
-                      pack_value(importer, &updated)));
+    access_describe(importer, access,
+                    emit_rmw(importer->thread, importer->position, loaded, access->address,
+                             pack_value(importer, &updated)));
     return old;
 }
 
@@ -105,16 +105,17 @@ Value access_cmpxchg(Importer *importer, const Access *access, const Expr *expec
     Instr *rmw = emit_rmw(thread, importer->position, pair.parts[0], access->address, desired);
     rmw->condition = succeeds;
     rmw->wrote = pair.parts[1];
-    describe(importer, access, rmw);
+    access_describe(importer, access, rmw);
     return pair;
 }
 
 Instr *access_fence(Importer *importer, const Access *access, InstrKind kind)
 {
-    return describe(importer, access, emit_instr(importer->thread, kind, importer->position));
+    return access_describe(importer, access,
+                           emit_instr(importer->thread, kind, importer->position));
 }
 
-static Ordering ordering_of(LLVMAtomicOrdering ordering)
+Ordering ordering_of(uint64_t ordering)
 {
     static const Ordering orderings[] = {
         [LLVMAtomicOrderingNotAtomic] = ORDER_NON_ATOMIC,
@@ -125,7 +126,7 @@ static Ordering ordering_of(LLVMAtomicOrdering ordering)
         [LLVMAtomicOrderingAcquireRelease] = ORDER_ACQ_REL,
         [LLVMAtomicOrderingSequentiallyConsistent] = ORDER_SEQ_CST,
     };
-    return orderings[ordering];
+    return ordering < G_N_ELEMENTS(orderings) ? orderings[ordering] : ORDER_NONE;
 }
 
 /* No version of LLVM-C gives a scope's name, so it comes from the printed instruction. */

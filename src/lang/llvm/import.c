@@ -422,9 +422,13 @@ bool import_function(Importer *importer, const IrFunction *function, const Expr 
     for (unsigned i = 0; i < instructions->len; i++)
         importer->last_site = MAX(importer->last_site, ((Instr *)instructions->pdata[i])->site);
 
-    Value result;
-    if (!run_function(importer, importer->module->bodies->pdata[function->index],
-                      group_arguments(importer, &function->signature, arguments), &result)) {
+    Value result = {0};
+    g_mutex_lock(importer->module->lock);
+    bool is_imported =
+        run_function(importer, importer->module->bodies->pdata[function->index],
+                     group_arguments(importer, &function->signature, arguments), &result);
+    g_mutex_unlock(importer->module->lock);
+    if (!is_imported) {
         g_propagate_error(error, g_steal_pointer(&importer->error));
         return false;
     }
@@ -436,9 +440,6 @@ bool import_function(Importer *importer, const IrFunction *function, const Expr 
 bool ir_import(const IrModule *module, const IrFunction *function, Program *program, Thread *thread,
                const Expr *const *arguments, const Expr **results, GError **error)
 {
-    g_mutex_lock(module->lock);
     Importer importer = {module, program, thread};
-    bool is_imported = import_function(&importer, function, arguments, results, error);
-    g_mutex_unlock(module->lock);
-    return is_imported;
+    return import_function(&importer, function, arguments, results, error);
 }

@@ -3,6 +3,7 @@
  * The first failure sticks, and the import stops after the instruction at hand. */
 #pragma once
 
+#include "lang/call.h"
 #include "lang/llvm/parsed.h"
 #include "program/rmw.h"
 
@@ -42,6 +43,8 @@ typedef struct {
     unsigned last_site;
     /* If set, it receives an Observable for each name in the outermost function. */
     GHashTable *names;
+    /* Where generic pointer arguments point, if that is known. */
+    const MemoryKind *generic_memory;
     GError *error;
 } Importer;
 
@@ -61,7 +64,7 @@ static inline Value scalar_value(const Expr *expr)
 
 /* import.c: functions and control flow. */
 
-/* Like ir_import, for a caller that holds the lock and has set the first three members. */
+/* Like ir_import, for a caller that has set the first three members. */
 bool import_function(Importer *importer, const IrFunction *function, const Expr *const *arguments,
                      const Expr **results, GError **error);
 /* These two return false. */
@@ -117,6 +120,10 @@ typedef struct {
     unsigned address_space;
 } Access;
 
+/* From an LLVMAtomicOrdering; ORDER_NONE for any other number. */
+Ordering ordering_of(uint64_t ordering);
+/* Gives `instr` the access's orderings, scope, tags and site, and returns it. */
+Instr *access_describe(Importer *importer, const Access *access, Instr *instr);
 /* A non-atomic access through one operand. */
 Access plain_access(const IrOperation *operation, unsigned operand);
 const Expr *access_load(Importer *importer, const Access *access, unsigned width);
@@ -132,11 +139,14 @@ Instr *access_fence(Importer *importer, const Access *access, InstrKind kind);
 /* A load, store, fence, cmpxchg or atomicrmw. */
 bool import_access(Importer *importer, LLVMValueRef instruction, Value *result);
 
-/* intrinsics.c and builtin_calls.c: calls of functions that the module only declares. */
+/* intrinsics.c, expansions.c and builtin_calls.c: calls of functions that the module only declares.
+ */
 
 bool import_intrinsic(Importer *importer, const char *name, const IrOperation *call, Value *result);
 /* An intrinsic that only advises the optimiser. */
 bool is_annotation(LLVMValueRef instruction);
+bool import_masked_atomic(Importer *importer, const IrOperation *call, Value *result);
+bool import_memory_test(Importer *importer, const IrOperation *call, Value *result);
 struct Builtin;
 bool import_builtin(Importer *importer, const struct Builtin *builtin, const IrOperation *call,
                     Value *result);

@@ -216,6 +216,8 @@ typedef struct {
 
 static const IntrinsicRow intrinsics[] = {
     {"llvm.abs", .unary = absolute},
+    {"llvm.amdgcn.is.private", .import = import_memory_test},
+    {"llvm.amdgcn.is.shared", .import = import_memory_test},
     {"llvm.assume", .import = import_assumption},
     {"llvm.bswap", .unary = expr_swap_bytes},
     {"llvm.copysign", .compute = copy_sign},
@@ -237,6 +239,8 @@ static const IntrinsicRow intrinsics[] = {
     {"llvm.minimumnum", .operation = RMW_FMIN},
     {"llvm.minnum", .operation = RMW_FMIN},
     {"llvm.ptrmask", .compute = mask_pointer},
+    {"llvm.riscv.masked.atomicrmw", .import = import_masked_atomic},
+    {"llvm.riscv.masked.cmpxchg", .import = import_masked_atomic},
     {"llvm.sadd.with.overflow", .import = import_overflow},
     {"llvm.smax", .operation = RMW_MAX},
     {"llvm.smin", .operation = RMW_MIN},

@@ -6,6 +6,7 @@ sources += files(
   'dialect.c',
   'directives.c',
   'escape.c',
+  'expansions.c',
   'import.c',
   'intrinsics.c',
   'module.c',

@@ -1,4 +1,5 @@
 /* The target "ir": the output is IR again, and is judged under the source's own model. */
+#include "lang/llvm/importer.h"
 #include "lang/llvm/llvm.h"
 
 static void *open_module(const Target *target, const TargetOptions *options, const Source *output,
@@ -45,8 +46,9 @@ static bool lift(const void *file, Call *call, GError **error)
     if (!function->unsupported && !is_called_alike(signature, &function->signature))
         return fail_at(error, ERROR_UNSUPPORTED, function->position,
                        "the type of @%s is not the one that it has in the source", signature->name);
-    if (!ir_import(file, function, call->program, call->thread, call->arguments, call->results,
-                   error))
+    Importer importer = {file, call->program, call->thread,
+                         .generic_memory = &call->generic_memory};
+    if (!import_function(&importer, function, call->arguments, call->results, error))
         return false;
     for (unsigned i = 0; i < signature->result.part_count; i++)
         call->results[i] = expr_resize(call->results[i], signature->result.parts[i].width);
