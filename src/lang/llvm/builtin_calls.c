@@ -136,7 +136,7 @@ static void fault_illegal(const BuiltinCall *use, unsigned index, const Choice *
     for (unsigned i = 0; i < count; i++)
         g_string_append_printf(legal, "%s%" PRIu64 " (%s)", i ? ", " : "", choices[i].number,
                                choices[i].name);
-    Parameter parameter = use->builtin->parameters[index];
+    Parameter parameter = (unsigned char)use->builtin->parameters[index];
     bool has_numbering = use->builtin->family == FAMILY_OPENCL &&
                          (parameter == PARAMETER_ORDER || parameter == PARAMETER_FAILURE_ORDER);
     import_fault(use->importer, NULL,
@@ -148,7 +148,7 @@ static void fault_illegal(const BuiltinCall *use, unsigned index, const Choice *
 /* An argument that is not a constant gets a branch for each value that it may legally have. */
 static void dispatch(const BuiltinCall *use, unsigned index, Chosen chosen)
 {
-    Parameter parameter = use->builtin->parameters[index];
+    Parameter parameter = (unsigned char)use->builtin->parameters[index];
     if (!parameter) {
         emit_operation(use, chosen);
         return;

@@ -104,7 +104,7 @@ typedef struct {
 
 static void enumerate(Enumeration *all, unsigned index, WrapperCall call, Ordering order)
 {
-    Parameter parameter = all->builtin.parameters[index];
+    Parameter parameter = (unsigned char)all->builtin.parameters[index];
     if (!parameter) {
         g_array_append_val(all->calls, call);
         return;
