@@ -102,6 +102,7 @@ static void instructions_compute_what_the_isa_says(G_GNUC_UNUSED void **state)
         {"st.u8 [x], 0x80; ld.s8 r0, [x];", "-128"},
         {"mov.u64 %rd1, x; st.u32 [%rd1+4], 9; add.s64 %rd1, %rd1, 8; ld.u32 r0, [%rd1+-4];", "9"},
         {"st.u32 [x], 3; atom.inc.u32 _, [x], 3; ld.weak r0, x;", "0"},
+        {"st.v2.u16 [x], {1, 2}; ld.v2.u16 {r1, r0}, [x];", "2"},
         {"atom.dec.u32 r1, [x], 3; ld.weak r0, x;", "3"},
         {"atom.max.s32 r1, [x], -1; ld.weak r0, x;", "0"},
         {"atom.max.u32 r1, [x], -1; ld.u32 r0, [x];", "4294967295"},
@@ -132,6 +133,8 @@ static void what_is_not_understood_is_refused(G_GNUC_UNUSED void **state)
         {"fence.proxy.async;", "qualifier '.async'"},
         {"st.weak x, typo;", "'typo' is not a register"},
         {"mov.u32 r0, %tid;", "'%tid' is not a register"},
+        {"call.uni f;", "a litmus test cannot have 'call.uni'"},
+        {"ld.acquire.gpu.v2.u16 {r0, r1}, [x];", "qualifier '.v2'"},
         {"bar.sync 0, 64;", "thread count is not supported"},
         {"goto nowhere;", "'nowhere' is not defined"},
     };

@@ -48,8 +48,7 @@ static Round round_new(GRand *random, unsigned number, unsigned most_sites, bool
     round.sites = g_strv_builder_end(names);
     round.options =
         (SweepOptions){models[number % G_N_ELEMENTS(models)],
-                       (const char *const *)round.sites,
-                       varies_scopes,
+                       {(const char *const *)round.sites, varies_scopes},
                        {number % 5 == 4 ? ENGINE_SMT : ENGINE_AUTO, UNROLL, TIMEOUT_SECONDS}};
     round.test = read_program(&round.program);
     return round;
@@ -257,7 +256,24 @@ static void an_unknown_site_gets_the_list_of_sites(void **state)
     assert_contains(run->err, "there is no site 'P0.7'; the sites are P0.0, P1.0");
 }
 
-TEST_SUITE(sweep, cmocka_unit_test(each_cell_equals_a_separate_check_of_its_variant),
+static void tied_sites_take_one_choice_in_every_thread(void **state)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "sb.ll",
+                  "; exists (0:r=0 /\\ 1:r=0)\n@x = global i32 0\n@y = global i32 0\n"
+                  "define i32 @side(ptr %mine, ptr %other) {\n"
+                  "  store atomic i32 1, ptr %mine monotonic, align 4\n"
+                  "  %r = load atomic i32, ptr %other monotonic, align 4\n  ret i32 %r\n}\n"
+                  "define void @P0() {\n  %r = call i32 @side(ptr @x, ptr @y)\n  ret void\n}\n"
+                  "define void @P1() {\n  %r = call i32 @side(ptr @y, ptr @x)\n  ret void\n}\n");
+    g_autoptr(Run) tied = run_fenceline(scratch->path, "sweep --json --tie --vary P0.0,P1.1 sb.ll");
+    assert_contains(tied->out, "\"weakest\":[{\"P0.0\":\"seq_cst\",\"P0.1\":\"seq_cst\"}]");
+    g_autoptr(Run) apart = run_fenceline(scratch->path, "sweep --json --vary P0.0,P1.1 sb.ll");
+    assert_contains(apart->out, "\"weakest\":[]");
+}
+
+TEST_SUITE(sweep, cmocka_unit_test(tied_sites_take_one_choice_in_every_thread),
+           cmocka_unit_test(each_cell_equals_a_separate_check_of_its_variant),
            cmocka_unit_test(search_and_listing_find_exactly_the_minimal_safe_cells),
            cmocka_unit_test(the_matrix_marks_the_written_and_the_weakest_cell),
            cmocka_unit_test(more_than_two_sites_are_grouped_by_outcome),

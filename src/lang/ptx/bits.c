@@ -13,8 +13,7 @@ static unsigned open_vector(Instruction *instruction, PtxType type)
         scanner_accept(&ahead, ",");
     if (!scanner_accept(&ahead, "{"))
         return 0;
-    *instruction->operands = ahead;
-    instruction->operands_read = 0;
+    ptx_open_vector(instruction);
 
     unsigned count = 1;
     for (const char *text = scanner_take_until(&ahead, "}"); *text; text++)
@@ -30,7 +29,7 @@ static void lift_unpack(Instruction *instruction, PtxType type, unsigned count)
     const Expr *destinations[MAX_PACKED_PARTS];
     for (unsigned i = 0; i < count; i++)
         destinations[i] = ptx_read_destination(instruction);
-    scanner_expect(instruction->operands, "}");
+    ptx_close_vector(instruction);
     const Expr *whole = emit_snapshot(instruction->thread, instruction->position,
                                       ptx_read_source(instruction, type));
     unsigned width = type.width / count;
@@ -46,7 +45,7 @@ static const Expr *read_packed(Instruction *instruction, PtxType type)
     const Expr *whole = ptx_read_bits(instruction, type.width / count);
     for (unsigned i = 1; i < count; i++)
         whole = expr_concat(ptx_read_bits(instruction, type.width / count), whole);
-    scanner_expect(instruction->operands, "}");
+    ptx_close_vector(instruction);
     return whole;
 }
 

@@ -2,32 +2,13 @@
 
 #include "syntax/asm_lexer.h"
 
-enum { MAX_PARAMETER_BYTES = 8 * MAX_VALUE_PARTS };
-
-/* ".param [.align N] .TYPE [.ptr [.SPACE] [.align N]] NAME[[COUNT]]" */
 static PtxParameter read_parameter(Scanner *scanner)
 {
     Position position = scanner_position(scanner);
     if (!scanner_accept(scanner, ".param"))
         scanner_fail_at(scanner, ERROR_UNSUPPORTED, position,
                         "only .param parameters are supported");
-    uint64_t bytes = 0;
-    while (scanner_accept(scanner, ".")) {
-        const char *word = scanner_expect_name(scanner, "a type");
-        if (g_str_equal(word, "align"))
-            scanner_expect_integer(scanner, "an alignment");
-        bytes = MAX(bytes, ptx_type_width(word) / 8);
-    }
-    const char *name = scanner_expect_name(scanner, "a parameter's name");
-    if (scanner_accept(scanner, "[")) {
-        uint64_t count = scanner_expect_integer(scanner, "a size");
-        bytes *= MIN(count, MAX_PARAMETER_BYTES + 1);
-        scanner_expect(scanner, "]");
-    }
-    if (bytes == 0 || bytes > MAX_PARAMETER_BYTES)
-        scanner_fail_at(scanner, ERROR_UNSUPPORTED, position,
-                        "a parameter of this type or size is not supported");
-    return (PtxParameter){name, .bytes = (unsigned)bytes};
+    return ptx_read_variable(scanner, PTX_MAX_PARAMETER_BYTES);
 }
 
 static void read_parameter_list(Scanner *scanner, GArray *parameters)
@@ -101,8 +82,9 @@ static void describe_pointer(PtxParameter *parameter, const PassedType *type)
     }
 }
 
-static bool match_signature(Frame *frame, const Signature *signature, unsigned result_count)
+static bool match_signature(Frame *frame, const Signature *signature)
 {
+    unsigned result_count = frame->result_count;
     if (result_count != (signature->result.shape != SHAPE_VOID) ||
         frame->count != signature->parameter_count + result_count)
         return false;
@@ -114,12 +96,12 @@ static bool match_signature(Frame *frame, const Signature *signature, unsigned r
     return result_count == 0 || holds(&frame->parameters[frame->count - 1], &signature->result);
 }
 
-bool ptx_read_frame(const AsmFile *file, const Signature *signature, Arena *arena, Frame *frame,
-                    GError **error)
+bool ptx_read_heading(const AsmFile *file, const char *name, Arena *arena, Frame *frame,
+                      GError **error)
 {
     GError *failure = NULL;
-    Scanner scanner = asm_file_signature(file, signature->name, arena, &failure);
-    Position position = scanner_position(&scanner);
+    Scanner scanner = asm_file_signature(file, name, arena, &failure);
+    frame->position = scanner_position(&scanner);
     g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(PtxParameter));
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(PtxParameter));
     frame->is_kernel = g_strcmp0(asm_accept_word(&scanner, NULL), ".entry") == 0;
@@ -129,13 +111,20 @@ bool ptx_read_frame(const AsmFile *file, const Signature *signature, Arena *aren
     g_array_append_vals(parameters, results->data, results->len);
 
     frame->count = parameters->len;
+    frame->result_count = results->len;
     frame->parameters = ARENA_NEW(arena, PtxParameter, frame->count);
     for (unsigned i = 0; i < frame->count; i++)
         frame->parameters[i] = g_array_index(parameters, PtxParameter, i);
-    if (!failure && !match_signature(frame, signature, results->len))
-        fail_at(&failure, ERROR_UNSUPPORTED, position,
-                "these parameters do not match those of the source's function");
     if (failure)
         g_propagate_error(error, failure);
     return !failure;
+}
+
+bool ptx_read_frame(const AsmFile *file, const Signature *signature, Arena *arena, Frame *frame,
+                    GError **error)
+{
+    return ptx_read_heading(file, signature->name, arena, frame, error) &&
+           (match_signature(frame, signature) ||
+            fail_at(error, ERROR_UNSUPPORTED, frame->position,
+                    "these parameters do not match those of the source's function"));
 }

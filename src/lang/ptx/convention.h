@@ -7,14 +7,19 @@
 #include "syntax/asm_file.h"
 
 typedef struct {
+    Position position;
     bool is_kernel;
     /* One for each of the source's parameters, and then one for its result if it has one. Their
      * `words` are not yet set. */
     PtxParameter *parameters;
     unsigned count;
+    unsigned result_count;
 } Frame;
 
-/* The function must exist. The frame lives in `arena`. Fails if it cannot hold `signature`. */
+/* The function must exist. The frame lives in `arena`. */
+bool ptx_read_heading(const AsmFile *file, const char *name, Arena *arena, Frame *frame,
+                      GError **error);
+/* The same for the source's function. Fails if the frame cannot hold `signature`. */
 bool ptx_read_frame(const AsmFile *file, const Signature *signature, Arena *arena, Frame *frame,
                     GError **error);
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char *const decoded_directives[] = {".reg", NULL};
+static const char *const decoded_directives[] = {".reg", ".param", ".local", NULL};
 
 const AsmSyntax ptx_syntax = {
     .comments = COMMENT_C,
@@ -49,9 +49,12 @@ static const Row rows[] = {
 
     {"setp", .lift = ptx_lift_compare},
     {"bra", .lift = ptx_lift_branch},
+    {"call", .lift = ptx_lift_call},
     {"ret", .lift = ptx_lift_return},
 
     {".reg", .lift = ptx_lift_declaration},
+    {".param", .lift = ptx_lift_parameter_declaration},
+    {".local", .lift = ptx_lift_local_declaration},
     {"{", .lift = ptx_lift_open_block},
     {"}", .lift = ptx_lift_close_block},
 
@@ -149,7 +152,10 @@ bool ptx_decode(const AsmCode *code, Thread *thread, const PtxHost *host, PtxRem
     g_autoptr(GArray) declarations = g_array_new(FALSE, FALSE, sizeof(Declaration));
     g_array_set_clear_func(declarations, declaration_clear);
     g_autoptr(GHashTable) pointer_spaces = g_hash_table_new(NULL, NULL);
-    Decoder decoder = {host, remarks, registers, declarations, .pointer_spaces = pointer_spaces};
+    g_autoptr(GHashTable) parameters = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) locals = g_hash_table_new(g_str_hash, g_str_equal);
+    Decoder decoder = {host, remarks,        registers,  declarations,
+                       0,    pointer_spaces, parameters, locals};
     unsigned entry = thread->instructions->len;
     if (!asm_decode(code, thread, decode_statement, &decoder, error))
         return false;

@@ -12,6 +12,8 @@ typedef enum {
     SPACE_CLUSTER_SHARED,
     SPACE_CONSTANT,
     SPACE_PARAMETER,
+    /* A thread's stack. */
+    SPACE_LOCAL,
 } PtxSpace;
 
 static inline bool ptx_is_shared(PtxSpace space)
@@ -45,6 +47,13 @@ typedef struct {
     PtxSpace space;
 } PtxParameter;
 
+/* Reads what follows ".param" or ".local": "[.align N] .TYPE [.ptr ...] NAME[[COUNT]]". Sets the
+ * name and the size, which may be at most `most_bytes`. */
+PtxParameter ptx_read_variable(Scanner *scanner, unsigned most_bytes);
+enum { PTX_MAX_PARAMETER_BYTES = 64 };
+/* Makes its `words`. Padding, and a result that is never stored, hold anything. */
+void ptx_make_words(Thread *thread, PtxParameter *parameter);
+
 /* What surrounds the code: a litmus test or a function. Each hook may be NULL. */
 typedef struct {
     /* The register that an operand names, or NULL. `name` keeps its '%'. Without this hook,
@@ -57,6 +66,12 @@ typedef struct {
     void *context;
     const PtxParameter *parameters;
     unsigned parameter_count;
+    /* The address of a new variable of the .local space. Both report failure through the
+     * statement. */
+    const Expr *(*allocate)(void *context, Statement *statement, unsigned bytes);
+    /* Appends a run of the function. `parameters` holds its arguments, and then its result. */
+    void (*call)(void *context, Statement *statement, const char *name,
+                 const PtxParameter *parameters, unsigned count);
 } PtxHost;
 
 typedef struct {

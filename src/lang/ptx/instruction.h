@@ -26,6 +26,10 @@ typedef struct {
     unsigned block_depth;
     /* From a register to the PtxSpace, plus one, of the pointer last seen in it. */
     GHashTable *pointer_spaces;
+    /* From a name that the code declares to its PtxParameter, and to the address of its .local
+     * variable. The latest declaration counts. */
+    GHashTable *parameters;
+    GHashTable *locals;
 } Decoder;
 
 typedef struct Row Row;
@@ -97,6 +101,13 @@ const char *ptx_accept_name(Scanner *scanner);
 /* NULL if the name is not a register's. */
 const Expr *ptx_find_register(Instruction *instruction, const char *name, bool is_written);
 
+/* variable.c */
+void ptx_lift_parameter_declaration(Instruction *instruction);
+void ptx_lift_local_declaration(Instruction *instruction);
+void ptx_lift_call(Instruction *instruction);
+/* NULL if there is none, or `name` is NULL. */
+const PtxParameter *ptx_find_parameter(const Instruction *instruction, const char *name);
+
 /* operand.c. Each reader passes the comma before its operand. */
 void ptx_next_operand(Instruction *instruction);
 const Expr *ptx_read_destination(Instruction *instruction);
@@ -106,8 +117,11 @@ const Expr *ptx_read_bits(Instruction *instruction, unsigned width);
 const Expr *ptx_read_predicate(Instruction *instruction);
 /* "[BASE+OFFSET]", or a bare name. Settles the width of a nameless `type`. */
 const Expr *ptx_read_address(Instruction *instruction, PtxSpace space, PtxType *type);
-/* The register that holds the bits that "[NAME+OFFSET]" names, from `*low_bit`. */
-const Expr *ptx_read_parameter(Instruction *instruction, unsigned width, unsigned *low_bit);
+/* "[NAME+OFFSET]", for an access of `bytes` there. NULL after a failure. */
+const PtxParameter *ptx_read_parameter(Instruction *instruction, unsigned bytes, unsigned *offset);
+/* These bracket the operands of a vector, "{A, B}". */
+void ptx_open_vector(Instruction *instruction);
+void ptx_close_vector(Instruction *instruction);
 /* A wider register receives the value extended as its type says. */
 void ptx_write(Instruction *instruction, const Expr *destination, const Expr *value, PtxType type);
 

@@ -136,6 +136,9 @@ bool ptx_list(const void *file, Listing *listing, GError **error)
     g_autofree char *text = asm_file_function_text(file, signature->name);
     if (!text)
         return fail_in(error, ERROR_INPUT, NULL, "there is no function '%s'", signature->name);
+    if (g_regex_match_simple("\\bcall\\b|\\.local\\b|\\.param\\.v", text, 0, 0))
+        return fail_in(error, ERROR_UNSUPPORTED, NULL,
+                       "a PTX litmus test has no calls, stack or vector parameters");
     g_autoptr(Arena) arena = arena_new();
     Lister lister = {.listing = listing};
     if (!ptx_read_frame(file, signature, arena, &lister.frame, error))

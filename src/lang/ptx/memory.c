@@ -24,14 +24,20 @@ typedef struct {
     Scope scope;
     PtxSpace space;
     PtxType type;
+    /* More than 1 for a vector. */
+    unsigned count;
 } Access;
+
+enum { MAX_ELEMENTS = 4 };
 
 static Access take_access(Instruction *instruction, const char *default_semantics)
 {
-    Access access = {.semantics = ptx_take_semantics(instruction, default_semantics)};
+    Access access = {.semantics = ptx_take_semantics(instruction, default_semantics), .count = 1};
     access.scope = ptx_take_scope(instruction);
     access.space = ptx_take_space(instruction);
     access.type = ptx_take_type(instruction);
+    if (access.space == SPACE_LOCAL && !instruction->decoder->host->allocate)
+        asm_unsupported(instruction->statement, "a litmus test has no .local memory");
     if (access.type.width < 8) {
         ptx_malformed(instruction, "cannot hold a predicate in memory");
         access.type.width = 8;
@@ -45,6 +51,10 @@ static Access take_load_or_store(Instruction *instruction, bool is_load)
     const PtxSemantics *semantics = access.semantics;
     while (PTX_TAKE_ROW(instruction, cache_hints))
         ;
+    /* A vector is its elements' accesses in no order. Program order stands in for that, which is
+     * the same unless they acquire or release. */
+    if (semantics != ptx_semantics("acquire") && semantics != ptx_semantics("release"))
+        access.count = ptx_take(instruction, "v2") ? 2 : ptx_take(instruction, "v4") ? 4 : 1;
     if (access.scope == SCOPE_SYSTEM && semantics == ptx_semantics("relaxed"))
         ptx_take(instruction, "mmio");
 
@@ -82,11 +92,57 @@ static bool is_move(Instruction *instruction)
     return name ? ptx_find_register(instruction, name, false) != NULL : !scanner_sees(&ahead, "[");
 }
 
-static const Expr *read_from_parameter(Instruction *instruction, unsigned width)
+/* Where the elements of a load or a store lie: in a parameter, or else in memory. */
+typedef struct {
+    const PtxParameter *parameter;
+    unsigned offset;
+    const Expr *address;
+} Place;
+
+static bool read_place(Instruction *instruction, Access *access, Place *place)
 {
-    unsigned low_bit;
-    const Expr *word = ptx_read_parameter(instruction, width, &low_bit);
-    return expr_extract(word, low_bit, width);
+    *place = (Place){0};
+    if (access->space == SPACE_PARAMETER)
+        place->parameter =
+            ptx_read_parameter(instruction, access->count * access->type.width / 8, &place->offset);
+    else
+        place->address = ptx_read_address(instruction, access->space, &access->type);
+    return !scanner_failed(instruction->operands);
+}
+
+static const Expr *address_at(const Place *place, unsigned offset)
+{
+    return offset == 0 ? place->address : expr_with_constant(OP_ADD, place->address, offset);
+}
+
+static const Expr *load_element(Instruction *instruction, const Access *access, const Place *place,
+                                unsigned index)
+{
+    unsigned width = access->type.width;
+    unsigned offset = place->offset + index * width / 8;
+    if (place->parameter)
+        return expr_extract(place->parameter->words[offset / 8], offset % 8 * 8, width);
+    const Expr *value = thread_temporary(instruction->thread, width);
+    Instr *load =
+        emit_load(instruction->thread, instruction->position, value, address_at(place, offset));
+    describe(instruction, access, load, access->semantics->load);
+    return value;
+}
+
+static void store_element(Instruction *instruction, const Access *access, const Place *place,
+                          unsigned index)
+{
+    const Expr *value = ptx_read_source(instruction, access->type);
+    unsigned offset = place->offset + index * access->type.width / 8;
+    if (place->parameter) {
+        const Expr *word = place->parameter->words[offset / 8];
+        emit_assign(instruction->thread, instruction->position, word,
+                    expr_insert(word, value, offset % 8 * 8));
+        return;
+    }
+    Instr *store =
+        emit_store(instruction->thread, instruction->position, address_at(place, offset), value);
+    describe(instruction, access, store, access->semantics->store);
 }
 
 void ptx_lift_load(Instruction *instruction)
@@ -96,34 +152,35 @@ void ptx_lift_load(Instruction *instruction)
         return;
     }
     Access access = take_load_or_store(instruction, true);
-    const Expr *destination = ptx_read_destination(instruction);
-    const Expr *value;
-    if (access.space == SPACE_PARAMETER) {
-        value = read_from_parameter(instruction, access.type.width);
-    } else {
-        const Expr *address = ptx_read_address(instruction, access.space, &access.type);
-        value = thread_temporary(instruction->thread, access.type.width);
-        Instr *load = emit_load(instruction->thread, instruction->position, value, address);
-        describe(instruction, &access, load, access.semantics->load);
-    }
-    ptx_write(instruction, destination, value, access.type);
+    const unsigned count = access.count;
+    const Expr *destinations[MAX_ELEMENTS], *values[MAX_ELEMENTS];
+    if (count > 1)
+        ptx_open_vector(instruction);
+    for (unsigned i = 0; i < count; i++)
+        destinations[i] = ptx_read_destination(instruction);
+    if (count > 1)
+        ptx_close_vector(instruction);
+    Place place;
+    if (!read_place(instruction, &access, &place))
+        return;
+    for (unsigned i = 0; i < count; i++)
+        values[i] = load_element(instruction, &access, &place, i);
+    for (unsigned i = 0; i < count; i++)
+        ptx_write(instruction, destinations[i], values[i], access.type);
 }
 
 void ptx_lift_store(Instruction *instruction)
 {
     Access access = take_load_or_store(instruction, false);
-    if (access.space == SPACE_PARAMETER) {
-        unsigned low_bit;
-        const Expr *word = ptx_read_parameter(instruction, access.type.width, &low_bit);
-        const Expr *value = ptx_read_source(instruction, access.type);
-        emit_assign(instruction->thread, instruction->position, word,
-                    expr_insert(word, value, low_bit));
+    Place place;
+    if (!read_place(instruction, &access, &place))
         return;
-    }
-    const Expr *address = ptx_read_address(instruction, access.space, &access.type);
-    const Expr *value = ptx_read_source(instruction, access.type);
-    Instr *store = emit_store(instruction->thread, instruction->position, address, value);
-    describe(instruction, &access, store, access.semantics->store);
+    if (access.count > 1)
+        ptx_open_vector(instruction);
+    for (unsigned i = 0; i < access.count; i++)
+        store_element(instruction, &access, &place, i);
+    if (access.count > 1)
+        ptx_close_vector(instruction);
 }
 
 typedef struct {
@@ -176,7 +233,7 @@ static const AtomicOperation *take_atomic(Instruction *instruction, Access *acce
         ptx_malformed(instruction, "needs an operation, such as .add, .exch or .cas");
     else if (!access->semantics->atomic_read)
         ptx_malformed(instruction, "must be .relaxed, .acquire, .release or .acq_rel");
-    else if (access->space == SPACE_CONSTANT || access->space == SPACE_PARAMETER)
+    else if (access->space >= SPACE_CONSTANT)
         ptx_malformed(instruction, "works on global and shared memory only");
     else if (is_float ? operation->on_unsigned != RMW_ADD
                       : access->type.name && operation->op != OP_CONSTANT)

@@ -5,6 +5,7 @@ sources += files(
   'convention.c',
   'decode.c',
   'fence.c',
+  'function.c',
   'list.c',
   'litmus.c',
   'mapping.c',
@@ -13,4 +14,5 @@ sources += files(
   'qualifier.c',
   'register.c',
   'target.c',
+  'variable.c',
 )

@@ -117,6 +117,9 @@ static const Expr *find_variable(Instruction *instruction, const char *name, Ptx
                                  bool is_accessed, unsigned *width)
 {
     const PtxHost *host = instruction->decoder->host;
+    const Expr *local = g_hash_table_lookup(instruction->decoder->locals, name);
+    if (local)
+        return local;
     if (!host->find_variable || *name == '%')
         return NULL;
     return host->find_variable(host->context, instruction->statement, name, space, is_accessed,
@@ -231,35 +234,35 @@ const Expr *ptx_read_address(Instruction *instruction, PtxSpace space, PtxType *
     return offset == 0 ? base : expr_with_constant(OP_ADD, base, offset);
 }
 
-static const PtxParameter *find_parameter(const PtxHost *host, const char *name)
-{
-    for (unsigned i = 0; name && i < host->parameter_count; i++) {
-        if (g_str_equal(name, host->parameters[i].name))
-            return &host->parameters[i];
-    }
-    return NULL;
-}
-
-const Expr *ptx_read_parameter(Instruction *instruction, unsigned width, unsigned *low_bit)
+const PtxParameter *ptx_read_parameter(Instruction *instruction, unsigned bytes, unsigned *offset)
 {
     ptx_next_operand(instruction);
     Scanner *scanner = instruction->operands;
     scanner_expect(scanner, "[");
     Position position = scanner_position(scanner);
-    const PtxParameter *parameter =
-        find_parameter(instruction->decoder->host, ptx_accept_name(scanner));
-    uint64_t offset = read_offset(scanner);
+    const PtxParameter *parameter = ptx_find_parameter(instruction, ptx_accept_name(scanner));
+    uint64_t start = read_offset(scanner);
     scanner_expect(scanner, "]");
 
-    unsigned bytes = width / 8;
-    *low_bit = 0;
-    if (!parameter || offset >= parameter->bytes || offset + bytes > parameter->bytes ||
-        offset % bytes != 0) {
+    if (!parameter || start >= parameter->bytes || start + bytes > parameter->bytes ||
+        start % bytes != 0) {
         scanner_fail_at(scanner, ERROR_UNSUPPORTED, position,
                         "this is not an aligned part of one of the function's parameters");
-        return thread_temporary(instruction->thread, 64);
+        return NULL;
     }
     instruction->pointer_space = parameter->is_pointer ? parameter->space + 1 : 0;
-    *low_bit = (unsigned)(offset % 8 * 8);
-    return parameter->words[offset / 8];
+    *offset = (unsigned)start;
+    return parameter;
+}
+
+void ptx_open_vector(Instruction *instruction)
+{
+    ptx_next_operand(instruction);
+    scanner_expect(instruction->operands, "{");
+    instruction->operands_read = 0;
+}
+
+void ptx_close_vector(Instruction *instruction)
+{
+    scanner_expect(instruction->operands, "}");
 }

@@ -15,5 +15,8 @@ char *ptx_reference(const Target *target, const TargetOptions *options, const Op
                     const char *name);
 extern const Weakening ptx_weakenings[];
 
+/* Target.lift, for an AsmFile. */
+bool ptx_lift(const void *file, Call *call, GError **error);
+
 extern const Dialect ptx_dialect;
 extern const Target nvptx64_target;

@@ -88,6 +88,7 @@ PtxSpace ptx_take_space(Instruction *instruction)
         {"shared::cta", SPACE_SHARED},    {"shared::cluster", SPACE_CLUSTER_SHARED},
         {"const", SPACE_CONSTANT},        {"param", SPACE_PARAMETER},
         {"param::func", SPACE_PARAMETER}, {"param::entry", SPACE_PARAMETER},
+        {"local", SPACE_LOCAL},
     };
     const struct SpaceRow *row = PTX_TAKE_ROW(instruction, spaces);
     return row ? row->space : SPACE_GENERIC;

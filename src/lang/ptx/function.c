@@ -1,0 +1,147 @@
+/* function.c: one run of a compiled function, with its calls inlined. */
+#include "lang/ptx/convention.h"
+#include "lang/ptx/ptx.h"
+
+#include <string.h>
+
+enum { FIRST_MODELLED_GENERATION = 70, MAX_INLINED_CALLS = 100 };
+
+typedef struct {
+    const AsmFile *file;
+    Call *call;
+    PtxRemarks remarks;
+    unsigned inlined_calls;
+} Lifter;
+
+static void pass_arguments(Call *call, const Frame *frame)
+{
+    unsigned index = 0;
+    for (unsigned i = 0; i < call->signature->parameter_count; i++) {
+        const PassedType *type = &call->signature->parameters[i];
+        const PtxParameter *parameter = &frame->parameters[i];
+        for (unsigned part = 0; part < type->part_count; part++) {
+            unsigned offset = ptx_part_offset(type, part);
+            unsigned width = ptx_part_width(type, part, parameter);
+            const Expr *value = call_passed(call, call_argument(call, index++), width, width);
+            const Expr *word = parameter->words[offset / 8];
+            emit_assign(call->thread, (Position){0}, word,
+                        expr_insert(word, value, offset % 8 * 8));
+        }
+    }
+}
+
+static void collect_results(Call *call, const Frame *frame)
+{
+    const PassedType *type = &call->signature->result;
+    for (unsigned part = 0; part < type->part_count; part++) {
+        const PtxParameter *parameter = &frame->parameters[frame->count - 1];
+        unsigned offset = ptx_part_offset(type, part);
+        call->results[part] = expr_extract(parameter->words[offset / 8], offset % 8 * 8,
+                                           ptx_part_width(type, part, parameter));
+    }
+}
+
+static const Expr *find_global(void *context, G_GNUC_UNUSED const Statement *statement,
+                               const char *name, G_GNUC_UNUSED PtxSpace space,
+                               G_GNUC_UNUSED bool is_accessed, unsigned *width)
+{
+    if (width && *width == 0)
+        *width = 64;
+    return call_global(((Lifter *)context)->call, name, 64);
+}
+
+static const Expr *allocate(void *context, Statement *statement, unsigned bytes)
+{
+    const Expr *top = call_stack(((Lifter *)context)->call, 64, statement->operands.error);
+    return top ? expr_constant_like(top, (top->value - bytes) & ~UINT64_C(15)) : NULL;
+}
+
+static void inline_call(void *context, Statement *statement, const char *name,
+                        const PtxParameter *parameters, unsigned count);
+
+static bool run_body(Lifter *lifter, const AsmCode *code, const Frame *frame, GError **error)
+{
+    PtxHost host = {NULL,         find_global, lifter,     frame->parameters,
+                    frame->count, allocate,    inline_call};
+    return ptx_decode(code, lifter->call->thread, &host, &lifter->remarks, error);
+}
+
+/* The callee's parameters are the caller's variables under other names. */
+static void inline_call(void *context, Statement *statement, const char *name,
+                        const PtxParameter *parameters, unsigned count)
+{
+    Lifter *lifter = context;
+    GError **error = statement->operands.error;
+    if (!asm_file_has_function(lifter->file, name))
+        asm_unsupported(statement, "the output does not define the function '%s'", name);
+    else if (++lifter->inlined_calls > MAX_INLINED_CALLS)
+        asm_unsupported(statement, "the function is recursive, or makes more than %d calls",
+                        MAX_INLINED_CALLS);
+    g_autoptr(AsmCode) code = *error ? NULL : asm_file_function(lifter->file, name, error);
+    Frame frame;
+    if (!code || !ptx_read_heading(lifter->file, name, statement->thread->arena, &frame, error))
+        return;
+    bool matches = frame.count == count;
+    for (unsigned i = 0; matches && i < count; i++) {
+        matches = frame.parameters[i].bytes == parameters[i].bytes;
+        frame.parameters[i].words = parameters[i].words;
+    }
+    if (matches)
+        run_body(lifter, code, &frame, error);
+    else
+        asm_unsupported(statement, "the arguments do not match the parameters of '%s'", name);
+}
+
+static bool has_weak_load_before_cas(const Thread *thread, unsigned entry)
+{
+    const Instr *load = NULL;
+    for (unsigned i = entry; i < thread->instructions->len; i++) {
+        const Instr *instr = g_ptr_array_index(thread->instructions, i);
+        if (instr->kind == INSTR_LOAD && tags_have(&instr->tags, "WEAK"))
+            load = instr;
+        if (load && instr->kind == INSTR_RMW && instr->condition &&
+            expr_equal(load->address, instr->address))
+            return true;
+    }
+    return false;
+}
+
+static void add_notes(const AsmFile *file, Call *call, const PtxRemarks *remarks, unsigned entry)
+{
+    const char *target = asm_file_directive(file, ".target");
+    const char *number = target ? strstr(target, "sm_") : NULL;
+    uint64_t generation = number ? g_ascii_strtoull(number + strlen("sm_"), NULL, 10) : 0;
+    if (generation > 0 && generation < FIRST_MODELLED_GENERATION)
+        call_note(call,
+                  "the output is for sm_%u, but PTX's memory model covers sm_%d and later; it was "
+                  "judged by that model all the same",
+                  (unsigned)generation, FIRST_MODELLED_GENERATION);
+    if (has_weak_load_before_cas(call->thread, entry))
+        call_note(call, "a weak load makes the first guess for an atom.cas; it may race, which PTX "
+                        "allows, and the verdict takes that into account");
+    if (remarks->flushes_subnormals)
+        call_note(call, "atom.add.f32 was judged as IEEE addition, but on global memory it flushes "
+                        "subnormal numbers to zero");
+}
+
+bool ptx_lift(const void *file, Call *call, GError **error)
+{
+    Thread *thread = call->thread;
+    const char *name = call->signature->name;
+    g_autoptr(AsmCode) code = asm_file_function(file, name, error);
+    Frame frame;
+    if (!code || !ptx_read_frame(file, call->signature, thread->arena, &frame, error))
+        return false;
+    for (unsigned i = 0; i < frame.count; i++)
+        ptx_make_words(thread, &frame.parameters[i]);
+    pass_arguments(call, &frame);
+
+    unsigned entry = thread->instructions->len;
+    Lifter lifter = {file, call};
+    if (!run_body(&lifter, code, &frame, error))
+        return false;
+    collect_results(call, &frame);
+    call->starts_thread = call->ends_thread = frame.is_kernel;
+    add_notes(file, call, &lifter.remarks, entry);
+    return true;
+}
