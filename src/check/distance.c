@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* A path of real edges is better than a filter, however long. */
-enum { COST_OF_FILTER = 64 * COST_OF_LINK };
-
 Cost cost_sum(Cost first, Cost second)
 {
     if (first == COST_UNREACHED || second == COST_UNREACHED)

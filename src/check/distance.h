@@ -7,6 +7,8 @@ typedef uint32_t Cost;
 
 /* A link costs so much more than a tie-break that the fewest links always win. */
 enum { COST_OF_LINK = 1024 };
+/* A path of real edges is better than a filter, however long. */
+enum { COST_OF_FILTER = 64 * COST_OF_LINK };
 /* The cost of a pair that is not in the relation. */
 #define COST_UNREACHED UINT32_MAX
 

@@ -195,6 +195,24 @@ bool sweep_list(Sweep *sweep, size_t begin, size_t end, unsigned jobs, SweepProg
     return true;
 }
 
+bool sweep_cell_is_written(const Sweep *sweep, size_t cell)
+{
+    g_autofree unsigned *choice = g_new(unsigned, sweep->sites.count);
+    sites_choice_at(&sweep->sites, cell, choice);
+    bool is_written = true;
+    for (unsigned i = 0; i < sweep->sites.count; i++)
+        is_written &= choice[i] == sweep->sites.items[i].written;
+    return is_written;
+}
+
+bool sweep_cell_is_weakest(const Sweep *sweep, size_t cell)
+{
+    bool is_weakest = false;
+    for (unsigned i = 0; i < sweep->weakest->len; i++)
+        is_weakest |= sites_cell_of(&sweep->sites, sweep->weakest->pdata[i]) == cell;
+    return is_weakest;
+}
+
 bool sweep_model_has_scopes(const Sweep *sweep)
 {
     for (unsigned id = 0; id < sweep->model->node_count; id++) {

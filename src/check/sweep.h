@@ -72,6 +72,9 @@ static inline const CellResult *sweep_cell(const Sweep *sweep, size_t cell)
 /* Sets `weakest` and `written`: from the cells if all are listed, and otherwise by search. */
 bool sweep_find_weakest(Sweep *sweep, GError **error);
 
+bool sweep_cell_is_written(const Sweep *sweep, size_t cell);
+bool sweep_cell_is_weakest(const Sweep *sweep, size_t cell);
+
 /* Whether the model reads scopes at all. */
 bool sweep_model_has_scopes(const Sweep *sweep);
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Beyond the first two, a relation is left as one link under its own name. */
-enum { MAX_LINKS = 200, MAX_DEPTH = 1000, MAX_NAMES_SHOWN = 4 };
+enum { MAX_LINKS = 200, MAX_DEPTH = 1000, MAX_NAMES_SHOWN = 4, MAX_FORMULA_DEPTH = 3 };
 
 typedef struct {
     Arena *arena;
@@ -42,7 +42,7 @@ static const char *join_names(const Speller *speller, const char *relation)
             g_ptr_array_add(kept, name);
     }
     if (kept->len > MAX_NAMES_SHOWN)
-        g_ptr_array_remove_range(kept, 1, kept->len - MAX_NAMES_SHOWN);
+        g_ptr_array_set_size(kept, MAX_NAMES_SHOWN);
     g_ptr_array_add(kept, NULL);
     g_autofree char *joined = g_strjoinv(", ", (char **)kept->pdata);
     return arena_strdup(speller->arena, joined);
@@ -141,7 +141,12 @@ static void spell(Speller *speller, Fact fact)
     const Node *node = fact.node;
     if (fact.from == fact.to && cost_at(costs_of(speller, node), fact.from, fact.to) < COST_OF_LINK)
         return;
-    if (node_is_one_link(node) || speller->links->len >= MAX_LINKS || speller->depth >= MAX_DEPTH) {
+    /* Where only a filter relates the two, the model's name for it says more than its parts. */
+    bool is_named_filter = node->name && speller->distances.is_filter[node->id] &&
+                           cost_at(costs_of(speller, node), fact.from, fact.to) / COST_OF_LINK ==
+                               COST_OF_FILTER / COST_OF_LINK;
+    if (node_is_one_link(node) || is_named_filter || speller->links->len >= MAX_LINKS ||
+        speller->depth >= MAX_DEPTH) {
         add_link(speller, fact);
         return;
     }
@@ -154,6 +159,26 @@ static void spell(Speller *speller, Fact fact)
         g_ptr_array_remove_index(speller->names, speller->names->len - 1);
 }
 
+/* In cat, down to the first names. */
+static const char *formula_of(Arena *arena, const Node *node, unsigned depth)
+{
+    static const char *const spellings[] = {
+        [NODE_UNION] = " | ",   [NODE_INTERSECTION] = " & ", [NODE_DIFFERENCE] = " \\ ",
+        [NODE_SEQUENCE] = "; ", [NODE_PRODUCT] = " * ",      [NODE_INVERSE] = "^-1",
+        [NODE_CLOSURE] = "+",   [NODE_DOMAIN] = "domain",    [NODE_RANGE] = "range"};
+    if (node->name || depth == 0)
+        return node->name ? node->name : "...";
+    const char *left = formula_of(arena, node->left, depth - 1);
+    if (node->kind == NODE_IDENTITY)
+        return arena_printf(arena, "[%s]", left);
+    if (node->kind == NODE_DOMAIN || node->kind == NODE_RANGE)
+        return arena_printf(arena, "%s(%s)", spellings[node->kind], left);
+    if (!node->right)
+        return arena_printf(arena, "%s%s", left, spellings[node->kind]);
+    return arena_printf(arena, "(%s%s%s)", left, spellings[node->kind],
+                        formula_of(arena, node->right, depth - 1));
+}
+
 /* A pair that must not exist. If it is there for two reasons at once, as in `rmw & (fr; co)`, they
  * make a cycle: out by the longer, and back along the shorter. */
 static void spell_forbidden_pair(Speller *speller, Fact fact, Violation *violation)
@@ -163,8 +188,9 @@ static void spell_forbidden_pair(Speller *speller, Fact fact, Violation *violati
         if (node->kind == NODE_SEQUENCE)
             break;
         if (node->kind == NODE_DIFFERENCE) {
-            if (!violation->missing_from && !distances->is_filter[node->right->id])
-                violation->missing_from = node->right->name;
+            if (node == fact.node)
+                violation->missing_from =
+                    formula_of(speller->arena, node->right, MAX_FORMULA_DEPTH);
             node = node->left;
             continue;
         }

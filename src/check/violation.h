@@ -29,7 +29,7 @@ typedef struct {
     /* Where the path starts and ends; NO_EVENT if the axiom is negated. */
     unsigned first;
     unsigned last;
-    /* For `empty r \ s`, the name of s, which the path's ends should be in; or NULL. */
+    /* For `empty r \ s`, s in cat, which the path's ends should be in; or NULL. */
     const char *missing_from;
     /* The pairs of the axiom's own relation that the links spell out. */
     const Fact *pairs;

@@ -1,10 +1,13 @@
 #include "cli/check.h"
 
+#include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "report/check_report.h"
+#include "report/page.h"
 #include "report/sweep_report.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { PRINT_AFTER_BYTES = 1 << 16 };
 
@@ -12,6 +15,7 @@ typedef struct {
     const CommonOptions *common;
     const char *path;
     SweepOptions options;
+    const char *page;
     gboolean wants_csv;
     gboolean wants_only_weakest;
 } SweepRequest;
@@ -61,6 +65,17 @@ static void print_data(const SweepRequest *request, const Sweep *sweep)
     cli_print(out->str);
 }
 
+static bool write_page(const SweepRequest *request, const Sweep *sweep, GError **error)
+{
+    g_autoptr(Section) section = section_of_sweep(sweep, request->common->jobs, error);
+    if (!section)
+        return false;
+    g_autoptr(GPtrArray) sections = g_ptr_array_new();
+    g_ptr_array_add(sections, section);
+    g_autofree char *html = page_of("Fenceline sweep", sections);
+    return output_replace(request->page, html, strlen(html), error);
+}
+
 static ExitStatus report(const SweepRequest *request, const Sweep *sweep)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -77,13 +92,16 @@ static ExitStatus report(const SweepRequest *request, const Sweep *sweep)
     ExitStatus status = check_append_warning(text, request->path, sweep->model->name, sweep->status,
                                              request->common);
     fputs(text->str, stderr);
-    return status;
+    g_autoptr(GError) error = NULL;
+    return !request->page || write_page(request, sweep, &error) ? status : cli_report_error(error);
 }
 
 static ExitStatus run_request(const SweepRequest *request)
 {
     const CommonOptions *common = request->common;
     g_autoptr(GError) error = NULL;
+    if (request->page && !output_check(request->page, &error))
+        return cli_report_error(error);
     g_autoptr(Test) test = test_read(request->path, &common->ir, &error);
     g_autoptr(Sweep) sweep =
         test ? sweep_new(test, common->models, &request->options, &error) : NULL;
@@ -110,7 +128,7 @@ static const char *misuse(const SweepRequest *request, char **models)
     if (common->json && request->wants_csv)
         return "give only one of --json and --csv";
     if (common->shard_count > 1 &&
-        (request->wants_only_weakest || !(common->json || request->wants_csv)))
+        (request->wants_only_weakest || request->page || !(common->json || request->wants_csv)))
         return "--shard splits the listing of --json or --csv, and nothing else of a sweep";
     return NULL;
 }
@@ -119,6 +137,7 @@ static ExitStatus run_sweep(char **arguments)
 {
     g_auto(GStrv) models = NULL;
     g_auto(GStrv) varied = NULL;
+    g_autofree char *page = NULL;
     gboolean varies_scopes = false;
     gboolean ties_copies = false;
     g_auto(CommonOptions) common = {0};
@@ -134,10 +153,13 @@ static ExitStatus run_sweep(char **arguments)
         {"weakest", 0, 0, G_OPTION_ARG_NONE, &request.wants_only_weakest,
          "Search for the weakest safe choices, and list no others", NULL},
         {"csv", 0, 0, G_OPTION_ARG_NONE, &request.wants_csv, "Print every cell as CSV", NULL},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &page,
+         "Write a page in which each cell leads to its states and picture", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     if (!cli_parse(&sweep_command, entries, arguments, &common))
         return EXIT_BAD_INPUT;
+    request.page = page;
     if (misuse(&request, models))
         return cli_usage_error("%s", misuse(&request, models));
     g_autofree char *joined = varied ? g_strjoinv(",", varied) : NULL;

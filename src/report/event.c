@@ -160,7 +160,9 @@ const EventWords *describe_events(Arena *arena, const Execution *execution)
         count++;
         words->qualities = describe_qualities(arena, execution, index, manner);
         if (event->instr->position.source) {
-            words->instruction = quote_instruction(arena, event->instr->position);
+            /* In a sweep, the text would show an ordering that the event does not have. */
+            if (graph->site_count == 0)
+                words->instruction = quote_instruction(arena, event->instr->position);
             words->line = position_line(event->instr->position);
         }
     }

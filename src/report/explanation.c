@@ -102,7 +102,7 @@ static void append_fault(GString *text, const Violation *violation)
     } else if (violation_is_cycle(violation)) {
         g_string_append(text, "which rules out this cycle:\n");
     } else if (violation->missing_from) {
-        g_string_append_printf(text, "which wants the ends of this path to be in %s:\n",
+        g_string_append_printf(text, "since the ends of this path are not in %s:\n",
                                violation->missing_from);
     } else {
         g_string_append(text, "which rules out this path:\n");

@@ -14,6 +14,7 @@ sources += files(
   'json.c',
   'page.c',
   'page_check.c',
+  'page_sweep.c',
   'picture.c',
   'race.c',
   'scene_content.c',

@@ -5,6 +5,7 @@
 #include <gvc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Sharp in print; but a very large picture gets fewer dots, so that it fits in memory. */
 enum { PNG_DOTS_PER_INCH = 192, MAX_PNG_SIDE = 8000 };
@@ -66,6 +67,16 @@ static bool write_scene(const Scene *scene, const Picture *picture, PictureForma
     return is_written;
 }
 
+/* Graphviz adds comments, and titles that a browser would show as tips: our names for the nodes.
+ * Users' text has its '<' escaped, so none of that can match. */
+static GBytes *tidy_svg(const char *svg)
+{
+    g_autoptr(GRegex) litter =
+        g_regex_new("(<!--.*?-->|<title>.*?</title>)\n", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    char *tidy = g_regex_replace_literal(litter, svg, -1, 0, "", 0, NULL);
+    return g_bytes_new_take(tidy, strlen(tidy));
+}
+
 GBytes *picture_render(const Picture *picture, PictureFormat format, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -80,9 +91,10 @@ GBytes *picture_render(const Picture *picture, PictureFormat format, GError **er
     size_t length = 0;
     FILE *stream = open_memstream(&contents, &length);
     bool is_written = stream && write_scene(&scene, picture, format, stream);
-    if (stream && fclose(stream) == 0 && is_written && length > 0)
-        return g_bytes_new_with_free_func(contents, length, free, contents);
-    free(contents);
+    is_written &= stream && fclose(stream) == 0 && length > 0;
+    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(contents, length, free, contents);
+    if (is_written)
+        return format == PICTURE_SVG ? tidy_svg(contents) : g_steal_pointer(&bytes);
     fail_in(error, ERROR_UNSUPPORTED, NULL,
             "Graphviz could not draw a picture as %s; that takes its neato and pango plugins",
             format_names[format]);

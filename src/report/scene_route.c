@@ -9,7 +9,7 @@ enum { CELL = 4, ARROWHEAD = 8, CARD_CLEARANCE = 6, END_CLEARANCE = 11, MAX_SAMP
 /* What it costs to cover a cell that holds each of these. */
 enum { COST_OF_BORDER = 1, COST_OF_CURVE = 5, COST_OF_TEXT = 25, COST_OF_CARD = 200 };
 /* A straighter line is worth a crossing or two. */
-enum { HANDICAP_OF_ESS = 45 };
+enum { HANDICAP_OF_ESS = 45, HANDICAP_OF_INNER_SIDE = 40 };
 
 typedef struct {
     Scene *scene;
@@ -208,11 +208,16 @@ static void route_between_cards(Router *router, Arrow *arrow)
     Box from = router->scene->cards[arrow->from].box;
     Box to = router->scene->cards[arrow->to].box;
     double least = INFINITY;
+    double middle = box_centre(router->scene->bounds).x;
     Point whole[4];
     for (size_t index = 1; index < 2 * G_N_ELEMENTS(bends); index++) {
         double bend = bends[index / 2];
         draw_bow(whole, from, to, index % 2 ? -bend : bend);
-        try_curve(router, arrow, whole, bend / 2, &least);
+        /* The edges between threads, which come later, need the inner side. */
+        bool is_inward =
+            from.left == to.left && (whole[1].x - whole[0].x) * (middle - whole[0].x) > 0;
+        try_curve(router, arrow, whole, bend / 2 + (is_inward ? HANDICAP_OF_INNER_SIDE : 0),
+                  &least);
     }
     for (size_t reach = 0; from.left != to.left && reach < G_N_ELEMENTS(reaches); reach++) {
         for (size_t lean = 0; lean < G_N_ELEMENTS(leans); lean++) {

@@ -6,7 +6,7 @@
 
 enum { MOST_COLUMNS = 36, MOST_FULL_LABELS = 6, MOST_ROWS_PER_GROUP = 12 };
 
-static void append_result(GString *out, const CellResult *result)
+void sweep_append_result(GString *out, const CellResult *result)
 {
     if (result->outcomes->status == OUTCOMES_TIMED_OUT)
         g_string_append_c(out, '?');
@@ -17,16 +17,10 @@ static void append_result(GString *out, const CellResult *result)
 
 static char *cell_text(const Sweep *sweep, size_t cell)
 {
-    const Sites *sites = &sweep->sites;
-    unsigned choice[2];
-    sites_choice_at(sites, cell, choice);
-    bool is_written = true;
-    for (unsigned i = 0; i < sites->count; i++)
-        is_written &= choice[i] == sites->items[i].written;
+    bool is_written = sweep_cell_is_written(sweep, cell);
     GString *text = g_string_new(is_written ? "[" : " ");
-    append_result(text, sweep_cell(sweep, cell));
-    for (unsigned i = 0; i < sweep->weakest->len; i++)
-        g_string_append(text, sites_cell_of(sites, sweep->weakest->pdata[i]) == cell ? "*" : "");
+    sweep_append_result(text, sweep_cell(sweep, cell));
+    g_string_append(text, sweep_cell_is_weakest(sweep, cell) ? "*" : "");
     g_string_append(text, is_written ? "]" : "");
     return g_string_free(text, FALSE);
 }
@@ -174,7 +168,7 @@ static void add_group(GPtrArray *cells, const Group *group)
         visit(group, 0, 0, &described);
         GString *label = g_string_new(NULL);
         if (rows++ == 0) {
-            append_result(label, result);
+            sweep_append_result(label, result);
             g_string_append_printf(label, " (%zu)", total);
         }
         add_row(cells, group, g_string_free(label, FALSE), true);

@@ -16,6 +16,10 @@ void sweep_append_csv_header(GString *out, const Sweep *sweep);
 void sweep_append_csv_cell(GString *out, const Sweep *sweep, size_t cell);
 void sweep_append_csv_weakest(GString *out, const Sweep *sweep);
 
+/* A line for each, with its instruction. */
+void sweep_append_sites(GString *out, const Sites *sites);
+/* Its letter, and "!" for a race. */
+void sweep_append_result(GString *out, const CellResult *result);
 /* "A" to "Z", then "AA" and so on. */
 void sweep_append_letter(GString *out, unsigned state_set);
 /* "too weak", "minimal", "stronger than needed" or "undecided". */

@@ -19,7 +19,7 @@ const char *written_name(Written written)
     return names[written];
 }
 
-static void append_sites(GString *out, const Sites *sites)
+void sweep_append_sites(GString *out, const Sites *sites)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
@@ -90,7 +90,7 @@ void sweep_append_text(GString *out, const Sweep *sweep)
     g_string_append_printf(out, "Sweep %s under %s: %.10g choices\n", program->name,
                            sweep->model->name, sites_combinations(&sweep->sites));
     check_append_condition(out, program);
-    append_sites(out, &sweep->sites);
+    sweep_append_sites(out, &sweep->sites);
     if (sweep->cells) {
         g_string_append_c(out, '\n');
         sweep_append_cells(out, sweep);
