@@ -5,7 +5,8 @@
 #include <locale.h>
 #include <stdio.h>
 
-static const Command *const commands[] = {&check_command, &sweep_command, &models_command};
+static const Command *const commands[] = {&check_command, &gate_command, &sweep_command,
+                                          &models_command};
 
 static char *overview(void)
 {

@@ -46,6 +46,8 @@ typedef struct {
     const Lowered *lowered;
     const FixedArgument *fixed;
     unsigned fixed_count;
+    /* The lowering is a row of a reference mapping: see Call. */
+    bool is_inline;
 } Subject;
 
 typedef enum { VERDICT_SOUND, VERDICT_UNSOUND, VERDICT_UNKNOWN } Verdict;

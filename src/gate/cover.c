@@ -1,0 +1,322 @@
+/* Random runs come first. They find the common paths and most faults at no cost, and usually leave
+ * the prover a single question, whose answer is that nothing is left. */
+#include "gate/cover.h"
+
+#include "gate/proofs.h"
+
+enum { RANDOM_RUNS = 192, PALETTE_SIZE = 3, MAX_MATCHES = 2000 };
+/* Example addresses: the first pointer, and the distance to the next. */
+enum { EXAMPLE_ADDRESS = 0x10000 };
+
+typedef struct {
+    const CoverRequest *request;
+    const Pair *pair;
+    TermPool *pool;
+    Cover *cover;
+    /* The lowering returns or faults, on arguments that are not known to be undefined. */
+    Term is_relevant;
+    Term has_valid_arguments;
+    Term is_explained;
+    uint64_t random;
+    GError **error;
+} Search;
+
+static Term find_valid_arguments(const Pair *pair)
+{
+    Term are_valid = pair->lowered.trace->assumed;
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+        Term is_undefined = pair->sites[i].is_undefined;
+        if (!pair->is_dynamic[is_undefined])
+            are_valid = term_and(pair->pool, are_valid, term_not(pair->pool, is_undefined));
+    }
+    return are_valid;
+}
+
+/* When a byte of `read` has the value that the latest earlier access to it left. */
+static Term byte_is_undisturbed(const Pair *pair, unsigned index, unsigned byte)
+{
+    TermPool *pool = pair->pool;
+    const Step *read = side_step(&pair->lowered, index);
+    bool is_big_endian = pair->target->is_big_endian;
+    unsigned shift = 8 * (is_big_endian ? step_bytes(pair, read) - 1 - byte : byte);
+    Term own = term_resize(pool,
+                           term_binary(pool, OP_LSHR, read->value,
+                                       term_constant(pool, term_width(pool, read->value), shift)),
+                           8, false);
+    Term expected = own;
+    for (unsigned i = 0; i < index; i++) {
+        const Step *earlier = side_step(&pair->lowered, i);
+        if (earlier->kind == EVENT_FENCE)
+            continue;
+        unsigned bytes = step_bytes(pair, earlier);
+        Term offset =
+            term_binary(pool, OP_ADD, term_binary(pool, OP_SUB, read->address, earlier->address),
+                        term_constant(pool, 64, byte));
+        Term is_within = term_binary(pool, OP_ULT, offset, term_constant(pool, 64, bytes));
+        if (is_big_endian)
+            offset = term_binary(pool, OP_XOR, offset, term_constant(pool, 64, bytes - 1));
+        Term bits = term_binary(pool, OP_SHL, term_resize(pool, offset, 8 * bytes, false),
+                                term_constant(pool, 8 * bytes, 3));
+        Term left = term_resize(pool, term_binary(pool, OP_LSHR, earlier->value, bits), 8, false);
+        expected = term_select(pool, term_and(pool, earlier->guard, is_within), left, expected);
+    }
+    return term_equal(pool, own, expected);
+}
+
+static Term find_undisturbed(const Pair *pair)
+{
+    const Side *lowered = &pair->lowered;
+    Term all = TERM_TRUE;
+    for (unsigned i = 0; i < side_step_count(lowered); i++) {
+        const Step *step = side_step(lowered, i);
+        for (unsigned byte = 0; step->kind == EVENT_READ && byte < step_bytes(pair, step); byte++)
+            all = term_and(pair->pool, all, byte_is_undisturbed(pair, i, byte));
+    }
+    for (unsigned i = 0; i < lowered->trace->havocs->len; i++) {
+        const Havoc *havoc = &g_array_index(lowered->trace->havocs, Havoc, i);
+        if (havoc->instr->is_exclusive)
+            all = term_and(pair->pool, all, havoc->variable);
+    }
+    return all;
+}
+
+static void remove_disturbance(const Pair *pair, Sample *sample)
+{
+    const Trace *trace = pair->lowered.trace;
+    for (unsigned i = 0; i < trace->havocs->len; i++) {
+        const Havoc *havoc = &g_array_index(trace->havocs, Havoc, i);
+        if (havoc->instr->is_exclusive)
+            sample_set(sample, havoc->variable, 1);
+    }
+    g_autoptr(GArray) memory = memory_new();
+    sample_run_alone(sample, trace, memory, NULL, pair->target->is_big_endian);
+}
+
+static void align_pointers(const Pair *pair, Sample *sample)
+{
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+        const Step *step = side_step(&pair->source, i);
+        Term base = pair->sites[i].base;
+        if (base == TERM_FALSE)
+            continue;
+        uint64_t excess = sample_value(sample, step->address) % step_bytes(pair, step);
+        sample_set(sample, base, sample_value(sample, base) - excess);
+    }
+}
+
+static void place_pointers(const Pair *pair, Sample *sample, uint64_t offsets)
+{
+    for (unsigned i = 0; i < pair->argument_count; i++, offsets >>= 3) {
+        if (pair_argument_type(pair, i).kind == SCALAR_POINTER &&
+            !term_is_constant(pair->pool, pair->arguments[i]))
+            sample_set(sample, pair->arguments[i], EXAMPLE_ADDRESS * (i + 1) + offsets % 8);
+    }
+    align_pointers(pair, sample);
+}
+
+/* Early runs have unrelated values, which explain themselves in only one way. Later ones draw on a
+ * few values with equal bytes, so that comparisons succeed at any width and offset. */
+static Sample *random_run(Search *search, unsigned round)
+{
+    const Pair *pair = search->pair;
+    uint64_t palette[PALETTE_SIZE];
+    for (unsigned i = 0; i < PALETTE_SIZE; i++) {
+        uint64_t bits = random_next(&search->random);
+        palette[i] = bits % 4 == 0 ? (bits >> 8) % 3 - 1 : (bits >> 56) * (UINT64_MAX / 0xff);
+    }
+    Sample *sample = sample_new(search->pool);
+    for (Term term = 0; term < pair->lowered_end; term++) {
+        const TermNode *node = term_node(search->pool, term);
+        if (node->op != OP_VARIABLE)
+            continue;
+        uint64_t bits = random_next(&search->random);
+        bool is_free = node->width == 1 || round < RANDOM_RUNS / 8;
+        sample_set(sample, term, is_free ? bits : palette[bits % (2 + round / 2 % 2)]);
+    }
+    place_pointers(pair, sample, random_next(&search->random));
+    if (round % 2 == 0)
+        remove_disturbance(pair, sample);
+    return sample;
+}
+
+static bool is_open(const Search *search, Sample *sample)
+{
+    return sample_value(sample, search->is_relevant) && !sample_value(sample, search->is_explained);
+}
+
+/* Returns false if the search is over: the run is a failure, or an error is set. */
+static bool explain(Search *search, Sample *sample)
+{
+    const CoverRequest *request = search->request;
+    Match *match =
+        match_find(search->pair, sample, request->filter, request->context, search->error);
+    if (!match) {
+        sample_free(search->cover->failure);
+        search->cover->failure = sample_copy(sample);
+        search->cover->status = COVER_MISMATCH;
+        return false;
+    }
+    search->is_explained = term_or(search->pool, search->is_explained, match->formula);
+    if (match->is_excused)
+        match_free(match);
+    else
+        g_ptr_array_add(search->cover->matches, match);
+    if (search->cover->matches->len > MAX_MATCHES)
+        return fail_in(search->error, ERROR_LIMIT, NULL,
+                       "the function has more paths than the limit of %d", MAX_MATCHES);
+    return true;
+}
+
+static bool explain_random_runs(Search *search, bool are_undisturbed)
+{
+    for (unsigned round = 0; round < RANDOM_RUNS; round += are_undisturbed ? 2 : 1) {
+        g_autoptr(Sample) sample = random_run(search, round);
+        if (is_open(search, sample) && !explain(search, sample))
+            return false;
+    }
+    return true;
+}
+
+/* NULL if there is none, or on an error. Variables that do not matter get unrelated values. */
+static Sample *solve(Search *search, Term formula)
+{
+    g_autoptr(Sample) sample = sample_copy(search->pair->generic);
+    ProofResult result =
+        proofs_satisfy(search->request->proofs, formula, search->request->deadline, sample);
+    if (result == PROOF_UNDECIDED)
+        fail_timed_out(search->error, "proving the values equal");
+    return result == PROOF_SATISFIABLE ? g_steal_pointer(&sample) : NULL;
+}
+
+static bool explain_the_rest(Search *search, Term premise)
+{
+    premise = term_and(search->pool, premise, search->is_relevant);
+    for (;;) {
+        g_autoptr(Sample) sample = solve(
+            search, term_and(search->pool, premise, term_not(search->pool, search->is_explained)));
+        if (!sample)
+            return !*search->error;
+        if (g_get_monotonic_time() > search->request->deadline)
+            return fail_timed_out(search->error, "proving the values equal");
+        if (!explain(search, sample))
+            return false;
+    }
+}
+
+/* Keeps the changed run as the failure if it is one too. */
+static void try_simpler(Search *search, Sample *sample)
+{
+    const CoverRequest *request = search->request;
+    Cover *cover = search->cover;
+    g_autoptr(Sample) simpler = sample;
+    if (cover->is_undisturbed)
+        remove_disturbance(search->pair, simpler);
+    if (!is_open(search, simpler))
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Match) match =
+        match_find(search->pair, simpler, request->filter, request->context, &error);
+    if (match || error)
+        return;
+    sample_free(cover->failure);
+    cover->failure = g_steal_pointer(&simpler);
+}
+
+static void simplify_failure(Search *search)
+{
+    const Pair *pair = search->pair;
+    Cover *cover = search->cover;
+    Sample *aligned = sample_copy(cover->failure);
+    place_pointers(pair, aligned, 0);
+    try_simpler(search, aligned);
+    for (Term term = 0; term < pair->lowered_end; term++) {
+        if (term_node(search->pool, term)->op != OP_VARIABLE)
+            continue;
+        uint64_t old = sample_value(cover->failure, term);
+        bool is_bit = term_width(search->pool, term) == 1;
+        const uint64_t simple[] = {is_bit, 1, 2, UINT64_MAX, old & 0xff, old & 0xffff};
+        for (size_t i = 0; i < G_N_ELEMENTS(simple) && sample_value(cover->failure, term) == old &&
+                           old != simple[i];
+             i++) {
+            Sample *changed = sample_copy(cover->failure);
+            sample_set(changed, term, simple[i]);
+            try_simpler(search, changed);
+        }
+    }
+}
+
+/* A fault that needs no second thread is easier to read, and of another kind. */
+static void improve_failure(Search *search)
+{
+    Cover *cover = search->cover;
+    Term is_undisturbed = find_undisturbed(search->pair);
+    if (!sample_value(cover->failure, is_undisturbed) && explain_random_runs(search, true))
+        explain_the_rest(search, is_undisturbed);
+    g_clear_error(search->error);
+    cover->is_undisturbed = sample_value(cover->failure, is_undisturbed);
+    simplify_failure(search);
+}
+
+/* A run that is cut at the bound is not explained, so a loop that never ends would pass for sound.
+ * A choice of the lowering, such as a weak cmpxchg's, must keep it going whichever way it falls. */
+static void check_progress(Search *search)
+{
+    const Pair *pair = search->pair;
+    const Trace *trace = pair->lowered.trace;
+    if (trace->cut == TERM_FALSE || pair->source.trace->cut != TERM_FALSE)
+        return;
+    Term is_stuck = term_and(search->pool, search->has_valid_arguments, trace->cut);
+    is_stuck = term_and(search->pool, is_stuck, find_undisturbed(pair));
+    if (!pair->is_dynamic[pair->source.faulted])
+        is_stuck = term_and(search->pool, is_stuck, term_not(search->pool, pair->source.faulted));
+    Term ways[] = {is_stuck, is_stuck};
+    for (unsigned i = 0; i < trace->havocs->len; i++) {
+        const Havoc *havoc = &g_array_index(trace->havocs, Havoc, i);
+        if (!havoc->instr->is_exclusive && term_width(search->pool, havoc->variable) == 1) {
+            ways[0] = term_and(search->pool, ways[0], term_not(search->pool, havoc->variable));
+            ways[1] = term_and(search->pool, ways[1], havoc->variable);
+        }
+    }
+    g_autoptr(Sample) one_way = solve(search, ways[0]);
+    search->cover->failure = one_way ? solve(search, ways[1]) : NULL;
+    if (search->cover->failure) {
+        search->cover->status = COVER_ENDLESS;
+        search->cover->is_undisturbed = true;
+    }
+}
+
+Cover *cover_new(const CoverRequest *request, GError **error)
+{
+    const Pair *pair = request->pair;
+    g_autoptr(Cover) cover = g_new0(Cover, 1);
+    cover->matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_free);
+    GError *failure = NULL;
+    Search search = {request,
+                     pair,
+                     pair->pool,
+                     cover,
+                     .has_valid_arguments = find_valid_arguments(pair),
+                     .error = &failure};
+    search.is_relevant = term_and(pair->pool, search.has_valid_arguments,
+                                  term_or(pair->pool, pair->returns, pair->lowered.faulted));
+
+    if (explain_random_runs(&search, false) && request->proofs &&
+        explain_the_rest(&search, TERM_TRUE))
+        check_progress(&search);
+    if (failure) {
+        g_propagate_error(error, failure);
+        return NULL;
+    }
+    if (cover->status == COVER_MISMATCH && request->proofs)
+        improve_failure(&search);
+    return g_steal_pointer(&cover);
+}
+
+void cover_free(Cover *cover)
+{
+    if (!cover)
+        return;
+    g_ptr_array_unref(cover->matches);
+    sample_free(cover->failure);
+    g_free(cover);
+}

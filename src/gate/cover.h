@@ -1,0 +1,37 @@
+/* cover.h: the value proof. Explains runs of the lowering until the prover finds no other. */
+#pragma once
+
+#include "gate/match.h"
+#include "gate/memo.h"
+
+typedef struct {
+    const Pair *pair;
+    /* NULL to try only some runs, which proves nothing. */
+    Memo *proofs;
+    gint64 deadline;
+    /* May be NULL. */
+    MatchFilter filter;
+    void *context;
+} CoverRequest;
+
+typedef enum {
+    /* Every run that returns within the bound is one of `matches`, or has an undefined source. */
+    COVER_COMPLETE,
+    /* Nothing explains the run `failure`. */
+    COVER_MISMATCH,
+    /* The run `failure` goes round and round though nothing gets in its way. */
+    COVER_ENDLESS,
+} CoverStatus;
+
+typedef struct {
+    CoverStatus status;
+    /* Of Match; none is excused. */
+    GPtrArray *matches;
+    Sample *failure;
+    /* In that run no other thread writes, and no store-conditional fails. */
+    bool is_undisturbed;
+} Cover;
+
+Cover *cover_new(const CoverRequest *request, GError **error);
+void cover_free(Cover *cover);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cover, cover_free)

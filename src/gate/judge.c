@@ -1,0 +1,475 @@
+#include "gate/describe.h"
+#include "gate/judge_state.h"
+#include "gate/proofs.h"
+
+#include <string.h>
+
+/* The contexts of a function grow with the square of its accesses, on each of its paths. Past these
+ * numbers of stances, they get three threads, and then two. */
+enum { STANCES_FOR_FOUR_THREADS = 32, STANCES_FOR_THREE_THREADS = 160 };
+/* How often the runs are explained anew because an explanation did not stand up in a context. */
+enum { MAX_RETRIALS = 16 };
+
+/* One explained run. */
+typedef struct {
+    const Match *match;
+    Skeleton *core;
+} Run;
+
+/* One lifting of one function. */
+typedef struct {
+    Judge *judge;
+    Judgement *judgement;
+    const Pair *pair;
+    gint64 deadline;
+    unsigned max_threads;
+    unsigned levels;
+    /* Of Skeleton: whole ones that some context has shown to be unsound. */
+    GPtrArray *rejected;
+    GError **error;
+} Inquiry;
+
+const char *verdict_name(Verdict verdict)
+{
+    return (const char *const[]){"sound", "unsound", "unknown"}[verdict];
+}
+
+const char *flaw_name(FlawKind kind)
+{
+    return (const char *const[]){"order", "scope", "atomicity", "value"}[kind];
+}
+
+Judge *judge_new(const JudgeOptions *options, ModelLibrary *models, GError **error)
+{
+    const Target *target = options->target;
+    const Model *source = model_library_get(
+        models, options->source_model ? options->source_model : "llvm", &source_vocabulary, error);
+    bool shares_model = options->source_model && g_str_equal(target->model, "llvm");
+    const Model *lowered = !source || shares_model ? source
+                                                   : model_library_get(models, target->model,
+                                                                       target->vocabulary, error);
+    if (!lowered)
+        return NULL;
+    Judge *judge = g_new(Judge, 1);
+    *judge = (Judge){*options, models, .proofs = proofs_new()};
+    if (options->max_threads == 0)
+        judge->options.max_threads = MAX_CONTEXT_THREADS;
+    judge->court = (Court){target, {source, lowered}, partners_new(&judge->options)};
+    judge->order = order_new(&judge->court);
+    return judge;
+}
+
+void judge_free(Judge *judge)
+{
+    if (!judge)
+        return;
+    order_free(judge->order);
+    partners_free(judge->court.partners);
+    memo_free(judge->proofs);
+    g_free(judge);
+}
+
+static Judgement *judgement_new(void)
+{
+    Arena *arena = arena_new();
+    Judgement *judgement = ARENA_NEW(arena, Judgement, 1);
+    *judgement = (Judgement){arena, VERDICT_SOUND, .notes = g_ptr_array_new()};
+    return judgement;
+}
+
+void judgement_free(Judgement *judgement)
+{
+    if (!judgement)
+        return;
+    g_ptr_array_unref(judgement->notes);
+    arena_free(judgement->arena);
+}
+
+static void add_note(Judgement *judgement, const char *note)
+{
+    if (!g_ptr_array_find_with_equal_func(judgement->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(judgement->notes, (void *)arena_strdup(judgement->arena, note));
+}
+
+static bool is_not_rejected(const Match *match, void *context)
+{
+    const Inquiry *inquiry = context;
+    if (inquiry->rejected->len == 0)
+        return true;
+    g_autofree Skeleton *skeleton = skeleton_new(inquiry->pair, match, SKELETON_WHOLE, NULL);
+    for (unsigned i = 0; skeleton && i < inquiry->rejected->len; i++) {
+        if (skeleton_equal(skeleton, inquiry->rejected->pdata[i]))
+            return false;
+    }
+    return true;
+}
+
+static void run_clear(void *run)
+{
+    g_free(((Run *)run)->core);
+}
+
+static int compare_runs(const void *left, const void *right)
+{
+    return (int)((const Run *)left)->core->sides[SIDE_TARGET].count -
+           (int)((const Run *)right)->core->sides[SIDE_TARGET].count;
+}
+
+/* The shortest first, since it may vouch for the others. */
+static GArray *list_runs(const Inquiry *inquiry, const Cover *cover)
+{
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Run));
+    g_array_set_clear_func(runs, run_clear);
+    for (unsigned i = 0; i < cover->matches->len; i++) {
+        Run run = {cover->matches->pdata[i]};
+        run.core = skeleton_new(inquiry->pair, run.match, SKELETON_CORE, inquiry->error);
+        if (!run.core)
+            return NULL;
+        g_array_append_val(runs, run);
+    }
+    g_array_sort(runs, compare_runs);
+    return g_steal_pointer(&runs);
+}
+
+static bool is_implied(const GPtrArray *skeletons, const Skeleton *skeleton)
+{
+    for (unsigned i = 0; i < skeletons->len; i++) {
+        if (skeleton_implies(skeletons->pdata[i], skeleton))
+            return true;
+    }
+    return false;
+}
+
+static unsigned affordable_threads(const GArray *runs)
+{
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
+    unsigned stances = 0;
+    for (unsigned i = 0; i < runs->len && stances <= STANCES_FOR_THREE_THREADS; i++) {
+        Skeleton *core = g_array_index(runs, Run, i).core;
+        if (!is_implied(distinct, core)) {
+            g_ptr_array_add(distinct, core);
+            stances += skeleton_stance_count(core);
+        }
+    }
+    return stances <= STANCES_FOR_FOUR_THREADS ? 4 : stances <= STANCES_FOR_THREE_THREADS ? 3 : 2;
+}
+
+static bool ask(Inquiry *inquiry, const Skeleton *skeleton, OrderAnswer *answer)
+{
+    return order_ask(inquiry->judge->order, skeleton, inquiry->max_threads, inquiry->deadline,
+                     answer, inquiry->error);
+}
+
+static void count_answer(Inquiry *inquiry, const OrderAnswer *answer)
+{
+    inquiry->judgement->contexts += answer->contexts;
+    inquiry->levels |= answer->levels;
+    if (answer->has_doubt)
+        add_note(inquiry->judgement,
+                 "the documentation leaves open a chain that changes scope on its way");
+}
+
+typedef enum { RUNS_SOUND, RUNS_SETTLED, RUNS_TO_EXPLAIN_AGAIN } RunsStatus;
+
+/* Equal values can make a run fit an explanation that is not the compiler's. So a flaw counts only
+ * if the run has no other explanation left. */
+static RunsStatus reject(Inquiry *inquiry, const Match *match, Skeleton *whole,
+                         const OrderFlaw *flaw)
+{
+    Judgement *judgement = inquiry->judgement;
+    if (!judgement->counterexample) {
+        describe_order_flaw(judgement, inquiry->pair, match, whole, flaw);
+        judgement->counterexample = ARENA_NEW(judgement->arena, Counterexample, 1);
+        *judgement->counterexample = (Counterexample){inquiry->pair->options, *whole, *flaw};
+    }
+    g_ptr_array_add(inquiry->rejected, whole);
+    for (unsigned round = 0; round < MAX_RETRIALS; round++) {
+        g_autoptr(Match) other =
+            match_find(inquiry->pair, match->sample, is_not_rejected, inquiry, inquiry->error);
+        if (!other)
+            return RUNS_SETTLED;
+        g_autofree Skeleton *skeleton =
+            other->is_excused ? NULL
+                              : skeleton_new(inquiry->pair, other, SKELETON_WHOLE, inquiry->error);
+        OrderAnswer answer = {0};
+        if (*inquiry->error || (skeleton && !ask(inquiry, skeleton, &answer)))
+            return RUNS_SETTLED;
+        if (!answer.flaw)
+            return RUNS_TO_EXPLAIN_AGAIN;
+        g_ptr_array_add(inquiry->rejected, g_steal_pointer(&skeleton));
+    }
+    return RUNS_SETTLED;
+}
+
+static RunsStatus check_order(Inquiry *inquiry, const GArray *runs)
+{
+    g_autoptr(GPtrArray) sound = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < runs->len; i++) {
+        const Run *run = &g_array_index(runs, Run, i);
+        if (is_implied(sound, run->core))
+            continue;
+        g_autofree Skeleton *skeleton = g_memdup2(run->core, sizeof(Skeleton));
+        OrderAnswer answer;
+        if (!ask(inquiry, skeleton, &answer))
+            return RUNS_SETTLED;
+        if (answer.flaw) {
+            g_free(skeleton);
+            skeleton = skeleton_new(inquiry->pair, run->match, SKELETON_WHOLE, inquiry->error);
+            if (skeleton && is_implied(sound, skeleton))
+                continue;
+            if (!skeleton || !ask(inquiry, skeleton, &answer))
+                return RUNS_SETTLED;
+        }
+        count_answer(inquiry, &answer);
+        if (answer.flaw)
+            return reject(inquiry, run->match, g_steal_pointer(&skeleton), answer.flaw);
+        g_ptr_array_add(sound, g_steal_pointer(&skeleton));
+    }
+    return RUNS_SOUND;
+}
+
+static void fail_access(const Inquiry *inquiry, FlawKind kind, const Instr *instr,
+                        const char *cause)
+{
+    Judgement *judgement = inquiry->judgement;
+    judgement_fail(judgement, kind, cause,
+                   arena_printf(judgement->arena, "at '%s': %s",
+                                describe_line(judgement, instr->position), cause));
+}
+
+/* The rules that no context shows. */
+static bool check_access(const Inquiry *inquiry, unsigned index, const Instr *lowered)
+{
+    const Pair *pair = inquiry->pair;
+    const Target *target = pair->target;
+    const Instr *source = side_step(&pair->source, index)->instr;
+    MemoryKind memory = pair->sites[index].memory;
+    const char *confinement =
+        target->confining_tags[memory == MEMORY_LOCAL ? MEMORY_GLOBAL : MEMORY_LOCAL];
+    if (confinement && tags_have(&lowered->tags, confinement)) {
+        fail_access(inquiry, FLAW_VALUE, lowered,
+                    "the instruction cannot reach the memory that the pointer points to");
+        return false;
+    }
+    const char *objection =
+        target->check_access && source->ordering >= ORDER_MONOTONIC
+            ? target->check_access(pair->subject->lowered->file, lowered, source->scope, memory)
+            : NULL;
+    if (objection)
+        fail_access(inquiry, FLAW_SCOPE, lowered, objection);
+    return !objection;
+}
+
+static bool check_accesses(const Inquiry *inquiry, const Cover *cover)
+{
+    const Pair *pair = inquiry->pair;
+    for (unsigned m = 0; m < cover->matches->len; m++) {
+        const Match *match = cover->matches->pdata[m];
+        for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+            if (match->steps[i].kind == MATCH_PERFORMED &&
+                !check_access(inquiry, i,
+                              side_step(&pair->lowered, match->steps[i].partner)->instr))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_ever_reached(const Inquiry *inquiry, const Cover *cover, const Instr *instr)
+{
+    const Side *source = &inquiry->pair->source;
+    for (unsigned m = 0; m < cover->matches->len; m++) {
+        const Match *match = cover->matches->pdata[m];
+        for (unsigned i = 0; i < side_step_count(source); i++) {
+            if (side_step(source, i)->instr == instr && side_step(source, i)->kind == EVENT_WRITE &&
+                match->steps[i].kind != MATCH_ABSENT)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A weak cmpxchg may fail at any time, so one that always does would pass every other check. */
+static bool check_success(const Inquiry *inquiry, const Cover *cover)
+{
+    const Pair *pair = inquiry->pair;
+    for (unsigned i = 0; pair->source.trace->havocs->len && i < side_step_count(&pair->source);
+         i++) {
+        const Step *step = side_step(&pair->source, i);
+        if (step->kind != EVENT_WRITE || step->instr->failure_ordering == ORDER_NONE ||
+            side_step(&pair->source, i - 1)->guard != TERM_TRUE ||
+            is_ever_reached(inquiry, cover, step->instr))
+            continue;
+        fail_access(inquiry, FLAW_VALUE, step->instr, "a weak cmpxchg never succeeds");
+        return false;
+    }
+    return true;
+}
+
+static void note_weak_first_loads(const Inquiry *inquiry, const Cover *cover)
+{
+    const Pair *pair = inquiry->pair;
+    const Match *match = cover->matches->pdata[0];
+    for (unsigned i = 0; i < side_step_count(&pair->lowered); i++) {
+        const Step *step = side_step(&pair->lowered, i);
+        bool is_plain =
+            step->instr->ordering == ORDER_NON_ATOMIC || tags_have(&step->instr->tags, "WEAK");
+        if (step->kind != EVENT_READ || !is_plain)
+            continue;
+        for (unsigned j = 0; j < side_step_count(&pair->source); j++) {
+            const StepMatch *matched = &match->steps[j];
+            if (matched->kind == MATCH_PERFORMED && matched->partner > i &&
+                side_step(&pair->source, j)->instr->kind == INSTR_RMW &&
+                side_step(&pair->lowered, matched->partner)->address == step->address)
+                add_note(inquiry->judgement, "a compare-and-swap loop starts with a load that is "
+                                             "not atomic, which adds no outcome");
+        }
+    }
+}
+
+static void forget_flaw(Judgement *judgement)
+{
+    *judgement = (Judgement){judgement->arena, VERDICT_SOUND, .notes = judgement->notes};
+}
+
+static RunsStatus examine(Inquiry *inquiry)
+{
+    Judge *judge = inquiry->judge;
+    const Pair *pair = inquiry->pair;
+    CoverRequest request = {pair, judge->proofs, inquiry->deadline, is_not_rejected, inquiry};
+    g_autoptr(Cover) cover = cover_new(&request, inquiry->error);
+    if (!cover)
+        return RUNS_SETTLED;
+    if (cover->status != COVER_COMPLETE) {
+        /* After a rejection, it is the rejected explanation that this run would need. */
+        if (inquiry->rejected->len == 0)
+            describe_mismatch(inquiry->judgement, pair, cover);
+        return RUNS_SETTLED;
+    }
+    if (cover->matches->len == 0) {
+        fail_at(inquiry->error, ERROR_UNSUPPORTED, pair->subject->function->position,
+                "no run of the function is defined and returns within the bound on loops");
+        return RUNS_SETTLED;
+    }
+    forget_flaw(inquiry->judgement);
+    g_autoptr(GArray) runs = list_runs(inquiry, cover);
+    if (!runs || !check_success(inquiry, cover))
+        return RUNS_SETTLED;
+    inquiry->max_threads = MIN(inquiry->max_threads, affordable_threads(runs));
+    note_weak_first_loads(inquiry, cover);
+    RunsStatus status = check_order(inquiry, runs);
+    return status == RUNS_SOUND && !check_accesses(inquiry, cover) ? RUNS_SETTLED : status;
+}
+
+static void quote_function(Judgement *judgement, const Pair *pair)
+{
+    g_autoptr(GString) operations = g_string_new(NULL);
+    g_autoptr(GHashTable) quoted = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+        Position position = side_step(&pair->source, i)->instr->position;
+        if (g_hash_table_add(quoted, GSIZE_TO_POINTER(position.offset)))
+            g_string_append_printf(operations, "%s\n", describe_line(judgement, position));
+    }
+    judgement->source_operations = arena_strdup(judgement->arena, operations->str);
+    g_autofree char *emitted = pair->target->function_text(pair->subject->lowered->file,
+                                                           pair->subject->function->signature.name);
+    judgement->emitted = arena_strdup(judgement->arena, emitted ? emitted : "");
+}
+
+/* What holds of the function over all its liftings. */
+typedef struct {
+    unsigned contexts;
+    unsigned max_threads;
+    unsigned levels;
+    bool has_generic_pointer;
+    bool has_loop;
+    const char *assumption;
+} Tally;
+
+static void judge_lifting(Judge *judge, const Subject *subject, const PairOptions *options,
+                          gint64 deadline, Judgement *judgement, Tally *tally)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Pair) pair = pair_new(subject, options, &error);
+    g_autoptr(GPtrArray) rejected = g_ptr_array_new_with_free_func(g_free);
+    Inquiry inquiry = {judge, judgement, pair, deadline, tally->max_threads, 0, rejected, &error};
+    RunsStatus status = pair ? RUNS_TO_EXPLAIN_AGAIN : RUNS_SETTLED;
+    for (unsigned round = 0; status == RUNS_TO_EXPLAIN_AGAIN && round < MAX_RETRIALS; round++)
+        status = examine(&inquiry);
+    if (status == RUNS_TO_EXPLAIN_AGAIN)
+        fail_in(&error, ERROR_LIMIT, NULL,
+                "there are too many ways to pair the source's accesses with the lowering's");
+    tally->contexts += judgement->contexts;
+    if (error) {
+        g_autofree char *summary = error_summary(error);
+        forget_flaw(judgement);
+        judgement->verdict = VERDICT_UNKNOWN;
+        judgement->reason = arena_strdup(judgement->arena, summary);
+        return;
+    }
+    if (judgement->verdict == VERDICT_UNSOUND)
+        quote_function(judgement, pair);
+    for (unsigned i = 0; pair->call.notes && i < pair->call.notes->len; i++)
+        add_note(judgement, pair->call.notes->pdata[i]);
+    tally->max_threads = inquiry.max_threads;
+    tally->levels |= inquiry.levels;
+    tally->has_generic_pointer = pair->has_generic_pointer;
+    tally->has_loop |= pair->lowered.trace->cut != TERM_FALSE;
+    if (pair->call.assumption)
+        tally->assumption = pair->call.assumption;
+}
+
+static const char *describe_bounds(const Judge *judge, Judgement *judgement, const Tally *tally)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "up to %u threads", tally->max_threads);
+    if (tally->has_loop)
+        g_string_append_printf(text, ", %u %s", judge->options.unroll,
+                               judge->options.unroll == 1 ? "retry" : "retries");
+    bool is_scoped = judge->options.target->scopes[SCOPE_WORKGROUP] != NULL ||
+                     (tally->levels & ~(1U << SCOPE_SYSTEM));
+    const char *separator = "; placed across ";
+    for (Scope level = SCOPE_WAVEFRONT; is_scoped && level < SCOPE_COUNT; level++) {
+        if (tally->levels & 1U << level) {
+            g_string_append_printf(text, "%s%s", separator, scope_name(level));
+            separator = ", ";
+        }
+    }
+    return arena_strdup(judgement->arena, text->str);
+}
+
+static Judgement *judge_liftings(Judge *judge, const Subject *subject, bool is_strict,
+                                 gint64 deadline, Tally *tally)
+{
+    Judgement *judgement = judgement_new();
+    *tally = (Tally){.max_threads = judge->options.max_threads};
+    PairOptions options = {judge->options.unroll, MEMORY_GLOBAL, is_strict};
+    judge_lifting(judge, subject, &options, deadline, judgement, tally);
+    options.generic_memory = MEMORY_LOCAL;
+    if (judgement->verdict == VERDICT_SOUND && tally->has_generic_pointer) {
+        judgement->contexts = 0;
+        judge_lifting(judge, subject, &options, deadline, judgement, tally);
+    }
+    judgement->contexts = tally->contexts;
+    judgement->bounds = describe_bounds(judge, judgement, tally);
+    if (judgement->verdict == VERDICT_SOUND && judgement->contexts == 0) {
+        judgement->verdict = VERDICT_UNKNOWN;
+        judgement->reason = "the source forbids nothing in any context of this function";
+    }
+    return judgement;
+}
+
+Judgement *judge_function(Judge *judge, const Subject *subject)
+{
+    gint64 deadline =
+        g_get_monotonic_time() + (gint64)(judge->options.timeout_seconds * G_USEC_PER_SEC);
+    Tally tally;
+    Judgement *judgement = judge_liftings(judge, subject, false, deadline, &tally);
+    const char *assumption = tally.assumption;
+    if (judgement->verdict == VERDICT_SOUND && assumption) {
+        g_autoptr(Judgement) strict = judge_liftings(judge, subject, true, deadline, &tally);
+        if (strict->verdict != VERDICT_SOUND)
+            add_note(judgement, assumption);
+    }
+    return judgement;
+}

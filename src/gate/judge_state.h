@@ -1,0 +1,19 @@
+/* judge_state.h: what judging and replaying share. */
+#pragma once
+
+#include "gate/memo.h"
+#include "gate/order.h"
+
+struct Judge {
+    JudgeOptions options;
+    ModelLibrary *library;
+    Court court;
+    Order *order;
+    Memo *proofs;
+};
+
+struct Counterexample {
+    PairOptions options;
+    Skeleton skeleton;
+    OrderFlaw flaw;
+};

@@ -1,0 +1,56 @@
+/* match.h: explains one run of a lowering as a run of the source.
+ *
+ * The source is given the values that the lowering read. It must then return what the lowering
+ * returns and write what it writes. Whether the reads and writes also happen in a permitted order,
+ * and atomically, is left to the contexts. */
+#pragma once
+
+#include "gate/pair.h"
+
+typedef enum {
+    /* The source's run does not reach the step. */
+    MATCH_ABSENT,
+    /* A fence, or a read whose value does not matter. */
+    MATCH_UNSEEN,
+    /* Step `partner` of the lowering reads or writes these bytes. */
+    MATCH_PERFORMED,
+    /* A read that takes the value of step `partner` of the source, its own thread's write. */
+    MATCH_FORWARDED,
+    /* A write that the lowering leaves out. It would store what its RMW read... */
+    MATCH_UNCHANGED,
+    /* ...or a later write of the function replaces it. */
+    MATCH_OVERWRITTEN,
+} MatchKind;
+
+typedef struct {
+    MatchKind kind;
+    unsigned partner;
+    /* In terms of the lowering's reads. */
+    Term address;
+} StepMatch;
+
+typedef struct {
+    /* The run that was explained. */
+    Sample *sample;
+    /* Holds of every run that has the same events and the same explanation. */
+    Term formula;
+    /* The source's behaviour is undefined, or past the bound on its loops: anything will do. */
+    bool is_excused;
+    /* By source step. */
+    StepMatch steps[];
+} Match;
+
+typedef bool (*MatchFilter)(const Match *match, void *context);
+
+/* The most direct explanation that `filter` takes; `filter` may be NULL. Returns NULL if there is
+ * none, and sets `error` as well if the search was given up. */
+Match *match_find(const Pair *pair, Sample *sample, MatchFilter filter, void *context,
+                  GError **error);
+void match_free(Match *match);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
+
+/* Whether the lowering performs two source steps in the opposite order, or as one. */
+bool match_reverses(const Match *match, unsigned earlier, unsigned later);
+
+/* Whether the lowering's result agrees with `source`, a value of that part of the source's. */
+Term result_agrees(const Pair *pair, unsigned part, Term source);

@@ -1,0 +1,12 @@
+/* proofs.h: the prover, asked once for each formula. Functions that differ only in their barriers
+ * give the same formulas. */
+#pragma once
+
+#include "gate/memo.h"
+#include "gate/sample.h"
+#include "smt/prover.h"
+
+Memo *proofs_new(void);
+
+/* If the formula can be true, sets those of the sample's variables that it mentions. */
+ProofResult proofs_satisfy(Memo *proofs, Term formula, gint64 deadline, Sample *sample);
