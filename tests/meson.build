@@ -15,6 +15,7 @@ test_sources = files(
   'opencl_test.c',
   'ppc_test.c',
   'ptx_test.c',
+  'spirv_test.c',
   'random_program.c',
   'riscv_test.c',
   'support.c',

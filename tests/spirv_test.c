@@ -104,7 +104,7 @@ static void a_compare_exchange_loop_is_proved(G_GNUC_UNUSED void **state)
     g_autofree char *right = judge_loop("OpIAdd");
     g_autofree char *wrong = judge_loop("OpBitwiseOr");
     assert_contains(right, sound);
-    assert_contains(wrong, "\"kind\":\"value\"");
+    assert_contains(wrong, unsound);
 }
 
 static void access_chains_follow_the_layout(G_GNUC_UNUSED void **state)
