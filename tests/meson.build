@@ -18,6 +18,7 @@ test_sources = files(
   'spirv_test.c',
   'random_program.c',
   'riscv_test.c',
+  'saved_test.c',
   'support.c',
   'sweep_test.c',
   'tutorial_test.c',

@@ -144,7 +144,7 @@ bool scanner_fail_expected(Scanner *scanner, const char *what)
 
     const char *found = scanner->source->text + scanner->at;
     int length = (int)(g_utf8_next_char(found) - found);
-    while (g_ascii_isalnum(next) && length < MAX_QUOTED_BYTES &&
+    while ((g_ascii_isalnum(next) || next == '_') && length < MAX_QUOTED_BYTES &&
            continues_name(scanner, char_at(scanner, scanner->at + (size_t)length)))
         length++;
     return scanner_fail(scanner, "expected %s, found '%.*s'", what, length, found);

@@ -145,8 +145,11 @@ static void read_scalar(Litmus *litmus, Entry *entry)
                         entry->name);
         return;
     }
+    Scanner ahead = *scanner;
+    if (!entry->has_type && !has_value && scanner_accept_name(&ahead))
+        scanner_fail_at(scanner, ERROR_INPUT, entry->position, "unknown type '%s'", entry->name);
     if (!entry->has_type && !has_value)
-        scanner_fail_expected(scanner, "'=' or a known type");
+        scanner_expect(scanner, "=");
     if (entry->has_type) {
         location->has_type = location->is_declared = true;
         location->type = entry->type;
