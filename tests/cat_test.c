@@ -1,5 +1,5 @@
 /* The cat language, up to the graph that a model denotes. */
-#include "suite.h"
+#include "support.h"
 
 #include "cat/model.h"
 
@@ -209,7 +209,73 @@ static void built_in_models_have_titles_and_load_once(void **state)
                   "include \"cos-no-opt.cat\" include \"cosllh.cat\" include \"cross.cat\"");
 }
 
-TEST_SUITE(cat, cmocka_unit_test(operators_bind_as_in_herd),
+static void a_check_after_when_is_an_axiom(void **state)
+{
+    assert_denotes("let rec r = rf | r; po when acyclic r as rounds", "rec((rf|(r;po)))");
+    assert_refused("let rec r = rf | r; po when ~empty r", "after 'when'");
+}
+
+static void includes_are_found_beside_the_file_then_by_folder_then_built_in(void **state)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "a b/m.cat",
+                  "include \"near.cat\"\r\ninclude \"far.cat\" include \"cos.cat\" include "
+                  "\"filters.cat\"\nacyclic near | far | MM(ca)");
+    scratch_write(scratch, "a b/near.cat", "let near = po");
+    scratch_write(scratch, "a b/cos.cat", "with co from generate_orders(W, co0)");
+    scratch_write(scratch, "lib/near.cat", "let near = 0");
+    scratch_write(scratch, "lib/far.cat", "let far = rf");
+    scratch_write(scratch, "loop.cat", "include \"./loop.cat\"");
+    const char *test = "'" SOURCE_ROOT "/litmus/c/SB.litmus'";
+    g_autoptr(Run) found = run_fenceline(scratch->path, "check -I lib -m 'a b/m.cat' %s", test);
+    assert_contains(found->out, "Observation SB Never");
+    g_autoptr(Run) lost = run_fenceline(scratch->path, "check -m 'a b/m.cat' %s", test);
+    assert_int_equal(lost->status, 2);
+    assert_contains(lost->err, "a b/m.cat:2:9: error: cannot find 'far.cat'");
+    g_autoptr(Run) endless = run_fenceline(scratch->path, "check -m loop.cat %s", test);
+    assert_contains(endless->err, "includes itself");
+}
+
+static void assert_verdict_under(const char *test, const char *model, const char *expected)
+{
+    model_library_add(shared_models(), "m.cat", model);
+    assert_verdict(test, "m.cat", expected);
+}
+
+static void an_update_is_one_event_for_models_that_presume_so(void **state)
+{
+    const char *lost_update = "C lost\n{}\n"
+                              "P0(atomic_int *x) { atomic_fetch_add(x, 1); }\n"
+                              "P1(atomic_int *x) { atomic_fetch_add(x, 2); }\nexists (x=1)";
+    assert_verdict_under(lost_update, "acyclic po | rf | co | fr", "Sometimes");
+    assert_verdict_under(lost_update, "acyclic po | rf | co | fr\nshow [RMW] as update", "Never");
+    assert_verdict_under(lost_update, "empty (rf; [R & W]) \\ singlestep(co)", "Never");
+    assert_verdict_under(lost_update, "~empty R & W\nempty R \\ W\nempty ~M\nempty po",
+                         "Sometimes");
+    assert_verdict_under(lost_update, "~empty rmw\n~empty RMW \\ W\nempty R & W", "Sometimes");
+
+    const char *swaps =
+        "RISCV swaps\n{ 0:x5=x; 0:x9=y; 1:x5=y; 1:x9=x; 0:x7=1; 1:x7=1; }\n"
+        "P0 | P1;\namoswap.w x6,x7,(x5) | amoswap.w x6,x7,(x5);\n"
+        "fence r,r | fence r,r;\nlw x8,0(x9) | lw x8,0(x9);\nexists (0:x8=0 /\\ 1:x8=0)";
+    assert_verdict_under(swaps, "acyclic [R]; fencerel(Fence.r.r) | rmw | rf | co | fr", "Never");
+    assert_verdict_under(swaps, "acyclic [R]; fencerel(Fence.r.r) | amo | rf | co | fr",
+                         "Sometimes");
+}
+
+static void dartagnans_names_for_tags_work_outside_try(void **state)
+{
+    const char *fenced = "X86 SB\n{}\nP0 | P1;\nMOV [x],$1 | MOV [y],$1;\nMFENCE | MFENCE;\n"
+                         "MOV EAX,[y] | MOV EAX,[x];\nexists (0:EAX=0 /\\ 1:EAX=0)";
+    assert_verdict_under(fenced, "acyclic po; [mfence]; po | fre", "Never");
+    assert_verdict_under(fenced, "acyclic po; [try mfence with {}]; po | fre", "Sometimes");
+}
+
+TEST_SUITE(cat, cmocka_unit_test(a_check_after_when_is_an_axiom),
+           cmocka_unit_test(includes_are_found_beside_the_file_then_by_folder_then_built_in),
+           cmocka_unit_test(an_update_is_one_event_for_models_that_presume_so),
+           cmocka_unit_test(dartagnans_names_for_tags_work_outside_try),
+           cmocka_unit_test(operators_bind_as_in_herd),
            cmocka_unit_test(titles_and_comments_are_optional),
            cmocka_unit_test(functions_and_procedures_are_expanded),
            cmocka_unit_test(try_and_variants_choose_a_branch),

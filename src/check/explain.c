@@ -230,6 +230,18 @@ static void explain_axiom(Explainer *explainer, unsigned index)
     g_array_set_size(explainer->cycles, 0);
 }
 
+static void find_reasons(Explainer *explainer)
+{
+    unsigned count = explainer->explanation->model->axiom_count;
+    for (unsigned index = 0; index < count; index++)
+        explainer->is_kept[index] = true;
+    drop_needless_axioms(explainer);
+    for (unsigned index = 0; index < count; index++) {
+        if (explainer->is_kept[index])
+            explain_axiom(explainer, index);
+    }
+}
+
 Explanation *explain(const Outcomes *outcomes, const unsigned *choices, const CheckOptions *options,
                      GError **error)
 {
@@ -259,12 +271,13 @@ Explanation *explain(const Outcomes *outcomes, const unsigned *choices, const Ch
         .cycles = cycles,
     };
     explainer.short_goal = term_and(graph->terms, explainer.query.goal, nothing_repeats(graph));
-    for (unsigned index = 0; index < model->axiom_count; index++)
-        explainer.is_kept[index] = true;
-    drop_needless_axioms(&explainer);
-    for (unsigned index = 0; index < model->axiom_count; index++) {
-        if (explainer.is_kept[index])
-            explain_axiom(&explainer, index);
+    bool met_value_cycle = false;
+    explainer.query.met_value_cycle = &met_value_cycle;
+    find_reasons(&explainer);
+    /* The outcome may take a value out of thin air, which is then what an axiom forbids. */
+    if (explanation->reasons->len == 0 && met_value_cycle) {
+        explainer.query.admits_value_cycles = true;
+        find_reasons(&explainer);
     }
     if (explainer.status == SEARCH_TIMED_OUT)
         explanation->status = EXPLANATION_TIMED_OUT;

@@ -78,6 +78,8 @@ Illustrator *illustrator_new(const IllustratorOptions *options, CheckOptions *ch
         return NULL;
     if (options->page && !output_check(options->page, error))
         return NULL;
+    if (options->folder || options->page)
+        interrupt_guard();
     if (options->draws_each_state || options->page)
         check->witnesses = WITNESSES_OF_STATES;
     else if (options->folder || options->explains)
@@ -238,6 +240,7 @@ static bool write_album(const Illustrator *illustrator, const Album *album, GStr
     bool is_written = true;
     g_string_append(mention, album->is_in_json ? ",\"pictures\":[" : "");
     for (unsigned index = 0; is_written && index < album->contents->len; index++) {
+        g_autoptr(GMutexLocker) whole_file = interrupt_defer();
         GBytes *contents = album->contents->pdata[index];
         g_autofree char *path = output_folder_write(
             illustrator->folder, stem, album->suffixes->pdata[index],

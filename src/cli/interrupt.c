@@ -48,6 +48,11 @@ void interrupt_guard(void)
         pthread_sigmask(SIG_UNBLOCK, &watched, NULL);
 }
 
+GMutexLocker *interrupt_defer(void)
+{
+    return g_mutex_locker_new(&replacing);
+}
+
 static bool cannot_write(const char *path, int code, GError **error)
 {
     return fail_in(error, ERROR_INPUT, path, "cannot write it: %s", g_strerror(code));
@@ -77,7 +82,7 @@ bool output_replace(const char *path, const void *bytes, size_t length, GError *
         return write_through(path, bytes, length, error);
     g_autofree char *resolved = realpath(path, NULL);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&replacing);
+    g_autoptr(GMutexLocker) locker = interrupt_defer();
     return g_file_set_contents_full(resolved ? resolved : path, bytes, (gssize)length,
                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
            fail_in(error, ERROR_INPUT, path, "cannot write it: %s", cause->message);

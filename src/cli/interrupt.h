@@ -6,6 +6,8 @@
 /* Call before any thread is started. From then on a signal that would end the program first stops
  * the tools that it runs, and waits for a file that is being replaced. */
 void interrupt_guard(void);
+/* Such a signal also waits until this is freed. */
+GMutexLocker *interrupt_defer(void);
 
 /* Whether output_replace can be expected to work, so that a long run fails at its start. */
 bool output_check(const char *path, GError **error);

@@ -102,6 +102,8 @@ static ExitStatus run_request(const SweepRequest *request)
     g_autoptr(GError) error = NULL;
     if (request->page && !output_check(request->page, &error))
         return cli_report_error(error);
+    if (request->page)
+        interrupt_guard();
     g_autoptr(Test) test = test_read(request->path, &common->ir, &error);
     g_autoptr(Sweep) sweep =
         test ? sweep_new(test, common->models, &request->options, &error) : NULL;

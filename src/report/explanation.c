@@ -125,8 +125,10 @@ char *explanation_text(const Explanation *explanation)
     GString *text = g_string_new(NULL);
     unsigned count = explanation->reasons->len;
     if (count == 0 && explanation->status == EXPLANATION_COMPLETE) {
-        g_string_append(text, "No axiom is needed: whichever writes the reads take their values "
-                              "from, no run of the threads ends that way.\n");
+        g_string_append_printf(
+            text,
+            "No axiom is needed: whichever writes they read, the threads cannot end that way%s.\n",
+            explanation->graph->cut == TERM_FALSE ? "" : " within the unroll bound");
     } else if (count > 1) {
         g_string_append(text, "Different executions fail for different reasons.\n");
     }
