@@ -98,6 +98,8 @@ static void what_is_not_modelled_is_refused_by_name(void **state)
         {"bl f;", "the call of 'f'"},
     };
     assert_cases_in(alone, cases);
+    assert_check_says("PPC t\n{ ins_t x=NOP; }\nP0;\nnop;\n", NULL,
+                      "does not model instruction fetch");
 }
 
 TEST_SUITE(ppc, cmocka_unit_test(integer_instructions_compute_what_the_isa_says),

@@ -95,6 +95,16 @@ static void a_reader_needs_its_loads_in_order(void **state)
     }
 }
 
+static void a_narrow_store_leaves_the_rest_of_its_location(void **state)
+{
+    static const CodeCase cases[] = {
+        {"", "[x]=255;"},
+        {"int8_t x;", "[x]=-1;"},
+        {"int64_t x=256;", "[x]=511;"},
+    };
+    assert_cases_in("RISCV t\n{ CODE 0:a0=x; 0:a1=-1; }\nP0;\nsb a1,0(a0);\nlocations [x;]", cases);
+}
+
 static void a_description_may_leave_its_comment_open(void **state)
 {
     assert_verdict("RISCV t\n(* open\n{ 0:a0=1; }\nP0;\nnop; (* closed *)\nexists (0:a0=1)", NULL,
@@ -124,4 +134,5 @@ TEST_SUITE(riscv, cmocka_unit_test(integer_instructions_compute_what_the_isa_say
            cmocka_unit_test(a_float_must_be_boxed),
            cmocka_unit_test(a_reader_needs_its_loads_in_order),
            cmocka_unit_test(a_description_may_leave_its_comment_open),
+           cmocka_unit_test(a_narrow_store_leaves_the_rest_of_its_location),
            cmocka_unit_test(what_is_not_modelled_is_refused_by_name))

@@ -8,6 +8,18 @@ static bool is_float(const Observable *observable, unsigned width)
     return observable->format == FORMAT_FLOAT && (width == 16 || width == 32 || width == 64);
 }
 
+static Term with_untouched_bytes(TermPool *terms, const Observable *observable, Term value)
+{
+    unsigned width = term_width(terms, value);
+    unsigned whole = 8 * observable->least_bytes;
+    if (width >= whole || observable->format == FORMAT_FLOAT)
+        return value;
+    uint64_t initial = object_initial(physical_object(observable->object), observable->offset,
+                                      observable->least_bytes);
+    return term_binary(terms, OP_OR, term_resize(terms, value, whole, false),
+                       term_constant(terms, whole, initial & ~width_mask(width)));
+}
+
 static Term final_value(const Builder *builder, unsigned index)
 {
     Graph *graph = builder->graph;
@@ -18,7 +30,7 @@ static Term final_value(const Builder *builder, unsigned index)
     Location *location = &graph->locations[builder->observed_locations[index]];
     if (location->final_value == TERM_FALSE)
         location->final_value = term_variable(graph->terms, location->bytes * 8);
-    return location->final_value;
+    return with_untouched_bytes(graph->terms, observable, location->final_value);
 }
 
 static Term has_value(const Graph *graph, Term value, const Proposition *proposition)

@@ -18,6 +18,8 @@ typedef struct {
     /* ...or memory, at the width that the program accesses it. */
     const Object *object;
     unsigned offset;
+    /* If accesses are narrower than this, the bytes above them are observed too, as they began. */
+    unsigned least_bytes;
 
     ValueFormat format;
     /* Print an object's address as its name. */

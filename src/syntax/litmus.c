@@ -205,6 +205,16 @@ static bool resolve_register(void *context, Thread *thread, const char *name,
     return resolution->find_register(resolution->context, thread, name, observable);
 }
 
+/* To herd, a location without a type is an int. One that starts negative is left as wide as its
+ * accesses, because herd's narrow stores keep none of the old bits. */
+static unsigned observed_bytes(const Location *location)
+{
+    const Object *object = location->object;
+    if (location->has_type || object->bytes != SCALAR_BYTES)
+        return MIN(object->element_bytes, SCALAR_BYTES);
+    return (int64_t)object_initial(object, 0, SCALAR_BYTES) < 0 ? 0 : sizeof(int32_t);
+}
+
 static bool resolve_location(void *context, const char *name, Observable *observable)
 {
     Litmus *litmus = ((const Resolution *)context)->litmus;
@@ -214,6 +224,7 @@ static bool resolve_location(void *context, const char *name, Observable *observ
     if (!location)
         return false;
     observable->object = location->object;
+    observable->least_bytes = observed_bytes(location);
     if (location->has_type)
         observable->format = type_format(location->type);
     else if (location->starts_as_float)

@@ -10,4 +10,5 @@ sources += files(
   'scope_tree.c',
   'table.c',
   'value.c',
+  'variants.c',
 )

@@ -1,5 +1,7 @@
 #include "syntax/table.h"
 
+#include "syntax/variants.h"
+
 #include "syntax/asm_lexer.h"
 #include "syntax/scope_tree.h"
 
@@ -155,9 +157,13 @@ static Program *read_test(const TableDialect *dialect, Litmus *litmus)
 
 Program *table_read(const TableDialect *dialect, const Source *source, GError **error)
 {
+    if (dialect->has_system_variants && !variants_check(source, error))
+        return NULL;
     GError *failure = NULL;
     g_autoptr(Litmus) litmus = litmus_new(source, &dialect->litmus, &failure);
     Program *program = read_test(dialect, litmus);
+    if (dialect->has_system_variants)
+        variants_blame_notation(source, &failure);
     if (failure)
         g_propagate_error(error, failure);
     return program;

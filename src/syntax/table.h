@@ -17,6 +17,8 @@ typedef struct {
     /* How many low bits of a register the condition sees, as a signed number, unless the initial
      * state gives it a type. 0 for all. */
     unsigned untyped_register_bits;
+    /* Tests may ask for herd's system-level features, which are then refused by name. */
+    bool has_system_variants;
 
     /* Decodes one column, normally by setting up the decoder's state and calling asm_decode. The
      * thread's registers have their initial values already. `litmus_address` resolves an operand

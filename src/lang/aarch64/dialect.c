@@ -1,7 +1,6 @@
 /* dialect.c: herd's AArch64 litmus tests. */
 #include "lang/aarch64/aarch64.h"
 #include "lang/aarch64/decoder.h"
-#include "lang/aarch64/scope.h"
 #include "syntax/table.h"
 
 /* herd prints W1 as X1. */
@@ -36,14 +35,10 @@ static Program *read_test(const Source *source, GError **error)
         .assembly = &a64_syntax,
         .find_register = find_register,
         .untyped_register_bits = 32,
+        .has_system_variants = true,
         .decode_thread = decode_thread,
     };
-    if (!a64_check_variants(source, error))
-        return NULL;
-    Program *program = table_read(&table, source, error);
-    if (!program)
-        a64_blame_notation(source, error);
-    return program;
+    return table_read(&table, source, error);
 }
 
 const Dialect aarch64_dialect = {

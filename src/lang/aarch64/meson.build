@@ -8,6 +8,5 @@ sources += files(
   'library.c',
   'memory.c',
   'operands.c',
-  'scope.c',
   'target.c',
 )

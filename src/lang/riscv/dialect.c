@@ -25,6 +25,7 @@ static Program *read_test(const Source *source, GError **error)
         .assembly = &riscv_syntax,
         .find_register = find_register,
         .untyped_register_bits = 32,
+        .has_system_variants = true,
         .decode_thread = decode_thread,
     };
     return table_read(&table, source, error);

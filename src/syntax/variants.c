@@ -1,4 +1,4 @@
-#include "lang/aarch64/scope.h"
+#include "syntax/variants.h"
 
 #include <string.h>
 
@@ -39,7 +39,7 @@ static bool refuse(const Feature *feature, Position position, GError **error)
                    "this is out of scope: Fenceline does not model %s", feature->name);
 }
 
-bool a64_check_variants(const Source *test, GError **error)
+bool variants_check(const Source *test, GError **error)
 {
     /* To any other reader, the page table entry "pte_x" is one more location. */
     Position entry =
@@ -59,7 +59,7 @@ bool a64_check_variants(const Source *test, GError **error)
 }
 
 /* A diagnostic quotes the line at fault, so notation in a comment elsewhere gets no blame. */
-void a64_blame_notation(const Source *test, GError **error)
+void variants_blame_notation(const Source *test, GError **error)
 {
     const char *quoted = error && *error ? strchr((*error)->message, '\n') : NULL;
     for (size_t i = 0; quoted && i < G_N_ELEMENTS(features); i++) {
