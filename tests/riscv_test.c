@@ -100,6 +100,7 @@ static void a_narrow_store_leaves_the_rest_of_its_location(void **state)
     static const CodeCase cases[] = {
         {"", "[x]=255;"},
         {"int8_t x;", "[x]=-1;"},
+        {"int x=-256;", "[x]=-1;"},
         {"int64_t x=256;", "[x]=511;"},
     };
     assert_cases_in("RISCV t\n{ CODE 0:a0=x; 0:a1=-1; }\nP0;\nsb a1,0(a0);\nlocations [x;]", cases);

@@ -210,9 +210,12 @@ static bool resolve_register(void *context, Thread *thread, const char *name,
 static unsigned observed_bytes(const Location *location)
 {
     const Object *object = location->object;
-    if (location->has_type || object->bytes != SCALAR_BYTES)
-        return MIN(object->element_bytes, SCALAR_BYTES);
-    return (int64_t)object_initial(object, 0, SCALAR_BYTES) < 0 ? 0 : sizeof(int32_t);
+    if (location->has_type)
+        return MIN(type_bytes(location->type), object->element_bytes);
+    if (object->element_bytes != SCALAR_BYTES ||
+        (int64_t)object_initial(object, 0, SCALAR_BYTES) < 0)
+        return 0;
+    return sizeof(int32_t);
 }
 
 static bool resolve_location(void *context, const char *name, Observable *observable)
