@@ -4,7 +4,9 @@
 #include "lang/aarch64/aarch64.h"
 #include "lang/amdgpu/amdgpu.h"
 #include "lang/llvm/llvm.h"
+#include "lang/ppc/ppc.h"
 #include "lang/ptx/ptx.h"
+#include "lang/riscv/riscv.h"
 #include "lang/spirv/spirv.h"
 #include "lang/x86/x86.h"
 
@@ -23,7 +25,9 @@ static const Target *const targets[] = {
     &amdgpu_targets[GFX1200],
     &ir_target,
     &nvptx64_target,
-    &nvptx64_target,
+    &ppc64_target,
+    &ppc64le_target,
+    &riscv64_target,
     &spirv64_target,
     &x86_64_target,
     NULL,
