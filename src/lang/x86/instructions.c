@@ -51,7 +51,7 @@ static const X86Row rows[] = {
     {"dec", "d", x86_lift_step, UPDATES, OP_SUB},
     {"neg", "d", x86_lift_negate, UPDATES},
     {"not", "d", x86_lift_not, UPDATES},
-    {"imul", "d?si", x86_lift_multiply, X86_SIZED | X86_SIGNED},
+    {"imul", "d?s?i", x86_lift_multiply, X86_SIZED | X86_SIGNED},
     {"mul", "d", x86_lift_multiply, X86_SIZED},
     {"idiv", "d", x86_lift_divide, X86_SIZED | X86_SIGNED},
     {"div", "d", x86_lift_divide, X86_SIZED},
