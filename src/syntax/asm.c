@@ -8,8 +8,6 @@
 typedef struct {
     bool is_target;
     Label label;
-    /* The index of the first instruction emitted from here on. */
-    unsigned instruction;
 } Place;
 
 struct AsmDecoding {
@@ -67,49 +65,35 @@ static void emit_forbidden_end(const AsmCode *code, Thread *thread)
             "control runs past the end of the function";
 }
 
-/* Labels go in last, since a target such as ".-8" is known only once its place has been passed.
- * From the end backwards, an insertion moves no place that is still to come. */
-static void insert_labels(const Place *places, unsigned count, Thread *thread)
-{
-    GPtrArray *instructions = thread->instructions;
-    for (unsigned i = count; i-- > 0;) {
-        if (!places[i].is_target)
-            continue;
-        emit_label(thread, places[i].label);
-        void *label = g_ptr_array_steal_index(instructions, instructions->len - 1);
-        g_ptr_array_insert(instructions, (int)places[i].instruction, label);
-    }
-}
-
 bool asm_decode(const AsmCode *code, Thread *thread, StatementDecoder decode, void *context,
                 GError **error)
 {
     unsigned count = code->statements->len;
     g_autofree Place *places = g_new0(Place, count + 2);
+    /* Every place gets a label, since a target such as ".-8" is known only once it is passed. */
+    for (unsigned i = 0; i < count + 2; i++)
+        places[i].label = thread_new_label(thread);
     AsmDecoding decoding = {.code = code, .places = places};
     GError *failure = NULL;
     /* A decoder may also fail through a scanner of its own that shares the caller's error. */
     GError **sink = error ? error : &failure;
     for (; decoding.current < count && !*sink; decoding.current++) {
-        places[decoding.current].instruction = thread->instructions->len;
+        emit_label(thread, places[decoding.current].label);
         decode_statement(&decoding, thread, decode, context, sink);
     }
     if (*sink) {
         g_clear_error(&failure);
         return false;
     }
-    places[count].instruction = thread->instructions->len;
+    emit_label(thread, places[count].label);
     emit_forbidden_end(code, thread);
-    places[count + 1].instruction = thread->instructions->len;
-    insert_labels(places, count + 2, thread);
+    emit_label(thread, places[count + 1].label);
     return true;
 }
 
 static Label label_at(Statement *statement, unsigned index)
 {
     Place *place = &statement->decoding->places[index];
-    if (!place->is_target)
-        place->label = thread_new_label(statement->thread);
     place->is_target = true;
     return place->label;
 }
