@@ -92,21 +92,7 @@ static void inline_call(void *context, Statement *statement, const char *name,
         asm_unsupported(statement, "the arguments do not match the parameters of '%s'", name);
 }
 
-static bool has_weak_load_before_cas(const Thread *thread, unsigned entry)
-{
-    const Instr *load = NULL;
-    for (unsigned i = entry; i < thread->instructions->len; i++) {
-        const Instr *instr = g_ptr_array_index(thread->instructions, i);
-        if (instr->kind == INSTR_LOAD && tags_have(&instr->tags, "WEAK"))
-            load = instr;
-        if (load && instr->kind == INSTR_RMW && instr->condition &&
-            expr_equal(load->address, instr->address))
-            return true;
-    }
-    return false;
-}
-
-static void add_notes(const AsmFile *file, Call *call, const PtxRemarks *remarks, unsigned entry)
+static void add_notes(const AsmFile *file, Call *call, const PtxRemarks *remarks)
 {
     const char *target = asm_file_directive(file, ".target");
     const char *number = target ? strstr(target, "sm_") : NULL;
@@ -116,9 +102,6 @@ static void add_notes(const AsmFile *file, Call *call, const PtxRemarks *remarks
                   "the output is for sm_%u, but PTX's memory model covers sm_%d and later; it was "
                   "judged by that model all the same",
                   (unsigned)generation, FIRST_MODELLED_GENERATION);
-    if (has_weak_load_before_cas(call->thread, entry))
-        call_note(call, "a weak load makes the first guess for an atom.cas; it may race, which PTX "
-                        "allows, and the verdict takes that into account");
     if (remarks->flushes_subnormals)
         call_note(call, "atom.add.f32 was judged as IEEE addition, but on global memory it flushes "
                         "subnormal numbers to zero");
@@ -136,12 +119,11 @@ bool ptx_lift(const void *file, Call *call, GError **error)
         ptx_make_words(thread, &frame.parameters[i]);
     pass_arguments(call, &frame);
 
-    unsigned entry = thread->instructions->len;
     Lifter lifter = {file, call};
     if (!run_body(&lifter, code, &frame, error))
         return false;
     collect_results(call, &frame);
     call->starts_thread = call->ends_thread = frame.is_kernel;
-    add_notes(file, call, &lifter.remarks, entry);
+    add_notes(file, call, &lifter.remarks);
     return true;
 }
