@@ -1,5 +1,9 @@
 #include "program/rmw.h"
 
+#include "program/arithmetic.h"
+
+#include <math.h>
+
 static const char *const names[RMW_OPERATION_COUNT] = {
     "xchg",     "add",  "sub",  "and",  "nand",      "or",        "xor",
     "max",      "min",  "umax", "umin", "uinc_wrap", "udec_wrap", "usub_cond",
@@ -52,7 +56,7 @@ static const Expr *ignoring_nan(bool is_maximum, const Expr *old, const Expr *op
 static const Expr *keeping_nan(bool is_maximum, const Expr *old, const Expr *operand)
 {
     const Expr *either_is_nan = expr_binary(OP_OR, expr_is_nan(old), expr_is_nan(operand));
-    return expr_select(either_is_nan, expr_binary(OP_FADD, old, operand),
+    return expr_select(either_is_nan, expr_constant_like(old, float_to_bits(NAN, old->width)),
                        float_extreme(is_maximum, old, operand));
 }
 
