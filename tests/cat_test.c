@@ -263,6 +263,13 @@ static void an_update_is_one_event_for_models_that_presume_so(void **state)
                          "Sometimes");
 }
 
+static void x_is_as_in_herd_for_a_risc_v_model_that_names_ex(void **state)
+{
+    const char *test = "RISCV lr\n{ 0:x5=x; }\nP0;\nlr.w x6,0(x5);\nexists (0:x6=0)";
+    assert_verdict_under(test, "empty X | Acq \\ EX", "Always");
+    assert_verdict_under(test, "empty X | Acq", "Never");
+}
+
 static void dartagnans_names_for_tags_work_outside_try(void **state)
 {
     const char *fenced = "X86 SB\n{}\nP0 | P1;\nMOV [x],$1 | MOV [y],$1;\nMFENCE | MFENCE;\n"
@@ -274,6 +281,7 @@ static void dartagnans_names_for_tags_work_outside_try(void **state)
 TEST_SUITE(cat, cmocka_unit_test(a_check_after_when_is_an_axiom),
            cmocka_unit_test(includes_are_found_beside_the_file_then_by_folder_then_built_in),
            cmocka_unit_test(an_update_is_one_event_for_models_that_presume_so),
+           cmocka_unit_test(x_is_as_in_herd_for_a_risc_v_model_that_names_ex),
            cmocka_unit_test(dartagnans_names_for_tags_work_outside_try),
            cmocka_unit_test(operators_bind_as_in_herd),
            cmocka_unit_test(titles_and_comments_are_optional),

@@ -254,8 +254,9 @@ static void run_statements(Elaborator *elaborator, Frame *frame, const Statement
     }
 }
 
+/* `fusion` is NULL, or else what a first reading found out. */
 static Model *elaborate(const Source *source, const Vocabulary *vocabulary,
-                        const ModelOptions *options, bool fuses_updates, Arena *arena,
+                        const ModelOptions *options, const Awareness *fusion, Arena *arena,
                         GError **error)
 {
     g_autoptr(Arena) scratch = arena_new();
@@ -268,11 +269,12 @@ static Model *elaborate(const Source *source, const Vocabulary *vocabulary,
         .vocabulary = vocabulary,
         .options = options,
         .error = error,
-        .fuses_updates = fuses_updates,
+        .fuses_updates = fusion != NULL,
+        .takes_x_for_amo = fusion && fusion->names_ex && vocabulary_has_tag(vocabulary, "AMO"),
         .sources = sources,
         .running_files = running,
     };
-    if (fuses_updates)
+    if (fusion)
         dag->events = fusion_view(dag, dag->events);
     Frame frame = {0};
     run_file(&elaborator, &frame, cat_open_standard_library(), (Position){0});
@@ -281,8 +283,8 @@ static Model *elaborate(const Source *source, const Vocabulary *vocabulary,
     if (*error)
         return NULL;
     /* Read any other way, such a model would give wrong answers and no sign of it. */
-    if (!fuses_updates && fusion_is_presumed(dag, vocabulary, elaborator.awareness))
-        return elaborate(source, vocabulary, options, true, arena, error);
+    if (!fusion && fusion_is_presumed(dag, vocabulary, elaborator.awareness))
+        return elaborate(source, vocabulary, options, &elaborator.awareness, arena, error);
     return dag_finish(dag, arena, error);
 }
 
@@ -290,5 +292,6 @@ Model *cat_elaborate(const Source *source, const Vocabulary *vocabulary,
                      const ModelOptions *options, Arena *arena, GError **error)
 {
     bool fuses_updates = g_strv_contains(options->variants, FUSION_VARIANT);
-    return elaborate(source, vocabulary, options, fuses_updates, arena, error);
+    return elaborate(source, vocabulary, options, fuses_updates ? &(Awareness){0} : NULL, arena,
+                     error);
 }

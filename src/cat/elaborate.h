@@ -75,6 +75,7 @@ struct Elaborator {
     bool has_failed;
     /* See fusion.h. */
     bool fuses_updates;
+    bool takes_x_for_amo;
     Awareness awareness;
     /* The first name used that only herd can give a value, or NULL. */
     const char *obstacle;

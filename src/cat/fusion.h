@@ -11,10 +11,12 @@
 
 /* What a primitive or a tag means under fusion. */
 const Node *fusion_view(Dag *dag, const Node *leaf);
-/* The names by which a model showed that it knows an update to be two events. */
+/* The names whose use shows what a model takes an update to be. */
 typedef struct {
     bool names_rmw;
     bool names_amo;
+    /* herd's X then holds the AMOs of RISC-V only, whereas Dartagnan's holds the exclusives. */
+    bool names_ex;
 } Awareness;
 
 /* Whether a model that was read without fusion was written for it. */

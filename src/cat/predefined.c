@@ -113,6 +113,8 @@ Value predefined_find(Elaborator *elaborator, const Environment *environment, co
     Primitive primitive = PRIMITIVE_ALL;
     if (primitive_from_name(name->text, &primitive))
         return view(elaborator, dag_primitive(elaborator->dag, primitive));
+    if (elaborator->takes_x_for_amo && g_str_equal(name->text, "X"))
+        return view(elaborator, dag_tag(elaborator->dag, "AMO"));
     if (vocabulary_has_tag(elaborator->vocabulary, name->text))
         return view(elaborator, dag_tag(elaborator->dag, name->text));
     for (size_t index = 0; index < G_N_ELEMENTS(builtins); index++) {

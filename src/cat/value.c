@@ -82,6 +82,7 @@ Value environment_find(Elaborator *elaborator, const Environment *environment, c
 {
     elaborator->awareness.names_rmw |= g_str_equal(name->text, "rmw");
     elaborator->awareness.names_amo |= g_str_equal(name->text, "amo");
+    elaborator->awareness.names_ex |= g_str_equal(name->text, "EX");
     guint hash = g_str_hash(name->text);
     for (const Environment *binding = environment; binding; binding = binding->previous) {
         elaborator->work++;
