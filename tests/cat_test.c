@@ -278,7 +278,26 @@ static void dartagnans_names_for_tags_work_outside_try(void **state)
     assert_verdict_under(fenced, "acyclic po; [try mfence with {}]; po | fre", "Sometimes");
 }
 
-TEST_SUITE(cat, cmocka_unit_test(a_check_after_when_is_an_axiom),
+static void differences_are_in_states_and_races_and_a_mistake_is_said_once(void **state)
+{
+    const char *tests = "litmus/c/MP+race.litmus litmus/c/SB+sc.litmus";
+    g_autoptr(Run) run =
+        run_fenceline(NULL, "check --differences -m c11 -m rc11 -m sc %s absent", tests);
+    assert_contains(run->out, "Test MP+race");
+    assert_lacks(run->out, "SB+sc");
+    assert_contains(run->out, "differ on 1 of 2 tests; 1 more could not be compared.");
+    g_autoptr(Run) same =
+        run_fenceline(NULL, "check --differences --json -m c11 -m rc11 %s", tests);
+    assert_string_equal(same->out, "");
+    g_autoptr(Run) alone = run_fenceline(NULL, "check --differences %s", tests);
+    assert_int_equal(alone->status, 2);
+    g_autoptr(Run) broken = run_fenceline(NULL, "check -m models/lib/c-common.cat %s", tests);
+    assert_contains(broken->err, "error:");
+    assert_ptr_equal(strstr(broken->err, "error:"), g_strrstr(broken->err, "error:"));
+}
+
+TEST_SUITE(cat, cmocka_unit_test(differences_are_in_states_and_races_and_a_mistake_is_said_once),
+           cmocka_unit_test(a_check_after_when_is_an_axiom),
            cmocka_unit_test(includes_are_found_beside_the_file_then_by_folder_then_built_in),
            cmocka_unit_test(an_update_is_one_event_for_models_that_presume_so),
            cmocka_unit_test(x_is_as_in_herd_for_a_risc_v_model_that_names_ex),

@@ -36,6 +36,13 @@ const char *model_builtin_text(const char *name)
     return file ? file->text : NULL;
 }
 
+const char *model_include_text(const char *name)
+{
+    const EmbeddedFile *file =
+        find_embedded("lib/", name, g_str_has_suffix(name, ".cat") ? "" : ".cat");
+    return file ? file->text : NULL;
+}
+
 Source *cat_open_standard_library(void)
 {
     return open_embedded(find_embedded("lib/", "stdlib", ".cat"));

@@ -122,3 +122,5 @@ const char *const *model_builtin_names(void);
 char *model_builtin_description(const char *name);
 /* The text of a built-in model, or NULL. */
 const char *model_builtin_text(const char *name);
+/* The text of a built-in file that models include, named with or without ".cat"; or NULL. */
+const char *model_include_text(const char *name);

@@ -321,6 +321,20 @@ Observation outcomes_observation(const Outcomes *outcomes)
     return outcomes->can_violate ? OBSERVED_SOMETIMES : OBSERVED_ALWAYS;
 }
 
+bool outcomes_agree(const Outcomes *one, const Outcomes *other)
+{
+    if (one->status == OUTCOMES_TIMED_OUT || other->status == OUTCOMES_TIMED_OUT ||
+        one->has_race != other->has_race || one->can_satisfy != other->can_satisfy ||
+        one->can_violate != other->can_violate ||
+        (one->states && one->states->len != other->states->len))
+        return false;
+    for (unsigned i = 0; one->states && i < one->states->len; i++) {
+        if (state_compare(one->graph->program, one->states->pdata[i], other->states->pdata[i]) != 0)
+            return false;
+    }
+    return true;
+}
+
 bool outcomes_ok(const Outcomes *outcomes)
 {
     Quantifier quantifier = outcomes->graph->program->quantifier;

@@ -90,6 +90,8 @@ Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError
 int state_compare(const Program *program, const State *one, const State *other);
 
 Observation outcomes_observation(const Outcomes *outcomes);
+/* Whether two models are known to give one program the same states, observation and race. */
+bool outcomes_agree(const Outcomes *one, const Outcomes *other);
 /* herd's Ok or No. */
 bool outcomes_ok(const Outcomes *outcomes);
 /* "complete", "bounded" or "timeout". */

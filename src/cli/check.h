@@ -10,6 +10,8 @@ typedef struct {
     const char *const *models;
     /* Run each test under the models that its `expect` directives name. */
     bool follows_expectations;
+    /* Report only the tests on which the models disagree. */
+    bool shows_only_differences;
     CheckOptions options;
     Illustrator *illustrator;
 } CheckRequest;

@@ -5,12 +5,15 @@ static ExitStatus run_check(char **arguments)
     g_auto(GStrv) models = NULL;
     gboolean verdict_only = false;
     gboolean follows_expectations = false;
+    gboolean shows_only_differences = false;
     g_auto(IllustratorOptions) illustrations = {0};
     const GOptionEntry entries[] = {
         {"model", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &models,
          "A built-in model or a .cat file; repeat it for a table", "MODEL"},
         {"expected", 0, 0, G_OPTION_ARG_NONE, &follows_expectations,
          "Run each test under every model that its expect lines name", NULL},
+        {"differences", 0, 0, G_OPTION_ARG_NONE, &shows_only_differences,
+         "Report only the tests on which the models differ", NULL},
         {"verdict", 0, 0, G_OPTION_ARG_NONE, &verdict_only,
          "Decide the condition and the race, and list no states", NULL},
         {"explain", 0, 0, G_OPTION_ARG_NONE, &illustrations.explains,
@@ -30,6 +33,8 @@ static ExitStatus run_check(char **arguments)
         return EXIT_BAD_INPUT;
     if (!common.operands)
         return cli_usage_error("check needs a file, a folder, an @list, or - for standard input");
+    if (shows_only_differences && !(models && models[1]))
+        return cli_usage_error("--differences compares models, so give -m at least twice");
     g_autoptr(GError) error = NULL;
     for (char **model = models; model && *model; model++) {
         if (!model_library_family(common.models, *model, &error))
@@ -39,6 +44,7 @@ static ExitStatus run_check(char **arguments)
         .common = &common,
         .models = (const char *const *)models,
         .follows_expectations = follows_expectations,
+        .shows_only_differences = shows_only_differences,
         .options = {common.engine, common.unroll, common.timeout_seconds, verdict_only},
     };
     g_autoptr(Illustrator) illustrator = illustrator_new(&illustrations, &request.options, &error);

@@ -14,6 +14,10 @@ typedef struct {
     size_t count;
     Progress progress;
     ExitStatus status;
+    size_t compared;
+    size_t differing;
+    /* A mistake in a model comes up again for every test, and once is enough. */
+    GString *last_diagnostics;
 } Run;
 
 /* All that one input has to say. */
@@ -24,6 +28,9 @@ typedef struct {
     GString *diagnostics;
     Portfolio *portfolio;
     ExitStatus status;
+    /* For --differences: every model gave an answer; they are not known to agree. */
+    bool is_compared;
+    bool differs;
 } Answer;
 
 ExitStatus check_append_warning(GString *out, const char *path, const char *model,
@@ -83,8 +90,7 @@ static void illustrate(Answer *answer, const Outcomes *outcomes, bool is_one_of_
         json_object_set(extra, "explanation", portfolio_json(answer->portfolio));
 }
 
-static Outcomes *check_under(Answer *answer, const Test *test, const char *model,
-                             bool is_one_of_many)
+static Outcomes *check_under(Answer *answer, const Test *test, const char *model)
 {
     const CommonOptions *common = answer->request->common;
     g_autoptr(GError) error = NULL;
@@ -96,28 +102,57 @@ static Outcomes *check_under(Answer *answer, const Test *test, const char *model
     answer->status =
         exit_status_worst(answer->status, check_append_warning(answer->diagnostics, answer->path,
                                                                model, outcomes->status, common));
-    json_auto_t *extra = json_object();
-    if (!test_meets_expectations(test, outcomes, &error)) {
+    if (!test_meets_expectations(test, outcomes, &error))
         add_diagnostic(answer, error, EXIT_FINDING);
-        g_autofree char *message = error_summary(error);
+    return outcomes;
+}
+
+static void report_one(Answer *answer, const Test *test, const Outcomes *outcomes,
+                       bool is_one_of_many)
+{
+    json_auto_t *extra = json_object();
+    g_autoptr(GError) unmet = NULL;
+    if (!test_meets_expectations(test, outcomes, &unmet)) {
+        g_autofree char *message = error_summary(unmet);
         json_set_text(extra, "unmet", message);
     }
     illustrate(answer, outcomes, is_one_of_many, extra);
-    if (common->json) {
+    if (answer->request->common->json) {
         check_append_json(answer->output, answer->path, outcomes, extra);
         portfolio_mark_json_line(answer->portfolio, answer->output);
     }
-    return outcomes;
+}
+
+static void compare(Answer *answer, const GPtrArray *results)
+{
+    answer->is_compared = true;
+    for (unsigned i = 0; i < results->len; i++) {
+        const Outcomes *outcomes = results->pdata[i];
+        answer->is_compared &= outcomes->status != OUTCOMES_TIMED_OUT;
+        answer->differs |= !outcomes_agree(results->pdata[0], outcomes);
+    }
 }
 
 static void check_test(Answer *answer, const Test *test)
 {
+    bool shows_only_differences = answer->request->shows_only_differences;
     g_autoptr(GPtrArray) models = models_for(answer->request, test);
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)outcomes_free);
     for (unsigned i = 0; i < models->len; i++) {
-        Outcomes *outcomes = check_under(answer, test, models->pdata[i], models->len > 1);
+        Outcomes *outcomes = check_under(answer, test, models->pdata[i]);
         if (outcomes)
             g_ptr_array_add(results, outcomes);
+        /* So that the lines of failures and of results keep the order of the models. */
+        if (outcomes && !shows_only_differences)
+            report_one(answer, test, outcomes, models->len > 1);
+    }
+    if (shows_only_differences) {
+        if (results->len == models->len)
+            compare(answer, results);
+        if (!answer->differs)
+            return;
+        for (unsigned i = 0; i < results->len; i++)
+            report_one(answer, test, results->pdata[i], true);
     }
     if (answer->request->common->json || results->len == 0)
         return;
@@ -155,7 +190,11 @@ static void print_answer(size_t index, void *result, void *context)
         add_diagnostic(answer, error, EXIT_BAD_INPUT);
     progress_hide(&run->progress);
     cli_print(answer->output->str);
-    fputs(answer->diagnostics->str, stderr);
+    if (!g_string_equal(answer->diagnostics, run->last_diagnostics))
+        fputs(answer->diagnostics->str, stderr);
+    g_string_assign(run->last_diagnostics, answer->diagnostics->str);
+    run->compared += answer->is_compared;
+    run->differing += answer->is_compared && answer->differs;
     run->status = exit_status_worst(run->status, answer->status);
     g_string_free(answer->output, TRUE);
     g_string_free(answer->diagnostics, TRUE);
@@ -163,13 +202,28 @@ static void print_answer(size_t index, void *result, void *context)
         progress_show(&run->progress, "checking", index + 1, run->count);
 }
 
+static void print_tally(const Run *run)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "The models differ on %zu of %zu tests", run->differing, run->compared);
+    if (run->compared < run->count)
+        g_string_append_printf(line, "; %zu more could not be compared",
+                               run->count - run->compared);
+    g_string_append(line, ".\n");
+    cli_print(line->str);
+}
+
 ExitStatus check_run(const CheckRequest *request)
 {
     g_autoptr(GArray) inputs = inputs_expand((const char *const *)request->common->operands);
     size_t begin = 0, end = 0;
     cli_shard_range(request->common, inputs->len, &begin, &end);
-    Run run = {request, &g_array_index(inputs, Input, begin), end - begin, progress_new()};
+    g_autoptr(GString) last_diagnostics = g_string_new(NULL);
+    Run run = {request, &g_array_index(inputs, Input, begin), end - begin, progress_new(),
+               .last_diagnostics = last_diagnostics};
     parallel_in_order(run.count, request->common->jobs, answer_input, print_answer, &run);
+    if (request->shows_only_differences && !request->common->json)
+        print_tally(&run);
     g_autoptr(GError) error = NULL;
     return illustrator_finish(request->illustrator, &error) ? run.status : cli_report_error(error);
 }

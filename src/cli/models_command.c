@@ -31,8 +31,10 @@ static char *describe(const char *model, bool as_json)
 
 static ExitStatus print_source(const char *model)
 {
-    if (model_builtin_text(model)) {
-        cli_print(model_builtin_text(model));
+    const char *text =
+        model_builtin_text(model) ? model_builtin_text(model) : model_include_text(model);
+    if (text) {
+        cli_print(text);
         return EXIT_DECIDED;
     }
     g_autofree char *hint = suggest_nearest(model, model_builtin_names());
@@ -61,6 +63,7 @@ const Command models_command = {
     .operands = "[MODEL]",
     .summary = "List the built-in models, or print one's cat text",
     .examples = "  fenceline models\n"
-                "  fenceline models rc11 > mine.cat\n",
+                "  fenceline models rc11 > mine.cat\n"
+                "  fenceline models c-common.cat > c-common.cat\n",
     .run = run_models,
 };
