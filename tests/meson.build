@@ -14,6 +14,7 @@ test_sources = files(
   'explain_test.c',
   'main.c',
   'picture_test.c',
+  'nvptx_test.c',
   'opencl_test.c',
   'ppc_test.c',
   'ptx_test.c',

@@ -34,7 +34,8 @@ static char *judge(const char *source, const char *declarations, const char *bod
                                               prelude, declarations, body);
     scratch_write(scratch, "f.ll", module);
     scratch_write(scratch, "f.spvasm", output);
-    g_autoptr(Run) run = run_fenceline(scratch->path, "gate --json -j1 --lowered f.spvasm f.ll");
+    g_autoptr(Run) run =
+        run_fenceline(scratch->path, "gate --json -j1 --max-threads 2 --lowered f.spvasm f.ll");
     return g_strconcat(run->out, run->err, NULL);
 }
 

@@ -14,8 +14,14 @@ __device__ int mutex, count;
 
 __device__ void lock(int *mutex)
 {
+#ifdef COMPARE
+    int seen = 0;
+    while (!__scoped_atomic_compare_exchange_n(mutex, &seen, 1, false, TAKE, __ATOMIC_RELAXED, SCOPE))
+        seen = 0;
+#else
     while (__scoped_atomic_exchange_n(mutex, 1, TAKE, SCOPE))
         ;
+#endif
 }
 
 __device__ void unlock(int *mutex)

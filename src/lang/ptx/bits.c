@@ -92,6 +92,7 @@ void ptx_lift_convert_address(Instruction *instruction)
         ptx_unsupported_form(instruction);
     const Expr *destination = ptx_read_destination(instruction);
     const Expr *address = ptx_read_source(instruction, type);
+    instruction->decoder->remarks->narrows_pointer |= is_from_generic;
     instruction->pointer_space = (is_from_generic ? space : SPACE_GENERIC) + 1;
     ptx_write(instruction, destination, address, type);
 }

@@ -78,6 +78,8 @@ typedef struct {
     /* An atom.add.f32 may reach global memory, where it flushes subnormal numbers to zero. It is
      * decoded as IEEE addition. */
     bool flushes_subnormals;
+    /* A cvta.to takes a generic pointer to point into one space, and is trusted. */
+    bool narrows_pointer;
 } PtxRemarks;
 
 /* Registers that ".reg" declares start with any value. */

@@ -102,6 +102,10 @@ static void add_notes(const AsmFile *file, Call *call, const PtxRemarks *remarks
                   "the output is for sm_%u, but PTX's memory model covers sm_%d and later; it was "
                   "judged by that model all the same",
                   (unsigned)generation, FIRST_MODELLED_GENERATION);
+    /* A kernel's pointers come from the host, and so point to global memory. */
+    if (remarks->narrows_pointer && !call->starts_thread)
+        call_note(call, "cvta.to converts a generic pointer to one state space; the verdict holds "
+                        "only for callers that pass a pointer into that space");
     if (remarks->flushes_subnormals)
         call_note(call, "atom.add.f32 was judged as IEEE addition, but on global memory it flushes "
                         "subnormal numbers to zero");
