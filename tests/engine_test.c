@@ -138,6 +138,7 @@ typedef struct {
     unsigned with_many_states;
     unsigned with_race;
     unsigned without_race;
+    unsigned with_twins;
 } Variety;
 
 static void compare_engines(const char *text, ModelLibrary *library, const char *model,
@@ -164,6 +165,7 @@ static void compare_engines(const char *text, ModelLibrary *library, const char 
                      g_hash_table_size(states), search.has_race, text, model_text,
                      outcomes_summary(outcomes));
         variety->with_many_states += outcomes->states->len > 2;
+        variety->with_twins += outcomes->graph->twin[1] == 0;
         variety->with_race += outcomes->has_race;
         variety->without_race += !outcomes->has_race && outcomes->states->len > 0;
     }
@@ -183,11 +185,13 @@ static void engines_match_brute_force_on_random_programs(void **state)
     unsigned rounds = property_rounds(90);
     Variety variety = {0};
     for (unsigned round = 0; round < rounds; round++) {
-        RandomProgram program = random_program(random, 4 + round % 4);
+        RandomProgram program =
+            round % 5 == 4 ? random_twins(random) : random_program(random, 4 + round % 4);
         g_autofree char *text = random_program_text(&program);
         const char *model = models[round % G_N_ELEMENTS(models)];
         compare_engines(text, shared_models(), model, model, &variety);
     }
+    assert_true(variety.with_twins > 0);
     assert_varied(&variety, rounds);
 }
 
@@ -207,6 +211,26 @@ static void engines_match_brute_force_on_random_models(void **state)
     assert_varied(&variety, rounds);
 }
 
+/* Hard enough that the direct engine stalls, and Z3 takes turns with it. */
+static void a_contended_lock_keeps_its_count_and_a_weakened_one_races(void **state)
+{
+    for (unsigned is_weakened = 0; is_weakened < 2; is_weakened++) {
+        g_autoptr(GString) text = g_string_new("C ticket\n{}\n");
+        for (unsigned thread = 0; thread < 4; thread++)
+            g_string_append_printf(
+                text,
+                "P%u(atomic_int *next, atomic_int *served, int *count) {\n"
+                "  int ticket = atomic_fetch_add_explicit(next, 1, memory_order_relaxed);\n"
+                "  while (atomic_load_explicit(served, memory_order_acquire) != ticket) {}\n"
+                "  *count += 1;\n"
+                "  atomic_store_explicit(served, ticket + 1, memory_order_%s);\n}\n",
+                thread, is_weakened ? "relaxed" : "release");
+        g_string_append(text, "forall (count=4)\n");
+        assert_verdict(text->str, "rc11",
+                       is_weakened ? "Sometimes race bounded" : "Always bounded");
+    }
+}
+
 static const char copy_cycle[] = "C copies\n{}\n"
                                  "P0(atomic_int *x, atomic_int *y) {\n"
                                  "  atomic_store_explicit(y, atomic_load_explicit(x, "
@@ -224,4 +248,5 @@ static void a_value_out_of_thin_air_is_found_where_the_model_allows_it(void **st
 
 TEST_SUITE(engine, cmocka_unit_test(engines_match_brute_force_on_random_programs),
            cmocka_unit_test(engines_match_brute_force_on_random_models),
+           cmocka_unit_test(a_contended_lock_keeps_its_count_and_a_weakened_one_races),
            cmocka_unit_test(a_value_out_of_thin_air_is_found_where_the_model_allows_it))

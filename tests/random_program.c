@@ -73,6 +73,21 @@ RandomProgram random_program(GRand *random, unsigned operations)
     return program;
 }
 
+RandomProgram random_twins(GRand *random)
+{
+    RandomProgram program = random_program(random, 6);
+    unsigned length = program.count / program.threads;
+    for (unsigned i = length; i < program.count; i++) {
+        RandomOperation *operation = &program.operations[i];
+        *operation = program.operations[i - length];
+        operation->thread++;
+        operation->copies += operation->copies == NO_OPERATION ? 0 : (int)length;
+        operation->waits_for += operation->waits_for == NO_OPERATION ? 0 : (int)length;
+    }
+    program.hides_registers = true;
+    return program;
+}
+
 static void append_operation(GString *text, const RandomOperation *operation, unsigned index)
 {
     const SiteOption *option = &operation->option;
@@ -112,7 +127,7 @@ char *random_program_text(const RandomProgram *program)
     GString *text = g_string_new("; litmus: random\n; locations [x; y;]\n");
     g_string_append_printf(text, "; scopes: %s\n; exists (true", program->scopes);
     for (unsigned i = 0; i < program->count; i++) {
-        if (reads(&program->operations[i]))
+        if (reads(&program->operations[i]) && !program->hides_registers)
             g_string_append_printf(text, " /\\ %u:r%u=%u", program->operations[i].thread, i,
                                    program->asked[i]);
     }

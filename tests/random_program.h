@@ -25,11 +25,14 @@ typedef struct {
     unsigned count;
     unsigned threads;
     const char *scopes;
+    bool hides_registers;
     /* What the condition asks of each operation that reads. */
     unsigned asked[RANDOM_MOST_OPERATIONS];
 } RandomProgram;
 
 RandomProgram random_program(GRand *random, unsigned operations);
+/* Two or three threads with the same code, and the condition on memory alone. */
+RandomProgram random_twins(GRand *random);
 /* The caller frees each of these. */
 char *random_program_text(const RandomProgram *program);
 /* It has closures and recursion under differences, negated checks and flags, and it may read

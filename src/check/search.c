@@ -3,10 +3,10 @@
 #include "eval/direct.h"
 #include "smt/engine.h"
 
-/* The direct engine hands over to Z3 once it has found nothing for about as long as Z3 takes to
- * start. The measure is steps, so the choice is the same on every machine; a step's cost grows
+/* The direct engine has stalled once it has found nothing for about as long as Z3 takes to start.
+ * The measure is steps, so on any machine an easy test gets the same witnesses; a step's cost grows
  * with the number of events. */
-enum { PATIENCE_IN_EVENT_STEPS = 1000000 };
+enum { PATIENCE_IN_EVENT_STEPS = 1000000, FIRST_TURN_MICROSECONDS = 200000 };
 
 struct Search {
     const Graph *graph;
@@ -33,6 +33,40 @@ void search_free(Search *search)
     g_free(search);
 }
 
+static SearchStatus run_smt(Search *search, const Query *query, Found *found, GError **error)
+{
+    if (!search->smt)
+        search->smt = smt_engine_new(search->graph, search->model);
+    return smt_engine_run(search->smt, query, found, error);
+}
+
+/* Neither engine wins on every hard test, and nothing cheap tells which will. So once the direct
+ * engine stalls they take turns, of equal and growing length, and share what they find. */
+typedef struct {
+    Search *search;
+    const Query *query;
+    Found *found;
+    GError **error;
+    gint64 turn_began;
+    gint64 turn_length;
+    /* Z3's latest. */
+    SearchStatus status;
+} Turns;
+
+static bool give_z3_a_turn(void *context)
+{
+    Turns *turns = context;
+    gint64 now = g_get_monotonic_time();
+    if (now - turns->turn_began < turns->turn_length)
+        return true;
+    Query limited = *turns->query;
+    limited.deadline = MIN(limited.deadline, now + turns->turn_length);
+    turns->status = run_smt(turns->search, &limited, turns->found, turns->error);
+    turns->turn_began = g_get_monotonic_time();
+    turns->turn_length *= 2;
+    return turns->status == SEARCH_TIMED_OUT;
+}
+
 static SearchStatus run_direct(Search *search, const Query *query, Found *found, GError **error)
 {
     const Graph *graph = search->graph;
@@ -45,10 +79,14 @@ static SearchStatus run_direct(Search *search, const Query *query, Found *found,
     }
     if (!search->direct)
         search->direct = direct_new(graph, search->model);
-    uint64_t patience = search->engine == ENGINE_AUTO
-                            ? PATIENCE_IN_EVENT_STEPS / (graph->event_count + 1)
-                            : UINT64_MAX;
-    return direct_run(search->direct, query, found, patience);
+    Turns turns = {
+        search,          query, found, error, g_get_monotonic_time(), FIRST_TURN_MICROSECONDS,
+        SEARCH_TIMED_OUT};
+    Patience patience = {PATIENCE_IN_EVENT_STEPS / (graph->event_count + 1), give_z3_a_turn,
+                         &turns};
+    SearchStatus status =
+        direct_run(search->direct, query, found, search->engine == ENGINE_AUTO ? &patience : NULL);
+    return status == SEARCH_TIMED_OUT ? turns.status : status;
 }
 
 SearchStatus search_run(Search *search, const Query *query, GError **error)
@@ -56,13 +94,6 @@ SearchStatus search_run(Search *search, const Query *query, GError **error)
     if (query->goal == TERM_FALSE)
         return SEARCH_COMPLETE;
     g_autoptr(GHashTable) found = found_new();
-    if (search->engine != ENGINE_SMT && !query->admits_value_cycles) {
-        SearchStatus status = run_direct(search, query, found, error);
-        if (status != SEARCH_TIMED_OUT || search->engine == ENGINE_DIRECT ||
-            g_get_monotonic_time() > query->deadline)
-            return status;
-    }
-    if (!search->smt)
-        search->smt = smt_engine_new(search->graph, search->model);
-    return smt_engine_run(search->smt, query, found, error);
+    bool needs_z3 = search->engine == ENGINE_SMT || query->admits_value_cycles;
+    return (needs_z3 ? run_smt : run_direct)(search, query, found, error);
 }

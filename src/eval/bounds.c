@@ -10,46 +10,61 @@ Bound bound_of_right(const Node *node, Bound bound)
     return node->kind == NODE_DIFFERENCE ? !bound : bound;
 }
 
-static void load_primitive(Matrix result, const Candidate *candidate, Primitive primitive,
-                           Bound bound)
+static Relation events_with_tag(Arena *arena, const Graph *graph, Tag tag)
 {
-    const Relation *relation = &candidate->graph->primitives[primitive];
-    matrix_copy(result, primitive == PRIMITIVE_RF   ? candidate->rf.at[bound]
-                        : primitive == PRIMITIVE_CO ? candidate->co.at[bound]
-                                                    : relation->always);
-    for (unsigned i = 0; i < relation->guarded_count; i++) {
-        if (candidate_holds(candidate, relation->guarded[i].condition, bound))
-            matrix_add(result, relation->guarded[i].from, relation->guarded[i].to);
-    }
-}
-
-static void load_leaf(Matrix result, const Candidate *candidate, const Node *node, Bound bound)
-{
-    Matrix executed = candidate->executed.at[bound];
-    if (node->kind == NODE_PRIMITIVE)
-        load_primitive(result, candidate, node->primitive, bound);
-    else if (node->kind == NODE_CHOSEN_ORDER)
-        matrix_copy(result, candidate->orders[node->order].at[bound]);
-    else
-        matrix_clear(result);
-
-    if (node->kind == NODE_TAG) {
-        FOR_EACH_MEMBER (event, executed) {
-            if (candidate_holds(candidate,
-                                event_tag_condition(&candidate->graph->events[event], node->tag),
-                                bound))
-                set_add(result, event);
+    Relation events = {set_new(arena, graph->event_count)};
+    GuardedEdge *guarded = NULL;
+    for (unsigned event = 0; event < graph->event_count; event++) {
+        Term condition = event_tag_condition(&graph->events[event], tag);
+        if (condition == TERM_TRUE) {
+            set_add(events.always, event);
+        } else if (condition != TERM_FALSE) {
+            guarded = guarded ? guarded : ARENA_NEW(arena, GuardedEdge, graph->event_count);
+            guarded[events.guarded_count++] = (GuardedEdge){0, event, condition};
         }
     }
-    matrix_restrict_range(result, result, executed);
+    events.guarded = guarded;
+    return events;
+}
+
+/* NULL if the program, and not the execution, gives the leaf. */
+static const Interval *chosen_relation(const Candidate *candidate, const Node *node)
+{
+    if (node->kind == NODE_CHOSEN_ORDER)
+        return &candidate->orders[node->order];
+    if (node->kind == NODE_PRIMITIVE && node->primitive == PRIMITIVE_RF)
+        return &candidate->rf;
+    return node->kind == NODE_PRIMITIVE && node->primitive == PRIMITIVE_CO ? &candidate->co : NULL;
+}
+
+bool bounds_leaf_is_plain(const Bounds *bounds, const Node *node)
+{
+    return !chosen_relation(bounds->candidate, node) && bounds->given[node->id].guarded_count == 0;
+}
+
+static void load_leaf(const Bounds *bounds, Matrix result, const Node *node, Bound bound)
+{
+    const Candidate *candidate = bounds->candidate;
+    const Interval *chosen = chosen_relation(candidate, node);
+    const Relation *given = &bounds->given[node->id];
+    Matrix all = chosen ? chosen->at[bound] : given->always;
+    if (given->guarded_count > 0) {
+        matrix_copy(result, all);
+        all = result;
+    }
+    for (unsigned i = 0; i < given->guarded_count; i++) {
+        if (candidate_holds(candidate, given->guarded[i].condition, bound))
+            matrix_add(result, given->guarded[i].from, given->guarded[i].to);
+    }
+    matrix_restrict_range(result, all, candidate->executed.at[bound]);
     if (!node->is_set)
-        matrix_restrict_domain(result, executed, result);
+        matrix_restrict_domain(result, candidate->executed.at[bound], result);
 }
 
 bool bounds_update_leaf(const Bounds *bounds, const Node *node, Bound bound)
 {
     Matrix fresh = node->is_set ? bounds->spare_set : bounds->spare_relation;
-    load_leaf(fresh, bounds->candidate, node, bound);
+    load_leaf(bounds, fresh, node, bound);
     if (matrix_equal(fresh, bounds->of[node->id].at[bound]))
         return false;
     matrix_copy(bounds->of[node->id].at[bound], fresh);
@@ -147,19 +162,29 @@ Bounds bounds_new(Arena *arena, const Model *model, const Candidate *candidate)
 {
     unsigned size = candidate->graph->event_count;
     bool is_complete = !candidate->knowledge;
-    Bounds bounds = {model, candidate, ARENA_NEW(arena, Interval, model->node_count),
-                     matrix_new(arena, size), set_new(arena, size)};
+    Bounds bounds = {model,
+                     candidate,
+                     ARENA_NEW(arena, Interval, model->node_count),
+                     ARENA_NEW(arena, Relation, model->node_count),
+                     matrix_new(arena, size),
+                     set_new(arena, size)};
     for (unsigned id = 0; id < model->node_count; id++) {
         Matrix lower = (model->nodes[id]->is_set ? set_new : matrix_new)(arena, size);
         bounds.of[id] = (Interval){{lower, is_complete ? lower : matrix_clone(arena, lower)}};
     }
     for (unsigned id = 0; id < model->node_count; id++) {
         const Node *node = model->nodes[id];
+        if (node->kind == NODE_TAG)
+            bounds.given[id] = events_with_tag(arena, candidate->graph, node->tag);
+        else if (node->kind == NODE_PRIMITIVE)
+            bounds.given[id] = candidate->graph->primitives[node->primitive];
+        else if (node->kind == NODE_EMPTY)
+            bounds.given[id].always = bounds.of[id].at[LOWER];
         if (node->kind == NODE_CHOSEN_ORDER && !is_complete)
             narrow_order(&bounds, node);
         for (Bound bound = LOWER; bound <= (is_complete ? LOWER : UPPER); bound++) {
             if (node_is_leaf(node))
-                load_leaf(bounds.of[id].at[bound], candidate, node, bound);
+                load_leaf(&bounds, bounds.of[id].at[bound], node, bound);
             else if (node->cycle_end == 0 || id == node->cycle_begin)
                 bounds_update(&bounds, node, bound);
         }

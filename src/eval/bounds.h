@@ -10,6 +10,8 @@ typedef struct {
     const Candidate *candidate;
     /* By node. */
     Interval *of;
+    /* By node: what the graph says of a leaf. */
+    Relation *given;
     Matrix spare_relation;
     Matrix spare_set;
 } Bounds;
@@ -22,6 +24,8 @@ bool node_is_leaf(const Node *node);
 /* Which bound of the right operand gives that bound of the node. */
 Bound bound_of_right(const Node *node, Bound bound);
 
+/* Whether the leaf changes only when the events executed do. */
+bool bounds_leaf_is_plain(const Bounds *bounds, const Node *node);
 /* Recomputes a leaf from the candidate, and returns whether it changed. */
 bool bounds_update_leaf(const Bounds *bounds, const Node *node, Bound bound);
 /* Recomputes any other node from its operands; for a node on a cycle, the whole cycle. */

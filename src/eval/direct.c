@@ -33,7 +33,7 @@ struct DirectEngine {
 
     const Query *query;
     Found *found;
-    uint64_t patience;
+    const Patience *patience;
     uint64_t steps;
     uint64_t last_success;
     SearchStatus status;
@@ -116,22 +116,37 @@ static void find_contested_writes(DirectEngine *engine, unsigned location)
     matrix_intersection(contested, contested, engine->candidate.executed.at[LOWER]);
 }
 
-/* Most bad choices of rf show only once co is known. Trying each contested edge both ways settles
- * those that the model forces, without branching on those that it leaves free. */
-static bool infer_coherence(DirectEngine *engine, unsigned location)
+/* Tries an edge of co both ways, and settles it if the model forces one. */
+static bool probe_coherence(DirectEngine *engine, unsigned from, unsigned to)
 {
-    OpenEdge edge = {engine->candidate.co, !engine->model->has_partial_coherence};
+    OpenEdge edge = {engine->candidate.co, !engine->model->has_partial_coherence, from, to};
+    if (!is_open(edge.order, from, to))
+        return true;
+    bool may_be_present = would_be_allowed(engine, &edge, true);
+    if (may_be_present && would_be_allowed(engine, &edge, false))
+        return true;
+    return settle(&edge, may_be_present) && (may_be_present || may_be_allowed(engine));
+}
+
+/* Most bad choices of rf show only once co is known. Probing settles the edges that the model
+ * forces, without branching on those that it leaves free. */
+static bool infer_coherence(DirectEngine *engine, unsigned consumer)
+{
+    const Graph *graph = engine->graph;
+    unsigned location = graph->events[consumer].location;
+    /* An RMW's source usually stands where its write does, against every other write. */
+    if (!matrix_is_empty(matrix_row(graph->primitives[PRIMITIVE_RMW].always, consumer))) {
+        FOR_EACH_MEMBER (other, graph->locations[location].writes) {
+            if (set_has(engine->candidate.executed.at[LOWER], other) &&
+                !probe_coherence(engine, engine->decisions->sources[consumer], other))
+                return false;
+        }
+    }
     find_contested_writes(engine, location);
     FOR_EACH_MEMBER (from, engine->contested) {
         FOR_EACH_MEMBER (to, engine->contested) {
-            edge.from = from;
-            edge.to = to;
-            if ((edge.is_total && from > to) || !is_open(edge.order, from, to))
-                continue;
-            bool may_be_present = would_be_allowed(engine, &edge, true);
-            if (may_be_present && would_be_allowed(engine, &edge, false))
-                continue;
-            if (!settle(&edge, may_be_present) || (!may_be_present && !may_be_allowed(engine)))
+            if ((engine->model->has_partial_coherence || from < to) &&
+                !probe_coherence(engine, from, to))
                 return false;
         }
     }
@@ -214,7 +229,7 @@ static Branch branch_on_source(DirectEngine *engine, unsigned consumer, bool is_
             has_earlier_twin(engine, write))
             continue;
         if (set_source(engine, consumer, write) && is_viable(engine) &&
-            infer_coherence(engine, location))
+            infer_coherence(engine, consumer))
             branch = explore(engine, is_completing);
         if (!goes_on(branch, is_completing))
             break;
@@ -301,15 +316,21 @@ static Branch report(DirectEngine *engine)
         matrix_copy(execution->orders[i], candidate->orders[i].at[LOWER]);
     execution_complete(execution);
     engine->last_success = engine->steps;
+    if (found_has(engine->found, engine->query, execution->values))
+        return BRANCH_FOUND;
     return found_report(engine->found, engine->query, execution) ? BRANCH_FOUND : BRANCH_STOP;
 }
 
 static bool has_run_out(DirectEngine *engine)
 {
     static _Thread_local unsigned calls;
-    if (engine->steps - engine->last_success > engine->patience ||
-        (calls++ % STEPS_PER_CLOCK_READING == 0 &&
-         g_get_monotonic_time() > engine->query->deadline))
+    const Patience *patience = engine->patience;
+    if (patience && engine->steps - engine->last_success > patience->steps) {
+        engine->last_success = engine->steps;
+        if (!patience->pause(patience->context))
+            engine->status = SEARCH_TIMED_OUT;
+    }
+    if (calls++ % STEPS_PER_CLOCK_READING == 0 && g_get_monotonic_time() > engine->query->deadline)
         engine->status = SEARCH_TIMED_OUT;
     return engine->status == SEARCH_TIMED_OUT;
 }
@@ -401,7 +422,8 @@ void direct_free(DirectEngine *engine)
     arena_free(engine->arena);
 }
 
-SearchStatus direct_run(DirectEngine *engine, const Query *query, Found *found, uint64_t patience)
+SearchStatus direct_run(DirectEngine *engine, const Query *query, Found *found,
+                        const Patience *patience)
 {
     engine->query = query;
     engine->found = found;

@@ -15,5 +15,14 @@ bool direct_can_search(const Graph *graph);
 DirectEngine *direct_new(const Graph *graph, const Model *model);
 void direct_free(DirectEngine *engine);
 
-/* Also times out after `patience` steps in a row that find nothing. */
-SearchStatus direct_run(DirectEngine *engine, const Query *query, Found *found, uint64_t patience);
+/* Each time the search has gone `steps` without finding anything, it pauses for `pause`, and goes
+ * on if that returns true. It may add to `found` meanwhile. */
+typedef struct {
+    uint64_t steps;
+    bool (*pause)(void *context);
+    void *context;
+} Patience;
+
+/* `patience` may be NULL. A search that a pause ends counts as timed out. */
+SearchStatus direct_run(DirectEngine *engine, const Query *query, Found *found,
+                        const Patience *patience);

@@ -4,6 +4,7 @@ sources += files(
   'dataflow.c',
   'direct.c',
   'execution.c',
+  'narrow.c',
   'plan.c',
   'query.c',
   'replay.c',

@@ -7,6 +7,7 @@ typedef struct {
     /* The leaves under it. Leaves may share a bit, which only costs a needless update. */
     uint64_t leaves;
     bool is_stale;
+    bool is_plain_leaf;
     /* The last goal that listed it. */
     const void *listed_by;
 } Task;
@@ -31,6 +32,8 @@ struct Plan {
     Goal *axioms;
     unsigned axiom_count;
     Goal *flags;
+    /* The events executed, as the plain leaves last saw them. */
+    Interval executed;
 };
 
 static Task *task_for(const Plan *plan, const Node *node, Bound bound)
@@ -82,6 +85,8 @@ static void adopt(Plan *plan, Task *task, const Node *node, Bound bound)
     task->bound = bound;
     if (node_is_leaf(node)) {
         task->leaves = UINT64_C(1) << (plan->leaf_count % WORD_BITS);
+        task->is_plain_leaf = bounds_leaf_is_plain(&plan->bounds, node);
+        task->is_stale = true;
         plan->leaves[plan->leaf_count++] = task;
         return;
     }
@@ -126,6 +131,8 @@ Plan *plan_new(Arena *arena, const Model *model, const Candidate *candidate)
         .inner = ARENA_NEW(arena, Task *, 2 * model->node_count),
         .axioms = ARENA_NEW(arena, Goal, model->axiom_count),
         .flags = ARENA_NEW(arena, Goal, model->flag_count),
+        .executed = {{matrix_clone(arena, candidate->executed.at[LOWER]),
+                      matrix_clone(arena, candidate->executed.at[UPPER])}},
     };
     for (unsigned id = 0; id < model->node_count; id++)
         plan->is_fixed[id] =
@@ -139,10 +146,21 @@ Plan *plan_new(Arena *arena, const Model *model, const Candidate *candidate)
 
 static void refresh_leaves(const Plan *plan)
 {
+    bool has_moved[2];
+    for (Bound bound = LOWER; bound <= UPPER; bound++) {
+        Matrix executed = plan->bounds.candidate->executed.at[bound];
+        has_moved[bound] = !matrix_equal(executed, plan->executed.at[bound]);
+        if (has_moved[bound])
+            matrix_copy(plan->executed.at[bound], executed);
+    }
     uint64_t changed = 0;
     for (unsigned i = 0; i < plan->leaf_count; i++) {
-        if (bounds_update_leaf(&plan->bounds, plan->leaves[i]->node, plan->leaves[i]->bound))
-            changed |= plan->leaves[i]->leaves;
+        Task *leaf = plan->leaves[i];
+        if (leaf->is_plain_leaf && !leaf->is_stale && !has_moved[leaf->bound])
+            continue;
+        leaf->is_stale = false;
+        if (bounds_update_leaf(&plan->bounds, leaf->node, leaf->bound))
+            changed |= leaf->leaves;
     }
     for (unsigned i = 0; i < plan->inner_count; i++)
         plan->inner[i]->is_stale |= (plan->inner[i]->leaves & changed) != 0;

@@ -74,9 +74,11 @@ static FormulaTable encode_order(Arena *arena, const Choices *choices, Interval 
     for (unsigned from = 0; from < possible.rows; from++) {
         FOR_EACH_MEMBER (to, matrix_row(possible, from)) {
             Formula opposite = *formula_at(table, to, from);
-            Formula is_chosen = matrix_has(order.at[LOWER], from, to) ? solver->yes
-                                : is_total && opposite                ? solver_not(solver, opposite)
-                                                                      : solver_fresh(solver);
+            bool is_forced = matrix_has(order.at[LOWER], from, to) ||
+                             (is_total && !matrix_has(possible, to, from));
+            Formula is_chosen = is_forced              ? solver->yes
+                                : is_total && opposite ? solver_not(solver, opposite)
+                                                       : solver_fresh(solver);
             *formula_at(table, from, to) =
                 solver_and(solver, choices_both_executed(choices, from, to), is_chosen);
         }
@@ -99,6 +101,33 @@ static void encode_final_value(const Choices *choices, const Location *location)
     solver_require(solver, solver_any(solver, finals));
 }
 
+/* The thread's first write that always happens, or NO_EVENT. */
+static unsigned certain_write(const Graph *graph, unsigned thread)
+{
+    FOR_EACH_MEMBER (write, graph->primitives[PRIMITIVE_WRITES].always) {
+        if (graph->events[write].thread == thread && graph->events[write].guard == TERM_TRUE)
+            return write;
+    }
+    return NO_EVENT;
+}
+
+/* Twins can swap places unnoticed, so every execution has a like one in which they make a write
+ * that they all make in the order of their numbers. */
+static void order_twins(const Choices *choices)
+{
+    const Graph *graph = choices->candidate->graph;
+    Solver *solver = choices->terms->solver;
+    for (unsigned later = 0; later < graph->program->threads->len; later++) {
+        for (unsigned earlier = graph->twin[later]; earlier < later; earlier++) {
+            unsigned one = certain_write(graph, earlier);
+            unsigned other = certain_write(graph, later);
+            if (graph->twin[earlier] == graph->twin[later] && one != NO_EVENT &&
+                other != NO_EVENT && *formula_at(choices->co, other, one))
+                solver_require(solver, solver_not(solver, *formula_at(choices->co, other, one)));
+        }
+    }
+}
+
 Choices choices_encode(Arena *arena, SmtTerms *terms, const Candidate *candidate,
                        bool has_partial_coherence)
 {
@@ -108,6 +137,7 @@ Choices choices_encode(Arena *arena, SmtTerms *terms, const Candidate *candidate
     FOR_EACH_MEMBER (read, graph->primitives[PRIMITIVE_READS].always)
         encode_sources(&choices, read);
     choices.co = encode_order(arena, &choices, candidate->co, !has_partial_coherence);
+    order_twins(&choices);
     for (unsigned i = 0; i < candidate->order_count; i++)
         choices.orders[i] = encode_order(arena, &choices, candidate->orders[i], true);
     for (unsigned i = 0; i < graph->location_count; i++) {

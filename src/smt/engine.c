@@ -1,5 +1,6 @@
 #include "smt/engine.h"
 
+#include "eval/narrow.h"
 #include "eval/replay.h"
 #include "smt/checks.h"
 
@@ -32,6 +33,7 @@ SmtEngine *smt_engine_new(const Graph *graph, const Model *model)
     Arena *arena = arena_new();
     SmtEngine *engine = ARENA_NEW(arena, SmtEngine, 1);
     *engine = (SmtEngine){arena, model, candidate_new(arena, graph, model->order_count, 0)};
+    narrow_candidate(&engine->candidate, model);
     engine->bounds = bounds_new(arena, model, &engine->candidate);
     engine->solver = solver_new(has_floats(graph->terms) ? LOGIC_ANY : LOGIC_INCREMENTAL);
     engine->terms = smt_terms_new(engine->solver, graph->terms, false);
