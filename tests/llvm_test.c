@@ -65,6 +65,7 @@ static void instructions_compute_what_langref_says(void **state)
          "0:r=2;"},
         {"br label %end\nnever:\n %r = add i8 1, 1\n br label %end\nend:", "0:r=0;"},
         {"%r = alloca i32\n store i32 7, ptr %r", "0:r=7;"},
+        {"%r = alloca i32\n store i32 7, ptr %r\n atomicrmw add ptr %r, i32 1 seq_cst", "0:r=8;"},
     };
     assert_cases_in(alone, cases);
 }

@@ -11,6 +11,7 @@ test_sources = files(
   'engine_test.c',
   'envelope_test.c',
   'explain_test.c',
+  'ir_gate_test.c',
   'layering_test.c',
   'lisa_test.c',
   'llvm_test.c',

@@ -84,6 +84,9 @@ static bool follow_use(Search *search, LLVMValueRef user, LLVMValueRef pointer)
         return true;
     case LLVMStore:
         return LLVMGetOperand(user, 0) != pointer || follow_store(search, user);
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return LLVMGetOperand(user, (unsigned)LLVMGetNumOperands(user) - 1) != pointer;
     case LLVMCall:
     case LLVMInvoke:
         return follow_call(search, user, pointer);

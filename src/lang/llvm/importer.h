@@ -41,7 +41,8 @@ typedef struct {
     /* From an instruction to its site. */
     GHashTable *sites;
     unsigned last_site;
-    /* If set, it receives an Observable for each name in the outermost function. */
+    /* Set for the thread of a test. It receives an Observable for each name in the outermost
+     * function. */
     GHashTable *names;
     /* Where generic pointer arguments point, if that is known. */
     const MemoryKind *generic_memory;

@@ -69,7 +69,7 @@ char *ir_module_extract(const IrModule *module, const IrFunction *const *functio
  * parameters' widths. `results` receives a register for each part of the result, and may be NULL.
  *
  * - A global variable becomes the Object of its name, which is added unless `program` has it.
- * - An alloca becomes registers or a private Object or, if its address escapes, a shared one.
+ * - An alloca becomes registers or a private Object. One whose address escapes is refused.
  * - Atomic operations, fences and plain accesses have an Ordering and the tags of
  *   source_vocabulary. Atomic operations and fences have a scope, and their `site`s count on from
  *   the highest in the thread.

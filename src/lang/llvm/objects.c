@@ -193,6 +193,10 @@ bool import_alloca(Importer *importer, LLVMValueRef alloca)
         return import_unsupported(importer,
                                   "an alloca must be in the entry block, and of constant size");
     Storage storage = alloca_storage(importer->module, alloca);
+    /* A function and its lowering would each have their own, at addresses that cannot agree. */
+    if (storage == STORAGE_SHARED && !importer->names)
+        return import_unsupported(importer, "the gate does not follow a local variable whose "
+                                            "address escapes or is computed");
     LLVMTypeRef allocated = LLVMGetAllocatedType(alloca);
     Value *value = ARENA_NEW(importer->thread->arena, Value, 1);
     PassedType type;
