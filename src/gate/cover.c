@@ -2,11 +2,17 @@
  * the prover a single question, whose answer is that nothing is left. */
 #include "gate/cover.h"
 
+#include "gate/facts.h"
 #include "gate/proofs.h"
 
-enum { RANDOM_RUNS = 192, PALETTE_SIZE = 3, MAX_MATCHES = 2000 };
+enum { UNRELATED_RUNS = 8, PALETTE_SIZE = 3, MAX_MATCHES = 2000, MAX_SPLITS = 1000 };
+/* After so many runs in a row that bring nothing new, it looks for a proof that is known already;
+ * and after so many, it turns to the prover. */
+enum { IDLE_RUNS_TO_LOOK = 12, IDLE_RUNS_TO_STOP = 400 };
 /* Example addresses: the first pointer, and the distance to the next. */
 enum { EXAMPLE_ADDRESS = 0x10000 };
+/* Counts up to MAX_EVENTS. */
+enum { COUNTER_WIDTH = 11 };
 
 typedef struct {
     const CoverRequest *request;
@@ -18,6 +24,7 @@ typedef struct {
     Term has_valid_arguments;
     Term is_explained;
     uint64_t random;
+    unsigned splits;
     GError **error;
 } Search;
 
@@ -30,6 +37,40 @@ static Term find_valid_arguments(const Pair *pair)
             are_valid = term_and(pair->pool, are_valid, term_not(pair->pool, is_undefined));
     }
     return are_valid;
+}
+
+/* The bound holds for nested loops together: a compare-and-swap loop round a reservation loop has
+ * as many attempts as either alone. That is only so where the source has no loop of its own. */
+static Term find_within_bound(const Pair *pair)
+{
+    TermPool *pool = pair->pool;
+    const Side *lowered = &pair->lowered;
+    unsigned source_reads = 0;
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++)
+        source_reads += side_step(&pair->source, i)->kind == EVENT_READ;
+    unsigned limit = (pair->options.unroll + 1) * MAX(source_reads, 1);
+    Term is_within = TERM_TRUE;
+    for (unsigned i = 0; pair->source.trace->cut == TERM_FALSE && i < side_step_count(lowered);
+         i++) {
+        const Step *step = side_step(lowered, i);
+        Term runs = term_constant(pool, COUNTER_WIDTH, 0);
+        unsigned copies = 0;
+        for (unsigned j = 0; step->kind == EVENT_READ && step->instr->is_exclusive && j < i; j++) {
+            const Step *earlier = side_step(lowered, j);
+            if (earlier->instr != step->instr)
+                continue;
+            runs = term_binary(pool, OP_ADD, runs,
+                               term_resize(pool, earlier->guard, COUNTER_WIDTH, false));
+            copies++;
+        }
+        if (copies >= limit)
+            is_within =
+                term_and(pool, is_within,
+                         term_implies(pool, step->guard,
+                                      term_binary(pool, OP_ULT, runs,
+                                                  term_constant(pool, COUNTER_WIDTH, limit))));
+    }
+    return is_within;
 }
 
 /* When a byte of `read` has the value that the latest earlier access to it left. */
@@ -70,7 +111,9 @@ static Term find_undisturbed(const Pair *pair)
     for (unsigned i = 0; i < side_step_count(lowered); i++) {
         const Step *step = side_step(lowered, i);
         for (unsigned byte = 0; step->kind == EVENT_READ && byte < step_bytes(pair, step); byte++)
-            all = term_and(pair->pool, all, byte_is_undisturbed(pair, i, byte));
+            all =
+                term_and(pair->pool, all,
+                         term_implies(pair->pool, step->guard, byte_is_undisturbed(pair, i, byte)));
     }
     for (unsigned i = 0; i < lowered->trace->havocs->len; i++) {
         const Havoc *havoc = &g_array_index(lowered->trace->havocs, Havoc, i);
@@ -130,7 +173,7 @@ static Sample *random_run(Search *search, unsigned round)
         if (node->op != OP_VARIABLE)
             continue;
         uint64_t bits = random_next(&search->random);
-        bool is_free = node->width == 1 || round < RANDOM_RUNS / 8;
+        bool is_free = node->width == 1 || round < UNRELATED_RUNS;
         sample_set(sample, term, is_free ? bits : palette[bits % (2 + round / 2 % 2)]);
     }
     place_pointers(pair, sample, random_next(&search->random));
@@ -148,8 +191,8 @@ static bool is_open(const Search *search, Sample *sample)
 static bool explain(Search *search, Sample *sample)
 {
     const CoverRequest *request = search->request;
-    Match *match =
-        match_find(search->pair, sample, request->filter, request->context, search->error);
+    Match *match = match_find(search->pair, sample, request->filter, request->context,
+                              &search->cover->gave_up);
     if (!match) {
         sample_free(search->cover->failure);
         search->cover->failure = sample_copy(sample);
@@ -167,12 +210,24 @@ static bool explain(Search *search, Sample *sample)
     return true;
 }
 
+static Term is_left_open(const Search *search, Term premise)
+{
+    TermPool *pool = search->pool;
+    return term_and(pool, term_and(pool, premise, search->is_relevant),
+                    term_not(pool, search->is_explained));
+}
+
 static bool explain_random_runs(Search *search, bool are_undisturbed)
 {
-    for (unsigned round = 0; round < RANDOM_RUNS; round += are_undisturbed ? 2 : 1) {
+    Memo *proofs = search->request->proofs;
+    for (unsigned round = 0, idle = 0; idle < IDLE_RUNS_TO_STOP; round += are_undisturbed ? 2 : 1) {
         g_autoptr(Sample) sample = random_run(search, round);
-        if (is_open(search, sample) && !explain(search, sample))
+        idle = is_open(search, sample) ? 0 : idle + 1;
+        if (idle == 0 && !explain(search, sample))
             return false;
+        if (idle == IDLE_RUNS_TO_LOOK &&
+            (!proofs || proofs_refute(proofs, search->pool, is_left_open(search, TERM_TRUE))))
+            break;
     }
     return true;
 }
@@ -188,19 +243,51 @@ static Sample *solve(Search *search, Term formula)
     return result == PROOF_SATISFIABLE ? g_steal_pointer(&sample) : NULL;
 }
 
-static bool explain_the_rest(Search *search, Term premise)
+static bool explain_on_path(Search *search, Facts *facts, Term premise)
 {
-    premise = term_and(search->pool, premise, search->is_relevant);
     for (;;) {
-        g_autoptr(Sample) sample = solve(
-            search, term_and(search->pool, premise, term_not(search->pool, search->is_explained)));
+        Term is_open = facts_simplify(facts, is_left_open(search, premise));
+        g_autoptr(Sample) sample = solve(search, term_and(search->pool, facts->premise, is_open));
         if (!sample)
             return !*search->error;
-        if (g_get_monotonic_time() > search->request->deadline)
-            return fail_timed_out(search->error, "proving the values equal");
         if (!explain(search, sample))
             return false;
     }
+}
+
+/* Splits on whether each step from `index` on happens. */
+static bool explain_paths(Search *search, Facts *facts, Term premise, unsigned index)
+{
+    const Side *lowered = &search->pair->lowered;
+    if (g_get_monotonic_time() > search->request->deadline)
+        return fail_timed_out(search->error, "proving the values equal");
+    if (facts_simplify(facts, search->is_relevant) == TERM_FALSE)
+        return true;
+    for (; index < side_step_count(lowered) && search->splits < MAX_SPLITS; index++) {
+        Term guard = facts_simplify(facts, side_step(lowered, index)->guard);
+        if (term_is_constant(search->pool, guard))
+            continue;
+        search->splits++;
+        g_autoptr(Facts) otherwise = facts_new(search->pool, facts);
+        facts_assume(otherwise, guard, false);
+        facts_assume(facts, guard, true);
+        return explain_paths(search, otherwise, premise, index + 1) &&
+               explain_paths(search, facts, premise, index + 1);
+    }
+    return explain_on_path(search, facts, premise);
+}
+
+static bool explain_the_rest(Search *search, Term premise)
+{
+    Memo *proofs = search->request->proofs;
+    if (proofs_refute(proofs, search->pool, is_left_open(search, premise)))
+        return true;
+    g_autoptr(Facts) facts = facts_new(search->pool, NULL);
+    facts_assume(facts, search->has_valid_arguments, true);
+    if (!explain_paths(search, facts, premise, 0))
+        return false;
+    proofs_record_refuted(proofs, search->pool, is_left_open(search, premise));
+    return true;
 }
 
 /* Keeps the changed run as the failure if it is one too. */
@@ -213,10 +300,10 @@ static void try_simpler(Search *search, Sample *sample)
         remove_disturbance(search->pair, simpler);
     if (!is_open(search, simpler))
         return;
-    g_autoptr(GError) error = NULL;
+    bool gave_up = false;
     g_autoptr(Match) match =
-        match_find(search->pair, simpler, request->filter, request->context, &error);
-    if (match || error)
+        match_find(search->pair, simpler, request->filter, request->context, &gave_up);
+    if (match || gave_up)
         return;
     sample_free(cover->failure);
     cover->failure = g_steal_pointer(&simpler);
@@ -254,7 +341,8 @@ static void improve_failure(Search *search)
         explain_the_rest(search, is_undisturbed);
     g_clear_error(search->error);
     cover->is_undisturbed = sample_value(cover->failure, is_undisturbed);
-    simplify_failure(search);
+    if (!cover->gave_up)
+        simplify_failure(search);
 }
 
 /* A run that is cut at the bound is not explained, so a loop that never ends would pass for sound.
@@ -299,6 +387,7 @@ Cover *cover_new(const CoverRequest *request, GError **error)
                      .error = &failure};
     search.is_relevant = term_and(pair->pool, search.has_valid_arguments,
                                   term_or(pair->pool, pair->returns, pair->lowered.faulted));
+    search.is_relevant = term_and(pair->pool, search.is_relevant, find_within_bound(pair));
 
     if (explain_random_runs(&search, false) && request->proofs &&
         explain_the_rest(&search, TERM_TRUE))

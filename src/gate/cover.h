@@ -30,6 +30,8 @@ typedef struct {
     Sample *failure;
     /* In that run no other thread writes, and no store-conditional fails. */
     bool is_undisturbed;
+    /* There were too many ways to explain it for all to be tried. */
+    bool gave_up;
 } Cover;
 
 Cover *cover_new(const CoverRequest *request, GError **error);

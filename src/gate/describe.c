@@ -48,6 +48,15 @@ void judgement_fail(Judgement *judgement, FlawKind kind, const char *cause, cons
     judgement->reason = arena_strdup(judgement->arena, reason);
 }
 
+void judgement_give_up(Judgement *judgement, const GError *error)
+{
+    static const char nowhere[] = "fenceline: error: ";
+    g_autofree char *summary = error_summary(error);
+    judgement->verdict = VERDICT_UNKNOWN;
+    judgement->reason = arena_strdup(
+        judgement->arena, summary + (g_str_has_prefix(summary, nowhere) ? strlen(nowhere) : 0));
+}
+
 void named_values_add(Judgement *judgement, NamedValues *values, const char *name,
                       const char *value)
 {

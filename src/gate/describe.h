@@ -15,6 +15,7 @@ void describe_order_flaw(Judgement *judgement, const Pair *pair, const Match *ma
 const char *describe_line(Judgement *judgement, Position position);
 const char *describe_operation(Judgement *judgement, const Pair *pair);
 void judgement_fail(Judgement *judgement, FlawKind kind, const char *cause, const char *reason);
+void judgement_give_up(Judgement *judgement, const GError *error);
 
 /* Gathers names and values in a judgement's arena. */
 void named_values_add(Judgement *judgement, NamedValues *values, const char *name,

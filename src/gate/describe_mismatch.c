@@ -296,9 +296,7 @@ static void give_up(Judgement *judgement, Position position, const char *message
 {
     g_autoptr(GError) error = NULL;
     fail_at(&error, ERROR_UNSUPPORTED, position, "%s", message);
-    g_autofree char *summary = error_summary(error);
-    judgement->verdict = VERDICT_UNKNOWN;
-    judgement->reason = arena_strdup(judgement->arena, summary);
+    judgement_give_up(judgement, error);
 }
 
 static void describe_fault(const Comparison *comparison)
@@ -355,7 +353,7 @@ static void describe_difference(Comparison *comparison, const Cover *cover, bool
         give_up(comparison->judgement, position, "the source computes with undef or poison");
         return;
     }
-    if (!is_shown && !is_search_exhaustive(comparison)) {
+    if (!is_shown && (cover->gave_up || !is_search_exhaustive(comparison))) {
         give_up(comparison->judgement, position,
                 "the lowering splits or merges accesses in a way that the gate cannot follow");
         return;

@@ -200,14 +200,14 @@ void describe_order_flaw(Judgement *judgement, const Pair *pair, const Match *ma
     judgement->context = arena_strdup(judgement->arena, name);
     judgement->context_threads = describe_threads(&writer);
     judgement->placement = describe_placement(&writer);
-    judgement->axiom = flaw->check ? arena_strdup(judgement->arena, flaw->check->name) : NULL;
+    judgement->axiom = flaw->axiom;
     describe_outcome(&writer);
 
     g_autofree char *cause =
         g_strdup_printf("%s %s", describe_culprit(&writer), describe_failing(&writer));
     g_autofree char *reason = g_strdup_printf(
-        flaw->is_race ? "%s: in %s, the lowering has a race that the source has not"
-                      : "%s: in %s, the lowering allows an outcome that the source forbids",
+        flaw->race ? "%s: in %s, the lowering has a race that the source has not"
+                   : "%s: in %s, the lowering allows an outcome that the source forbids",
         cause, name);
     judgement_fail(judgement, flaw->kind, cause, reason);
 }

@@ -184,8 +184,9 @@ static RunsStatus reject(Inquiry *inquiry, const Match *match, Skeleton *whole,
     }
     g_ptr_array_add(inquiry->rejected, whole);
     for (unsigned round = 0; round < MAX_RETRIALS; round++) {
+        bool gave_up = false;
         g_autoptr(Match) other =
-            match_find(inquiry->pair, match->sample, is_not_rejected, inquiry, inquiry->error);
+            match_find(inquiry->pair, match->sample, is_not_rejected, inquiry, &gave_up);
         if (!other)
             return RUNS_SETTLED;
         g_autofree Skeleton *skeleton =
@@ -401,10 +402,8 @@ static void judge_lifting(Judge *judge, const Subject *subject, const PairOption
                 "there are too many ways to pair the source's accesses with the lowering's");
     tally->contexts += judgement->contexts;
     if (error) {
-        g_autofree char *summary = error_summary(error);
         forget_flaw(judgement);
-        judgement->verdict = VERDICT_UNKNOWN;
-        judgement->reason = arena_strdup(judgement->arena, summary);
+        judgement_give_up(judgement, error);
         return;
     }
     if (judgement->verdict == VERDICT_UNSOUND)

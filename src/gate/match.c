@@ -5,10 +5,11 @@
 #include "gate/match.h"
 
 #include "gate/equivalence.h"
+#include "gate/facts.h"
 
 #include <string.h>
 
-enum { MAX_CHOICES = 200000 };
+enum { MAX_CHOICES = 50000 };
 
 typedef struct {
     const Pair *pair;
@@ -52,10 +53,7 @@ static Term image(Matcher *matcher, Term term)
         operands[i] = image(matcher, node.operands[i]);
     matcher->stamps[term] = matcher->now;
     return matcher->images[term] =
-               arity == 0   ? matcher->bindings[term]
-               : arity == 1 ? term_convert(matcher->pool, node.op, operands[0], node.width)
-               : arity == 2 ? term_binary(matcher->pool, node.op, operands[0], operands[1])
-                            : term_select(matcher->pool, operands[0], operands[1], operands[2]);
+               arity == 0 ? matcher->bindings[term] : term_rebuild(matcher->pool, &node, operands);
 }
 
 static void bind(Matcher *matcher, Term variable, Term value)
@@ -182,8 +180,40 @@ bool match_reverses(const Match *match, unsigned earlier, unsigned later)
            one->partner >= other->partner;
 }
 
-/* Whatever a write of the lowering does not store for the source, it must write back atomically. */
-static bool account_for_write(Matcher *matcher, unsigned write, int *budget)
+unsigned write_origin(const Pair *pair, Sample *sample, unsigned write)
+{
+    const Step *step = side_step(&pair->lowered, write);
+    unsigned origin = side_paired_read(&pair->lowered, sample, write);
+    for (unsigned i = write; origin == NO_STEP && i-- > 0;) {
+        const Step *earlier = side_step(&pair->lowered, i);
+        if (earlier->kind != EVENT_FENCE && sample_value(sample, earlier->guard) &&
+            sample_value(sample, earlier->address) == sample_value(sample, step->address))
+            origin = i;
+    }
+    bool fits = origin != NO_STEP &&
+                step_bytes(pair, side_step(&pair->lowered, origin)) == step_bytes(pair, step);
+    return fits ? origin : NO_STEP;
+}
+
+/* Contexts watch these bytes, and so will see what a write to them does to other threads. */
+static bool is_source_location(const Matcher *matcher, const Step *step)
+{
+    const Pair *pair = matcher->pair;
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+        Term address = matcher->match->steps[i].address;
+        if (is_access(matcher, i) &&
+            step_bytes(pair, side_step(&pair->source, i)) == step_bytes(pair, step) &&
+            sample_value(matcher->sample, address) ==
+                sample_value(matcher->sample, step->address) &&
+            sample_value(pair->generic, address) == sample_value(pair->generic, step->address))
+            return true;
+    }
+    return false;
+}
+
+/* Whatever a write of the lowering does not store for the source, it must write back as it found
+ * it: atomically, unless contexts can judge that. */
+static bool account_for_write(Matcher *matcher, unsigned write, unsigned frontier, int *budget)
 {
     TermPool *pool = matcher->pool;
     const Pair *pair = matcher->pair;
@@ -203,14 +233,15 @@ static bool account_for_write(Matcher *matcher, unsigned write, int *budget)
         kept = term_and(pool, kept, term_not(pool, stored));
         is_matched = true;
     }
-    *budget -= !is_matched;
-    unsigned read = side_paired_read(&pair->lowered, matcher->sample, write);
-    if (read == NO_STEP || step_bytes(pair, side_step(&pair->lowered, read)) != width / 8)
+    *budget -= !is_matched && write >= frontier;
+    unsigned index = write_origin(pair, matcher->sample, write);
+    bool is_atomic = side_paired_read(&pair->lowered, matcher->sample, write) != NO_STEP;
+    if (index == NO_STEP || (!is_atomic && (is_matched || !is_source_location(matcher, step))))
         return require(matcher, term_has_value(pool, kept, 0));
-    const Step *paired = side_step(&pair->lowered, read);
-    return require(matcher, term_equal(pool, paired->address, step->address)) &&
+    const Step *origin = side_step(&pair->lowered, index);
+    return require(matcher, term_equal(pool, origin->address, step->address)) &&
            require(matcher, term_equal(pool, term_and(pool, step->value, kept),
-                                       term_and(pool, paired->value, kept)));
+                                       term_and(pool, origin->value, kept)));
 }
 
 /* Fixes all that the skeleton is made from. */
@@ -280,7 +311,7 @@ static bool finish(Matcher *matcher, Cursor at)
     for (unsigned i = 0; i < side_step_count(&pair->lowered); i++) {
         const Step *step = side_step(&pair->lowered, i);
         if (step->kind == EVENT_WRITE && holds(matcher, step->guard) &&
-            !account_for_write(matcher, i, &at.budget))
+            !account_for_write(matcher, i, at.frontier, &at.budget))
             return false;
     }
     if (!can_pay(matcher, at.budget))
@@ -291,7 +322,8 @@ static bool finish(Matcher *matcher, Cursor at)
 
 static bool explore(Matcher *matcher, Cursor at);
 
-/* Goes on to the next step if the price can be paid and `condition` holds. */
+/* Goes on to the next step if the price can be paid and `condition` holds. A write of the lowering
+ * that is passed over has a price too, here or at the end. */
 static bool choose(Matcher *matcher, Cursor at, MatchKind kind, unsigned partner, int price,
                    Term condition)
 {
@@ -300,8 +332,11 @@ static bool choose(Matcher *matcher, Cursor at, MatchKind kind, unsigned partner
     matched->kind = kind;
     matched->partner = partner;
     at.budget -= price;
-    if (kind == MATCH_PERFORMED)
-        at.frontier = MAX(at.frontier, partner + 1);
+    for (; kind == MATCH_PERFORMED && at.frontier <= partner; at.frontier++) {
+        const Step *passed = side_step(&matcher->pair->lowered, at.frontier);
+        at.budget -=
+            at.frontier < partner && passed->kind == EVENT_WRITE && holds(matcher, passed->guard);
+    }
     if (require(matcher, condition) && can_pay(matcher, at.budget) && explore(matcher, at))
         return true;
     g_array_set_size(matcher->conditions, mark);
@@ -389,7 +424,7 @@ static bool match_write(Matcher *matcher, Cursor at)
         if (choose(matcher, at, MATCH_UNCHANGED, NO_STEP, 1, write_agrees(matcher, at.step, old)))
             return true;
     }
-    return choose(matcher, at, MATCH_OVERWRITTEN, NO_STEP, 1, TERM_TRUE);
+    return !is_rmw && choose(matcher, at, MATCH_OVERWRITTEN, NO_STEP, 2, TERM_TRUE);
 }
 
 /* A choice of one bit, such as whether a weak cmpxchg fails, is the source's to make. */
@@ -458,7 +493,7 @@ static Term conjunction(TermPool *pool, GArray *conditions)
 }
 
 Match *match_find(const Pair *pair, Sample *sample, MatchFilter filter, void *context,
-                  GError **error)
+                  bool *gave_up)
 {
     g_autoptr(Match) match =
         g_malloc0(sizeof(Match) + side_step_count(&pair->source) * sizeof(StepMatch));
@@ -481,9 +516,7 @@ Match *match_find(const Pair *pair, Sample *sample, MatchFilter filter, void *co
             return g_steal_pointer(&match);
         }
     }
-    if (matcher.choices > MAX_CHOICES)
-        fail_in(error, ERROR_LIMIT, NULL,
-                "there are too many ways to pair the source's accesses with the lowering's");
+    *gave_up = matcher.choices > MAX_CHOICES;
     return NULL;
 }
 

@@ -42,12 +42,16 @@ typedef struct {
 
 typedef bool (*MatchFilter)(const Match *match, void *context);
 
-/* The most direct explanation that `filter` takes; `filter` may be NULL. Returns NULL if there is
- * none, and sets `error` as well if the search was given up. */
+/* The most direct explanation that `filter` takes; `filter` may be NULL. Returns NULL if it finds
+ * none, and then says whether that is because there were too many to try. */
 Match *match_find(const Pair *pair, Sample *sample, MatchFilter filter, void *context,
-                  GError **error);
+                  bool *gave_up);
 void match_free(Match *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
+
+/* For a write of the lowering that performs nothing: the access whose value it must repeat. That is
+ * its own read if it is an RMW's, or else the last access to its address; or NO_STEP. */
+unsigned write_origin(const Pair *pair, Sample *sample, unsigned write);
 
 /* Whether the lowering performs two source steps in the opposite order, or as one. */
 bool match_reverses(const Match *match, unsigned earlier, unsigned later);

@@ -8,6 +8,7 @@ sources += files(
   'describe_mismatch.c',
   'describe_order.c',
   'equivalence.c',
+  'facts.c',
   'family.c',
   'judge.c',
   'library.c',

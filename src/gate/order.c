@@ -188,7 +188,7 @@ static const Selection *selection_at(const Hearing *hearing, unsigned index)
     return g_atomic_pointer_get(place);
 }
 
-/* Sets the flaw's outcome, and its check if that is a race. */
+/* Sets the flaw's outcome, and its race. */
 static bool target_fails(const Hearing *hearing, const Selection *selection, OrderFlaw *flaw)
 {
     g_autoptr(Trial) trial = try_side(hearing, &flaw->context, SIDE_TARGET);
@@ -201,10 +201,9 @@ static bool target_fails(const Hearing *hearing, const Selection *selection, Ord
             term_and(trial->graph->terms, is_forbidden, term_not(trial->graph->terms, is_allowed));
     }
     g_autoptr(Execution) execution = trial_find(trial, is_forbidden, NULL);
-    flaw->check = !execution && race_is_flaw(hearing) ? trial_race(trial) : NULL;
-    flaw->is_race = flaw->check != NULL;
-    if (flaw->is_race)
-        execution = trial_find(trial, trial->premises, flaw->check);
+    flaw->race = !execution && race_is_flaw(hearing) ? trial_race(trial) : NULL;
+    if (flaw->race)
+        execution = trial_find(trial, trial->premises, flaw->race);
     if (execution)
         flaw->outcome = trial_outcome_of(trial, execution);
     return execution != NULL;
@@ -253,10 +252,14 @@ static const OrderFlaw *explain_flaw(const Hearing *hearing, unsigned index)
     g_autofree OrderFlaw *flaw = g_new0(OrderFlaw, 1);
     hear_family(hearing, index, flaw);
     g_autoptr(Trial) source = try_side(hearing, &flaw->context, SIDE_SOURCE);
-    if (source && !flaw->is_race)
-        flaw->check = trial_axiom_against(source, trial_has_outcome(source, &flaw->outcome));
-    bool is_atomicity = flaw->is_race ? flaw->family.stance == STANCE_ONE_LOCATION
-                                      : flaw->check && strstr(flaw->check->name, "atomicity");
+    if (!source)
+        return NULL;
+    g_autofree char *axiom =
+        flaw->race ? g_strdup(flaw->race->name)
+                   : trial_axioms_against(source, trial_has_outcome(source, &flaw->outcome));
+    flaw->axiom = g_intern_string(axiom);
+    bool is_atomicity = flaw->family.stance == STANCE_ONE_LOCATION &&
+                        (flaw->race || strstr(flaw->axiom, "atomicity"));
     flaw->kind = passes_with_wider_scopes(hearing, index, flaw) ? FLAW_SCOPE
                  : is_atomicity                                 ? FLAW_ATOMICITY
                                                                 : FLAW_ORDER;

@@ -10,10 +10,10 @@ typedef struct {
     Context context;
     Outcome outcome;
     FlawKind kind;
-    /* The target has a race that the source has not. */
-    bool is_race;
-    /* The source's axiom or, for a race, the target's flag. */
-    const Check *check;
+    /* The target's flag, if the flaw is a race that the source has not. */
+    const Check *race;
+    /* The source's axioms that forbid the outcome, or the name of that flag. Interned. */
+    const char *axiom;
 } OrderFlaw;
 
 typedef struct {

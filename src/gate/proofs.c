@@ -41,6 +41,37 @@ static uint32_t walk_term(Walk *walk, Term term)
     return walk->numbers[term] = ++walk->count;
 }
 
+static Walk walk_formula(const TermPool *pool, Term formula)
+{
+    Walk walk = {pool, g_new0(uint32_t, pool->count), 0, g_byte_array_new(),
+                 g_array_new(FALSE, FALSE, sizeof(Term))};
+    walk_term(&walk, formula);
+    return walk;
+}
+
+static void walk_clear(Walk *walk)
+{
+    g_free(walk->numbers);
+    g_byte_array_unref(walk->key);
+    g_array_unref(walk->variables);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
+
+bool proofs_refute(Memo *proofs, const TermPool *pool, Term formula)
+{
+    g_auto(Walk) walk = walk_formula(pool, formula);
+    const Proof *proof = memo_find(proofs, walk.key);
+    return proof && proof->result == PROOF_UNSATISFIABLE;
+}
+
+void proofs_record_refuted(Memo *proofs, const TermPool *pool, Term formula)
+{
+    g_auto(Walk) walk = walk_formula(pool, formula);
+    Proof *proof = g_new(Proof, 1);
+    proof->result = PROOF_UNSATISFIABLE;
+    memo_add(proofs, walk.key, proof);
+}
+
 static Proof *prove(const Walk *walk, Term formula, gint64 deadline)
 {
     g_autofree uint64_t *values = g_new0(uint64_t, walk->pool->count);
@@ -53,22 +84,17 @@ static Proof *prove(const Walk *walk, Term formula, gint64 deadline)
 
 ProofResult proofs_satisfy(Memo *proofs, Term formula, gint64 deadline, Sample *sample)
 {
-    g_autofree uint32_t *numbers = g_new0(uint32_t, sample->pool->count);
-    g_autoptr(GByteArray) key = g_byte_array_new();
-    g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(Term));
-    Walk walk = {sample->pool, numbers, 0, key, variables};
-    walk_term(&walk, formula);
-
-    Proof *proof = memo_find(proofs, key);
+    g_auto(Walk) walk = walk_formula(sample->pool, formula);
+    Proof *proof = memo_find(proofs, walk.key);
     if (!proof) {
         proof = prove(&walk, formula, deadline);
         if (proof->result == PROOF_UNDECIDED) {
             g_free(proof);
             return PROOF_UNDECIDED;
         }
-        proof = memo_add(proofs, key, proof);
+        proof = memo_add(proofs, walk.key, proof);
     }
-    for (unsigned i = 0; proof->result == PROOF_SATISFIABLE && i < variables->len; i++)
-        sample_set(sample, g_array_index(variables, Term, i), proof->values[i]);
+    for (unsigned i = 0; proof->result == PROOF_SATISFIABLE && i < walk.variables->len; i++)
+        sample_set(sample, g_array_index(walk.variables, Term, i), proof->values[i]);
     return proof->result;
 }

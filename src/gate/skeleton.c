@@ -140,6 +140,8 @@ static bool add_source(const Builder *builder)
             action->ties[TIE_RMW] = action_set_of(index - 1);
         if (action->kind == EVENT_WRITE && matched->kind != MATCH_UNCHANGED)
             action->token = (uint8_t)++skeleton->token_count;
+        if (matched->kind == MATCH_UNCHANGED)
+            action->origin = (uint8_t)(index - 1);
         if (action->kind == EVENT_READ && matched->kind != MATCH_UNSEEN)
             action->shows = action_set_of(index);
         if (matched->kind == MATCH_FORWARDED)
@@ -187,7 +189,7 @@ static bool has_racy_reads(const Builder *builder)
     return builder->pair->target->vocabulary == &source_vocabulary;
 }
 
-/* In IR a read that races is merely undef, and the value proof has let it be anything. A write that
+/* In IR a read that races is merely undef, and the value proof has let it be anything. An RMW that
  * changes nothing can race all the same. */
 static bool is_kept(const Builder *builder, unsigned index)
 {
@@ -195,13 +197,19 @@ static bool is_kept(const Builder *builder, unsigned index)
     const Step *step = side_step(lowered, index);
     if (step->kind == EVENT_FENCE || performed_by(builder, index))
         return true;
-    if (step->kind == EVENT_WRITE)
-        return builder->extent == SKELETON_WHOLE || has_racy_reads(builder);
+    if (step->kind == EVENT_WRITE &&
+        (builder->extent == SKELETON_WHOLE || has_racy_reads(builder) ||
+         side_paired_read(lowered, builder->sample, index) == NO_STEP))
+        return true;
     for (unsigned later = index + 1; later < side_step_count(lowered); later++) {
         const Step *write = side_step(lowered, later);
-        if (write->kind == EVENT_WRITE && sample_value(builder->sample, write->guard) &&
-            side_paired_read(lowered, builder->sample, later) == index)
-            return is_kept(builder, later);
+        if (write->kind != EVENT_WRITE || !sample_value(builder->sample, write->guard))
+            continue;
+        unsigned needed = performed_by(builder, later)
+                              ? side_paired_read(lowered, builder->sample, later)
+                              : write_origin(builder->pair, builder->sample, later);
+        if (needed == index && is_kept(builder, later))
+            return true;
     }
     return builder->extent == SKELETON_WHOLE && step->instr->ordering != ORDER_NON_ATOMIC;
 }
@@ -225,8 +233,7 @@ static Action *add_lowered_action(const Builder *builder, unsigned index, unsign
 static bool add_lowered_step(const Builder *builder, unsigned index)
 {
     const Skeleton *skeleton = builder->skeleton;
-    const Side *lowered = &builder->pair->lowered;
-    const Step *step = side_step(lowered, index);
+    const Step *step = side_step(&builder->pair->lowered, index);
     ActionSet performed = performed_by(builder, index);
     for (ActionSet rest = performed; rest; rest &= rest - 1) {
         const Action *source = &skeleton->sides[SIDE_SOURCE].actions[action_set_first(rest)];
@@ -238,12 +245,16 @@ static bool add_lowered_step(const Builder *builder, unsigned index)
     }
     if (performed)
         return true;
+    if (step->kind == EVENT_WRITE) {
+        unsigned origin = action_set_first(
+            builder->lowered_actions[write_origin(builder->pair, builder->sample, index)]);
+        Action *action = add_lowered_action(builder, index,
+                                            skeleton->sides[SIDE_TARGET].actions[origin].location);
+        if (action)
+            action->origin = (uint8_t)origin;
+        return action != NULL;
+    }
     unsigned location = step->kind == EVENT_FENCE ? 0 : borrowed_location(builder, step);
-    unsigned read = side_paired_read(lowered, builder->sample, index);
-    if (read != NO_STEP)
-        location = skeleton->sides[SIDE_TARGET]
-                       .actions[action_set_first(builder->lowered_actions[read])]
-                       .location;
     return (location != NO_LOCATION || add_location(builder, MEMORY_GLOBAL, &location)) &&
            add_lowered_action(builder, index, location);
 }
@@ -300,6 +311,7 @@ static void append_action(GByteArray *key, const Skeleton *skeleton, const Actio
                         action->shares_instruction,
                         action->location,
                         action->token,
+                        action->origin,
                         action->kind == EVENT_FENCE ? 0 : skeleton->memories[action->location],
                         (uint8_t)action->tags.count};
     KEY_APPEND(key, fields);
@@ -351,6 +363,8 @@ static bool can_stand_for(const Action *action, const Action *wanted, const unsi
     return action->kind == wanted->kind && action->scope == wanted->scope &&
            action->shares_instruction == wanted->shares_instruction &&
            action->location == wanted->location && action->token == wanted->token &&
+           (action->kind != EVENT_WRITE || action->token ||
+            action->origin == places[wanted->origin]) &&
            action->shows == wanted->shows && tags_equal(&action->tags, &wanted->tags) &&
            has_ties(action->ties, wanted->ties, places);
 }

@@ -22,9 +22,10 @@ typedef struct {
     /* It is the write of the instruction whose read comes just before. */
     bool shares_instruction;
     uint8_t location;
-    /* What a write stores, counted from 1; or 0 if it stores what its RMW read. For a read of the
-     * source, the token that the lowering takes without reading, or 0. */
+    /* What a write stores, counted from 1; or 0 if it stores the value of `origin`. For a read of
+     * the source, the token that the lowering takes without reading, or 0. */
     uint8_t token;
+    uint8_t origin;
     /* The source's reads whose value this read gives: on the source's side, itself or none. */
     ActionSet shows;
     /* The earlier actions that it is tied to. */
@@ -56,7 +57,7 @@ typedef struct {
 
 typedef enum {
     SKELETON_WHOLE,
-    /* Without the lowering's reads that nothing shows, and writes that change nothing: the rounds
+    /* Without the lowering's reads that nothing shows, and RMWs that change nothing: the rounds
      * of a loop that failed. They can only add order, so if the core is sound, the whole is. */
     SKELETON_CORE,
 } SkeletonExtent;

@@ -66,7 +66,7 @@ static void emit_strand(Builder *builder, Thread *thread, const Strand *strand, 
                 values[i] = thread_constant(thread, TOKEN_WIDTH,
                                             move->is_call ? action->token : move->token);
             else
-                values[i] = values[action_set_first(action->ties[TIE_RMW])];
+                values[i] = values[action->origin];
             instr = action->kind == EVENT_READ
                         ? emit_load(thread, (Position){0}, values[i], address)
                         : emit_store(thread, (Position){0}, address, values[i]);
@@ -304,19 +304,25 @@ GArray *trial_outcomes(Trial *trial)
     return gathering.outcomes;
 }
 
-const Check *trial_axiom_against(Trial *trial, Term goal)
+char *trial_axioms_against(Trial *trial, Term goal)
 {
     const Model *whole = trial->model;
+    g_autofree Check *needed = g_memdup2(whole->axioms, whole->axiom_count * sizeof(Check));
     Model part = *whole;
-    const Check *axiom = NULL;
+    part.axioms = needed;
     trial->model = &part;
-    for (part.axiom_count = 1; !axiom && part.axiom_count <= whole->axiom_count;
-         part.axiom_count++) {
+    for (unsigned i = whole->axiom_count; i-- > 0;) {
+        needed[i] = needed[--part.axiom_count];
         g_clear_pointer(&trial->search, search_free);
-        if (!trial_allows(trial, goal))
-            axiom = &whole->axioms[part.axiom_count - 1];
+        if (trial_allows(trial, goal)) {
+            needed[part.axiom_count++] = needed[i];
+            needed[i] = whole->axioms[i];
+        }
     }
     g_clear_pointer(&trial->search, search_free);
     trial->model = whole;
-    return axiom;
+    GString *names = g_string_new(NULL);
+    for (unsigned i = 0; i < part.axiom_count; i++)
+        g_string_append_printf(names, "%s%s", i ? " and " : "", needed[i].name);
+    return g_string_free(names, FALSE);
 }

@@ -53,8 +53,9 @@ bool trial_allows(Trial *trial, Term goal);
 const Check *trial_race(Trial *trial);
 /* Of Outcome: all that are allowed. */
 GArray *trial_outcomes(Trial *trial);
-/* The first axiom that, with those before it, forbids `goal`; or NULL. */
-const Check *trial_axiom_against(Trial *trial, Term goal);
+/* Axioms that together forbid `goal`, none of them spare: "coherence", or "coherence and
+ * atomicity". The caller frees the result. */
+char *trial_axioms_against(Trial *trial, Term goal);
 
 Outcome trial_outcome_of(const Trial *trial, const Execution *execution);
 Outcome critical_outcome(const Context *context);

@@ -8,7 +8,8 @@ static bool uses_floats(const TermPool *pool, Term formula)
     is_used[formula] = true;
     term_mark_operands(pool, is_used);
     for (Term term = 0; term <= formula; term++) {
-        if (is_used[term] && operator_is_floating(term_node(pool, term)->op))
+        Operator op = term_node(pool, term)->op;
+        if (is_used[term] && operator_is_floating(op) && !operator_is_comparison(op))
             return true;
     }
     return false;

@@ -67,6 +67,41 @@ static Z3_ast as_float(SmtTerms *terms, Term term)
                               float_sort(z3, term_width(terms->pool, term)));
 }
 
+static Z3_ast magnitude(SmtTerms *terms, Term term)
+{
+    return Z3_mk_extract(terms->solver->z3, term_width(terms->pool, term) - 2, 0,
+                         smt_term(terms, term));
+}
+
+static Formula has_nan_operand(SmtTerms *terms, const TermNode *node)
+{
+    Solver *solver = terms->solver;
+    unsigned width = term_width(terms->pool, node->operands[0]);
+    Z3_ast infinity = number(solver->z3, width - 1, float_to_bits(INFINITY, width));
+    Formula any = solver->no;
+    for (unsigned i = 0; i < operator_arity(node->op); i++)
+        any = solver_or(solver, any,
+                        Z3_mk_bvugt(solver->z3, magnitude(terms, node->operands[i]), infinity));
+    return any;
+}
+
+/* Numbers are in the order of their signed magnitudes, so a comparison needs only bit-vectors. */
+static Formula compare_floating(SmtTerms *terms, const TermNode *node)
+{
+    Z3_context z3 = terms->solver->z3;
+    Z3_ast ranks[2];
+    for (unsigned i = 0; i < 2; i++) {
+        Term operand = node->operands[i];
+        Z3_ast size = Z3_mk_zero_ext(z3, 1, magnitude(terms, operand));
+        Formula is_negative = Z3_mk_bvslt(z3, smt_term(terms, operand),
+                                          number(z3, term_width(terms->pool, operand), 0));
+        ranks[i] = Z3_mk_ite(z3, is_negative, Z3_mk_bvneg(z3, size), size);
+    }
+    Formula holds = (node->op == OP_FEQ ? Z3_mk_eq : Z3_mk_bvslt)(z3, ranks[0], ranks[1]);
+    return solver_and(terms->solver, solver_not(terms->solver, has_nan_operand(terms, node)),
+                      holds);
+}
+
 /* Sorting the operands makes the function commutative where the operator is. */
 static Z3_ast abstract_floating(SmtTerms *terms, const TermNode *node)
 {
@@ -83,15 +118,16 @@ static Z3_ast abstract_floating(SmtTerms *terms, const TermNode *node)
     Z3_sort domain[] = {Z3_get_sort(z3, left), Z3_get_sort(z3, right)};
     Z3_func_decl function = Z3_mk_func_decl(z3, Z3_mk_int_symbol(z3, (int)node->op), arity, domain,
                                             Z3_mk_bv_sort(z3, node->width));
-    return Z3_mk_app(z3, function, arity, operands);
+    return Z3_mk_ite(z3, has_nan_operand(terms, node),
+                     number(z3, node->width, float_to_bits(NAN, node->width)),
+                     Z3_mk_app(z3, function, arity, operands));
 }
 
 static Z3_ast translate_floating(SmtTerms *terms, const TermNode *node)
 {
     Z3_context z3 = terms->solver->z3;
     if (operator_is_comparison(node->op))
-        return (node->op == OP_FEQ ? Z3_mk_fpa_eq : Z3_mk_fpa_lt)(
-            z3, as_float(terms, node->operands[0]), as_float(terms, node->operands[1]));
+        return compare_floating(terms, node);
     if (terms->abstracts_floats)
         return abstract_floating(terms, node);
     Z3_ast left = as_float(terms, node->operands[0]);
