@@ -18,7 +18,7 @@ static Agraph_t *read_dot(const Scratch *scratch, const char *name)
 static char initial_of(Agnode_t *node)
 {
     const char *label = agget(node, "label");
-    return label[0] ? label[0] : '.';
+    return *(label[0] ? label : ".");
 }
 
 /* The edges of one relation, as in "ab cd ", with '.' for an initial value. */
@@ -178,7 +178,7 @@ static char *page_from(const char *arguments)
         const char *target = link + strlen(" href='#");
         assert_int_equal(target[-1], '#');
         g_autofree char *id = g_strndup(target, strcspn(target, "'"));
-        g_autofree char *panel = panel_of(page, id);
+        g_free(panel_of(page, id));
     }
     return page;
 }

@@ -180,13 +180,12 @@ static void run_file(Elaborator *elaborator, Frame *frame, Source *source, Posit
 {
     if (!source)
         return;
-    g_autoptr(Source) owned = source;
+    g_ptr_array_add(elaborator->sources, source);
     g_autofree char *identity = cat_file_identity(source);
     if (g_hash_table_contains(elaborator->running_files, identity)) {
         elaborator_fail(elaborator, from, "'%s' includes itself", source->path);
         return;
     }
-    g_ptr_array_add(elaborator->sources, source_ref(source));
     g_hash_table_add(elaborator->running_files, identity);
     run_statements(elaborator, frame, cat_parse_file(source, elaborator->arena, elaborator->error));
     g_hash_table_remove(elaborator->running_files, identity);

@@ -240,7 +240,7 @@ static bool write_album(const Illustrator *illustrator, const Album *album, GStr
     bool is_written = true;
     g_string_append(mention, album->is_in_json ? ",\"pictures\":[" : "");
     for (unsigned index = 0; is_written && index < album->contents->len; index++) {
-        g_autoptr(GMutexLocker) whole_file = interrupt_defer();
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) whole_file = interrupt_defer();
         GBytes *contents = album->contents->pdata[index];
         g_autofree char *path = output_folder_write(
             illustrator->folder, stem, album->suffixes->pdata[index],

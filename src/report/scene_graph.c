@@ -25,6 +25,7 @@ static const Style styles[] = {
     {"data", "indigo", "data dependency"},
     {"ctrl", "indigo", "control dependency"},
     {"sdep", "indigo", "semantic dependency"},
+    {"syncbar", "#007f86", "barrier waited for"},
     {"sw", "darkgreen", "synchronises with"},
     {"hb", "#3f9b00", "happens before"},
     {"race", "#c2007a", "data race"},
