@@ -72,9 +72,11 @@ static inline unsigned set_next(Matrix set, unsigned start)
     return SET_END;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` is being declared. */
 #define FOR_EACH_MEMBER(member, set)                                                               \
     for (unsigned member = set_next(set, 0); (member) != SET_END;                                  \
          (member) = set_next(set, (member) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void matrix_clear(Matrix matrix);
 void matrix_copy(Matrix result, Matrix original);
