@@ -5,6 +5,7 @@ sources += files(
   'execute.c',
   'flow.c',
   'graph.c',
+  'halves.c',
   'locations.c',
   'observe.c',
   'path.c',

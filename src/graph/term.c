@@ -1,5 +1,6 @@
 #include "graph/term.h"
 
+#include "graph/halves.h"
 #include "program/arithmetic.h"
 
 #include <string.h>
@@ -166,6 +167,8 @@ Term term_binary(TermPool *pool, Operator op, Term left, Term right)
         return term_binary(pool, op, right, left);
 
     Term simpler = NO_TERM;
+    if (op == OP_OR && width > 1 && halves_join(pool, left, right, &simpler))
+        return simpler;
     if (right_is_constant)
         simpler = simplify_with_constant(pool, op, left, right);
     else if (left == right)
@@ -190,6 +193,9 @@ Term term_convert(TermPool *pool, Operator op, Term value, unsigned width)
         return term_resize(pool, node.operands[0], width, node.op == OP_SEXT);
     if (node.op == OP_TRUNC && op == OP_TRUNC)
         return term_convert(pool, op, node.operands[0], width);
+    Term part = NO_TERM;
+    if (op == OP_TRUNC && halves_truncate(pool, value, width, &part))
+        return part;
     return intern(pool, (TermNode){op, width, {value}});
 }
 

@@ -64,6 +64,11 @@ static const Expr *inverted(const Computation *c)
 static const Expr *add_or_subtract(const Computation *c)
 {
     bool adds = c->row->first == OP_ADD;
+    /* This is how llc subtracts doubles, and IEEE 754 defines subtraction so. */
+    if (c->type.kind == 'f' && adds && c->decoder->operands.at[2].is_negated)
+        return expr_binary(
+            OP_FSUB, c->in[0],
+            expr_with_constant(OP_XOR, c->in[1], UINT64_C(1) << (c->type.width - 1)));
     if (c->type.kind == 'f')
         return expr_binary(adds ? OP_FADD : OP_FSUB, c->in[0], c->in[1]);
     const Expr *value = chain(c);
@@ -251,19 +256,52 @@ static const CarryRow carry_rows[] = {
     {"subrev_co_ci", OP_SUB, true, true},
 };
 
+/* The operands of the latest addition or subtraction that took no carry. */
+static const Expr *lower_operand(Decoder *decoder, Operator op, unsigned index)
+{
+    static const char *const names[][2] = {{"added.0", "added.1"},
+                                           {"subtracted.0", "subtracted.1"}};
+    return thread_register(decoder->machine.thread, names[op == OP_SUB][index], 32);
+}
+
+static const Expr *carry_of(Operator op, const Expr *left, const Expr *right)
+{
+    return op == OP_SUB ? expr_binary(OP_ULT, left, right)
+                        : expr_binary(OP_ULT, expr_binary(OP_ADD, left, right), left);
+}
+
+/* If the carry is the one that those operands give, this is the upper half of one operation on 64
+ * bits. It is the same value either way, but a proof then finds the source's own operation. */
+static const Expr *continue_sum(Decoder *decoder, Operator op, const Expr *const in[2],
+                                const Expr *carry)
+{
+    const Expr *lower[] = {lower_operand(decoder, op, 0), lower_operand(decoder, op, 1)};
+    const Expr *wide = expr_binary(op, expr_concat(in[0], lower[0]), expr_concat(in[1], lower[1]));
+    return expr_select(expr_binary(OP_EQ, carry, carry_of(op, lower[0], lower[1])),
+                       expr_extract(wide, 32, 32), apply(op, apply(op, in[0], in[1]), carry));
+}
+
 static Result compute_with_carry(Decoder *decoder, const CarryRow *row)
 {
+    Machine *machine = &decoder->machine;
     const Operand *at = decoder->operands.at;
     if (!amdgpu_expect_operands(decoder, 4 + row->takes_carry))
         return (Result){0};
-    const Expr *wide =
-        apply(row->op, expr_resize(amdgpu_read_bits(decoder, &at[2 + row->is_reversed], 32), 33),
-              amdgpu_read_bits(decoder, &at[3 - row->is_reversed], 32));
-    if (row->takes_carry)
-        wide = apply(row->op, wide, amdgpu_read_condition(decoder, &at[4]));
-    wide = machine_snapshot(&decoder->machine, wide);
-    amdgpu_write_condition(decoder, &at[1], expr_extract(wide, 32, 1));
-    return (Result){at[0], expr_resize(wide, 32)};
+    const Expr *in[] = {amdgpu_read_bits(decoder, &at[2 + row->is_reversed], 32),
+                        amdgpu_read_bits(decoder, &at[3 - row->is_reversed], 32)};
+    const Expr *sum = apply(row->op, in[0], in[1]);
+    const Expr *carry_out = carry_of(row->op, in[0], in[1]);
+    if (row->takes_carry) {
+        const Expr *carry = amdgpu_read_condition(decoder, &at[4]);
+        carry_out = expr_binary(OP_OR, carry_out, carry_of(row->op, sum, expr_resize(carry, 32)));
+        sum = continue_sum(decoder, row->op, in, carry);
+    } else {
+        for (unsigned i = 0; i < 2; i++)
+            machine_assign(machine, lower_operand(decoder, row->op, i), in[i]);
+    }
+    sum = machine_snapshot(machine, sum);
+    amdgpu_write_condition(decoder, &at[1], carry_out);
+    return (Result){at[0], sum};
 }
 
 static Result multiply_wide(Decoder *decoder)
