@@ -50,11 +50,9 @@ void judgement_fail(Judgement *judgement, FlawKind kind, const char *cause, cons
 
 void judgement_give_up(Judgement *judgement, const GError *error)
 {
-    static const char nowhere[] = "fenceline: error: ";
-    g_autofree char *summary = error_summary(error);
+    g_autofree char *reason = error_reason(error);
     judgement->verdict = VERDICT_UNKNOWN;
-    judgement->reason = arena_strdup(
-        judgement->arena, summary + (g_str_has_prefix(summary, nowhere) ? strlen(nowhere) : 0));
+    judgement->reason = arena_strdup(judgement->arena, reason);
 }
 
 void named_values_add(Judgement *judgement, NamedValues *values, const char *name,

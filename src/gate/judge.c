@@ -458,10 +458,14 @@ static Judgement *judge_liftings(Judge *judge, const Subject *subject, bool is_s
     return judgement;
 }
 
+gint64 judge_deadline(const Judge *judge)
+{
+    return g_get_monotonic_time() + (gint64)(judge->options.timeout_seconds * G_USEC_PER_SEC);
+}
+
 Judgement *judge_function(Judge *judge, const Subject *subject)
 {
-    gint64 deadline =
-        g_get_monotonic_time() + (gint64)(judge->options.timeout_seconds * G_USEC_PER_SEC);
+    gint64 deadline = judge_deadline(judge);
     Tally tally;
     Judgement *judgement = judge_liftings(judge, subject, false, deadline, &tally);
     const char *assumption = tally.assumption;

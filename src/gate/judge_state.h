@@ -17,3 +17,6 @@ struct Counterexample {
     Skeleton skeleton;
     OrderFlaw flaw;
 };
+
+/* For a function that is started now. */
+gint64 judge_deadline(const Judge *judge);

@@ -10,6 +10,7 @@ sources += files(
   'equivalence.c',
   'facts.c',
   'family.c',
+  'instance.c',
   'judge.c',
   'library.c',
   'match.c',
@@ -26,4 +27,6 @@ sources += files(
   'tool.c',
   'trial.c',
   'workload.c',
+  'write_ir.c',
+  'write_table.c',
 )

@@ -290,6 +290,13 @@ unsigned side_paired_read(const Side *side, Sample *sample, unsigned write)
     return NO_STEP;
 }
 
+char *error_reason(const GError *error)
+{
+    static const char nowhere[] = "fenceline: error: ";
+    g_autofree char *summary = error_summary(error);
+    return g_strdup(summary + (g_str_has_prefix(summary, nowhere) ? sizeof nowhere - 1 : 0));
+}
+
 bool fail_timed_out(GError **error, const char *activity)
 {
     return fail_in(error, ERROR_LIMIT, NULL, "timed out while %s; raise --timeout", activity);

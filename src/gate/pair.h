@@ -88,3 +88,5 @@ ScalarType pair_argument_type(const Pair *pair, unsigned index);
 
 /* Sets the error for a function whose time is up, and returns false. */
 bool fail_timed_out(GError **error, const char *activity);
+/* An error as one line of a report. The caller frees it. */
+char *error_reason(const GError *error);

@@ -144,6 +144,15 @@ char *partner_module(const Target *target, const Operation *operations, unsigned
 char *judge_partner_module(const Target *target)
 {
     g_autoptr(GArray) operations = partner_operations(target);
+    /* Only counterexamples need the other sizes, and a compiler for a GPU may refuse them. */
+    unsigned count = target->scopes[SCOPE_WORKGROUP] ? 0 : operations->len;
+    for (unsigned i = 0; i < count; i++) {
+        Operation sized = g_array_index(operations, Operation, i);
+        for (sized.bytes = 1; sized.kind != OPERATION_FENCE && sized.bytes <= 8; sized.bytes *= 2) {
+            if (sized.bytes != 4)
+                g_array_append_val(operations, sized);
+        }
+    }
     return partner_module(target, (const Operation *)operations->data, operations->len);
 }
 
