@@ -142,7 +142,7 @@ static void align_pointers(const Pair *pair, Sample *sample)
         Term base = pair->sites[i].base;
         if (base == TERM_FALSE)
             continue;
-        uint64_t excess = sample_value(sample, step->address) % step_bytes(pair, step);
+        uint64_t excess = sample_value(sample, step->address) % step_alignment(pair, step);
         sample_set(sample, base, sample_value(sample, base) - excess);
     }
 }

@@ -127,7 +127,7 @@ static Term is_invalid_address(const Pair *pair, const Step *step, MemoryKind me
 {
     TermPool *pool = pair->pool;
     Term low_bits =
-        term_and(pool, step->address, term_constant(pool, 64, step_bytes(pair, step) - 1));
+        term_and(pool, step->address, term_constant(pool, 64, step_alignment(pair, step) - 1));
     Term is_invalid = term_or(
         pool, term_not(pool, term_has_value(pool, low_bits, 0)),
         term_binary(pool, OP_ULT, step->address, term_constant(pool, 64, FIRST_VALID_ADDRESS)));

@@ -82,6 +82,11 @@ static inline unsigned step_bytes(const Pair *pair, const Step *step)
     return term_width(pair->pool, step->value) / 8;
 }
 
+static inline unsigned step_alignment(const Pair *pair, const Step *step)
+{
+    return MAX(step_bytes(pair, step), step->instr->alignment);
+}
+
 /* The read with which a write is atomic in that run, or NO_STEP. */
 unsigned side_paired_read(const Side *side, Sample *sample, unsigned write);
 ScalarType pair_argument_type(const Pair *pair, unsigned index);

@@ -68,6 +68,8 @@ typedef struct {
     /* What a sweep varies: 1 for the first atomic operation or fence in the thread's text, and so
      * on; 0 for none. Instructions may share a site. */
     unsigned site;
+    /* The address is promised to be a multiple of this, if it is not 0. */
+    unsigned alignment;
 
     /* A load reserves its address. A store may fail, and must unless the thread holds a
      * reservation of its address; either way the reservation ends. */

@@ -32,6 +32,7 @@ Instr *access_describe(Importer *importer, const Access *access, Instr *instr)
     instr->ordering = access->ordering;
     instr->failure_ordering = access->failure_ordering;
     instr->tags = access->tags;
+    instr->alignment = access->alignment;
     if (access->address_space) {
         g_autofree char *tag = g_strdup_printf(ADDRESS_SPACE_TAG "%u", access->address_space);
         tags_add(&instr->tags, tag);
@@ -235,6 +236,7 @@ static bool import_transfer(Importer *importer, const Access *access, LLVMTypeRe
     for (unsigned i = 0; i < count; i++) {
         Access part = *access;
         part.address = expr_with_constant(OP_ADD, access->address, leaves[i].offset);
+        part.alignment = leaves[i].offset == 0 ? access->alignment : 0;
         if (stored)
             access_store(importer, &part, stored->parts[i]);
         else
@@ -265,6 +267,7 @@ static bool import_memory_operation(Importer *importer, LLVMValueRef instruction
         return false;
     const Value *operands = operation.operands;
     Access access = plain_access(&operation, LLVMIsAStoreInst(instruction) ? 1 : 0);
+    access.alignment = LLVMGetAlignment(instruction);
     if (!read_atomicity(importer, instruction, &access))
         return false;
     if (LLVMIsALoadInst(instruction))

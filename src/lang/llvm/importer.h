@@ -119,6 +119,7 @@ typedef struct {
     TagSet tags;
     const Expr *address;
     unsigned address_space;
+    unsigned alignment;
 } Access;
 
 /* From an LLVMAtomicOrdering; ORDER_NONE for any other number. */
