@@ -122,6 +122,22 @@ static void threads_that_share_a_cache_need_no_waits(void **state)
     assert_passing(cases, G_N_ELEMENTS(cases));
 }
 
+static void a_wait_covers_other_lanes_but_not_other_wavefronts(void **state)
+{
+    static const char *const cases[][2] = {{"wavefront", "Never"}, {"workgroup", "Sometimes"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = g_strdup_printf(
+            "GFX900 t\n{ 0:v0=x; 0:v2=y; 0:v4=1; 1:v2=y; 1:v6=z; 2:v0=x; 2:v6=z; }\nP0 | P1 | P2;\n"
+            "global_store_dword v[0:1], v4, off | " SEE
+            "| global_load_dword v4, v[6:7], off glc;\n" FLAG
+            "| s_waitcnt vmcnt(0) | s_waitcnt vmcnt(0);\n"
+            "| global_store_dword v[6:7], v4, off | " USE " glc;\n"
+            "scopes: (agent (%s P0 P1) P2)\nexists (2:v4=1 /\\ 2:v5=0)",
+            cases[i][0]);
+        assert_verdict(text, NULL, cases[i][1]);
+    }
+}
+
 static void lds_is_ordered_with_vector_accesses_only_by_waits(void **state)
 {
     static const char writer[] = DATA "ds_write_b32 v2, v4";
@@ -253,6 +269,7 @@ TEST_SUITE(amdgpu, cmocka_unit_test(a_release_must_wait_on_the_counter_of_its_st
            cmocka_unit_test(an_acquire_invalidates_from_the_outside_after_its_wait),
            cmocka_unit_test(a_write_back_counts_once_it_is_waited_for),
            cmocka_unit_test(threads_that_share_a_cache_need_no_waits),
+           cmocka_unit_test(a_wait_covers_other_lanes_but_not_other_wavefronts),
            cmocka_unit_test(lds_is_ordered_with_vector_accesses_only_by_waits),
            cmocka_unit_test(an_atomic_excludes_only_writers_that_share_its_depth),
            cmocka_unit_test(arithmetic_follows_the_generation),

@@ -37,6 +37,8 @@ static void wait_for_all(Writer *writer)
     wait_for_lds(writer);
 }
 
+/* It first waits for loads, so that it also covers the writes of a thread that they acquire from
+ * at a narrower scope. */
 static void write_back(Writer *writer)
 {
     const CacheOperation *row = writer->generation->cache_operations;
@@ -44,6 +46,8 @@ static void write_back(Writer *writer)
         return;
     while (row->reaches < writer->meet)
         row++;
+    add_line(writer, writer->generation->major >= 12 ? "s_wait_loadcnt_dscnt 0x0"
+                                                     : "s_waitcnt vmcnt(0) lgkmcnt(0)");
     add_line(writer, row->text);
 }
 
