@@ -3,8 +3,8 @@
 
 enum {
     MAX_FILE_BYTES = 64 << 20,
-    /* The text that the macros of a C test expand to, and that of the calls to its functions. */
-    MAX_EXPANSION_BYTES = 1 << 20,
+    /* A litmus test or a cat file; also what the macros or the calls of a C test expand to. */
+    MAX_SCRIPT_BYTES = 1 << 20,
     MAX_NESTING = 200,
     MAX_THREADS = 64,
     MAX_OBJECTS = 1024,

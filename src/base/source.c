@@ -96,6 +96,15 @@ bool source_require_text(const Source *source, GError **error)
     return true;
 }
 
+bool source_require_script(const Source *source, GError **error)
+{
+    return source_require_text(source, error) &&
+           (source->length <= MAX_SCRIPT_BYTES ||
+            fail_in(error, ERROR_LIMIT, source->path,
+                    "the file is larger than the limit of %d MiB for a litmus test or a model",
+                    MAX_SCRIPT_BYTES >> 20));
+}
+
 Position position_at(const Source *source, unsigned line, unsigned column)
 {
     const char *at = source->text;

@@ -25,6 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_unref)
 
 /* Fails, naming the cause, if the file is binary or UTF-16. */
 bool source_require_text(const Source *source, GError **error);
+/* The same for what people write and no compiler does, which has a lower limit on its size. */
+bool source_require_script(const Source *source, GError **error);
 
 /* Borrows its source. A zeroed position is nowhere. */
 typedef struct {

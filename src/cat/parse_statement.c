@@ -230,7 +230,7 @@ static Scanner open_file(const Source *source, Arena *arena, GError **error)
 {
     Scanner scanner = scanner_new(source, arena, COMMENT_C | COMMENT_ML | COMMENT_HASH, error);
     scanner.name_extras = ".-'";
-    source_require_text(source, error);
+    source_require_script(source, error);
     return scanner;
 }
 

@@ -1,5 +1,6 @@
 #include "syntax/asm.h"
 
+#include "base/limits.h"
 #include "syntax/asm_code.h"
 #include "syntax/asm_lexer.h"
 
@@ -50,6 +51,9 @@ static void decode_statement(AsmDecoding *decoding, Thread *thread, StatementDec
         .decoding = decoding,
     };
     decode(&statement, context);
+    if (thread->instructions->len > MAX_STEPS)
+        fail_at(error, ERROR_LIMIT, stored->position,
+                "the thread is longer than the limit of %d instructions", MAX_STEPS);
     if (!scanner_at_end(&statement.guard))
         asm_unsupported(&statement, "'%s' cannot have a guard", statement.mnemonic);
     if (!scanner_at_end(&statement.operands))

@@ -109,7 +109,7 @@ static Position skip_description(Litmus *litmus)
 bool litmus_read_prelude(Litmus *litmus)
 {
     Scanner *scanner = &litmus->scanner;
-    if (!source_require_text(scanner->source, scanner->error))
+    if (!source_require_script(scanner->source, scanner->error))
         return false;
     read_title(litmus);
     expectations_read_all(scanner, litmus->program);

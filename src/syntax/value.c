@@ -5,6 +5,9 @@
 #include <errno.h>
 #include <string.h>
 
+/* More than any type needs. It keeps a look ahead short. */
+enum { MAX_SPECIFIERS = 12 };
+
 typedef struct {
     const char *name;
     unsigned bits;
@@ -135,7 +138,7 @@ bool type_accept(Scanner *scanner, ValueType *type)
 {
     Specifiers specifiers = {.type = {.bits = 32, .format = FORMAT_SIGNED}};
     Scanner after = *scanner;
-    for (;;) {
+    for (unsigned i = 0; i < MAX_SPECIFIERS; i++) {
         Scanner ahead = after;
         Specifiers more = specifiers;
         const char *word = scanner_accept_name(&ahead);

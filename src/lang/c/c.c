@@ -159,9 +159,9 @@ static bool observe_variable(void *context, Thread *thread, const char *name,
 
 static void skip_storage_classes(Scanner *scanner)
 {
-    while (scanner_accept(scanner, "static") || scanner_accept(scanner, "inline") ||
-           scanner_accept(scanner, "kernel") || scanner_accept(scanner, "__kernel")) {
-    }
+    static const char *const words[] = {"inline", "static", "inline", "kernel", "__kernel"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        scanner_accept(scanner, words[i]);
 }
 
 static bool sees_type_definition(Scanner *scanner)

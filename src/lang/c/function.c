@@ -149,9 +149,9 @@ Operand c_read_call(CParser *parser, const char *name, Position position)
     if (helper->is_running)
         return c_fail(parser, ERROR_UNSUPPORTED, position, "recursion is not supported");
     parser->test->inlined_bytes += helper->text.end - helper->text.at;
-    if (parser->test->inlined_bytes > MAX_EXPANSION_BYTES)
+    if (parser->test->inlined_bytes > MAX_SCRIPT_BYTES)
         return c_fail(parser, ERROR_LIMIT, position, "the calls expand beyond the limit of %d MiB",
-                      MAX_EXPANSION_BYTES >> 20);
+                      MAX_SCRIPT_BYTES >> 20);
     helper->is_called = helper->is_running = true;
     Operand result = inline_call(parser, helper, arguments, position);
     helper->is_running = false;

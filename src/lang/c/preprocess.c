@@ -63,9 +63,9 @@ static bool spend(Preprocessor *preprocessor, size_t bytes)
 {
     preprocessor->expanded_bytes += bytes;
     Scanner *scanner = &preprocessor->scanner;
-    if (preprocessor->expanded_bytes > MAX_EXPANSION_BYTES)
+    if (preprocessor->expanded_bytes > MAX_SCRIPT_BYTES)
         scanner_fail_at(scanner, ERROR_LIMIT, scanner_position(scanner),
-                        "the macros expand beyond the limit of %d MiB", MAX_EXPANSION_BYTES >> 20);
+                        "the macros expand beyond the limit of %d MiB", MAX_SCRIPT_BYTES >> 20);
     return !scanner_failed(scanner);
 }
 
@@ -266,7 +266,7 @@ static void expand_file(Preprocessor *preprocessor, GString *out)
 
 Source *c_preprocess(const Source *source, GError **error)
 {
-    if (!source_require_text(source, error))
+    if (!source_require_script(source, error))
         return NULL;
     if (!strchr(source->text, '#'))
         return source_ref(source);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { MAX_COMMENT_BYTES = 1 << 12 };
+/* Of parentheses. It keeps the look ahead from reading the same text again and again. */
+enum { MAX_COMMENT_DEPTH = 8 };
 
 static void branch_unless(CParser *parser, Operand condition, Label label)
 {
@@ -259,8 +260,10 @@ bool c_accept_herd_comment(Scanner *scanner)
     if (!scanner_sees(scanner, "(*") || !g_ascii_isspace(text[scanner->at + 2]))
         return false;
     size_t depth = 0;
-    for (size_t at = scanner->at; at < MIN(scanner->end, scanner->at + MAX_COMMENT_BYTES); at++) {
+    for (size_t at = scanner->at; at < scanner->end; at++) {
         depth += text[at] == '(';
+        if (depth > MAX_COMMENT_DEPTH)
+            return false;
         if (text[at] != ')' || --depth > 0)
             continue;
         if (text[at - 1] != '*')
