@@ -61,7 +61,7 @@ static bool lift_as(const Lowered *lowered, const Shape *shape, GError **error)
 {
     g_autoptr(Program) program = program_new(lowered->source, lowered->target->vocabulary);
     Thread *thread = program_add_thread(program, (Position){0}, error);
-    const AddressSpace *space = target_space(lowered->target, 0);
+    const AddressSpace *space = target_space_of(lowered->target, MEMORY_GLOBAL);
     PassedType pointer = {SHAPE_SCALAR, 1, {{SCALAR_POINTER, space->pointer_width, space->number}}};
     PassedType value = {SHAPE_SCALAR, 1, {shape->value}};
     const PassedType parameters[MAX_PARAMETERS] = {pointer, value, value};
