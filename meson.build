@@ -77,4 +77,20 @@ fenceline = executable(
   install: true,
 )
 
+custom_target(
+  output: 'fenceline.1',
+  command: [find_program('tools/make-manual'), fenceline],
+  capture: true,
+  install: true,
+  install_dir: get_option('mandir') / 'man1',
+)
+install_data(
+  'tools/completion.bash',
+  rename: 'fenceline',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+)
+install_subdir('litmus', install_dir: get_option('datadir') / 'fenceline')
+install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'fenceline')
+install_data('README.md', install_dir: get_option('datadir') / 'doc' / 'fenceline')
+
 subdir('tests')

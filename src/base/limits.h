@@ -15,6 +15,9 @@ enum {
     MAX_STEPS = 200000,
     /* Operators in one instruction's expression, and in a chain of values computed from values. */
     MAX_EXPRESSION_SIZE = 4000,
+    /* The formulas of one question to Z3, which take about a gigabyte. */
+    MAX_FORMULAS = 3000000,
+    MAX_STATES = 1000000,
     MAX_SWEEP_CELLS = 1000000,
     /* The states of one test that can be drawn. */
     MAX_STATE_WITNESSES = 1000,

@@ -2,8 +2,7 @@
 
 #include "base/limits.h"
 
-/* Bounds the memory that a listing takes. */
-enum { MAX_STATES = 1000000 };
+#include "base/limits.h"
 
 struct Enumerator {
     const Graph *graph;

@@ -61,7 +61,15 @@ static bool give_z3_a_turn(void *context)
         return true;
     Query limited = *turns->query;
     limited.deadline = MIN(limited.deadline, now + turns->turn_length);
-    turns->status = run_smt(turns->search, &limited, turns->found, turns->error);
+    g_autoptr(GError) error = NULL;
+    turns->status = run_smt(turns->search, &limited, turns->found, &error);
+    if (g_error_matches(error, FENCELINE_ERROR, ERROR_LIMIT)) {
+        turns->status = SEARCH_TIMED_OUT;
+        turns->turn_length = G_MAXINT64;
+        return true;
+    }
+    if (error)
+        g_propagate_error(turns->error, g_steal_pointer(&error));
     turns->turn_began = g_get_monotonic_time();
     turns->turn_length *= 2;
     return turns->status == SEARCH_TIMED_OUT;

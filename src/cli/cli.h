@@ -62,3 +62,4 @@ extern const Command check_command;
 extern const Command gate_command;
 extern const Command models_command;
 extern const Command sweep_command;
+extern const Command targets_command;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 static const Command *const commands[] = {&check_command, &gate_command, &sweep_command,
-                                          &models_command};
+                                          &models_command, &targets_command};
 
 static char *overview(void)
 {
@@ -14,7 +14,7 @@ static char *overview(void)
                                  "A checker for scoped memory models, and a gate on the lowering "
                                  "of atomics.\n\nCommands:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        g_string_append_printf(text, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+        g_string_append_printf(text, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
     g_string_append(text, "\n'fenceline COMMAND --help' gives the options and examples.\n"
                           "'fenceline --version' names the Z3 and LLVM in use.\n");
     return g_string_free(text, FALSE);

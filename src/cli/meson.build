@@ -11,5 +11,6 @@ sources += files(
   'models_command.c',
   'progress.c',
   'sweep_command.c',
+  'targets_command.c',
   'version.c',
 )

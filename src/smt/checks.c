@@ -80,13 +80,13 @@ static bool require_acyclic(Solver *solver, Relations *relations, const Bounds *
             if (matrix_has(reaches, to, from))
                 add_path(&elimination, from, to,
                          relations_edge(relations, node, from, to, NO_MISSING_EDGE));
-            if (g_get_monotonic_time() > deadline)
+            if (solver_is_spent(solver, deadline))
                 return false;
         }
     }
     for (unsigned event = cheapest_event(&elimination); event != SET_END;
          event = cheapest_event(&elimination)) {
-        if (g_get_monotonic_time() > deadline)
+        if (solver_is_spent(solver, deadline))
             return false;
         eliminate(&elimination, event);
     }
@@ -105,7 +105,7 @@ static bool require_edges(Solver *solver, Relations *relations, const Bounds *bo
                     edges, relations_edge(relations, check->node, from, to,
                                           check->is_negated ? NO_SPARE_EDGE : NO_MISSING_EDGE));
         }
-        if (g_get_monotonic_time() > deadline)
+        if (solver_is_spent(solver, deadline))
             return false;
     }
     Formula any = solver_any(solver, edges);

@@ -52,7 +52,7 @@ static void encode_sources(const Choices *choices, unsigned read)
 
 static void require_transitive(Solver *solver, FormulaTable table, Matrix possible)
 {
-    for (unsigned first = 0; first < possible.rows; first++) {
+    for (unsigned first = 0; first < possible.rows && !solver_is_full(solver); first++) {
         FOR_EACH_MEMBER (second, matrix_row(possible, first)) {
             FOR_EACH_MEMBER (third, matrix_row(possible, second)) {
                 Formula shortcut = *formula_at(table, first, third);

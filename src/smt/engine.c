@@ -1,5 +1,6 @@
 #include "smt/engine.h"
 
+#include "base/limits.h"
 #include "eval/narrow.h"
 #include "eval/replay.h"
 #include "smt/checks.h"
@@ -169,12 +170,20 @@ SearchStatus smt_engine_run(SmtEngine *engine, const Query *query, Found *found,
         return SEARCH_COMPLETE;
     /* All that belongs to this query hangs on one assumption, so what Z3 learns outlives it. */
     Formula active = solver_fresh(engine->solver);
-    if (!encode_checks(engine, query, active))
-        return SEARCH_TIMED_OUT;
-    pose(engine, query, found, active);
-    SearchStatus status = enumerate(engine, query, found, active, error);
+    SearchStatus status = SEARCH_TIMED_OUT;
+    if (encode_checks(engine, query, active)) {
+        pose(engine, query, found, active);
+        status = enumerate(engine, query, found, active, error);
+    }
     solver_require(engine->solver, solver_not(engine->solver, active));
-    return status;
+    if (status != SEARCH_TIMED_OUT || !solver_is_full(engine->solver))
+        return status;
+    const Source *source = engine->execution->graph->program->source;
+    fail_in(error, ERROR_LIMIT, source ? source->path : NULL,
+            "the test needs more formulas than the limit of %d; try a smaller --unroll, or fewer "
+            "accesses to one location",
+            MAX_FORMULAS);
+    return SEARCH_FAILED;
 }
 
 const char *smt_version(void)

@@ -227,7 +227,7 @@ Formula relations_edge(Relations *relations, const Node *node, unsigned from, un
 bool relations_define(Relations *relations, gint64 deadline)
 {
     GArray *undefined = relations->undefined;
-    while (undefined->len > 0 && g_get_monotonic_time() < deadline) {
+    while (undefined->len > 0 && !solver_is_spent(relations->solver, deadline)) {
         Demand demand = g_array_index(undefined, Demand, undefined->len - 1);
         g_array_set_size(undefined, undefined->len - 1);
         Formula edge = entry_at(relations, demand.node, demand.from, demand.to)->formula;

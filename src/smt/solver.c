@@ -1,5 +1,7 @@
 #include "smt/solver.h"
 
+#include "base/limits.h"
+
 /* A context keeps every formula that it has made, so it is replaced after about this many. */
 enum { FORMULAS_PER_CONTEXT = 100000, FORMULAS_PER_SOLVER = 200 };
 
@@ -74,20 +76,31 @@ void solver_free(Solver *solver)
     g_free(solver);
 }
 
-static Z3_ast counted(Z3_ast ast)
+bool solver_is_full(const Solver *solver)
 {
+    return solver->formulas > MAX_FORMULAS;
+}
+
+bool solver_is_spent(const Solver *solver, gint64 deadline)
+{
+    return solver_is_full(solver) || g_get_monotonic_time() >= deadline;
+}
+
+static Z3_ast counted(Solver *solver, Z3_ast ast)
+{
+    solver->formulas++;
     current_context()->formulas++;
     return ast;
 }
 
 Formula solver_fresh(Solver *solver)
 {
-    return counted(Z3_mk_fresh_const(solver->z3, "b", Z3_mk_bool_sort(solver->z3)));
+    return counted(solver, Z3_mk_fresh_const(solver->z3, "b", Z3_mk_bool_sort(solver->z3)));
 }
 
 Z3_ast solver_fresh_vector(Solver *solver, unsigned width)
 {
-    return counted(Z3_mk_fresh_const(solver->z3, "v", Z3_mk_bv_sort(solver->z3, width)));
+    return counted(solver, Z3_mk_fresh_const(solver->z3, "v", Z3_mk_bv_sort(solver->z3, width)));
 }
 
 Formula solver_not(Solver *solver, Formula formula)
@@ -99,20 +112,20 @@ Formula solver_not(Solver *solver, Formula formula)
 
 Formula solver_and(Solver *solver, Formula left, Formula right)
 {
-    if (left == solver->no || right == solver->yes || left == right)
+    if (left == solver->no || right == solver->yes || left == right || solver_is_full(solver))
         return left;
     if (right == solver->no || left == solver->yes)
         return right;
-    return counted(Z3_mk_and(solver->z3, 2, (Formula[]){left, right}));
+    return counted(solver, Z3_mk_and(solver->z3, 2, (Formula[]){left, right}));
 }
 
 Formula solver_or(Solver *solver, Formula left, Formula right)
 {
-    if (left == solver->yes || right == solver->no || left == right)
+    if (left == solver->yes || right == solver->no || left == right || solver_is_full(solver))
         return left;
     if (right == solver->yes || left == solver->no)
         return right;
-    return counted(Z3_mk_or(solver->z3, 2, (Formula[]){left, right}));
+    return counted(solver, Z3_mk_or(solver->z3, 2, (Formula[]){left, right}));
 }
 
 Formula solver_any(Solver *solver, const GPtrArray *formulas)
@@ -127,12 +140,12 @@ Formula solver_any(Solver *solver, const GPtrArray *formulas)
     }
     if (count <= 1)
         return count == 0 ? solver->no : open[0];
-    return counted(Z3_mk_or(solver->z3, count, open));
+    return counted(solver, Z3_mk_or(solver->z3, count, open));
 }
 
 void solver_require(Solver *solver, Formula formula)
 {
-    if (formula != solver->yes)
+    if (formula != solver->yes && !solver_is_full(solver))
         Z3_solver_assert(solver->z3, solver->handle, formula);
 }
 
@@ -162,7 +175,7 @@ static void limit_time(Solver *solver, gint64 now, gint64 deadline)
 ProofResult solver_check(Solver *solver, Formula assumption, gint64 deadline)
 {
     gint64 now = g_get_monotonic_time();
-    if (now >= deadline)
+    if (now >= deadline || solver_is_full(solver))
         return PROOF_UNDECIDED;
     drop_model(solver);
     limit_time(solver, now, deadline);

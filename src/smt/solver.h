@@ -25,11 +25,17 @@ typedef struct {
     Z3_model model;
     gint64 limit_set_at;
     gint64 deadline;
+    size_t formulas;
 } Solver;
 
 Solver *solver_new(Logic logic);
 void solver_free(Solver *solver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solver, solver_free)
+
+/* It has passed MAX_FORMULAS. From then on its formulas are wrong, and every check is undecided. */
+bool solver_is_full(const Solver *solver);
+/* Full, or past the deadline. */
+bool solver_is_spent(const Solver *solver, gint64 deadline);
 
 Formula solver_fresh(Solver *solver);
 Z3_ast solver_fresh_vector(Solver *solver, unsigned width);
