@@ -224,7 +224,8 @@ void spirv_lift_compare_exchange(Step *step)
     const Expr *old = make_result(step);
     if (!old)
         return;
-    if (!ordering_at_least(atomic.ordering, unequal) && !step->lifter->call->is_strict)
+    if (unequal != atomic.ordering && ordering_at_least(unequal, atomic.ordering) &&
+        !step->lifter->call->is_strict)
         call_note(step->lifter->call,
                   "the Unequal semantics of a compare-exchange are stronger than the Equal ones, "
                   "which SPIR-V forbids; both were taken as written");
