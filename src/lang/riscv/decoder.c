@@ -3,11 +3,13 @@
 
 const Vocabulary riscv_vocabulary = {
     .name = "RISC-V",
-    /* As in herd, X is on lr, sc and AMOs, and Sc is on nothing. EX is on the first two alone. */
-    .tags = (const char *const[]){"Acq", "Rel", "AcqRel", "Sc", "X", "EX", "AMO", "Fence.r.r",
-                                  "Fence.r.w", "Fence.r.rw", "Fence.w.r", "Fence.w.w", "Fence.w.rw",
-                                  "Fence.rw.r", "Fence.rw.w", "Fence.rw.rw", "Fence.tso", "Fence.i",
-                                  NULL},
+    /* As in herd, X is on lr, sc and AMOs, and Sc is on nothing. EX is on the first two alone.
+       Zalasr is on the annotated loads and stores of compiler output. */
+    .tags =
+        (const char *const[]){"Acq",        "Rel",         "AcqRel",    "Sc",         "X",
+                              "EX",         "AMO",         "Zalasr",    "Fence.r.r",  "Fence.r.w",
+                              "Fence.r.rw", "Fence.w.r",   "Fence.w.w", "Fence.w.rw", "Fence.rw.r",
+                              "Fence.rw.w", "Fence.rw.rw", "Fence.tso", "Fence.i",    NULL},
 };
 
 const AsmSyntax riscv_syntax = {.comments = COMMENT_HASH, .name_extras = ".$", .folds_case = true};

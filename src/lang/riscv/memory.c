@@ -51,14 +51,22 @@ static Instr *store(Machine *machine, const RiscvRow *row, bool allows_offset)
     return instr;
 }
 
+/* In compiler output an annotated load or store can only be Zalasr's, which is stronger than
+ * herd's. */
+static void mark_zalasr(const Machine *machine, const RiscvRow *row, Instr *instr)
+{
+    if (machine->call && row->flags & (AQ | RL))
+        tags_add(&instr->tags, "Zalasr");
+}
+
 static void lift_load(Machine *machine, const RiscvRow *row)
 {
-    load(machine, row, true);
+    mark_zalasr(machine, row, load(machine, row, true));
 }
 
 static void lift_store(Machine *machine, const RiscvRow *row)
 {
-    store(machine, row, true);
+    mark_zalasr(machine, row, store(machine, row, true));
 }
 
 static void lift_load_reserved(Machine *machine, const RiscvRow *row)
