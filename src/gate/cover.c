@@ -309,15 +309,27 @@ static void try_simpler(Search *search, Sample *sample)
     cover->failure = g_steal_pointer(&simpler);
 }
 
+static bool is_pointer_argument(const Pair *pair, Term term)
+{
+    for (unsigned i = 0; i < pair->argument_count; i++) {
+        if (pair->arguments[i] == term)
+            return pair_argument_type(pair, i).kind == SCALAR_POINTER;
+    }
+    return false;
+}
+
 static void simplify_failure(Search *search)
 {
     const Pair *pair = search->pair;
     Cover *cover = search->cover;
-    Sample *aligned = sample_copy(cover->failure);
-    place_pointers(pair, aligned, 0);
-    try_simpler(search, aligned);
+    /* A fault may need one place within a word. The lowest that shows it is tried last. */
+    for (uint64_t offset = 8; offset-- > 0;) {
+        Sample *placed = sample_copy(cover->failure);
+        place_pointers(pair, placed, offset);
+        try_simpler(search, placed);
+    }
     for (Term term = 0; term < pair->lowered_end; term++) {
-        if (term_node(search->pool, term)->op != OP_VARIABLE)
+        if (term_node(search->pool, term)->op != OP_VARIABLE || is_pointer_argument(pair, term))
             continue;
         uint64_t old = sample_value(cover->failure, term);
         bool is_bit = term_width(search->pool, term) == 1;

@@ -123,13 +123,30 @@ static const Instr *instruction_at(const Thread *thread, unsigned index)
     return g_ptr_array_index(thread->instructions, index);
 }
 
-static bool is_branch_target(const Thread *thread, Label label)
+static bool is_branch_target(const Thread *thread, unsigned end, Label label)
 {
-    for (unsigned i = 0; i < thread->instructions->len; i++)
+    for (unsigned i = 0; i < end; i++)
         if (instruction_at(thread, i)->kind == INSTR_BRANCH &&
             instruction_at(thread, i)->label == label)
             return true;
     return false;
+}
+
+/* A last return would jump to the very next cell, so it needs none. Returns where the instructions
+ * that have cells end. */
+static unsigned drop_last_return(const Speller *speller)
+{
+    const Thread *thread = speller->machine.thread;
+    unsigned count = thread->instructions->len;
+    if (speller->cells->len == 0)
+        return count;
+    unsigned start = g_array_index(speller->cells, Cell, speller->cells->len - 1).start;
+    const Instr *last = instruction_at(thread, start);
+    if (last->kind != INSTR_BRANCH || last->condition ||
+        last->label != instruction_at(thread, count - 1)->label)
+        return count;
+    g_array_set_size(speller->cells, speller->cells->len - 1);
+    return start;
 }
 
 /* Labels never reach a decoder, so they are taken from the instructions. The fault that stands for
@@ -137,13 +154,14 @@ static bool is_branch_target(const Thread *thread, Label label)
 static void list_cells(const Speller *speller, Listing *listing)
 {
     const Thread *thread = speller->machine.thread;
+    unsigned end = drop_last_return(speller);
     unsigned next = 0;
     for (unsigned i = 0; i <= thread->instructions->len; i++) {
         for (; next < speller->cells->len && g_array_index(speller->cells, Cell, next).start <= i;
              next++)
             listing_add_cell(listing, "%s", g_array_index(speller->cells, Cell, next).text);
         const Instr *instr = i < thread->instructions->len ? instruction_at(thread, i) : NULL;
-        if (instr && instr->kind == INSTR_LABEL && is_branch_target(thread, instr->label)) {
+        if (instr && instr->kind == INSTR_LABEL && is_branch_target(thread, end, instr->label)) {
             g_autofree char *name = machine_label_name(listing, instr->label);
             listing_add_cell(listing, "%s:", name);
         }

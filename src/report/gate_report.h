@@ -12,7 +12,7 @@ char *ruling_evidence(const Ruling *ruling);
 
 /* Functions that share a cause, or a reason to be undecided. */
 typedef struct {
-    /* The first of them. */
+    /* The first of them or, in the matrix, the first on a word. */
     Ruling *example;
     /* Of their names, which the workload owns. */
     GPtrArray *functions;

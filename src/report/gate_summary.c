@@ -48,6 +48,13 @@ static char *gist_of(const Ruling *ruling)
     return gist ? gist : g_strdup(reason->str);
 }
 
+/* Code for a word is the shortest, and herd has all its instructions. */
+static bool works_on_a_word(const Ruling *ruling)
+{
+    return ruling->verdict == RULED_UNSOUND && ruling->item->operation &&
+           ruling->item->operation->bytes == 4;
+}
+
 static void add_to_finding(GateSummary *summary, Ruling *ruling)
 {
     g_autofree char *cause =
@@ -61,6 +68,10 @@ static void add_to_finding(GateSummary *summary, Ruling *ruling)
     }
     g_hash_table_insert(summary->findings_by_cause, key, finding);
     g_ptr_array_add(finding->functions, (void *)ruling->function);
+    if (works_on_a_word(ruling) && !works_on_a_word(finding->example)) {
+        ruling_free(finding->example);
+        finding->example = ruling;
+    }
     if (finding->example != ruling)
         ruling_free(ruling);
 }

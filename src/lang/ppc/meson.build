@@ -7,5 +7,6 @@ sources += files(
   'float.c',
   'memory.c',
   'rotate.c',
+  'spelling.c',
   'target.c',
 )

@@ -2,6 +2,7 @@
 #include "lang/ppc/convention.h"
 #include "lang/ppc/decoder.h"
 #include "lang/ppc/ppc.h"
+#include "lang/ppc/spelling.h"
 #include "lang/processor.h"
 
 #include <string.h>
@@ -49,11 +50,19 @@ static const MappingRow trailing_sync[] = {
 
 static const char *const mapping_names[] = {"leading-sync", "trailing-sync", NULL};
 
+#define AFTER_EXCHANGE "mr 3, 5\\n\\t"
+
 static const Weakening weakenings[] = {
-    {"^\\s*(1: isync)$", "1:", NULL}, {"^\\s*bne- 1f$", "", NULL},
-    {"^\\s*bne- 1b$", "", NULL},      {"^\\s*(sync|lwsync)$", "", NULL},
-    {"^\\s*sync$", "lwsync", NULL},   {"^\\s*lwsync$", "eieio", NULL},
-    {"^\\s*lwsync$", "isync", NULL},  {0},
+    {"1: isync$", "1:", NULL},
+    {"\\bbne- 1f$", "", NULL},
+    {"\\bbne- 1b$", "", NULL},
+    {"\\b(sync|lwsync)$", "", NULL},
+    {"\\bsync$", "lwsync", NULL},
+    {"\\blwsync$", "eieio", NULL},
+    {"(?<!" AFTER_EXCHANGE ")lwsync$", "isync", NULL},
+    /* With the branch that retries, an isync acquires as well as an lwsync does. */
+    {"(?<=" AFTER_EXCHANGE ")lwsync$", "isync", "exchange"},
+    {0},
 };
 
 static char *reference(const Target *target G_GNUC_UNUSED, const TargetOptions *options,
@@ -84,7 +93,11 @@ static bool list(const void *file, Listing *listing, GError **error)
                                        .first_argument = 3,
                                        .first_saved = 14,
                                        .save = save_result};
-    return processor_list(&style, file, listing, error);
+    unsigned first = listing->cells->len;
+    if (!processor_list(&style, file, listing, error))
+        return false;
+    ppc_spell_for_herd(listing->cells, first);
+    return true;
 }
 
 /* The output does not say its byte order, so only a triple can choose between the two. */
