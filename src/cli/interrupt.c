@@ -2,6 +2,7 @@
 
 #include "cli/interrupt.h"
 
+#include "cli/cli.h"
 #include "gate/tool.h"
 
 #include <errno.h>
@@ -46,6 +47,21 @@ void interrupt_guard(void)
         pthread_detach(watcher);
     else
         pthread_sigmask(SIG_UNBLOCK, &watched, NULL);
+}
+
+static void give_up(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
+                    const char *message, void *context G_GNUC_UNUSED)
+{
+    fprintf(stderr, "fenceline: error: cannot go on: %s\n", message);
+    tool_abandon_all();
+    _exit(EXIT_UNDECIDED);
+}
+
+void interrupt_on_fatal_errors(void)
+{
+    GLogLevelFlags fatal = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION;
+    g_log_set_handler(NULL, fatal, give_up, NULL);
+    g_log_set_handler("GLib", fatal, give_up, NULL);
 }
 
 GMutexLocker *interrupt_defer(void)

@@ -1,5 +1,6 @@
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "cli/interrupt.h"
 #include "cli/version.h"
 
 #include <locale.h>
@@ -31,6 +32,7 @@ int main(int count, char **arguments)
 {
     /* Only so that GLib prints file names and help in the user's encoding. */
     setlocale(LC_CTYPE, "");
+    interrupt_on_fatal_errors();
     if (count < 2) {
         g_autofree char *text = overview();
         fputs(text, stderr);
