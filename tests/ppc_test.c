@@ -48,6 +48,7 @@ static void comparisons_reach_branches_and_selections(void **state)
         {"li r3,1; andi. r4,r3,2; beqlr; li r3,2;", "r3=1;"},
         {"li r3,1; creqv 20,20,20; bc 4,20,end; li r3,2; end:;", "r3=2;"},
         {"li r4,2; mtctr r4; top: addi r3,r3,5; bdnz top;", "r3=10;"},
+        {"li r4,1; cmpwi cr5,r4,1; crnot lt,4*cr5+gt; isel r3,r4,r5,lt;", "r3=1;"},
         {"li r4,1; mr. r4,r4; mfcr r3;", "r3=1073741824;"},
     };
     assert_cases_in(alone, cases);

@@ -52,6 +52,7 @@ static void globals_are_reached_in_each_code_model(void **state)
          "f: sound"},
         {ir, "lui a0,%hi(x); lw a0,%lo(x+4)(a0); ret", "f: unsound"},
         {ir, "lui a0,%hi(.L_MergedGlobals); ret", "-enable-global-merge=false"},
+        {ir, "call __atomic_load_4; ret", "-mattr"},
         {ir, "li a0,0; ret\n.attribute 5, \"rv64i2p1_ztso1p0\"", "Ztso"},
     };
     assert_gate_cases("--target riscv64", cases);

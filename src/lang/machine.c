@@ -319,7 +319,12 @@ const RuntimeCall *machine_read_callee(Machine *machine)
     if (scanner_accept(operands, "@") && !scanner_accept(operands, "plt"))
         scanner_expect(operands, "notoc");
     const RuntimeCall *callee = machine->call ? runtime_call_find(name) : NULL;
-    if (!callee)
+    if (!callee && (g_str_has_prefix(name, "__atomic_") || g_str_has_prefix(name, "__sync_")))
+        asm_unsupported(machine->statement,
+                        "the call of '%s' leaves the operation to a library; give the compiler the "
+                        "processor's atomic instructions, with -mcpu or -mattr",
+                        name);
+    else if (!callee)
         asm_unsupported(machine->statement, "the call of '%s' is not modelled", name);
     return callee;
 }

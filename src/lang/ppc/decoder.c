@@ -104,9 +104,11 @@ static unsigned scan_register_number(Machine *machine, const char *prefix, unsig
     unsigned number = 0;
     if (asm_numbered_name(name, prefix, limit, &number))
         return number;
-    /* The first 32 VSX registers are the floating-point ones, and may go by their names. */
+    /* The first 32 VSX registers are the floating-point ones, and the rest the vector ones. */
     if (g_str_equal(prefix, "vs") && asm_numbered_name(name, "f", 32, &number))
         return number;
+    if (g_str_equal(prefix, "vs") && asm_numbered_name(name, "v", 32, &number))
+        return 32 + number;
     scanner_fail_at(operands, ERROR_INPUT, position,
                     "expected a register from %s0 to %s%u, found '%s'", prefix, prefix, limit - 1,
                     name);
@@ -155,9 +157,37 @@ unsigned ppc_read_optional_field(Machine *machine, unsigned others)
     return field;
 }
 
+static unsigned scan_bit_name(Scanner *operands)
+{
+    static const char *const names[] = {
+        [CR_LESS] = "lt", [CR_GREATER] = "gt", [CR_EQUAL] = "eq", [CR_OVERFLOW] = "un"};
+    for (unsigned bit = 0; bit < CR_FIELD_BITS; bit++)
+        if (scanner_accept(operands, names[bit]))
+            return bit;
+    if (!scanner_accept(operands, "so"))
+        scanner_fail_expected(operands, "lt, gt, eq, un or so");
+    return CR_OVERFLOW;
+}
+
+static unsigned scan_cr_bit(Machine *machine)
+{
+    Scanner *operands = &machine->statement->operands;
+    if (!g_ascii_isdigit(scanner_peek(operands)))
+        return scan_bit_name(operands);
+    unsigned number = (unsigned)machine_scan_number(machine, 0, 8 * CR_FIELD_BITS - 1);
+    if (number != CR_FIELD_BITS || !scanner_accept(operands, "*"))
+        return number;
+    unsigned field = scan_register_number(machine, "cr", 8);
+    scanner_expect(operands, "+");
+    return field * CR_FIELD_BITS + scan_bit_name(operands);
+}
+
 const Expr *ppc_read_cr_bit(Machine *machine)
 {
-    return ppc_cr_bit(machine, machine_read_below(machine, 8 * CR_FIELD_BITS));
+    machine_next_operand(machine);
+    unsigned number = scan_cr_bit(machine);
+    machine_spell(machine, "%u", number);
+    return ppc_cr_bit(machine, number);
 }
 
 /* The TOC pointer and a function's own address are both taken as 0, so that an offset from the TOC

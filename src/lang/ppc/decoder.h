@@ -46,6 +46,7 @@ const Expr *ppc_read_gpr(Machine *machine);
 const Expr *ppc_read_base(Machine *machine);
 /* cr0, unless more than `others` operands are left. */
 unsigned ppc_read_optional_field(Machine *machine, unsigned others);
+/* "22", "4*cr5+eq", or "eq" for that bit of cr0. */
 const Expr *ppc_read_cr_bit(Machine *machine);
 /* A number or a relocation such as "x@toc@l", extended to 64 bits. */
 const Expr *ppc_read_signed(Machine *machine);

@@ -100,9 +100,17 @@ static bool list(const void *file, Listing *listing, GError **error)
     return true;
 }
 
-/* The output does not say its byte order, so only a triple can choose between the two. */
+/* The first ABI, with its function descriptors, is big-endian. The second has both byte orders, so
+ * only a triple can choose between them. */
+static bool recognises(const Target *target, const Source *output)
+{
+    const char *pattern = target->is_big_endian ? "^\\s*\\.(abiversion\\s|section\\s+\"?\\.opd)"
+                                                : "^\\s*\\.abiversion\\s+2";
+    return g_regex_match_simple(pattern, output->text, G_REGEX_MULTILINE, 0);
+}
+
 #define PPC_TARGET                                                                                 \
-    .suffix = ".s", .model = "power", .vocabulary = &ppc_vocabulary,                               \
+    .recognises = recognises, .suffix = ".s", .model = "power", .vocabulary = &ppc_vocabulary,     \
     .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output, .close = processor_close,                \
     .lift = ppc_lift_function, .function_text = processor_function_text, .reference = reference,   \
     .mappings = mapping_names, .weakenings = weakenings, .litmus_header = "PPC", .list = list
