@@ -37,7 +37,9 @@ Source *c_source_ir(const char *path, const char *clang, const char *triple, con
                     double timeout_seconds, GError **error)
 {
     g_autoptr(GString) command = g_string_new(clang);
-    g_string_append(command, " -O0 -S -emit-llvm -fno-discard-value-names -fno-stack-protector");
+    /* No pass runs, but only above -O0 does clang record that a bool holds 0 or 1. */
+    g_string_append(command, " -O1 -Xclang -disable-llvm-passes");
+    g_string_append(command, " -S -emit-llvm -fno-discard-value-names -fno-stack-protector");
     if (triple && *triple)
         g_string_append_printf(command, " --target=%s", triple);
     if (compiler)

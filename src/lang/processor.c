@@ -62,6 +62,14 @@ char *processor_reference(const MappingRow *rows, const Operation *operation, co
         name, code->str, name, name);
 }
 
+char *processor_hold_address(Listing *listing, unsigned argument)
+{
+    char *holder = g_strdup_printf("%%p%uc%ua%u", listing->thread, listing->index, argument);
+    g_ptr_array_add(listing->initial,
+                    g_strdup_printf("%s=%s", holder, listing->arguments[argument].location));
+    return holder;
+}
+
 static void list_arguments(const ListingStyle *style, Listing *listing)
 {
     for (unsigned i = 0; i < listing->signature->parameter_count; i++) {
@@ -69,9 +77,7 @@ static void list_arguments(const ListingStyle *style, Listing *listing)
         ListedArgument argument = listing->arguments[i];
         unsigned number = style->first_argument + i;
         if (argument.location) {
-            g_autofree char *holder =
-                g_strdup_printf("%%p%uc%ua%u", listing->thread, listing->index, i);
-            g_ptr_array_add(listing->initial, g_strdup_printf("%s=%s", holder, argument.location));
+            g_autofree char *holder = processor_hold_address(listing, i);
             listing_add_cell(listing, "addi %s%u,%s,%" PRIu64, style->prefix, number, holder,
                              argument.value);
         } else {

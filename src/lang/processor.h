@@ -26,6 +26,10 @@ typedef struct {
 char *processor_reference(const MappingRow *rows, const Operation *operation, const char *name,
                           const char *const sizes[4][2]);
 
+/* The name of a new symbolic register of herd's, which starts with the address of that argument's
+ * location. The caller frees it. */
+char *processor_hold_address(Listing *listing, unsigned argument);
+
 /* Appends the function's own instructions and labels. Fails if it needs a stack, a symbol or
  * floating-point arguments. */
 bool processor_list_body(void (*decode)(Machine *machine), const char *stack_pointer,

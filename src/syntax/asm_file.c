@@ -21,6 +21,8 @@ typedef struct {
     size_t begin;
     size_t end;
     unsigned first_stretch;
+    /* The section to which gcc has moved its unlikely paths, if it has. */
+    const char *cold_section;
     /* A second definition, if there is one. */
     Position duplicate;
 } Function;
@@ -104,6 +106,11 @@ static void index_label(Indexer *indexer, const char *name, Position position)
 {
     if (g_str_has_prefix(name, ".Lfunc_end")) {
         close_functions(indexer, position.offset);
+        return;
+    }
+    if (indexer->open_name && g_str_has_prefix(name, indexer->open_name) &&
+        strcmp(name + strlen(indexer->open_name), ".cold") == 0) {
+        ((Function *)g_ptr_array_index(indexer->open, 0))->cold_section = indexer->current.name;
         return;
     }
     bool is_announced = g_hash_table_contains(indexer->announced, name);
@@ -310,7 +317,8 @@ static void append_body(const AsmFile *file, const Function *function, AsmCode *
             break;
         if (!home && stretch->section.holds_code)
             home = stretch->section.name;
-        if (g_strcmp0(home, stretch->section.name) != 0)
+        if (g_strcmp0(home, stretch->section.name) != 0 &&
+            g_strcmp0(function->cold_section, stretch->section.name) != 0)
             continue;
         Scanner text = scanner_slice(whole, MAX(stretch->begin, function->begin),
                                      MIN(stretch->end, function->end));

@@ -39,7 +39,6 @@ bool a64_lift_function(const void *file, Call *call, GError **error)
     return true;
 }
 
-/* An address reaches its register through one of herd's symbolic registers. */
 static void list_argument(Listing *listing, unsigned index)
 {
     const PassedType *type = &listing->signature->parameters[index];
@@ -49,9 +48,7 @@ static void list_argument(Listing *listing, unsigned index)
                          sign_extend(argument.value, type->is_signext ? type->parts[0].width : 64));
         return;
     }
-    g_autofree char *holder =
-        g_strdup_printf("%%p%uc%ua%u", listing->thread, listing->index, index);
-    g_ptr_array_add(listing->initial, g_strdup_printf("%s=%s", holder, argument.location));
+    g_autofree char *holder = processor_hold_address(listing, index);
     listing_add_cell(listing, "add x%u, %s, #%" PRIu64, index, holder, argument.value);
 }
 

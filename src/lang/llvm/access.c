@@ -183,6 +183,13 @@ static bool read_annotation(Importer *importer, LLVMValueRef node, Access *acces
     return true;
 }
 
+static LLVMValueRef metadata_of(const Importer *importer, LLVMValueRef instruction,
+                                const char *kind)
+{
+    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(importer->module->context, kind,
+                                                                 (unsigned)strlen(kind)));
+}
+
 static bool read_atomicity(Importer *importer, LLVMValueRef instruction, Access *access)
 {
     if (LLVMIsAAtomicCmpXchgInst(instruction)) {
@@ -195,8 +202,7 @@ static bool read_atomicity(Importer *importer, LLVMValueRef instruction, Access 
         tags_add(&access->tags, "VOLATILE");
     if (!ordering_is_atomic(access->ordering))
         return true;
-    LLVMValueRef annotation = LLVMGetMetadata(
-        instruction, LLVMGetMDKindIDInContext(importer->module->context, "mmra", strlen("mmra")));
+    LLVMValueRef annotation = metadata_of(importer, instruction, "mmra");
     return read_scope(importer, access) && (!annotation || !LLVMGetMDNodeNumOperands(annotation) ||
                                             read_annotation(importer, annotation, access));
 }
@@ -259,6 +265,25 @@ static bool read_rmw_operation(Importer *importer, RmwOperation *operation)
            import_unsupported(importer, "'atomicrmw %s' is not supported", name);
 }
 
+/* This is how clang says that a bool holds 0 or 1, on which every compiler's code relies. Each pair
+ * of numbers is a half-open interval that may wrap. */
+static void require_range(Importer *importer, LLVMValueRef load, const Value *loaded)
+{
+    LLVMValueRef range = metadata_of(importer, load, "range");
+    if (!range || loaded->count != 1)
+        return;
+    const Expr *value = loaded->parts[0];
+    const Expr *is_within = thread_constant(importer->thread, 1, 0);
+    for (unsigned i = 0; i + 1 < LLVMGetMDNodeNumOperands(range); i += 2) {
+        uint64_t first = LLVMConstIntGetZExtValue(LLVMGetOperand(range, i));
+        uint64_t end = LLVMConstIntGetZExtValue(LLVMGetOperand(range, i + 1));
+        is_within = expr_binary(
+            OP_OR, is_within,
+            expr_with_constant(OP_ULT, expr_with_constant(OP_SUB, value, first), end - first));
+    }
+    import_fault(importer, expr_not(is_within), "an execution loads a value outside this !range");
+}
+
 static bool import_memory_operation(Importer *importer, LLVMValueRef instruction, Value *result)
 {
     IrOperation operation;
@@ -270,8 +295,12 @@ static bool import_memory_operation(Importer *importer, LLVMValueRef instruction
     access.alignment = LLVMGetAlignment(instruction);
     if (!read_atomicity(importer, instruction, &access))
         return false;
-    if (LLVMIsALoadInst(instruction))
-        return import_transfer(importer, &access, LLVMTypeOf(instruction), NULL, result);
+    if (LLVMIsALoadInst(instruction)) {
+        if (!import_transfer(importer, &access, LLVMTypeOf(instruction), NULL, result))
+            return false;
+        require_range(importer, instruction, result);
+        return true;
+    }
     if (LLVMIsAStoreInst(instruction))
         return import_transfer(importer, &access, LLVMTypeOf(LLVMGetOperand(instruction, 0)),
                                &operands[0], result);

@@ -70,44 +70,48 @@ static void list_argument(Listing *listing, unsigned index)
     const PassedType *type = &listing->signature->parameters[index];
     ListedArgument argument = listing->arguments[index];
     const char *target = x86_register_name(argument_registers[index]);
-    if (argument.location && argument.value)
-        listing_add_cell(listing, "leaq %s+%" PRIu64 "(%%rip), %%%s", argument.location,
-                         argument.value, target);
-    else if (argument.location)
-        listing_add_cell(listing, "leaq %s(%%rip), %%%s", argument.location, target);
-    else
+    if (!argument.location) {
         listing_add_cell(listing, "movq $%" PRId64 ", %%%s",
                          sign_extend(argument.value, type->is_signext ? type->parts[0].width : 64),
                          target);
+        return;
+    }
+    g_autofree char *holder = processor_hold_address(listing, index);
+    listing_add_cell(listing, "movq %s, %%%s", holder, target);
+    if (argument.value)
+        listing_add_cell(listing, "addq $%" PRIu64 ", %%%s", argument.value, target);
 }
 
 /* Code without a stack leaves the callee-saved registers alone. NULL if all hold results. */
-static const char *free_saved_register(const Listing *listing)
+static const X86Register *free_saved_register(const Listing *listing)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(saved_registers); i++) {
-        const char *name = x86_register_name(saved_registers[i]);
         bool is_taken = false;
-        for (unsigned cell = 0; cell < listing->cells->len; cell++)
-            is_taken = is_taken || g_str_has_suffix(g_ptr_array_index(listing->cells, cell), name);
+        for (unsigned cell = 0; cell < listing->cells->len; cell++) {
+            for (unsigned width = 8; width <= 64; width *= 2)
+                is_taken |= g_str_has_suffix(g_ptr_array_index(listing->cells, cell),
+                                             x86_part_name(saved_registers[i], width));
+        }
         if (!is_taken)
-            return name;
+            return &saved_registers[i];
     }
     return NULL;
 }
 
 static bool list_result(Listing *listing, unsigned index, GError **error)
 {
-    const char *saved = free_saved_register(listing);
+    const X86Register *saved = free_saved_register(listing);
     unsigned width = listing->signature->result.parts[index].width;
     if (!saved || index >= G_N_ELEMENTS(result_registers))
         return fail_in(error, ERROR_LIMIT, NULL, "no register is left to keep a result in");
-    const char *source = x86_register_name(result_registers[index]);
-    if (width < 32)
-        listing_add_cell(listing, "andq $%" PRIu64 ", %%%s", width_mask(width), source);
-    else if (width == 32)
-        listing_add_cell(listing, "movl %%e%s, %%e%s", source + 1, source + 1);
-    listing_add_cell(listing, "movq %%%s, %%%s", source, saved);
-    listing->results[index] = g_strdup(saved);
+    /* The saved register is still zero, and herd has neither MOVZX nor AND. */
+    unsigned moved = MAX(1U << g_bit_storage(width - 1), 8);
+    listing_add_cell(listing, "mov%c %%%s, %%%s", "bwlq"[g_bit_storage(moved / 8) - 1],
+                     x86_part_name(result_registers[index], moved), x86_part_name(*saved, moved));
+    if (moved != width)
+        listing_add_cell(listing, "andq $%" PRIu64 ", %%%s", width_mask(width),
+                         x86_register_name(*saved));
+    listing->results[index] = g_strdup(x86_register_name(*saved));
     return true;
 }
 

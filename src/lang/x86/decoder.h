@@ -103,6 +103,8 @@ void x86_decode(Machine *machine);
 
 /* "rax". */
 const char *x86_register_name(X86Register number);
+/* Of its low 8, 16, 32 or 64 bits: "eax". */
+const char *x86_part_name(X86Register number, unsigned width);
 X86Operand x86_general(Machine *machine, X86Register number, unsigned width);
 X86Operand x86_xmm(Machine *machine, unsigned number);
 /* `name` is in lower case, without its '%'. Sets the part meant, but not the operand's value. */

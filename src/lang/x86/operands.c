@@ -31,6 +31,11 @@ const char *x86_register_name(X86Register number)
     return general_names[number][0];
 }
 
+const char *x86_part_name(X86Register number, unsigned width)
+{
+    return general_names[number][g_bit_storage(64 / width) - 1];
+}
+
 X86Operand x86_general(Machine *machine, X86Register number, unsigned width)
 {
     return (X86Operand){X86_GENERAL, machine_register(machine, x86_register_name(number), 64),
