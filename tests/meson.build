@@ -1,5 +1,6 @@
 test_sources = files(
   'aarch64_test.c',
+  'aarch64_x86_gate_test.c',
   'amdgpu_test.c',
   'base_test.c',
   'c_test.c',

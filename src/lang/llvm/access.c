@@ -295,12 +295,8 @@ static bool import_memory_operation(Importer *importer, LLVMValueRef instruction
     access.alignment = LLVMGetAlignment(instruction);
     if (!read_atomicity(importer, instruction, &access))
         return false;
-    if (LLVMIsALoadInst(instruction)) {
-        if (!import_transfer(importer, &access, LLVMTypeOf(instruction), NULL, result))
-            return false;
-        require_range(importer, instruction, result);
-        return true;
-    }
+    if (LLVMIsALoadInst(instruction))
+        return import_transfer(importer, &access, LLVMTypeOf(instruction), NULL, result);
     if (LLVMIsAStoreInst(instruction))
         return import_transfer(importer, &access, LLVMTypeOf(LLVMGetOperand(instruction, 0)),
                                &operands[0], result);
@@ -327,5 +323,7 @@ bool import_access(Importer *importer, LLVMValueRef instruction, Value *result)
         *result = *variable;
     else if (import_value(importer, LLVMGetOperand(instruction, 0), &stored))
         assign_value(importer, variable, &stored);
+    if (!importer->error && LLVMIsALoadInst(instruction))
+        require_range(importer, instruction, result);
     return !importer->error;
 }
