@@ -50,6 +50,7 @@ static void globals_are_reached_in_each_code_model(void **state)
         {ir, ".L0: auipc a0,%pcrel_hi(x); lw a0,%pcrel_lo(.L0)(a0); ret", "f: sound"},
         {ir, ".L0: auipc a0,%got_pcrel_hi(x); ld a0,%pcrel_lo(.L0)(a0); lw a0,0(a0); ret",
          "f: sound"},
+        {ir, "lw a0,x; ret", "f: sound"},
         {ir, "lui a0,%hi(x); lw a0,%lo(x+4)(a0); ret", "f: unsound"},
         {ir, "lui a0,%hi(.L_MergedGlobals); ret", "-enable-global-merge=false"},
         {ir, "call __atomic_load_4; ret", "-mattr"},

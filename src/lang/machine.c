@@ -277,10 +277,10 @@ static uint64_t symbol_address(Machine *machine, const char *name, Position posi
     if (global)
         return global->value;
     const Object *copy = machine->call ? copy_from_pool(machine, name) : NULL;
-    if (!copy && g_str_has_prefix(name, ".L_MergedGlobals"))
-        asm_unsupported(
-            machine->statement,
-            "the gate cannot follow merged globals; pass llc -enable-global-merge=false");
+    if (!copy && (g_str_has_prefix(name, ".L_MergedGlobals") || g_str_has_prefix(name, ".LANCHOR")))
+        asm_unsupported(machine->statement,
+                        "the gate cannot follow merged globals; pass llc "
+                        "-enable-global-merge=false, or gcc -fno-section-anchors");
     else if (!copy)
         asm_unsupported(machine->statement, "the address of '%s' is not known", name);
     return copy ? copy->address : 0;

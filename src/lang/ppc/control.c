@@ -56,9 +56,10 @@ static bool selects_bit(unsigned fields, unsigned bit)
 static void lift_move_from_cr(Machine *machine, const PpcRow *row)
 {
     const Expr *target = ppc_read_gpr(machine);
-    unsigned fields = row->flags & ONE_FIELD ? machine_read_below(machine, 256) : 0xff;
-    const Expr *value =
-        row->flags & ONE_FIELD ? machine_undefined(machine, 64) : machine_constant(machine, 0);
+    /* GCC writes mfocrf as mfcr with a field. */
+    bool is_partial = row->flags & ONE_FIELD || machine_operands_left(machine) > 0;
+    unsigned fields = is_partial ? machine_read_below(machine, 256) : 0xff;
+    const Expr *value = is_partial ? machine_undefined(machine, 64) : machine_constant(machine, 0);
     for (unsigned bit = 0; bit < 32; bit++)
         if (selects_bit(fields, bit))
             value = expr_insert(value, ppc_cr_bit(machine, bit), 31 - bit);

@@ -31,20 +31,50 @@ static const Expr *rotated(const Expr *source, unsigned bits, const Expr *amount
     return bits == 32 ? expr_concat(result, result) : result;
 }
 
-static void lift_rotate(Machine *machine, const PpcRow *row)
+typedef struct {
+    unsigned begin;
+    unsigned end;
+} MaskEnds;
+
+/* GCC writes a word's mask as one number. */
+static MaskEnds read_whole_mask(Machine *machine)
+{
+    Scanner *operands = machine_next_operand(machine);
+    Position position = scanner_position(operands);
+    uint32_t mask = (uint32_t)machine_scan_number(machine, INT32_MIN, UINT32_MAX);
+    for (MaskEnds ends = {0}; ends.begin < 32; ends.begin++) {
+        for (ends.end = 0; ends.end < 32; ends.end++) {
+            if ((uint32_t)mask_between(32, ends.begin, ends.end) != mask)
+                continue;
+            machine_spell(machine, "%u,%u", ends.begin, ends.end);
+            return ends;
+        }
+    }
+    scanner_fail_at(operands, ERROR_INPUT, position, "a mask must be one run of ones");
+    return (MaskEnds){0};
+}
+
+static MaskEnds read_mask_ends(Machine *machine, const PpcRow *row, unsigned count)
 {
     unsigned last = row->bits - 1;
+    if (row->flags & MASK_BEGIN && row->flags & MASK_END && machine_operands_left(machine) == 1)
+        return read_whole_mask(machine);
+    unsigned begin = row->flags & MASK_BEGIN ? machine_read_below(machine, row->bits) : 0;
+    unsigned end = row->flags & MASK_END ? machine_read_below(machine, row->bits) : last;
+    if (row->flags & (ENDS_AT_AMOUNT | END_FROM_RIGHT))
+        end = last - (row->flags & ENDS_AT_AMOUNT ? count : end);
+    return (MaskEnds){begin, end};
+}
+
+static void lift_rotate(Machine *machine, const PpcRow *row)
+{
     const Expr *target = ppc_read_gpr(machine);
     const Expr *source = ppc_read_gpr(machine);
     unsigned count = row->flags & AMOUNT ? machine_read_below(machine, row->bits) : 0;
     const Expr *amount =
         row->flags & AMOUNT_IN_REGISTER ? ppc_read_gpr(machine) : machine_constant(machine, count);
-    unsigned begin = row->flags & MASK_BEGIN ? machine_read_below(machine, row->bits) : 0;
-    unsigned end = row->flags & MASK_END ? machine_read_below(machine, row->bits) : last;
-    if (row->flags & (ENDS_AT_AMOUNT | END_FROM_RIGHT))
-        end = last - (row->flags & ENDS_AT_AMOUNT ? count : end);
-
-    uint64_t mask = mask_between(row->bits, begin, end);
+    MaskEnds ends = read_mask_ends(machine, row, count);
+    uint64_t mask = mask_between(row->bits, ends.begin, ends.end);
     const Expr *result = expr_with_constant(OP_AND, rotated(source, row->bits, amount), mask);
     if (row->flags & INSERTS)
         result = expr_binary(OP_OR, result, expr_with_constant(OP_AND, target, ~mask));

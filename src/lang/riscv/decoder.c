@@ -145,6 +145,9 @@ const Expr *riscv_read_upper(Machine *machine)
 const Expr *riscv_read_address(Machine *machine, bool allows_offset)
 {
     Scanner *operands = machine_next_operand(machine);
+    char next = scanner_peek(operands);
+    if (allows_offset && !machine->litmus && (next == '.' || next == '_' || g_ascii_isalpha(next)))
+        return machine_constant(machine, machine_scan_symbol(machine));
     const Expr *offset = machine_constant(machine, 0);
     if (!scanner_sees(operands, "(")) {
         if (allows_offset)

@@ -36,7 +36,7 @@ const Expr *riscv_read_fpr(Machine *machine);
 const Expr *riscv_read_immediate(Machine *machine);
 /* Twenty bits or "%hi(x)", shifted into place. */
 const Expr *riscv_read_upper(Machine *machine);
-/* "8(a0)" or "(a0)". */
+/* "8(a0)" or "(a0)"; in compiler output, also a symbol. */
 const Expr *riscv_read_address(Machine *machine, bool allows_offset);
 
 /* A narrow float has ones above it in its register. Anything else there reads as a NaN. */
