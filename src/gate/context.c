@@ -132,7 +132,7 @@ static bool start_chain(Builder *builder, unsigned edge)
     Chain *chain = &builder->chains[edge];
     const Action *access = function_access(builder, edge);
     chain->location = access ? access->location : (uint8_t)context->location_count++;
-    if (!access && family->variant == VARIANT_LOCAL)
+    if (!access && family_edge_is_local(family, edge))
         context->memories[chain->location] = MEMORY_LOCAL;
     bool is_near = family->near_level != SCOPE_NONE && family->near_thread == edge;
     chain->scope = is_near ? family->near_level : family->level;

@@ -98,7 +98,7 @@ static Scope widest_of(Levels levels)
 /* The levels at which threads can share the family's locations. */
 static Levels reachable_levels(const Generator *generator, const Family *family)
 {
-    bool shares_local = family->variant == VARIANT_LOCAL ||
+    bool shares_local = family_edge_is_local(family, 0) || family_edge_is_local(family, 1) ||
                         (uses_entering(family) && is_local(generator, family->entering)) ||
                         (uses_leaving(family) && is_local(generator, family->leaving));
     return shares_local ? generator->levels & ((2U << SCOPE_WORKGROUP) - 1) : generator->levels;
@@ -158,6 +158,11 @@ static void add_variants(Generator *generator, Family family)
                 : family.stance != STANCE_SPANS && needs_seq_cst)
             add_placements(generator, family);
     }
+    bool mixes_memories =
+        family.stance == STANCE_BETWEEN && target_space_of(generator->target, MEMORY_LOCAL);
+    for (family.variant = VARIANT_FIRST_LOCAL;
+         mixes_memories && family.variant <= VARIANT_SECOND_LOCAL; family.variant++)
+        add_placements(generator, family);
     const Skeleton *skeleton = generator->skeleton;
     family.variant = VARIANT_EXCHANGE_AS_FENCE;
     for (unsigned i = 0; family.stance == STANCE_BETWEEN && i < skeleton->sides[SIDE_SOURCE].count;

@@ -52,6 +52,10 @@ typedef enum {
     VARIANT_CALLER_EXCHANGES,
     /* The context's own locations lie in local memory. */
     VARIANT_LOCAL,
+    /* Only that of edge 0 does, or only the other: a fence must also order one memory with the
+     * other. */
+    VARIANT_FIRST_LOCAL,
+    VARIANT_SECOND_LOCAL,
     /* The other thread has, in place of a fence, an exchange on a location of the function's. */
     VARIANT_EXCHANGE_AS_FENCE,
 } Variant;
@@ -84,6 +88,13 @@ typedef struct {
 GArray *families_of(const Skeleton *skeleton, const Target *target, unsigned max_threads);
 /* How many places the function can take in a cycle. */
 unsigned skeleton_stance_count(const Skeleton *skeleton);
+
+/* Whether the edge's location, unless it is the function's, lies in local memory. */
+static inline bool family_edge_is_local(const Family *family, unsigned edge)
+{
+    return family->variant == VARIANT_LOCAL ||
+           family->variant == (edge == 0 ? VARIANT_FIRST_LOCAL : VARIANT_SECOND_LOCAL);
+}
 
 /* Release and acquire are not enough to forbid the cycle. */
 bool family_needs_seq_cst(const Family *family);
