@@ -4,6 +4,7 @@
 typedef struct {
     const Generation *generation;
     const Operation *operation;
+    bool is_local;
     /* Of the threads that the operation synchronises with: LDS reaches only a workgroup. */
     Scope scope;
     unsigned meet;
@@ -26,29 +27,37 @@ static void wait_for_lds(Writer *writer)
     add_line(writer, writer->generation->major >= 12 ? "s_wait_dscnt 0x0" : "s_waitcnt lgkmcnt(0)");
 }
 
+static void wait_for_stores(Writer *writer)
+{
+    unsigned major = writer->generation->major;
+    if (major < 10)
+        wait_for_loads(writer);
+    else
+        add_line(writer, major >= 12 ? "s_wait_storecnt 0x0" : "s_waitcnt_vscnt null, 0x0");
+}
+
 /* Even where a workgroup shares one cache, it waits for vector accesses: another wavefront may
- * relay the release to a wider scope, and can wait only for its own. */
+ * relay the release to a wider scope, and can wait only for its own. LDS keeps its own order. */
 static void wait_for_all(Writer *writer)
 {
     wait_for_loads(writer);
     if (writer->generation->major >= 10)
-        add_line(writer, writer->generation->major >= 12 ? "s_wait_storecnt 0x0"
-                                                         : "s_waitcnt_vscnt null, 0x0");
-    wait_for_lds(writer);
+        wait_for_stores(writer);
+    if (!writer->is_local)
+        wait_for_lds(writer);
 }
 
-/* It first waits for loads, so that it also covers the writes of a thread that they acquire from
+/* Loads are waited for first, so that it also covers the writes of a thread that they acquire from
  * at a narrower scope. */
 static void write_back(Writer *writer)
 {
     const CacheOperation *row = writer->generation->cache_operations;
-    if (writer->generation->policies[ACCESS_STORE][0].depth >= writer->meet)
-        return;
     while (row->reaches < writer->meet)
         row++;
     add_line(writer, writer->generation->major >= 12 ? "s_wait_loadcnt_dscnt 0x0"
                                                      : "s_waitcnt vmcnt(0) lgkmcnt(0)");
     add_line(writer, row->text);
+    wait_for_stores(writer);
 }
 
 /* From the outside inwards, so that no cache refills from a stale one. */
@@ -88,7 +97,7 @@ static const char *const lds_mnemonics[ACCESS_KIND_COUNT][2][4] = {
 static void add_access(Writer *writer, AccessKind kind)
 {
     const Generation *generation = writer->generation;
-    bool is_local = writer->operation->memory == MEMORY_LOCAL;
+    bool is_local = writer->is_local;
     bool is_wide = writer->operation->bytes == 8;
     const char *mnemonic =
         (is_local ? lds_mnemonics : global_mnemonics)[kind][generation->major >= 11]
@@ -122,14 +131,14 @@ static void add_operation(Writer *writer)
         writer->scope >= SCOPE_WORKGROUP ? writer->operation->ordering : ORDER_MONOTONIC;
     bool releases = ordering_releases(ordering) && kind != OPERATION_LOAD;
     bool acquires = ordering_acquires(ordering) && kind != OPERATION_STORE;
-    if (releases)
+    if (releases && writer->generation->policies[ACCESS_STORE][0].depth < writer->meet)
         write_back(writer);
-    if (releases || ordering == ORDER_SEQ_CST || (acquires && kind == OPERATION_FENCE))
+    else if (releases || ordering == ORDER_SEQ_CST || (acquires && kind == OPERATION_FENCE))
         wait_for_all(writer);
     if (kind != OPERATION_FENCE) {
         add_access(writer, kinds[kind]);
         if (acquires)
-            (writer->operation->memory == MEMORY_LOCAL ? wait_for_lds : wait_for_loads)(writer);
+            (writer->is_local ? wait_for_lds : wait_for_loads)(writer);
     }
     if (acquires)
         invalidate(writer);
@@ -145,6 +154,7 @@ char *amdgpu_reference(const Target *target, const TargetOptions *options,
     Scope scope = is_local ? MIN(operation->scope, SCOPE_WORKGROUP) : operation->scope;
     Writer writer = {generation,
                      operation,
+                     is_local,
                      scope,
                      generation_meet(generation, scope, options->is_cu_mode),
                      generation_depth_needed(generation, scope, options->is_cu_mode),
@@ -155,6 +165,32 @@ char *amdgpu_reference(const Target *target, const TargetOptions *options,
     return g_string_free(writer.text, FALSE);
 }
 
+#define ACCESS "(?:global_(?:load|store|atomic)|ds)_"
+#define LOAD_WAIT "\\ts_wait(?:cnt vmcnt\\(0\\)|_loadcnt 0x0)\\n"
+#define STORE_WAIT "\\ts_wait(?:cnt_vscnt null,|_storecnt) 0x0\\n"
+#define LDS_WAIT "\\ts_wait(?:cnt lgkmcnt\\(0\\)|_dscnt 0x0)\\n"
+
 const Weakening amdgpu_weakenings[] = {
+    /* On gfx9 the wavefronts of a workgroup go through one cache in the order of issue. */
+    {"(" ACCESS ".*\\n)\\ts_wait.*\\n", "\\1", "^gfx9.* workgroup global"},
+    /* And where loads have a counter of their own, an earlier seq_cst one has waited already. */
+    {"(:\\n|wbl2.*\\n)" LOAD_WAIT, "\\1", "^gfx9.* (workgroup|local)|^gfx1.* load seq_cst"},
+    /* An acquiring fence needs this only after an atomic that returns nothing, which no context
+     * has but as the function itself. */
+    {STORE_WAIT, "", "fence acquire"},
+    {"(\\ts_wait.*\\n)" LDS_WAIT, "\\1"},
+    {"\\ts_wait.*\\n(?=\\t(buffer_wbl2|global_wb))", ""},
+    /* Invalidates and write-backs, left out or in the wrong order. */
+    {"\\t\\w*inv.*\\n", ""},
+    {"(\\t\\w*inv.*\\n)(\\t\\w*inv.*\\n)", "\\2\\1"},
+    {"\\t(buffer_wbl2|global_wb).*\\n", ""},
+    /* Each cache bit, and each scope narrowed by one. */
+    {"(global_load.*) glc", "\\1"},
+    {" dlc", ""},
+    {" sc1", ""},
+    {"((load|store|buffer)_.*) sc0", "\\1"},
+    {"SCOPE_SYS", "SCOPE_DEV"},
+    {"SCOPE_DEV", "SCOPE_SE"},
+    {"SCOPE_SE", "SCOPE_CU"},
     {0},
 };
