@@ -76,6 +76,7 @@ static void globals_are_reached_through_the_toc_and_by_prefixes(void **state)
                              "%r = load atomic i32, ptr @x monotonic, align 4\nret i32 %r\n}";
     static const GateCase cases[] = {
         {ir, "addis 3,2,x@toc@ha; lwz 3,x@toc@l(3); blr", "f: sound"},
+        {ir, "ld 3,.LC0@toc(2); lwz 3,-4(3); blr\n.section .toc\n.LC0: .quad x+4", "f: sound"},
         {ir, "plwz 3,x@PCREL(0),1; blr", "f: sound"},
         {ir, "pld 3,x@got@pcrel(0),1; lwz 3,0(3); blr", "f: sound"},
         {ir, "plwz 3,x@PCREL+4(0),1; blr", "f: unsound"},

@@ -213,18 +213,17 @@ static const Datum data[] = {
     {".quad", 8}, {".dword", 8}, {".tc", 8},
 };
 
-/* A number, a global variable, or PowerPC's "x[TC],x". */
+/* A number, a global variable with an offset, or PowerPC's "x[TC],x". */
 static bool datum_value(const Machine *machine, const char *text, uint64_t *value)
 {
     const char *comma = strrchr(text, ',');
-    const Expr *global = call_global(machine->call, comma ? comma + 1 : text, 64);
-    if (global) {
-        *value = global->value;
-        return true;
-    }
+    const char *symbol = comma ? comma + 1 : text;
+    g_autofree char *name = g_strndup(symbol, strcspn(symbol, "+"));
+    const Expr *global = call_global(machine->call, name, 64);
+    const char *number = global ? symbol + strlen(name) : text;
     char *end = NULL;
-    *value = g_ascii_strtoull(text, &end, 0);
-    return end != text && !*end;
+    *value = (global ? global->value : 0) + g_ascii_strtoull(number, &end, 0);
+    return (global || end != number) && !*end;
 }
 
 /* Nothing writes to a constant, so the thread may as well have a copy of its own. */
