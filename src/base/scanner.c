@@ -72,6 +72,12 @@ static bool at_line_comment(const Scanner *scanner, char next)
            ((scanner->comments & COMMENT_SEMICOLON) && next == ';');
 }
 
+/* To GLib, unlike C, a vertical tab is no space. */
+static bool is_blank(char character)
+{
+    return g_ascii_isspace(character) || character == '\v';
+}
+
 static void skip_blanks(Scanner *scanner)
 {
     static const char no_break_space[] = "\xC2\xA0";
@@ -82,7 +88,7 @@ static void skip_blanks(Scanner *scanner)
         if (next == '\n' && (scanner->comments & COMMENT_MARGIN)) {
             size_t margin = strspn(scanner->source->text + scanner->at, "\n \t;");
             scanner->at = MIN(scanner->at + margin, scanner->end);
-        } else if (g_ascii_isspace(next) && !(next == '\n' && scanner->newline_is_token)) {
+        } else if (is_blank(next) && !(next == '\n' && scanner->newline_is_token)) {
             scanner->at++;
         } else if (g_ascii_isalnum(next)) {
             return;
