@@ -25,7 +25,7 @@ static const char *read_string(Scanner *scanner)
 static const char *read_word(Scanner *scanner)
 {
     return scanner_peek(scanner) == '"' ? read_string(scanner)
-                                        : scanner_take_until(scanner, " \t\n\v\f\r;");
+                                        : scanner_take_until(scanner, " \t\n;");
 }
 
 static SpirvInstruction *read_instruction(Scanner *scanner)
