@@ -107,8 +107,8 @@ static void settle(Isolation *isolation, unsigned member, const ToolRun *run)
 static void blame_by_name(const Isolation *isolation, const Attempt *attempt, bool *blamed)
 {
     g_autoptr(GRegex) mention =
-        g_regex_new("^(?!.*(?:warning|remark|note):).*?(?:on function ['\"]@?|In function: |"
-                    "in function '?)\"?([^'\"\\s]+)",
+        g_regex_new("^(?!.*(?:warning|remark|note):).*?(?:on function ['\"]@?|[Ii]n function: |"
+                    "in function '?)\"?([^'\"\\s)]+)",
                     G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(mention, attempt->run->printed, 0, &match); g_match_info_matches(match);
