@@ -23,6 +23,8 @@ static void instructions_compute_what_the_manual_says(void **state)
         {"mov w1,#-1; cmp w1,w1; adcs w2,w1,wzr; adc w0,w2,wzr", "X0=1;"},
         {"cmp w1,#1; sbc x0,xzr,xzr", "X0=-1;"},
         {"fmov s1,#1.5; str s1,[x8]; stfadd s1,[x8]; ldr w0,[x8]", "X0=1077936128;"},
+        {"mov w1,#256; cbbeq w1,wzr,Out; mov x0,#1; Out: add x0,x0,#2", "X0=2;"},
+        {"mov w1,#-1; cbhi w1,#5,Out; mov x0,#1; Out: cbgt w1,#5,End; add x0,x0,#2; End:", "X0=2;"},
         {"mov w1,#7; udiv w0,w1,wzr", "X0=0;"},
         {"mov w1,#-3; smull x0,w1,w1", "X0=9;"},
         {"mov w1,#0x7fffffff; adds w1,w1,#1; cset w0,vs", "X0=1;"},

@@ -1,5 +1,7 @@
 #include "lang/aarch64/decoder.h"
 
+#include <string.h>
+
 /* Code has no addresses of its own, so each place that needs one gets a number above all data. */
 #define FIRST_CODE_ADDRESS UINT64_C(0xc0000000)
 
@@ -49,6 +51,20 @@ static void branch_on_zero(const A64Insn *insn, const Expr *value, Label label)
 void a64_lift_compare_and_branch(A64Insn *insn)
 {
     branch_on_zero(insn, insn->operands[0].value, insn->operands[1].label);
+}
+
+/* CBEQ and its kin compare as CMP does, but leave the flags alone. */
+void a64_lift_branch_on_comparison(A64Insn *insn)
+{
+    unsigned width = insn->row->bytes ? 8 * insn->row->bytes : insn->width;
+    const Expr *holds =
+        a64_condition(a64_flags_after(OP_SUB, expr_resize(insn->operands[0].value, width),
+                                      expr_resize(insn->operands[1].value, width)),
+                      insn->statement->mnemonic + strlen(insn->row->mnemonic));
+    if (holds)
+        emit_branch(insn->thread, insn->position, holds, insn->operands[2].label);
+    else
+        asm_unknown_instruction(insn->statement);
 }
 
 void a64_lift_test_and_branch(A64Insn *insn)

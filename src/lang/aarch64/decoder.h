@@ -123,7 +123,7 @@ void a64_set_flags(const A64Insn *insn, A64Flags flags);
 /* `op` is OP_ADD, OP_SUB or OP_AND. */
 A64Flags a64_flags_after(Operator op, const Expr *left, const Expr *right);
 /* Whether the condition `name`, in lower case, holds; NULL if there is no such condition. */
-const Expr *a64_condition(Machine *machine, const char *name);
+const Expr *a64_condition(A64Flags flags, const char *name);
 A64Lifter a64_lift_select, a64_lift_conditional_compare, a64_lift_float_compare;
 
 /* arithmetic.c */
@@ -143,8 +143,9 @@ A64Lifter a64_lift_load, a64_lift_store, a64_lift_load_pair, a64_lift_store_pair
 /* control.c */
 
 A64Lifter a64_lift_hint, a64_lift_numbered_hint, a64_lift_sign_link, a64_lift_trap, a64_lift_branch,
-    a64_lift_compare_and_branch, a64_lift_test_and_branch, a64_lift_call, a64_lift_jump_to_register,
-    a64_lift_call_register, a64_lift_return, a64_lift_address, a64_lift_page_address;
+    a64_lift_compare_and_branch, a64_lift_test_and_branch, a64_lift_branch_on_comparison,
+    a64_lift_call, a64_lift_jump_to_register, a64_lift_call_register, a64_lift_return,
+    a64_lift_address, a64_lift_page_address;
 /* Emits the code that indirect jumps go through, if there were any. */
 void a64_finish_jumps(A64LitmusMachine *litmus);
 

@@ -33,9 +33,8 @@ A64Flags a64_flags_after(Operator op, const Expr *left, const Expr *right)
     return (A64Flags){negative, expr_is_zero(result), cleared, cleared};
 }
 
-const Expr *a64_condition(Machine *machine, const char *name)
+const Expr *a64_condition(A64Flags flags, const char *name)
 {
-    A64Flags flags = a64_flags(machine);
     const Expr *less = expr_binary(OP_XOR, flags.negative, flags.overflow);
     const struct {
         const char *name;
@@ -57,7 +56,7 @@ const Expr *a64_condition(Machine *machine, const char *name)
         if (g_str_equal(name, conditions[i].opposite))
             return expr_not(conditions[i].holds);
     }
-    return g_str_equal(name, "al") ? thread_constant(machine->thread, 1, 1) : NULL;
+    return g_str_equal(name, "al") ? expr_constant_like(flags.zero, 1) : NULL;
 }
 
 /* An alias such as CSET or CINC changes its operand when the condition holds, and the instruction

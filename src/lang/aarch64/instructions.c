@@ -177,6 +177,9 @@ static const A64Row rows[] = {
     {"b", "l", a64_lift_branch, A64_CONDITION},
     {"cbz", "rl", a64_lift_compare_and_branch},
     {"cbnz", "rl", a64_lift_compare_and_branch, .inverts = true},
+    {"cb", "rul", a64_lift_branch_on_comparison, A64_CONDITION},
+    {"cbb", "wwl", a64_lift_branch_on_comparison, A64_CONDITION, .bytes = 1},
+    {"cbh", "wwl", a64_lift_branch_on_comparison, A64_CONDITION, .bytes = 2},
     {"tbz", "ril", a64_lift_test_and_branch},
     {"tbnz", "ril", a64_lift_test_and_branch, .inverts = true},
     {"bl", "*", a64_lift_call},
@@ -237,7 +240,7 @@ static bool accept_suffix(const A64Row *row, A64Suffix kind, char letter, const 
 static bool read_suffixes(A64Insn *insn, const A64Row *row, const char *suffixes)
 {
     if (row->suffixes & A64_CONDITION && *suffixes) {
-        insn->condition = a64_condition(insn->machine, suffixes + (*suffixes == '.'));
+        insn->condition = a64_condition(a64_flags(insn->machine), suffixes + (*suffixes == '.'));
         return insn->condition != NULL;
     }
     insn->acquires = accept_suffix(row, A64_ACQUIRE, 'a', &suffixes);

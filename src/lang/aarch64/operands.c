@@ -269,7 +269,7 @@ static A64Operand condition_operand(A64Insn *insn)
     Scanner *scanner = &insn->statement->operands;
     Position position = scanner_position(scanner);
     g_autofree char *name = expect_lower_name(scanner, "a condition");
-    const Expr *holds = a64_condition(insn->machine, name);
+    const Expr *holds = a64_condition(a64_flags(insn->machine), name);
     if (!holds)
         scanner_fail_at(scanner, ERROR_INPUT, position, "'%s' is not a condition", name);
     return (A64Operand){.value = holds};
