@@ -175,6 +175,12 @@ static Stop add_end(Builder *builder, unsigned thread, unsigned edge, bool is_le
     bool is_exchange = thread == 0 ? family->variant == VARIANT_CALLER_EXCHANGES
                                    : family->variant == VARIANT_PARTNER_EXCHANGES &&
                                          function_access(builder, edge);
+    if (thread == 0 && !is_leaving && family->variant == VARIANT_RESULT_UNUSED) {
+        Stop stop = add_operation(builder, 0, OPERATION_EXCHANGE, ORDER_MONOTONIC, chain->scope,
+                                  chain->location);
+        builder->context->threads[0].moves[stop.move].operation.discards_result = true;
+        return stop;
+    }
     bool reads = (is_leaving ? row->from : row->to) == EVENT_READ;
     if (chain->is_data && !is_exchange && ordering == ORDER_MONOTONIC)
         ordering = ORDER_NON_ATOMIC;
@@ -321,7 +327,7 @@ static bool observe_chain(Builder *builder, const Chain *chain)
             continue;
         }
         walk.is_racy |= move->operation.ordering == ORDER_NON_ATOMIC;
-        if (move->operation.kind != OPERATION_STORE)
+        if (move->operation.kind != OPERATION_STORE && !move->operation.discards_result)
             add_slot(builder,
                      (Slot){false, chain->location, stop->thread, stop->move, 0, walk.token});
         pass_write(&walk, move->token);

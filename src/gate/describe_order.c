@@ -173,6 +173,17 @@ static const char *describe_culprit(const Writer *writer)
     return arena_printf(writer->arena, "a %s", access_verb(writer, first));
 }
 
+static bool has_invented_write(const Skeleton *skeleton)
+{
+    const Strand *strand = &skeleton->sides[SIDE_TARGET];
+    for (const Action *action = strand->actions; action < strand->actions + strand->count;
+         action++) {
+        if (action->kind == EVENT_WRITE && !action->token && !action->ties[TIE_RMW])
+            return true;
+    }
+    return false;
+}
+
 static const char *describe_failing(const Writer *writer)
 {
     const OrderFlaw *flaw = writer->flaw;
@@ -204,7 +215,9 @@ void describe_order_flaw(Judgement *judgement, const Pair *pair, const Match *ma
     describe_outcome(&writer);
 
     g_autofree char *cause =
-        g_strdup_printf("%s %s", describe_culprit(&writer), describe_failing(&writer));
+        has_invented_write(skeleton)
+            ? g_strdup("a value is written back where the source writes nothing")
+            : g_strdup_printf("%s %s", describe_culprit(&writer), describe_failing(&writer));
     g_autofree char *reason = g_strdup_printf(
         flaw->race ? "%s: in %s, the lowering has a race that the source has not"
                    : "%s: in %s, the lowering allows an outcome that the source forbids",

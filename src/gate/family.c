@@ -28,6 +28,7 @@ typedef struct {
     Levels levels;
     Levels own_levels;
     bool has_fence;
+    bool has_seq_cst;
     GArray *families;
 } Generator;
 
@@ -57,6 +58,15 @@ unsigned skeleton_stance_count(const Skeleton *skeleton)
     for (unsigned i = 0; i < skeleton->sides[SIDE_SOURCE].count; i++)
         accesses += starts_access(skeleton, i);
     return accesses * (accesses + 3) / 2;
+}
+
+bool skeleton_has_seq_cst(const Skeleton *skeleton)
+{
+    for (unsigned i = 0; i < skeleton->sides[SIDE_SOURCE].count; i++) {
+        if (tags_have(&source_action(skeleton, i)->tags, "SC"))
+            return true;
+    }
+    return false;
 }
 
 static unsigned count_weak_edges(const Family *family)
@@ -163,6 +173,10 @@ static void add_variants(Generator *generator, Family family)
     for (family.variant = VARIANT_FIRST_LOCAL;
          mixes_memories && family.variant <= VARIANT_SECOND_LOCAL; family.variant++)
         add_placements(generator, family);
+    family.variant = VARIANT_RESULT_UNUSED;
+    if (family.stance == STANCE_BETWEEN && generator->has_fence && family.edges[1] == EDGE_RF &&
+        generator->target->has_no_return_atomics)
+        add_placements(generator, family);
     const Skeleton *skeleton = generator->skeleton;
     family.variant = VARIANT_EXCHANGE_AS_FENCE;
     for (unsigned i = 0; family.stance == STANCE_BETWEEN && i < skeleton->sides[SIDE_SOURCE].count;
@@ -198,12 +212,16 @@ static bool function_fits(const Skeleton *skeleton, const Family *family)
 }
 
 /* Far from the function, the kind of an edge makes little difference to what is asked of it. So the
- * longest cycles have from-read there and not coherence, and relays only next to the function. */
+ * longest cycles have from-read there and not coherence, and relays only next to the function.
+ * Those that seq_cst must forbid are for functions that have it. */
 static bool is_worth_asking(const Generator *generator, const Family *family)
 {
     unsigned last = family->edge_count - 1;
     unsigned weak_edges = count_weak_edges(family);
     if (family->stance == STANCE_BETWEEN && !generator->has_fence && family->thread_count > 2)
+        return false;
+    if (family->thread_count == 4 && family->edge_count > 2 && weak_edges > 1 &&
+        !generator->has_seq_cst)
         return false;
     if (family->stance == STANCE_RELAYS)
         return family->edge_count == 2 && family->edges[1] != EDGE_CO_RF &&
@@ -289,6 +307,7 @@ static int compare_families(const void *left, const void *right)
 GArray *families_of(const Skeleton *skeleton, const Target *target, unsigned max_threads)
 {
     Generator generator = {skeleton, target, max_threads,
+                           .has_seq_cst = skeleton_has_seq_cst(skeleton),
                            .families = g_array_new(FALSE, FALSE, sizeof(Family))};
     const Strand *source = &skeleton->sides[SIDE_SOURCE];
     for (const Action *action = source->actions; action < source->actions + source->count;

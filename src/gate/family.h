@@ -58,6 +58,8 @@ typedef enum {
     VARIANT_SECOND_LOCAL,
     /* The other thread has, in place of a fence, an exchange on a location of the function's. */
     VARIANT_EXCHANGE_AS_FENCE,
+    /* The caller takes the flag with an exchange, and does not use its result. */
+    VARIANT_RESULT_UNUSED,
 } Variant;
 
 /* For STANCE_ONE_LOCATION: 'R' for a load, 'W' for a store and 'X' for an exchange. */
@@ -95,6 +97,8 @@ static inline bool family_edge_is_local(const Family *family, unsigned edge)
     return family->variant == VARIANT_LOCAL ||
            family->variant == (edge == 0 ? VARIANT_FIRST_LOCAL : VARIANT_SECOND_LOCAL);
 }
+
+bool skeleton_has_seq_cst(const Skeleton *skeleton);
 
 /* Release and acquire are not enough to forbid the cycle. */
 bool family_needs_seq_cst(const Family *family);

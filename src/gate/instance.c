@@ -9,6 +9,16 @@ uint64_t instance_value(const Instance *instance, unsigned location, uint8_t tok
     return token ? instance->values[token] : instance->initial[location];
 }
 
+const char *instance_location_name(const Instance *instance, Arena *arena, unsigned location)
+{
+    if (instance->globals[location])
+        return instance->globals[location]->name;
+    const char *name = context_location_name(arena, instance->skeleton, location);
+    while (instance->program && program_find_object(instance->program, name))
+        name = arena_printf(arena, "%s0", name);
+    return name;
+}
+
 static void use_location(Instance *instance, unsigned location)
 {
     instance->bytes[SIDE_SOURCE][location] = instance->bytes[SIDE_TARGET][location] = CONTEXT_BYTES;
@@ -49,21 +59,15 @@ static uint64_t choose_value(Chooser *chooser, uint64_t first)
     return chooser->is_first ? first : bits % 16 == 0 ? UINT64_MAX : (bits >> 8) % SMALL_VALUES;
 }
 
-static bool is_plain_type(ScalarType type)
-{
-    return type.kind == SCALAR_INTEGER || type.kind == SCALAR_POINTER;
-}
-
-/* A test can call a function whose parameters are numbers and pointers, and observe numbers. */
+/* A test can call a function whose parameters are scalars, and observe numbers. */
 static bool is_callable(const Signature *signature)
 {
     bool fits = signature->result.shape != SHAPE_VECTOR;
     for (unsigned i = 0; i < signature->parameter_count; i++)
-        fits &= signature->parameters[i].shape == SHAPE_SCALAR &&
-                is_plain_type(signature->parameters[i].parts[0]);
+        fits &= signature->parameters[i].shape == SHAPE_SCALAR;
     for (unsigned i = 0; i < signature->result.part_count; i++)
-        fits &= signature->result.parts[i].kind == SCALAR_INTEGER;
-    return fits && signature->convention == CONVENTION_C;
+        fits &= signature->result.parts[i].kind != SCALAR_POINTER;
+    return fits;
 }
 
 static void measure_locations(const Chooser *chooser)
@@ -96,8 +100,17 @@ static void choose_arguments(Chooser *chooser)
     }
 }
 
-/* Each location needs a pointer of its own. Its bytes are put at the low end of the word, so that a
- * number means the same at both sizes. */
+static bool find_global(const Chooser *chooser, const Action *action)
+{
+    Instance *instance = chooser->instance;
+    uint64_t address = sample_value(chooser->sample, chooser->match->steps[action->step].address);
+    const Object *global = program_object_at(chooser->pair->program, address);
+    instance->globals[action->location] = global;
+    return global && global->bytes == instance->bytes[SIDE_TARGET][action->location];
+}
+
+/* Each location needs a global or a pointer of its own. Its bytes are put at the low end of the
+ * word, so that a number means the same at both sizes. */
 static bool point_at_locations(Chooser *chooser)
 {
     const Pair *pair = chooser->pair;
@@ -111,8 +124,10 @@ static bool point_at_locations(Chooser *chooser)
             index++;
         if (action->kind == EVENT_FENCE)
             continue;
-        if (base == TERM_FALSE)
+        if (base == TERM_FALSE && !find_global(chooser, action))
             return false;
+        if (base == TERM_FALSE)
+            continue;
         InstanceArgument *argument = &instance->arguments[index];
         if (argument->location != NO_LOCATION && argument->location != action->location)
             return false;
@@ -134,9 +149,12 @@ static void choose_memory(Chooser *chooser)
 {
     Instance *instance = chooser->instance;
     const Context *context = instance->context;
-    for (unsigned location = 0; location < instance->skeleton->location_count; location++)
-        instance->initial[location] =
-            choose_value(chooser, 0) & width_mask(8 * instance->bytes[SIDE_SOURCE][location]);
+    for (unsigned location = 0; location < instance->skeleton->location_count; location++) {
+        unsigned bytes = instance->bytes[SIDE_SOURCE][location];
+        const Object *global = instance->globals[location];
+        instance->initial[location] = global ? object_initial(global, 0, bytes)
+                                             : choose_value(chooser, 0) & width_mask(8 * bytes);
+    }
     for (const ContextThread *thread = context->threads;
          thread < context->threads + context->thread_count; thread++) {
         for (const Move *move = thread->moves; move < thread->moves + thread->count; move++) {
@@ -208,6 +226,7 @@ bool instance_of_call(Instance *instance, Arena *arena, const Pair *pair, const 
     g_autoptr(Sample) sample = sample_copy(match->sample);
     Chooser chooser = {instance, pair, match, sample, seed, seed == 0};
     instance->calls_function = true;
+    instance->program = pair->program;
     instance->signature = &pair->subject->function->signature;
     instance->arguments = ARENA_NEW(arena, InstanceArgument, pair->argument_count);
     if (!is_callable(instance->signature))

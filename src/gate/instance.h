@@ -25,6 +25,10 @@ typedef struct {
     /* By SideKind and location; 0 if nothing accesses it. A lowering may use the whole word. */
     unsigned bytes[2][MAX_CONTEXT_LOCATIONS];
     uint64_t initial[MAX_CONTEXT_LOCATIONS];
+    /* The global variable that a location is, or NULL. */
+    const Object *globals[MAX_CONTEXT_LOCATIONS];
+    /* Has the function's globals, whose names are taken. May be NULL. */
+    const Program *program;
     /* By token. */
     uint64_t values[UINT8_MAX + 1];
     /* By location: whether the outcome names its final value, and that token. */
@@ -41,6 +45,8 @@ void instance_of_tokens(Instance *instance, const Counterexample *counterexample
 bool instance_of_call(Instance *instance, Arena *arena, const Pair *pair, const Match *match,
                       const Trial *trial, const Execution *execution, uint64_t seed);
 
+/* It lives in `arena`, or is the global's own. */
+const char *instance_location_name(const Instance *instance, Arena *arena, unsigned location);
 uint64_t instance_value(const Instance *instance, unsigned location, uint8_t token);
 /* The tree of a `scopes:` directive, or NULL if placement makes no difference. The caller frees it.
  */

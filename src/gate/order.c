@@ -142,9 +142,24 @@ static bool select_if_constraining(const Hearing *hearing, const Family *family,
     return true;
 }
 
+/* An access that is not seq_cst can end an edge of such a cycle only behind a seq_cst fence. The
+ * contexts of two threads do not take that on trust, and so would show a stronger source model. */
+static bool rests_on_callers_fence(const Hearing *hearing, const Family *family)
+{
+    return family->thread_count > 2 && family_needs_seq_cst(family) &&
+           (family->stance == STANCE_ENTERS || family->stance == STANCE_LEAVES) &&
+           !edge_rows[family->edges[family->stance == STANCE_LEAVES ? 0 : family->edge_count - 1]]
+                .synchronises &&
+           !skeleton_has_seq_cst(hearing->skeleton);
+}
+
 static void select_own_styles(const Hearing *hearing, const Family *family, Style others,
                               Selection *selection)
 {
+    if (rests_on_callers_fence(hearing, family)) {
+        select_if_constraining(hearing, family, (Dress){STYLE_SEQ_CST_FENCE, others}, selection);
+        return;
+    }
     if (select_if_constraining(hearing, family, (Dress){STYLE_BARE, others}, selection) ||
         family->stance == STANCE_SPANS || family->stance == STANCE_RELAYS ||
         family->variant == VARIANT_EXCHANGE_AS_FENCE)

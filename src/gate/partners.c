@@ -69,13 +69,19 @@ GArray *partner_operations(const Target *target)
         if (kind != OPERATION_FENCE && target_space_of(target, MEMORY_LOCAL))
             add_orderings(all, target, (Operation){kind, .memory = MEMORY_LOCAL, .bytes = 4});
     }
+    Operation silent = {OPERATION_EXCHANGE, ORDER_MONOTONIC, .bytes = 4, .discards_result = true};
+    for (silent.scope = SCOPE_WAVEFRONT; silent.scope < SCOPE_COUNT; silent.scope++) {
+        if (target->has_no_return_atomics && target->scopes[silent.scope])
+            g_array_append_val(all, silent);
+    }
     return all;
 }
 
 char *partner_description(const Operation *operation)
 {
     bool is_plain = operation->ordering == ORDER_NON_ATOMIC;
-    return g_strdup_printf("%s %s%s%s%s", kind_names[operation->kind],
+    return g_strdup_printf("%s%s %s%s%s%s", kind_names[operation->kind],
+                           operation->discards_result ? " unused" : "",
                            is_plain ? "plain" : ordering_name(operation->ordering),
                            is_plain ? "" : " ", is_plain ? "" : scope_name(operation->scope),
                            operation->kind == OPERATION_FENCE  ? ""
@@ -120,7 +126,8 @@ static void append_function(GString *text, const Target *target, const Operation
     g_autofree char *type = g_strdup_printf("i%u", 8 * operation->bytes);
     g_autofree char *pointer =
         g_strdup_printf("%s addrspace(%u)* %%p", type, space ? space->number : 0);
-    bool has_result = kind == OPERATION_LOAD || kind == OPERATION_EXCHANGE;
+    bool has_result =
+        (kind == OPERATION_LOAD || kind == OPERATION_EXCHANGE) && !operation->discards_result;
     g_string_append_printf(text, "\ndefine %s @%s(%s", has_result ? type : "void", name,
                            kind == OPERATION_FENCE ? "" : pointer);
     if (kind == OPERATION_STORE || kind == OPERATION_EXCHANGE)
@@ -217,7 +224,9 @@ static bool find_shortest_run(Partner *partner, GError **error)
 const Partner *partners_get(Partners *partners, const Operation *operation, GError **error)
 {
     g_autoptr(GByteArray) key = g_byte_array_new();
-    KEY_APPEND(key, *operation);
+    unsigned fields[] = {operation->kind,   operation->ordering, operation->scope,
+                         operation->memory, operation->bytes,    operation->discards_result};
+    KEY_APPEND(key, fields);
     const Partner *known = memo_find(partners->lifted, key);
     if (known)
         return known;

@@ -22,7 +22,7 @@ typedef struct {
 
 static const char *location_name(const Writer *writer, unsigned location)
 {
-    return context_location_name(writer->arena, writer->instance->skeleton, location);
+    return instance_location_name(writer->instance, writer->arena, location);
 }
 
 static unsigned location_bytes(const Writer *writer, unsigned location)
@@ -150,13 +150,27 @@ static void write_events(Writer *writer, unsigned move)
     }
 }
 
+static const char *scalar_type(const Writer *writer, ScalarType type)
+{
+    return type.kind == SCALAR_INTEGER  ? arena_printf(writer->arena, "i%u", type.width)
+           : type.kind == SCALAR_BFLOAT ? "bfloat"
+           : type.width == 16           ? "half"
+           : type.width == 32           ? "float"
+                                        : "double";
+}
+
 static const char *write_argument(Writer *writer, unsigned index)
 {
     const InstanceArgument *argument = &writer->instance->arguments[index];
     ScalarType type = writer->function->signature.parameters[index].parts[0];
     uint64_t value = argument->values[writer->side];
+    const char *bits =
+        arena_printf(writer->arena, "i%u %s", type.width, number(writer, value, type.width));
+    if (type.kind == SCALAR_INTEGER)
+        return bits;
     if (type.kind != SCALAR_POINTER)
-        return arena_printf(writer->arena, "i%u %s", type.width, number(writer, value, type.width));
+        return arena_printf(writer->arena, "%s bitcast (%s to %s)", scalar_type(writer, type), bits,
+                            scalar_type(writer, type));
     const char *pointer_type =
         arena_printf(writer->arena, "ptr%s", in_space(writer, type.address_space));
     if (argument->location == NO_LOCATION)
@@ -175,7 +189,7 @@ static const char *result_type(const Writer *writer)
     const PassedType *result = &writer->function->signature.result;
     g_autoptr(GString) type = g_string_new(result->shape == SHAPE_VOID ? "void" : NULL);
     for (unsigned i = 0; i < result->part_count; i++)
-        g_string_append_printf(type, "%si%u", i ? ", " : "", result->parts[i].width);
+        g_string_append_printf(type, "%s%s", i ? ", " : "", scalar_type(writer, result->parts[i]));
     return arena_printf(writer->arena, result->shape == SHAPE_AGGREGATE ? "{ %s }" : "%s",
                         type->str);
 }
@@ -200,10 +214,17 @@ static void write_call(Writer *writer)
             g_string_append_printf(writer->text, "extractvalue %s %%%s, %u\n", result_type(writer),
                                    name, i);
         }
-        g_ptr_array_add(writer->results,
-                        (void *)arena_printf(writer->arena, "%u:%s=%s", writer->thread, part,
-                                             number(writer, writer->instance->results[i],
-                                                    signature->result.parts[i].width)));
+        ScalarType type = signature->result.parts[i];
+        if (type.kind != SCALAR_INTEGER) {
+            const char *real = part;
+            part = begin_result(writer);
+            g_string_append_printf(writer->text, "bitcast %s %%%s to i%u\n",
+                                   scalar_type(writer, type), real, type.width);
+        }
+        g_ptr_array_add(
+            writer->results,
+            (void *)arena_printf(writer->arena, "%u:%s=%s", writer->thread, part,
+                                 number(writer, writer->instance->results[i], type.width)));
     }
 }
 
@@ -211,7 +232,7 @@ static void write_threads(Writer *writer)
 {
     const Context *context = writer->instance->context;
     for (unsigned location = 0; location < MAX_CONTEXT_LOCATIONS; location++) {
-        if (location_bytes(writer, location))
+        if (location_bytes(writer, location) && !writer->instance->globals[location])
             g_string_append_printf(
                 writer->text, "@%s =%s global i%u %s\n", location_name(writer, location),
                 in_space(writer, location_space(writer, location)),
@@ -274,6 +295,15 @@ static void append_condition(GString *text, const Writer *writer)
     append_directive(text, "exists", outcome);
 }
 
+/* IR does not let an entry point be called. */
+static char *callable_definition(const IrModule *module, const IrFunction *function)
+{
+    g_autofree char *text = ir_module_extract(module, &function, 1);
+    g_autoptr(GRegex) entry = g_regex_new(
+        "^define [^@]*?\\K\\b(amdgpu_\\w+|ptx_kernel|spir_kernel) ", G_REGEX_MULTILINE, 0, NULL);
+    return g_regex_replace_literal(entry, text, -1, 0, "", 0, NULL);
+}
+
 char *instance_write_ir(const Instance *instance, SideKind side, const IrModule *module,
                         const Target *target, const char *title)
 {
@@ -297,7 +327,7 @@ char *instance_write_ir(const Instance *instance, SideKind side, const IrModule 
         g_string_append_printf(text, "; scopes: %s\n", tree);
     append_condition(text, &writer);
     g_autofree char *definition =
-        writer.function ? ir_module_extract(module, &writer.function, 1) : NULL;
+        writer.function ? callable_definition(module, writer.function) : NULL;
     if (definition)
         g_string_append_printf(text, "\n%s\n", g_strstrip(definition));
     g_string_append_printf(text, "\n%s", threads->str);

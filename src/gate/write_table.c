@@ -16,7 +16,7 @@ typedef struct {
 
 static const char *location_name(const Writer *writer, unsigned location)
 {
-    return context_location_name(writer->arena, writer->instance->skeleton, location);
+    return instance_location_name(writer->instance, writer->arena, location);
 }
 
 /* `results` has the value of each part, or is NULL if the outcome does not name them. */

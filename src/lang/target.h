@@ -45,6 +45,8 @@ typedef struct {
     MemoryKind memory;
     /* 4 for all verdicts. 1, 2 and 8 are asked for only to print counterexamples. */
     unsigned bytes;
+    /* void f(ptr, iN): an exchange, on global memory, of a target that has_no_return_atomics. */
+    bool discards_result;
 } Operation;
 
 /* A way to damage the text of a reference mapping, for the mutation test. */
@@ -85,6 +87,8 @@ struct Target {
     const char *scopes[SCOPE_COUNT];
     /* A chain that changes scope on its way is a note, where it would be a fault. */
     bool doubts_mixed_scopes;
+    /* An RMW whose result is unused is another instruction, for which a fence must do more. */
+    bool has_no_return_atomics;
     /* None means only space 0, global, with 64-bit pointers. */
     const AddressSpace *spaces;
     unsigned space_count;

@@ -103,7 +103,9 @@ static void add_access(Writer *writer, AccessKind kind)
         (is_local ? lds_mnemonics : global_mnemonics)[kind][generation->major >= 11]
                                                      [g_bit_storage(writer->operation->bytes) - 1];
     g_string_append_printf(writer->text, "\t%s_%s ", is_local ? "ds" : "global", mnemonic);
-    if (kind != ACCESS_STORE)
+    bool returns = kind != ACCESS_STORE && !writer->operation->discards_result;
+    bool has_return_bit = returns && kind == ACCESS_RMW;
+    if (returns)
         g_string_append(writer->text, is_wide ? "v[0:1], " : "v0, ");
     g_string_append(writer->text, is_local ? "v0" : "v[0:1]");
     if (kind != ACCESS_LOAD)
@@ -113,8 +115,8 @@ static void add_access(Writer *writer, AccessKind kind)
         const Policy *policy = generation->policies[kind];
         while (policy->depth < writer->depth)
             policy++;
-        g_string_append_printf(writer->text, ", off%s%s%s%s", kind == ACCESS_RMW ? " " : "",
-                               kind == ACCESS_RMW ? generation->return_bit : "",
+        g_string_append_printf(writer->text, ", off%s%s%s%s", has_return_bit ? " " : "",
+                               has_return_bit ? generation->return_bit : "",
                                *policy->bits ? " " : "", policy->bits);
     }
     g_string_append_c(writer->text, '\n');
@@ -175,9 +177,8 @@ const Weakening amdgpu_weakenings[] = {
     {"(" ACCESS ".*\\n)\\ts_wait.*\\n", "\\1", "^gfx9.* workgroup global"},
     /* And where loads have a counter of their own, an earlier seq_cst one has waited already. */
     {"(:\\n|wbl2.*\\n)" LOAD_WAIT, "\\1", "^gfx9.* (workgroup|local)|^gfx1.* load seq_cst"},
-    /* An acquiring fence needs this only after an atomic that returns nothing, which no context
-     * has but as the function itself. */
-    {STORE_WAIT, "", "fence acquire"},
+    /* An acquiring fence needs this too, after an atomic that returns nothing. */
+    {STORE_WAIT, ""},
     {"(\\ts_wait.*\\n)" LDS_WAIT, "\\1"},
     {"\\ts_wait.*\\n(?=\\t(buffer_wbl2|global_wb))", ""},
     /* Invalidates and write-backs, left out or in the wrong order. */

@@ -58,6 +58,7 @@ static char *location_entry(const char *name, unsigned bytes, MemoryKind memory,
                    [SCOPE_AGENT] = "agent",                                                        \
                    [SCOPE_SYSTEM] = ""},                                                           \
         .doubts_mixed_scopes = true,                                                               \
+        .has_no_return_atomics = true,                                                             \
         .spaces = spaces,                                                                          \
         .space_count = G_N_ELEMENTS(spaces),                                                       \
         .object_tags = {[MEMORY_LOCAL] = "LDS"},                                                   \

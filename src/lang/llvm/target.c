@@ -79,6 +79,22 @@ static const AddressSpace spaces[] = {
     {3, 64, {[MEMORY_LOCAL] = true}},
 };
 
+/* Only the threads of one workgroup can reach local memory. */
+#define LOCAL_ACCESS " local$"
+
+static const Weakening weakenings[] = {
+    {" (acquire|release|acq_rel|seq_cst), align", " monotonic, align", NULL},
+    {"(load.*) seq_cst,", "\\1 acquire,", NULL},
+    {"(store.*) seq_cst,", "\\1 release,", NULL},
+    {"(fence.*|xchg.*) acq_rel", "\\1 acquire", NULL},
+    {"(fence.*|xchg.*) acq_rel", "\\1 release", NULL},
+    {"(fence.*) seq_cst", "\\1 acq_rel", NULL},
+    {"^ *fence.*$", "", NULL},
+    {"\"agent\"", "\"workgroup\"", LOCAL_ACCESS},
+    {"\"workgroup\"", "\"wavefront\"", NULL},
+    {0},
+};
+
 const Target ir_target = {
     .name = "ir",
     .triple = "",
@@ -98,5 +114,6 @@ const Target ir_target = {
     .close = close_module,
     .lift = lift,
     .function_text = function_text,
+    .weakenings = weakenings,
     .module = module_of,
 };
