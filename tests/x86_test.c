@@ -42,6 +42,9 @@ static void instructions_compute_what_the_manual_says(void **state)
         {"movl $1,%ecx; andnl 8(%rdi),%ecx,%eax", "rax=2;"},
         {"movl $0x3f800000,%ecx; vmovd %ecx,%xmm0; vsubss %xmm0,%xmm1,%xmm0; vmovd %xmm0,%eax",
          "rax=3212836864;"},
+        {"movq $-1,%rcx; movq %rcx,%xmm1; movd %ecx,%xmm0; vblendvps %xmm0,%xmm1,%xmm2,%xmm0; "
+         "movq %xmm0,%rax",
+         "rax=4294967295;"},
         {"movl $65536,%ecx; imull %ecx,%ecx; seto %al", "rax=1;"},
         {"movl $0x7fc00000,%ecx; movd %ecx,%xmm1; maxss %xmm0,%xmm1; movd %xmm1,%eax", "rax=0;"},
         {"movl $0x7fc00000,%ecx; movd %ecx,%xmm1; ucomiss %xmm1,%xmm1; setp %al", "rax=1;"},

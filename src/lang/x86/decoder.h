@@ -177,5 +177,5 @@ X86Lifter x86_lift_nothing, x86_lift_trap, x86_lift_fence, x86_lift_jump, x86_li
  * there and drops it, which leaves the SSE instruction. */
 void x86_fold_vex_source(X86Insn *insn);
 X86Lifter x86_lift_move_bits, x86_lift_move_scalar, x86_lift_move_whole, x86_lift_bitwise,
-    x86_lift_float_binary, x86_lift_float_extreme, x86_lift_float_mask, x86_lift_float_compare,
-    x86_lift_float_convert, x86_lift_extract_word, x86_lift_insert_word;
+    x86_lift_blend, x86_lift_float_binary, x86_lift_float_extreme, x86_lift_float_mask,
+    x86_lift_float_compare, x86_lift_float_convert, x86_lift_extract_word, x86_lift_insert_word;

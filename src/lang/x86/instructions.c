@@ -107,6 +107,7 @@ static const X86Row rows[] = {
     {"andn", "xy", x86_lift_bitwise, X86_PACKED | X86_INVERTS, OP_AND},
     {"or", "xy", x86_lift_bitwise, X86_PACKED, OP_OR},
     {"xor", "xy", x86_lift_bitwise, X86_PACKED, OP_XOR},
+    {"blendv", "xyx", x86_lift_blend, X86_PACKED},
     {"pand", "xy", x86_lift_bitwise, 0, OP_AND},
     {"pandn", "xy", x86_lift_bitwise, X86_INVERTS, OP_AND},
     {"por", "xy", x86_lift_bitwise, 0, OP_OR},

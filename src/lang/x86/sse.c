@@ -19,9 +19,11 @@ static const Expr *scalar(const X86Insn *insn, unsigned index)
 void x86_fold_vex_source(X86Insn *insn)
 {
     X86Operand *operands = insn->operands;
-    if (operands[2].kind == X86_XMM) {
-        operands[2].value = machine_snapshot(insn->machine, operands[2].value);
-        operands[2].high = machine_snapshot(insn->machine, operands[2].high);
+    for (unsigned i = 2; i < insn->operand_count; i++) {
+        if (operands[i].kind != X86_XMM)
+            continue;
+        operands[i].value = machine_snapshot(insn->machine, operands[i].value);
+        operands[i].high = machine_snapshot(insn->machine, operands[i].high);
     }
     machine_assign(insn->machine, operands[0].value, operands[1].value);
     machine_assign(insn->machine, operands[0].high, operands[1].high);
@@ -99,6 +101,25 @@ void x86_lift_bitwise(X86Insn *insn)
     refuse_shared_vector(insn);
     combine_half(insn, insn->operands[0], insn->operands[1]);
     combine_half(insn, high_half(&insn->operands[0]), high_half(&insn->operands[1]));
+}
+
+static void blend_half(const X86Insn *insn, X86Operand to, X86Operand from, X86Operand mask)
+{
+    const Expr *other = x86_read(insn, &from, 64);
+    for (to.low_bit = 0; to.low_bit < 64; to.low_bit += insn->width) {
+        const Expr *takes_other = expr_extract(mask.value, to.low_bit + insn->width - 1, 1);
+        x86_write(insn, &to,
+                  expr_select(takes_other, expr_extract(other, to.low_bit, insn->width),
+                              x86_read(insn, &to, insn->width)));
+    }
+}
+
+void x86_lift_blend(X86Insn *insn)
+{
+    const X86Operand *operands = insn->operands;
+    refuse_shared_vector(insn);
+    blend_half(insn, operands[0], operands[1], operands[2]);
+    blend_half(insn, high_half(&operands[0]), high_half(&operands[1]), high_half(&operands[2]));
 }
 
 void x86_lift_float_binary(X86Insn *insn)
