@@ -51,7 +51,11 @@ llvm = declare_dependency(
     check: true,
   ).stdout().split(),
 )
-add_project_arguments('-DFENCELINE_LLVM_VERSION="@0@"'.format(llvm_version), language: 'c')
+add_project_arguments(
+  '-DFENCELINE_LLVM_VERSION="@0@"'.format(llvm_version),
+  '-DFENCELINE_LLVM_MAJOR="@0@"'.format(llvm_version.split('.')[0]),
+  language: 'c',
+)
 
 dependencies = [
   dependency('glib-2.0', version: '>= 2.74', include_type: 'system'),

@@ -1,5 +1,6 @@
 /* Code that real compilers emit for AArch64 and x86-64, beside its nearest neighbour of the other
  * verdict. */
+#include "gate/c_source.h"
 #include "support.h"
 
 static const char sound[] = "\"verdict\":\"sound\"";
@@ -85,13 +86,14 @@ static void x86_faults_are_told_from_correct_code(void **state)
 static void gcc_is_judged_against_what_clang_makes_of_the_same_c(void **state)
 {
     g_autofree char *gcc = g_find_program_in_path("x86_64-linux-gnu-gcc");
-    g_autofree char *clang = g_find_program_in_path("clang");
+    g_autofree char *clang = g_find_program_in_path(default_clang());
     if (!gcc || !clang) {
         g_clear_pointer(&gcc, g_free);
         g_clear_pointer(&clang, g_free);
         skip();
     }
-    static const char command[] = "gate --max-threads 2 --target x86_64 examples/spinlock.c --cc";
+    static const char command[] =
+        "gate --max-threads 2 --target x86_64 docs/tutorials/spinlock.c --cc";
     g_autoptr(Run) intact = run_fenceline(NULL, "%s 'x86_64-linux-gnu-gcc -O2 -S'", command);
     assert_contains(intact->out, "5 functions on x86_64: 5 sound");
 

@@ -250,6 +250,65 @@ static void a_spinlock_is_judged_round_by_round(void **state)
     assert_judged(bench, ir, SPIN "bne 1b; blr", "order in MP");
 }
 
+static void a_wait_must_read_again_and_may_not_give_up(void **state)
+{
+    g_autoptr(Bench) bench = bench_new("ppc64le", (JudgeOptions){.max_threads = 2});
+    const char *ir = "define void @f(ptr %p) {\nbr label %spin\nspin:\n"
+                     "%r = load atomic i32, ptr %p monotonic, align 4\n%z = icmp eq i32 %r, 0\n"
+                     "br i1 %z, label %spin, label %done\ndone:\nret void\n}\n";
+    assert_judged(bench, ir, "1: lwz 4, 0(3); cmpwi 4, 0; beq 1b; blr", "sound");
+    assert_judged(bench, ir, "lwz 4, 0(3); 1: cmpwi 4, 0; beq 1b; blr",
+                  "value: load waits in a loop that does not read memory again");
+    assert_judged(bench, ir, "lwz 4, 0(3); blr", "value: load leaves a loop");
+}
+
+static void a_loop_must_get_over_one_failed_attempt(void **state)
+{
+    g_autoptr(Bench) bench = bench_new("ppc64le", (JudgeOptions){.max_threads = 2});
+    const char *ir = RMW("add", "i32", "i32", "monotonic");
+#define ADD_BY_CAS(after_failure)                                                                  \
+    "lwz 5, 0(3); 1: add 6, 5, 4; lwarx 7, 0, 3; cmpw 7, 5; bne 2f; stwcx. 6, 0, 3; bne- 1b; "     \
+    "mr 3, 5; blr; 2: " after_failure "b 1b"
+    assert_judged(bench, ir, ADD_BY_CAS("mr 5, 7; "), "sound");
+    assert_judged(bench, ir, ADD_BY_CAS(""), "atomicity: atomicrmw add keeps retrying");
+}
+
+/* Between an unlock and a lock, another thread may use the data with no race. */
+static void nothing_is_merged_across_a_release_and_an_acquire(void **state)
+{
+    g_autoptr(Bench) bench = bench_new("ir", (JudgeOptions){.max_threads = 2});
+#define AROUND(before, between, after)                                                             \
+    "define i32 @f(ptr noalias %d, ptr %p, ptr %q) {\n" before "\n" between "\n" after "\n}\n"
+#define UNLOCK "store atomic i32 0, ptr %p release, align 4\n"
+#define LOCK "%held = load atomic i32, ptr %q acquire, align 4\n"
+#define STORE_ONE "store i32 1, ptr %d"
+#define RELOAD "%r = load i32, ptr %d\nret i32 %r"
+    static const struct {
+        const char *before;
+        const char *after;
+        bool is_sound;
+    } rewrites[] = {
+        {AROUND(STORE_ONE, LOCK UNLOCK, RELOAD), AROUND(STORE_ONE, LOCK UNLOCK, "ret i32 1"), true},
+        {AROUND(STORE_ONE, UNLOCK LOCK, RELOAD), AROUND(STORE_ONE, UNLOCK LOCK, "ret i32 1")},
+        {AROUND(STORE_ONE, UNLOCK LOCK, "store i32 2, ptr %d\nret i32 0"),
+         AROUND("", UNLOCK LOCK, "store i32 2, ptr %d\nret i32 0")},
+        {AROUND("%a = load i32, ptr %d", UNLOCK LOCK,
+                "%b = load i32, ptr %d\n%r = add i32 %a, %b\nret i32 %r"),
+         AROUND("%a = load i32, ptr %d", UNLOCK LOCK, "%r = add i32 %a, %a\nret i32 %r")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rewrites); i++) {
+        g_autoptr(Judgement) judgement =
+            bench_judge(bench, rewrites[i].before, rewrites[i].after, false);
+        assert_int_equal(judgement->verdict == VERDICT_SOUND, rewrites[i].is_sound);
+    }
+}
+
+static void a_load_that_may_trap_is_not_passed(void **state)
+{
+    g_autoptr(Bench) bench = bench_new("ppc64le", (JudgeOptions){.max_threads = 2});
+    assert_judged(bench, LOAD("monotonic"), "lwz 4, 4096(3); lwz 3, 0(3); blr", "unknown");
+}
+
 static void a_context_needs_threads_enough_to_show_the_fault(void **state)
 {
     const char *ir = "define void @f() {\nfence seq_cst\nret void\n}\n";
@@ -396,6 +455,10 @@ TEST_SUITE(judge, cmocka_unit_test(upper_bits_are_dirty_unless_the_caller_extend
            cmocka_unit_test(several_operations_are_judged_together),
            cmocka_unit_test(pointers_may_alias),
            cmocka_unit_test(a_spinlock_is_judged_round_by_round),
+           cmocka_unit_test(a_wait_must_read_again_and_may_not_give_up),
+           cmocka_unit_test(a_loop_must_get_over_one_failed_attempt),
+           cmocka_unit_test(nothing_is_merged_across_a_release_and_an_acquire),
+           cmocka_unit_test(a_load_that_may_trap_is_not_passed),
            cmocka_unit_test(a_context_needs_threads_enough_to_show_the_fault),
            cmocka_unit_test(leading_and_trailing_sync_are_sound_alone_but_not_together),
            cmocka_unit_test(rc11_rejects_relaxed_accesses_for_load_buffering),

@@ -1,5 +1,6 @@
 #include "cases.h"
 
+#include "gate/c_source.h"
 #include "lang/llvm/module.h"
 
 #include <llvm-c/BitWriter.h>
@@ -290,7 +291,7 @@ static void an_extract_keeps_what_its_functions_call(void **state)
 static void what_clang_writes_is_a_test(void **state)
 {
     static const char *const commands[] = {"-O0 -g -x c", "-O2 -x c", "-O0 -x c++"};
-    g_autofree char *clang = g_find_program_in_path("clang");
+    g_autofree char *clang = g_find_program_in_path(default_clang());
     if (!clang)
         skip();
     g_autoptr(Scratch) scratch = scratch_new();
@@ -306,8 +307,8 @@ static void what_clang_writes_is_a_test(void **state)
                   "void P0(void) { add(&count); }\nvoid P1(void) { add(&count); }\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *folder = g_shell_quote(scratch->path);
-        g_autofree char *command = g_strdup_printf("clang -S -emit-llvm %s %s/lock.c -o %s/lock.ll",
-                                                   commands[i], folder, folder);
+        g_autofree char *command = g_strdup_printf("%s -S -emit-llvm %s %s/lock.c -o %s/lock.ll",
+                                                   default_clang(), commands[i], folder, folder);
         int status = -1;
         assert_true(g_spawn_command_line_sync(command, NULL, NULL, &status, NULL));
         assert_int_equal(status, 0);

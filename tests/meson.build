@@ -8,6 +8,7 @@ test_sources = files(
   'cat_test.c',
   'check_test.c',
   'ci_test.c',
+  'convention_test.c',
   'driver_test.c',
   'engine_test.c',
   'envelope_test.c',

@@ -124,7 +124,8 @@ void scratch_write(const Scratch *scratch, const char *name, const char *text)
     g_autofree char *path = g_build_filename(scratch->path, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(folder, 0777), 0);
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
+    assert_true(
+        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
 }
 
 char *scratch_read(const Scratch *scratch, const char *name)

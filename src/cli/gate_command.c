@@ -1,6 +1,7 @@
 #include "cli/gate.h"
 
 #include "cli/interrupt.h"
+#include "gate/c_source.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -84,7 +85,9 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
         {"cu-mode", 0, 0, G_OPTION_ARG_NONE, &flags->cu_mode,
          "AMDGPU: the code is for CU mode (default: if --cc says +cumode)", NULL},
         {"clang", 0, 0, text, &flags->clang,
-         "The clang that gives FILE.c its meaning (default: clang)", "CMD"},
+         "The clang that gives FILE.c its meaning (default: clang-" FENCELINE_LLVM_MAJOR
+         ", or else clang)",
+         "CMD"},
         {"baseline", 0, 0, text, &flags->baseline, "Fail only on findings that FILE does not list",
          "FILE"},
         {"write-baseline", 0, 0, text, &flags->write_baseline,
@@ -205,7 +208,7 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
         .workload = {.path = common->operands ? common->operands[0] : NULL,
                      .lowered_path = flags->lowered,
                      .is_library = flags->library,
-                     .clang = flags->clang ? flags->clang : "clang",
+                     .clang = flags->clang ? flags->clang : default_clang(),
                      .target_options = {.ir = common->ir, .is_cu_mode = is_cu_mode(flags)},
                      .only = flags->only,
                      .jobs = common->jobs,

@@ -7,6 +7,13 @@ bool is_c_source(const char *path)
     return g_str_has_suffix(path, ".c");
 }
 
+const char *default_clang(void)
+{
+    static const char matching[] = "clang-" FENCELINE_LLVM_MAJOR;
+    g_autofree char *path = g_find_program_in_path(matching);
+    return path ? matching : "clang";
+}
+
 static void append_word(GString *command, const char *word)
 {
     g_autofree char *quoted = g_shell_quote(word);

@@ -104,23 +104,38 @@ static Term byte_is_undisturbed(const Pair *pair, unsigned index, unsigned byte)
     return term_equal(pool, own, expected);
 }
 
-static Term find_undisturbed(const Pair *pair)
+/* A disturbance is a read that sees another thread's write, or a store-conditional that fails. */
+typedef struct {
+    Term none;
+    Term at_most_one;
+} Disturbances;
+
+static void count_disturbance(TermPool *pool, Disturbances *count, Term is_absent)
 {
+    count->at_most_one = term_or(pool, count->none, term_and(pool, count->at_most_one, is_absent));
+    count->none = term_and(pool, count->none, is_absent);
+}
+
+static Disturbances count_disturbances(const Pair *pair)
+{
+    TermPool *pool = pair->pool;
     const Side *lowered = &pair->lowered;
-    Term all = TERM_TRUE;
+    Disturbances count = {TERM_TRUE, TERM_TRUE};
     for (unsigned i = 0; i < side_step_count(lowered); i++) {
         const Step *step = side_step(lowered, i);
-        for (unsigned byte = 0; step->kind == EVENT_READ && byte < step_bytes(pair, step); byte++)
-            all =
-                term_and(pair->pool, all,
-                         term_implies(pair->pool, step->guard, byte_is_undisturbed(pair, i, byte)));
+        if (step->kind != EVENT_READ)
+            continue;
+        Term is_same = TERM_TRUE;
+        for (unsigned byte = 0; byte < step_bytes(pair, step); byte++)
+            is_same = term_and(pool, is_same, byte_is_undisturbed(pair, i, byte));
+        count_disturbance(pool, &count, term_implies(pool, step->guard, is_same));
     }
     for (unsigned i = 0; i < lowered->trace->havocs->len; i++) {
         const Havoc *havoc = &g_array_index(lowered->trace->havocs, Havoc, i);
         if (havoc->instr->is_exclusive)
-            all = term_and(pair->pool, all, havoc->variable);
+            count_disturbance(pool, &count, havoc->variable);
     }
-    return all;
+    return count;
 }
 
 static void remove_disturbance(const Pair *pair, Sample *sample)
@@ -348,7 +363,7 @@ static void simplify_failure(Search *search)
 static void improve_failure(Search *search)
 {
     Cover *cover = search->cover;
-    Term is_undisturbed = find_undisturbed(search->pair);
+    Term is_undisturbed = count_disturbances(search->pair).none;
     if (!sample_value(cover->failure, is_undisturbed) && explain_random_runs(search, true))
         explain_the_rest(search, is_undisturbed);
     g_clear_error(search->error);
@@ -357,16 +372,51 @@ static void improve_failure(Search *search)
         simplify_failure(search);
 }
 
-/* A run that is cut at the bound is not explained, so a loop that never ends would pass for sound.
- * A choice of the lowering, such as a weak cmpxchg's, must keep it going whichever way it falls. */
-static void check_progress(Search *search)
+/* When some instruction reads for a second time. A plain read of the source need not. */
+static Term find_rereading(const Pair *pair, const Side *side)
+{
+    Term rereads = TERM_FALSE;
+    for (unsigned i = 0; i < side_step_count(side); i++) {
+        const Step *step = side_step(side, i);
+        if (side == &pair->source && step->instr->ordering < ORDER_MONOTONIC)
+            continue;
+        for (unsigned j = 0; step->kind == EVENT_READ && j < i; j++) {
+            const Step *earlier = side_step(side, j);
+            if (earlier->instr == step->instr && earlier->kind == EVENT_READ)
+                rereads =
+                    term_or(pair->pool, rereads, term_and(pair->pool, earlier->guard, step->guard));
+        }
+    }
+    return rereads;
+}
+
+/* A source with a loop may well wait for ever. But if it does so only by reading, a lowering that
+ * goes round without reading will never see what it waits for. */
+static void check_rereading(Search *search)
+{
+    const Pair *pair = search->pair;
+    TermPool *pool = search->pool;
+    Term idles[2];
+    const Side *sides[] = {&pair->source, &pair->lowered};
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+        idles[i] =
+            term_and(pool, sides[i]->trace->cut, term_not(pool, find_rereading(pair, sides[i])));
+    g_autoptr(Sample) source_idles = solve(search, idles[0]);
+    if (source_idles || *search->error)
+        return;
+    search->cover->failure = solve(search, term_and(pool, search->has_valid_arguments, idles[1]));
+    if (search->cover->failure)
+        search->cover->status = COVER_DEAF;
+}
+
+/* A run that meets `condition` and is cut at the bound. A choice of the lowering, such as a weak
+ * cmpxchg's, must keep it going whichever way it falls. */
+static Sample *find_stuck_run(Search *search, Term condition)
 {
     const Pair *pair = search->pair;
     const Trace *trace = pair->lowered.trace;
-    if (trace->cut == TERM_FALSE || pair->source.trace->cut != TERM_FALSE)
-        return;
     Term is_stuck = term_and(search->pool, search->has_valid_arguments, trace->cut);
-    is_stuck = term_and(search->pool, is_stuck, find_undisturbed(pair));
+    is_stuck = term_and(search->pool, is_stuck, condition);
     if (!pair->is_dynamic[pair->source.faulted])
         is_stuck = term_and(search->pool, is_stuck, term_not(search->pool, pair->source.faulted));
     Term ways[] = {is_stuck, is_stuck};
@@ -378,11 +428,34 @@ static void check_progress(Search *search)
         }
     }
     g_autoptr(Sample) one_way = solve(search, ways[0]);
-    search->cover->failure = one_way ? solve(search, ways[1]) : NULL;
-    if (search->cover->failure) {
-        search->cover->status = COVER_ENDLESS;
-        search->cover->is_undisturbed = true;
+    return one_way ? solve(search, ways[1]) : NULL;
+}
+
+/* A run that is cut at the bound is not explained, so a loop that never ends would pass for sound.
+ * It may take one round to learn the value in memory, and one more to get over a disturbance. */
+static void check_progress(Search *search)
+{
+    const Pair *pair = search->pair;
+    Cover *cover = search->cover;
+    if (pair->lowered.trace->cut == TERM_FALSE)
+        return;
+    if (pair->source.trace->cut != TERM_FALSE) {
+        if (pair->options.unroll > 0)
+            check_rereading(search);
+        return;
     }
+    Disturbances disturbances = count_disturbances(pair);
+    cover->failure = find_stuck_run(search, pair->options.unroll >= 2 ? disturbances.at_most_one
+                                                                      : disturbances.none);
+    if (!cover->failure)
+        return;
+    Sample *alone = find_stuck_run(search, disturbances.none);
+    if (alone) {
+        sample_free(cover->failure);
+        cover->failure = alone;
+    }
+    cover->status = COVER_ENDLESS;
+    cover->is_undisturbed = alone != NULL;
 }
 
 Cover *cover_new(const CoverRequest *request, GError **error)

@@ -19,8 +19,10 @@ typedef enum {
     COVER_COMPLETE,
     /* Nothing explains the run `failure`. */
     COVER_MISMATCH,
-    /* The run `failure` goes round and round though nothing gets in its way. */
+    /* The run `failure` goes round and round though nothing gets in its way any more. */
     COVER_ENDLESS,
+    /* It goes round without reading, which no loop of the source does. */
+    COVER_DEAF,
 } CoverStatus;
 
 typedef struct {

@@ -315,7 +315,6 @@ static void describe_fault(const Comparison *comparison)
                                     describe_line(judgement, fault->position), fault->message));
 }
 
-/* Any other loop may just be long. */
 static bool keeps_reading(const Comparison *comparison)
 {
     const Side *lowered = &comparison->pair->lowered;
@@ -333,6 +332,18 @@ static bool keeps_reading(const Comparison *comparison)
             return true;
     }
     return false;
+}
+
+/* Any other loop may just be long. */
+static bool keeps_trying(const Comparison *comparison)
+{
+    const GArray *havocs = comparison->pair->lowered.trace->havocs;
+    unsigned stores = 0;
+    for (unsigned i = 0; i < havocs->len; i++) {
+        const Havoc *havoc = &g_array_index(havocs, Havoc, i);
+        stores += havoc->instr->is_exclusive && sample_value(comparison->lowered, havoc->guard);
+    }
+    return stores > 2 || keeps_reading(comparison);
 }
 
 static void report(const Comparison *comparison, FlawKind kind, const char *what)
@@ -363,6 +374,8 @@ static void describe_difference(Comparison *comparison, const Cover *cover, bool
         report(comparison, FLAW_VALUE,
                memories_differ(comparison) ? "leaves a wrong value in memory"
                                            : "returns a wrong value");
+    else if (cover->is_undisturbed && sample_value(comparison->source, pair->source.trace->cut))
+        report(comparison, FLAW_VALUE, "leaves a loop in which the source stays");
     else if (cover->is_undisturbed)
         report(comparison, FLAW_ATOMICITY,
                "is done in pieces, or writes bytes that the source leaves alone");
@@ -384,8 +397,12 @@ void describe_mismatch(Judgement *judgement, const Pair *pair, const Cover *cove
     follow_lowering(&comparison);
     bool differs = differs_from_every_source_run(&comparison);
     bool has_failed_store = list_inputs(&comparison, cover);
-    if (cover->status == COVER_ENDLESS && keeps_reading(&comparison))
-        report(&comparison, FLAW_VALUE, "retries though no other thread interferes");
+    if (cover->status == COVER_DEAF)
+        report(&comparison, FLAW_VALUE, "waits in a loop that does not read memory again");
+    else if (cover->status == COVER_ENDLESS && keeps_trying(&comparison))
+        report(&comparison, cover->is_undisturbed ? FLAW_VALUE : FLAW_ATOMICITY,
+               cover->is_undisturbed ? "retries though no other thread interferes"
+                                     : "keeps retrying once one attempt has failed");
     else if (cover->status == COVER_ENDLESS)
         give_up(judgement, pair->subject->function->position,
                 "a loop of the lowering runs past the bound; raise --unroll");

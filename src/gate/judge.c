@@ -9,6 +9,8 @@
 enum { STANCES_FOR_FOUR_THREADS = 32, STANCES_FOR_THREE_THREADS = 160 };
 /* How often the runs are explained anew because an explanation did not stand up in a context. */
 enum { MAX_RETRIALS = 16 };
+/* If one byte of an aligned block of this size can be read, all can. */
+enum { SAFE_BLOCK_BYTES = 16 };
 
 /* One explained run. */
 typedef struct {
@@ -276,6 +278,41 @@ static bool check_accesses(const Inquiry *inquiry, const Cover *cover)
     return true;
 }
 
+static bool is_near_source(const Pair *pair, const Match *match, const Step *step)
+{
+    uint64_t address = sample_value(match->sample, step->address);
+    if (term_is_constant(pair->pool, step->address) && program_object_at(pair->program, address))
+        return true;
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+        if (match->steps[i].kind != MATCH_ABSENT &&
+            side_step(&pair->source, i)->kind != EVENT_FENCE &&
+            sample_value(match->sample, match->steps[i].address) / SAFE_BLOCK_BYTES ==
+                address / SAFE_BLOCK_BYTES)
+            return true;
+    }
+    return false;
+}
+
+/* A load whose value is dropped adds no outcome, but it may trap. */
+static bool check_strays(const Inquiry *inquiry, const Cover *cover)
+{
+    const Pair *pair = inquiry->pair;
+    if (strstr(pair->subject->function->text, "dereferenceable"))
+        return true;
+    for (unsigned m = 0; m < cover->matches->len; m++) {
+        const Match *match = cover->matches->pdata[m];
+        for (unsigned i = 0; i < side_step_count(&pair->lowered); i++) {
+            const Step *step = side_step(&pair->lowered, i);
+            if (step->kind == EVENT_READ && sample_value(match->sample, step->guard) &&
+                !is_near_source(pair, match, step))
+                return fail_at(
+                    inquiry->error, ERROR_UNSUPPORTED, step->instr->position,
+                    "this reads memory that the source does not, and which may not exist");
+        }
+    }
+    return true;
+}
+
 static bool is_ever_reached(const Inquiry *inquiry, const Cover *cover, const Instr *instr)
 {
     const Side *source = &inquiry->pair->source;
@@ -359,7 +396,9 @@ static RunsStatus examine(Inquiry *inquiry)
     inquiry->max_threads = MIN(inquiry->max_threads, affordable_threads(runs));
     note_weak_first_loads(inquiry, cover);
     RunsStatus status = check_order(inquiry, runs);
-    return status == RUNS_SOUND && !check_accesses(inquiry, cover) ? RUNS_SETTLED : status;
+    if (status == RUNS_SOUND && !(check_accesses(inquiry, cover) && check_strays(inquiry, cover)))
+        return RUNS_SETTLED;
+    return status;
 }
 
 static void quote_function(Judgement *judgement, const Pair *pair)

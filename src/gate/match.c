@@ -38,6 +38,8 @@ typedef struct {
     int budget;
     /* Each read that matters has a read of the lowering to itself, in order. */
     bool is_faithful;
+    /* Some read took its own thread's write, with no read of the lowering. */
+    bool has_forwarded;
 } Cursor;
 
 static Term image(Matcher *matcher, Term term)
@@ -266,6 +268,28 @@ static void settle_events(Matcher *matcher)
     }
 }
 
+/* Whether, between two steps, the source releases and then acquires. Another thread can then use
+ * their location with no race, in a cycle that passes the function twice. No context has one. */
+static bool hands_over_between(const Matcher *matcher, unsigned earlier, unsigned later)
+{
+    enum { HOLDS, RELEASES, HAS_WRITTEN, HAS_READ, ACQUIRES } state = HOLDS;
+    for (unsigned i = earlier + 1; i < later; i++) {
+        const Step *step = side_step(&matcher->pair->source, i);
+        Ordering ordering = MAX(step->instr->ordering, step->instr->failure_ordering);
+        bool is_both = ordering >= ORDER_ACQ_REL;
+        if (matcher->match->steps[i].kind == MATCH_ABSENT || ordering < ORDER_MONOTONIC)
+            continue;
+        state +=
+            state == HOLDS && step->kind != EVENT_READ && (is_both || ordering == ORDER_RELEASE);
+        state += state == RELEASES && step->kind == EVENT_WRITE;
+        state += state == HAS_WRITTEN && step->kind == EVENT_READ;
+        state += state == HAS_READ && step->kind != EVENT_WRITE &&
+                 (is_both || ordering == ORDER_ACQUIRE ||
+                  step->instr->failure_ordering == ORDER_ACQUIRE);
+    }
+    return state == ACQUIRES;
+}
+
 static bool is_overwritten(const Matcher *matcher, unsigned index)
 {
     const StepMatch *steps = matcher->match->steps;
@@ -273,7 +297,7 @@ static bool is_overwritten(const Matcher *matcher, unsigned index)
     for (unsigned later = index + 1; later < side_step_count(source); later++) {
         if (steps[later].kind == MATCH_PERFORMED && side_step(source, later)->kind == EVENT_WRITE &&
             steps[later].address == steps[index].address)
-            return true;
+            return !hands_over_between(matcher, index, later);
     }
     return false;
 }
@@ -296,8 +320,11 @@ static bool finish(Matcher *matcher, Cursor at)
     const Trace *source = pair->source.trace;
     Term is_undefined = term_or(matcher->pool, image(matcher, pair->source.faulted),
                                 term_not(matcher->pool, image(matcher, source->assumed)));
-    if (settle(matcher, is_undefined) || settle(matcher, image(matcher, source->cut)))
+    if (settle(matcher, is_undefined))
         return at.is_faithful && accept(matcher, true);
+    /* A loop that only its own writes keep going is no excuse for a lowering that leaves it. */
+    if (settle(matcher, image(matcher, source->cut)))
+        return at.is_faithful && !at.has_forwarded && accept(matcher, true);
     if (!holds(matcher, pair->returns))
         return false;
     for (unsigned i = 0; i < pair->subject->function->signature.result.part_count; i++) {
@@ -369,10 +396,23 @@ static bool forward(Matcher *matcher, Cursor at)
         if (steps[write].address == steps[at.step].address &&
             term_width(matcher->pool, value) == term_width(matcher->pool, variable)) {
             bind(matcher, variable, image(matcher, value));
-            return choose(matcher, at, MATCH_FORWARDED, write, 1, is_latest);
+            at.has_forwarded = true;
+            return !hands_over_between(matcher, write, at.step) &&
+                   choose(matcher, at, MATCH_FORWARDED, write, 1, is_latest);
         }
         is_latest = term_and(matcher->pool, is_latest,
                              term_not(matcher->pool, may_coincide(matcher, write, at.step)));
+    }
+    return false;
+}
+
+/* That read of the lowering was made for a step from before the location changed hands. */
+static bool is_stale(const Matcher *matcher, unsigned read, unsigned index)
+{
+    for (unsigned i = 0; i < index; i++) {
+        const StepMatch *matched = &matcher->match->steps[i];
+        if (matched->kind == MATCH_PERFORMED && matched->partner == read)
+            return hands_over_between(matcher, i, index);
     }
     return false;
 }
@@ -386,7 +426,7 @@ static bool match_read(Matcher *matcher, Cursor at)
         return choose(matcher, at, MATCH_UNSEEN, NO_STEP, 0, TERM_TRUE);
     for (unsigned read = side_step_count(&pair->lowered); read-- > 0;) {
         Term condition = can_perform(matcher, read, at.step);
-        if (condition == TERM_FALSE)
+        if (condition == TERM_FALSE || is_stale(matcher, read, at.step))
             continue;
         Cursor next = at;
         next.is_faithful &= read >= at.frontier;

@@ -35,12 +35,12 @@ const Expr *call_passed(Call *call, Argument argument, unsigned extended_width,
     return call_dirty(call, value, register_width);
 }
 
-const Expr *call_stack(Call *call, unsigned width, GError **error)
+const Expr *call_stack(Call *call, unsigned width, unsigned bytes_above, GError **error)
 {
     Program *program = call->program;
     const char *name = arena_printf(program->arena, "stack.%u", program->objects->len);
-    Object *stack = program_add_object(program, name, STACK_BYTES_BELOW + STACK_BYTES_ABOVE,
-                                       (Position){0}, error);
+    Object *stack =
+        program_add_object(program, name, STACK_BYTES_BELOW + bytes_above, (Position){0}, error);
     if (!stack)
         return NULL;
     stack->is_private = true;

@@ -60,10 +60,10 @@ const Expr *call_passed(Call *call, Argument argument, unsigned extended_width,
 const Expr *call_dirty(Call *call, const Expr *value, unsigned width);
 
 /* The value of the stack pointer in a new private object, with STACK_BYTES_BELOW bytes below it
- * and STACK_BYTES_ABOVE above, aligned to 16. Accesses to it are not events, so a locked one must
+ * and `bytes_above` above, aligned to 16. Accesses to it are not events, so a locked one must
  * emit its fence itself. NULL beyond the limit on objects. */
-enum { STACK_BYTES_BELOW = 512, STACK_BYTES_ABOVE = 256 };
-const Expr *call_stack(Call *call, unsigned width, GError **error);
+enum { STACK_BYTES_BELOW = 512 };
+const Expr *call_stack(Call *call, unsigned width, unsigned bytes_above, GError **error);
 /* The address of the source's global variable of that name. NULL if it has none. */
 const Expr *call_global(const Call *call, const char *name, unsigned width);
 

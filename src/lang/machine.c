@@ -49,7 +49,8 @@ static const Expr *value_at_entry(Machine *machine, const char *name, unsigned w
 {
     const Expr *stack = NULL;
     if (machine->statement && g_str_equal(name, machine->stack_pointer))
-        stack = call_stack(machine->call, width, machine->statement->operands.error);
+        stack = call_stack(machine->call, width, machine->stack_bytes_above,
+                           machine->statement->operands.error);
     return stack ? stack : machine_undefined(machine, width);
 }
 
@@ -95,6 +96,28 @@ void machine_clobber(Machine *machine, const char *prefix, unsigned first, unsig
     }
 }
 
+void machine_require_restored(Machine *machine, const char *name, const char *shown)
+{
+    const Expr *now = thread_find_register(machine->thread, name);
+    if (!now || machine->call->is_inline)
+        return;
+    unsigned first = machine->thread->instructions->len;
+    const Expr *found = thread_temporary(machine->thread, now->width);
+    emit_assign(machine->thread, (Position){0}, found, now);
+    move_to_entry(machine, first);
+    call_fault(machine->call, machine->last_return, expr_not(expr_binary(OP_EQ, now, found)),
+               "the function does not restore %s for its caller", shown);
+}
+
+void machine_require_all_restored(Machine *machine, const char *prefix, unsigned first,
+                                  unsigned last)
+{
+    for (unsigned number = first; number <= last; number++) {
+        g_autofree char *name = g_strdup_printf("%s%u", prefix, number);
+        machine_require_restored(machine, name, name);
+    }
+}
+
 Position machine_position(const Machine *machine)
 {
     return machine->statement ? machine->statement->position : (Position){0};
@@ -133,6 +156,7 @@ char *machine_label_name(const Listing *listing, Label label)
 
 void machine_return(Machine *machine, const Expr *condition)
 {
+    machine->last_return = machine_position(machine);
     if (machine->listing && machine->spelled_operands->len)
         machine_spell(machine, ",");
     emit_branch(machine->thread, machine_position(machine), condition,

@@ -24,6 +24,8 @@ struct Machine {
     const AsmFile *file;
     /* The register that a call finds pointing into its stack. */
     const char *stack_pointer;
+    /* How much of its caller's frame a function may use. */
+    unsigned stack_bytes_above;
 
     Statement *statement;
     /* How a listing spells the mnemonic. A decoder may change it. */
@@ -33,6 +35,7 @@ struct Machine {
     unsigned operands_read;
     unsigned entry;
     unsigned first_object;
+    Position last_return;
     GString *spelled_operands;
 };
 
@@ -53,6 +56,12 @@ const Expr *machine_numbered_register(Machine *machine, const char *prefix, unsi
 const Expr *machine_undefined(Machine *machine, unsigned width);
 /* Makes the registers from `first` to `last` undefined, as a callee may. */
 void machine_clobber(Machine *machine, const char *prefix, unsigned first, unsigned last);
+
+/* Once the function is decoded: it is at fault if it returns with another value in the register
+ * than it found there. `shown` is the name for a report. */
+void machine_require_restored(Machine *machine, const char *name, const char *shown);
+void machine_require_all_restored(Machine *machine, const char *prefix, unsigned first,
+                                  unsigned last);
 
 Position machine_position(const Machine *machine);
 const Expr *machine_constant(const Machine *machine, uint64_t value);

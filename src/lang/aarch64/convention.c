@@ -32,6 +32,9 @@ bool a64_lift_function(const void *file, Call *call, GError **error)
     }
     if (!machine_decode_function(&machine, error))
         return false;
+    machine_require_all_restored(&machine, "X", FIRST_SAVED, A64_LINK_REGISTER);
+    machine_require_all_restored(&machine, "V", A64_FIRST_SAVED_FLOAT, A64_LAST_SAVED_FLOAT);
+    machine_require_restored(&machine, stack_pointer, stack_pointer);
     for (unsigned i = 0; i < signature->result.part_count; i++) {
         ScalarType type = signature->result.parts[i];
         call->results[i] = expr_resize(register_for(&machine, type, i), MAX(type.width, 32));

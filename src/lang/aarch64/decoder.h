@@ -7,6 +7,7 @@
 #include "lang/machine.h"
 #include "program/rmw.h"
 
+enum { A64_FIRST_SAVED_FLOAT = 8, A64_LAST_SAVED_FLOAT = 15 };
 enum { A64_LINK_REGISTER = 30, A64_MAX_OPERANDS = 4, A64_PAGE_BYTES = 4096 };
 
 /* The Machine of a litmus thread, the only kind of code that may jump through a register. */

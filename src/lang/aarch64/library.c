@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LAST_SCRATCH_REGISTER = 18, FIRST_SAVED_FLOAT = 8, LAST_SAVED_FLOAT = 15, LAST_FLOAT = 31 };
+enum { LAST_SCRATCH_REGISTER = 18, LAST_FLOAT = 31 };
 
 typedef struct {
     const char *name;
@@ -37,9 +37,10 @@ static void return_in(const A64Insn *insn, const Expr *target, const Expr *value
     Machine *machine = insn->machine;
     const Expr *result = machine_snapshot(machine, value);
     machine_clobber(machine, "X", 0, LAST_SCRATCH_REGISTER);
-    machine_clobber(machine, "X", A64_LINK_REGISTER, A64_LINK_REGISTER);
-    machine_clobber(machine, "V", 0, FIRST_SAVED_FLOAT - 1);
-    machine_clobber(machine, "V", LAST_SAVED_FLOAT + 1, LAST_FLOAT);
+    machine_assign(machine, a64_general_register(machine, A64_LINK_REGISTER),
+                   machine_undefined(machine, 64));
+    machine_clobber(machine, "V", 0, A64_FIRST_SAVED_FLOAT - 1);
+    machine_clobber(machine, "V", A64_LAST_SAVED_FLOAT + 1, LAST_FLOAT);
     a64_set_flags(insn, (A64Flags){machine_undefined(machine, 1), machine_undefined(machine, 1),
                                    machine_undefined(machine, 1), machine_undefined(machine, 1)});
     machine_assign(machine, target, expr_resize(result, 64));

@@ -157,6 +157,27 @@ static void collect_results(Decoder *decoder)
     }
 }
 
+/* From v40 on, every other eight registers are the caller's. Newer compilers stripe the scalar
+ * registers too, where older ones save them all from the return address on. */
+static void require_restored(Machine *machine)
+{
+    enum { STRIPE = 8, FIRST_SAVED_VGPR = 40, FIRST_SAVED_SGPR = 30, LAST_SAVED_SGPR = 103 };
+    for (unsigned first = FIRST_SAVED_VGPR; first < 256; first += 2 * STRIPE)
+        machine_require_all_restored(machine, "v", first, first + STRIPE - 1);
+    for (unsigned number = FIRST_SAVED_SGPR; number <= LAST_SAVED_SGPR; number++) {
+        if (number >= FIRST_SAVED_VGPR && number / STRIPE % 2 == 1)
+            continue;
+        char shown[8];
+        g_snprintf(shown, sizeof shown, "s%u", number);
+        for (const char *const *part = (const char *const[]){"lane", "others", NULL}; *part;
+             part++) {
+            char name[16];
+            g_snprintf(name, sizeof name, "%s.%u", *part, number);
+            machine_require_restored(machine, name, shown);
+        }
+    }
+}
+
 bool amdgpu_lift(const void *file, Call *call, GError **error)
 {
     const AmdgpuOutput *output = file;
@@ -185,6 +206,8 @@ bool amdgpu_lift(const void *file, Call *call, GError **error)
     if (decoder.opens_with_wait && !call->starts_thread && !call->is_inline)
         call->assumption = "the verdict rests on the wait that opens a callable function, which "
                            "is not there once the function is inlined";
+    if (!call->starts_thread)
+        require_restored(&decoder.machine);
     collect_results(&decoder);
     return true;
 }

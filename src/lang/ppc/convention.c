@@ -6,15 +6,28 @@
 #include <string.h>
 
 enum { FIRST_GPR = 3, GPR_COUNT = 8, FIRST_FPR = 1 };
+/* The linkage area and the parameter save area, in the larger of the two ABIs. */
+enum { CALLER_FRAME_BYTES = 112 };
 
 static void clobber_volatile_registers(Machine *machine)
 {
+    machine_assign(machine, machine_register(machine, "lr", 64), machine_undefined(machine, 64));
     machine_clobber(machine, "r", 0, 0);
     machine_clobber(machine, "r", 3, 12);
     machine_clobber(machine, "cr.", 0 * CR_FIELD_BITS, 2 * CR_FIELD_BITS - 1);
     machine_clobber(machine, "cr.", 5 * CR_FIELD_BITS, 8 * CR_FIELD_BITS - 1);
     ppc_clobber_fprs(machine, 0, 13);
     ppc_clobber_fprs(machine, 32, 51);
+}
+
+static void require_restored(Machine *machine)
+{
+    machine_require_all_restored(machine, "r", 1, 2);
+    machine_require_all_restored(machine, "r", 13, 31);
+    machine_require_all_restored(machine, "f", 14, 31);
+    machine_require_all_restored(machine, "f", 52, 63);
+    machine_require_all_restored(machine, "cr.", 2 * CR_FIELD_BITS, 5 * CR_FIELD_BITS - 1);
+    machine_require_restored(machine, "lr", "the link register");
 }
 
 /* The runtime takes and returns a half as an unsigned integer. */
@@ -90,9 +103,11 @@ bool ppc_lift_function(const void *file, Call *call, GError **error)
     thread_register(call->thread, "r2", 64);
     thread_register(call->thread, "r12", 64);
     Machine machine = machine_for_call(call, file, "r1", ppc_decode);
+    machine.stack_bytes_above = CALLER_FRAME_BYTES;
     pass_arguments(&machine);
     if (!machine_decode_function(&machine, error))
         return false;
+    require_restored(&machine);
     collect_results(&machine);
     return true;
 }

@@ -3,7 +3,7 @@
 #include "lang/processor.h"
 #include "lang/riscv/decoder.h"
 
-enum { FIRST_ARGUMENT = 10, ARGUMENT_COUNT = 8 };
+enum { RETURN_ADDRESS = 1, FIRST_ARGUMENT = 10, ARGUMENT_COUNT = 8 };
 
 /* Every call is lifted by one of these. */
 typedef struct {
@@ -44,11 +44,25 @@ void riscv_output_free(void *output)
 
 static void clobber_temporaries(Machine *machine)
 {
+    machine_assign(machine, riscv_gpr(machine, RETURN_ADDRESS), machine_undefined(machine, 64));
     machine_clobber(machine, "x", 5, 7);
     machine_clobber(machine, "f", 0, 7);
     for (const char *const *file = (const char *const[]){"x", "f", NULL}; *file; file++) {
         machine_clobber(machine, *file, 10, 17);
         machine_clobber(machine, *file, 28, 31);
+    }
+}
+
+/* Only the ABI that passes doubles in floating-point registers saves all their bits. */
+static void require_restored(Caller *caller)
+{
+    Machine *machine = &caller->machine;
+    machine_require_all_restored(machine, "x", RETURN_ADDRESS, 4);
+    machine_require_all_restored(machine, "x", 8, 9);
+    machine_require_all_restored(machine, "x", 18, 27);
+    if (caller->float_bits == 64) {
+        machine_require_all_restored(machine, "f", 8, 9);
+        machine_require_all_restored(machine, "f", 18, 27);
     }
 }
 
@@ -129,6 +143,7 @@ bool riscv_lift_function(const void *output, Call *call, GError **error)
     pass_arguments(&caller);
     if (!machine_decode_function(&caller.machine, error))
         return false;
+    require_restored(&caller);
     collect_results(&caller);
     return true;
 }

@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { RETURN_ADDRESS_BYTES = 8 };
+
 static const X86Register argument_registers[] = {X86_RDI, X86_RSI, X86_RDX,
                                                  X86_RCX, X86_R8,  X86_R9};
 static const X86Register result_registers[] = {X86_RAX, X86_RDX};
@@ -45,6 +47,23 @@ static void pass_arguments(const X86Output *output, Machine *machine)
     }
 }
 
+/* Private memory starts as zeros, so that is what stands for the return address. */
+static void require_restored(Machine *machine)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(saved_registers); i++) {
+        const char *name = x86_register_name(saved_registers[i]);
+        machine_require_restored(machine, name, name);
+    }
+    machine_require_restored(machine, machine->stack_pointer, machine->stack_pointer);
+    const Expr *top = thread_find_register(machine->thread, machine->stack_pointer);
+    if (!top)
+        return;
+    const Expr *address = thread_temporary(machine->thread, 64);
+    emit_load(machine->thread, machine->last_return, address, top);
+    call_fault(machine->call, machine->last_return, expr_not(expr_is_zero(address)),
+               "the function overwrites its return address");
+}
+
 /* The ABI extends a bool that is returned to 8 bits, and nothing else at all. */
 bool x86_lift_function(const void *output, Call *call, GError **error)
 {
@@ -52,9 +71,11 @@ bool x86_lift_function(const void *output, Call *call, GError **error)
     if (!processor_check_signature(call->signature, G_N_ELEMENTS(argument_registers), error))
         return false;
     Machine machine = machine_for_call(call, self->file, x86_register_name(X86_RSP), x86_decode);
+    machine.stack_bytes_above = RETURN_ADDRESS_BYTES;
     pass_arguments(self, &machine);
     if (!machine_decode_function(&machine, error))
         return false;
+    require_restored(&machine);
     const PassedType *result = &call->signature->result;
     for (unsigned i = 0; i < MIN(result->part_count, G_N_ELEMENTS(result_registers)); i++) {
         X86Operand place = is_in_xmm(self, result->parts[i])

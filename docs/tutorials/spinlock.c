@@ -1,6 +1,6 @@
 /* Everyday atomics, for judging a C compiler that does not start from LLVM IR:
  *
- *     fenceline gate --cc 'gcc -O2 -S' examples/spinlock.c
+ *     fenceline gate --cc 'gcc -O2 -S' docs/tutorials/spinlock.c
  */
 #include <stdatomic.h>
 #include <stdbool.h>
