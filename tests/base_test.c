@@ -36,10 +36,7 @@ static void closure_is_the_limit_of_repeated_sequence(void **state)
 
 static void errors_point_at_the_same_character_however_the_file_was_saved(void **state)
 {
-    const char *saved[] = {"a\n/* é */ b",
-                           "\xEF\xBB\xBF"
-                           "a\r\n/* é */ b\r\n",
-                           "a\n/* \xE9 */ b"};
+    const char *saved[] = {"a\n/* é */ b", "\uFEFFa\r\n/* é */ b\r\n", "a\n/* \xE9 */ b"};
     for (size_t i = 0; i < G_N_ELEMENTS(saved); i++) {
         g_autoptr(Source) source = source_from_text("f", saved[i]);
         g_autoptr(Arena) arena = arena_new();

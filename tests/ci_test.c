@@ -30,6 +30,7 @@ static void an_update_keeps_what_the_run_did_not_judge(void **state)
     g_autoptr(Run) run = mock_shell(
         scratch, "gate --cc ./cc --baseline known --write-baseline in.ll;"
                  "gate --cc 'cp {in} {out}' --only b --baseline known --write-baseline in.ll");
+    assert_int_equal(run->status, 0);
     g_autofree char *known = scratch_read(scratch, "known");
     assert_contains(known, "\"function\":\"a\"");
     assert_lacks(known, "\"function\":\"b\"");

@@ -85,13 +85,13 @@ static void skip_blanks(Scanner *scanner)
         scanner->at = scanner->end;
     while (scanner->at < scanner->end) {
         char next = scanner->source->text[scanner->at];
+        if (g_ascii_isalnum(next))
+            return;
         if (next == '\n' && (scanner->comments & COMMENT_MARGIN)) {
             size_t margin = strspn(scanner->source->text + scanner->at, "\n \t;");
             scanner->at = MIN(scanner->at + margin, scanner->end);
         } else if (is_blank(next) && !(next == '\n' && scanner->newline_is_token)) {
             scanner->at++;
-        } else if (g_ascii_isalnum(next)) {
-            return;
         } else if (is_at(scanner, no_break_space)) {
             scanner->at += strlen(no_break_space);
         } else if (at_line_comment(scanner, next)) {

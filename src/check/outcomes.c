@@ -2,8 +2,6 @@
 
 #include "base/limits.h"
 
-#include "base/limits.h"
-
 struct Enumerator {
     const Graph *graph;
     const Model *model;

@@ -98,7 +98,7 @@ bool output_replace(const char *path, const void *bytes, size_t length, GError *
         return write_through(path, bytes, length, error);
     g_autofree char *resolved = realpath(path, NULL);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GMutexLocker) locker = interrupt_defer();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = interrupt_defer();
     return g_file_set_contents_full(resolved ? resolved : path, bytes, (gssize)length,
                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
            fail_in(error, ERROR_INPUT, path, "cannot write it: %s", cause->message);

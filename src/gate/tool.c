@@ -104,7 +104,7 @@ void tool_abandon_all(void)
 
 static void workspace_close(Workspace *workspace)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workspaces_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workspaces_lock);
     workspaces = g_slist_remove(workspaces, workspace);
     if (workspace->folder)
         remove_tree(workspace->folder);
@@ -116,7 +116,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Workspace, workspace_close)
 
 static bool workspace_open(Workspace *workspace, const ToolJob *job, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workspaces_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workspaces_lock);
     g_autoptr(GError) cause = NULL;
     workspace->folder = g_dir_make_tmp("fenceline-XXXXXX", &cause);
     if (!workspace->folder)
@@ -178,7 +178,7 @@ static bool start(const Tool *tool, Workspace *workspace, int *pipe, GError **er
     g_auto(GStrv) words = command_words(tool, workspace);
     g_auto(GStrv) environment = child_environment(workspace);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workspaces_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workspaces_lock);
     return g_spawn_async_with_pipes(NULL, words, environment,
                                     G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child,
                                     NULL, &workspace->child, NULL, NULL, pipe, &cause) ||
