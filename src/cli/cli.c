@@ -196,8 +196,9 @@ bool cli_parse(const Command *command, const GOptionEntry *entries, char **argum
         return false;
     }
     if (wants_help) {
-        g_autofree char *help = g_option_context_get_help(context, true, NULL);
+        char *help = g_option_context_get_help(context, true, NULL);
         cli_print(help);
+        g_free(help);
         exit(EXIT_DECIDED);
     }
     if (!adopt_flags(&flags, options, &error))
