@@ -1,16 +1,13 @@
 #include "gate/describe.h"
 #include "gate/judge_state.h"
 #include "gate/proofs.h"
-
-#include <string.h>
+#include "gate/rules.h"
 
 /* The contexts of a function grow with the square of its accesses, on each of its paths. Past these
  * numbers of stances, they get three threads, and then two. */
 enum { STANCES_FOR_FOUR_THREADS = 32, STANCES_FOR_THREE_THREADS = 160 };
 /* How often the runs are explained anew because an explanation did not stand up in a context. */
 enum { MAX_RETRIALS = 16 };
-/* If one byte of an aligned block of this size can be read, all can. */
-enum { SAFE_BLOCK_BYTES = 16 };
 
 /* One explained run. */
 typedef struct {
@@ -231,119 +228,6 @@ static RunsStatus check_order(Inquiry *inquiry, const GArray *runs)
     return RUNS_SOUND;
 }
 
-static void fail_access(const Inquiry *inquiry, FlawKind kind, const Instr *instr,
-                        const char *cause)
-{
-    Judgement *judgement = inquiry->judgement;
-    judgement_fail(judgement, kind, cause,
-                   arena_printf(judgement->arena, "at '%s': %s",
-                                describe_line(judgement, instr->position), cause));
-}
-
-/* The rules that no context shows. */
-static bool check_access(const Inquiry *inquiry, unsigned index, const Instr *lowered)
-{
-    const Pair *pair = inquiry->pair;
-    const Target *target = pair->target;
-    const Instr *source = side_step(&pair->source, index)->instr;
-    MemoryKind memory = pair->sites[index].memory;
-    const char *confinement =
-        target->confining_tags[memory == MEMORY_LOCAL ? MEMORY_GLOBAL : MEMORY_LOCAL];
-    if (confinement && tags_have(&lowered->tags, confinement)) {
-        fail_access(inquiry, FLAW_VALUE, lowered,
-                    "the instruction cannot reach the memory that the pointer points to");
-        return false;
-    }
-    const char *objection =
-        target->check_access && source->ordering >= ORDER_MONOTONIC
-            ? target->check_access(pair->subject->lowered->file, lowered, source->scope, memory)
-            : NULL;
-    if (objection)
-        fail_access(inquiry, FLAW_SCOPE, lowered, objection);
-    return !objection;
-}
-
-static bool check_accesses(const Inquiry *inquiry, const Cover *cover)
-{
-    const Pair *pair = inquiry->pair;
-    for (unsigned m = 0; m < cover->matches->len; m++) {
-        const Match *match = cover->matches->pdata[m];
-        for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
-            if (match->steps[i].kind == MATCH_PERFORMED &&
-                !check_access(inquiry, i,
-                              side_step(&pair->lowered, match->steps[i].partner)->instr))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool is_near_source(const Pair *pair, const Match *match, const Step *step)
-{
-    uint64_t address = sample_value(match->sample, step->address);
-    if (term_is_constant(pair->pool, step->address) && program_object_at(pair->program, address))
-        return true;
-    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
-        if (match->steps[i].kind != MATCH_ABSENT &&
-            side_step(&pair->source, i)->kind != EVENT_FENCE &&
-            sample_value(match->sample, match->steps[i].address) / SAFE_BLOCK_BYTES ==
-                address / SAFE_BLOCK_BYTES)
-            return true;
-    }
-    return false;
-}
-
-/* A load whose value is dropped adds no outcome, but it may trap. */
-static bool check_strays(const Inquiry *inquiry, const Cover *cover)
-{
-    const Pair *pair = inquiry->pair;
-    if (strstr(pair->subject->function->text, "dereferenceable"))
-        return true;
-    for (unsigned m = 0; m < cover->matches->len; m++) {
-        const Match *match = cover->matches->pdata[m];
-        for (unsigned i = 0; i < side_step_count(&pair->lowered); i++) {
-            const Step *step = side_step(&pair->lowered, i);
-            if (step->kind == EVENT_READ && sample_value(match->sample, step->guard) &&
-                !is_near_source(pair, match, step))
-                return fail_at(
-                    inquiry->error, ERROR_UNSUPPORTED, step->instr->position,
-                    "this reads memory that the source does not, and which may not exist");
-        }
-    }
-    return true;
-}
-
-static bool is_ever_reached(const Inquiry *inquiry, const Cover *cover, const Instr *instr)
-{
-    const Side *source = &inquiry->pair->source;
-    for (unsigned m = 0; m < cover->matches->len; m++) {
-        const Match *match = cover->matches->pdata[m];
-        for (unsigned i = 0; i < side_step_count(source); i++) {
-            if (side_step(source, i)->instr == instr && side_step(source, i)->kind == EVENT_WRITE &&
-                match->steps[i].kind != MATCH_ABSENT)
-                return true;
-        }
-    }
-    return false;
-}
-
-/* A weak cmpxchg may fail at any time, so one that always does would pass every other check. */
-static bool check_success(const Inquiry *inquiry, const Cover *cover)
-{
-    const Pair *pair = inquiry->pair;
-    for (unsigned i = 0; pair->source.trace->havocs->len && i < side_step_count(&pair->source);
-         i++) {
-        const Step *step = side_step(&pair->source, i);
-        if (step->kind != EVENT_WRITE || step->instr->failure_ordering == ORDER_NONE ||
-            side_step(&pair->source, i - 1)->guard != TERM_TRUE ||
-            is_ever_reached(inquiry, cover, step->instr))
-            continue;
-        fail_access(inquiry, FLAW_VALUE, step->instr, "a weak cmpxchg never succeeds");
-        return false;
-    }
-    return true;
-}
-
 static void note_weak_first_loads(const Inquiry *inquiry, const Cover *cover)
 {
     const Pair *pair = inquiry->pair;
@@ -391,12 +275,13 @@ static RunsStatus examine(Inquiry *inquiry)
     }
     forget_flaw(inquiry->judgement);
     g_autoptr(GArray) runs = list_runs(inquiry, cover);
-    if (!runs || !check_success(inquiry, cover))
+    if (!runs || !rule_can_succeed(pair, cover, inquiry->judgement))
         return RUNS_SETTLED;
     inquiry->max_threads = MIN(inquiry->max_threads, affordable_threads(runs));
     note_weak_first_loads(inquiry, cover);
     RunsStatus status = check_order(inquiry, runs);
-    if (status == RUNS_SOUND && !(check_accesses(inquiry, cover) && check_strays(inquiry, cover)))
+    if (status == RUNS_SOUND && !(rule_accesses_reach(pair, cover, inquiry->judgement) &&
+                                  rule_no_stray_loads(pair, cover, inquiry->error)))
         return RUNS_SETTLED;
     return status;
 }

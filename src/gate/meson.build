@@ -21,6 +21,7 @@ sources += files(
   'partners.c',
   'proofs.c',
   'replay.c',
+  'rules.c',
   'ruling.c',
   'sample.c',
   'skeleton.c',
