@@ -30,6 +30,7 @@ test_sources = files(
   'picture_test.c',
   'ppc_gate_test.c',
   'ppc_test.c',
+  'prover_test.c',
   'ptx_test.c',
   'random_program.c',
   'riscv_gate_test.c',

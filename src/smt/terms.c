@@ -85,21 +85,28 @@ static Formula has_nan_operand(SmtTerms *terms, const TermNode *node)
     return any;
 }
 
-/* Numbers are in the order of their signed magnitudes, so a comparison needs only bit-vectors. */
+/* Numbers are in the order of their signed magnitudes, so a comparison needs only bit-vectors. To
+ * negate a magnitude would be shorter, but an adder makes proofs about `fmaximum` very slow. */
 static Formula compare_floating(SmtTerms *terms, const TermNode *node)
 {
-    Z3_context z3 = terms->solver->z3;
-    Z3_ast ranks[2];
+    Solver *solver = terms->solver;
+    Z3_context z3 = solver->z3;
+    unsigned width = term_width(terms->pool, node->operands[0]);
+    Z3_ast bits[2], sizes[2];
+    Formula is_negative[2];
     for (unsigned i = 0; i < 2; i++) {
-        Term operand = node->operands[i];
-        Z3_ast size = Z3_mk_zero_ext(z3, 1, magnitude(terms, operand));
-        Formula is_negative = Z3_mk_bvslt(z3, smt_term(terms, operand),
-                                          number(z3, term_width(terms->pool, operand), 0));
-        ranks[i] = Z3_mk_ite(z3, is_negative, Z3_mk_bvneg(z3, size), size);
+        bits[i] = smt_term(terms, node->operands[i]);
+        sizes[i] = magnitude(terms, node->operands[i]);
+        is_negative[i] = Z3_mk_bvslt(z3, bits[i], number(z3, width, 0));
     }
-    Formula holds = (node->op == OP_FEQ ? Z3_mk_eq : Z3_mk_bvslt)(z3, ranks[0], ranks[1]);
-    return solver_and(terms->solver, solver_not(terms->solver, has_nan_operand(terms, node)),
-                      holds);
+    Formula are_zeros = Z3_mk_eq(z3, Z3_mk_bvor(z3, sizes[0], sizes[1]), number(z3, width - 1, 0));
+    Formula is_less = Z3_mk_ite(z3, Z3_mk_xor(z3, is_negative[0], is_negative[1]),
+                                solver_and(solver, is_negative[0], solver_not(solver, are_zeros)),
+                                Z3_mk_ite(z3, is_negative[0], Z3_mk_bvult(z3, sizes[1], sizes[0]),
+                                          Z3_mk_bvult(z3, sizes[0], sizes[1])));
+    Formula holds =
+        node->op == OP_FEQ ? solver_or(solver, are_zeros, Z3_mk_eq(z3, bits[0], bits[1])) : is_less;
+    return solver_and(solver, solver_not(solver, has_nan_operand(terms, node)), holds);
 }
 
 /* Sorting the operands makes the function commutative where the operator is. */
