@@ -51,6 +51,21 @@ static void a_silent_failure_is_found_by_halving(void **state)
     assert_contains(run->out, "exited with status 7");
 }
 
+static void refusals_that_differ_only_in_operands_read_as_one(void **state)
+{
+    g_autoptr(Scratch) scratch =
+        mock_new("if grep -q @c \"$in\"; then\n"
+                 "  echo 'LLVM ERROR: %6:id(s8) = G_NAND :: (monotonic (s8))' >&2; exit 1\n"
+                 "elif grep -q @d \"$in\"; then\n"
+                 "  echo 'LLVM ERROR: %7:iid(s16) = G_NAND :: (release (s16))' >&2; exit 1\n"
+                 "elif grep -q @e \"$in\"; then\n"
+                 "  echo 'LLVM ERROR: %6:id(s8) = G_UINC :: (monotonic (s8))' >&2; exit 1\n"
+                 "fi");
+    g_autoptr(Run) run = mock_shell(scratch, "gate --cc ./cc in.ll");
+    assert_contains(run->out, "2 functions: c, d\n");
+    assert_contains(run->out, "1 function: e\n");
+}
+
 static void a_compiler_that_hangs_is_killed_with_its_children(void **state)
 {
     g_autoptr(Scratch) scratch =
@@ -170,6 +185,7 @@ TEST_SUITE(driver, cmocka_unit_test(a_file_is_compiled_in_one_run),
            cmocka_unit_test(a_command_is_words_and_never_reaches_a_shell),
            cmocka_unit_test(an_abort_that_names_its_function_costs_few_runs),
            cmocka_unit_test(a_silent_failure_is_found_by_halving),
+           cmocka_unit_test(refusals_that_differ_only_in_operands_read_as_one),
            cmocka_unit_test(a_compiler_that_hangs_is_killed_with_its_children),
            cmocka_unit_test(the_output_of_a_dying_compiler_is_not_judged),
            cmocka_unit_test(output_that_cannot_be_read_is_unknown),

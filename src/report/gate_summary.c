@@ -35,7 +35,7 @@ void gate_summary_free(GateSummary *summary)
 }
 
 /* Two messages tell of one cause if they differ only in the function, in numbers, and in the
- * operands that a compiler's dump puts in brackets. */
+ * operands of the instruction that a compiler dumps. */
 static char *gist_of(const Ruling *ruling)
 {
     g_autoptr(GString) reason = g_string_new(ruling->reason);
@@ -43,7 +43,7 @@ static char *gist_of(const Ruling *ruling)
     g_autofree char *mentioned = g_strdup_printf("function %s", ruling->function);
     g_string_replace(reason, quoted, "", 0);
     g_string_replace(reason, mentioned, "", 0);
-    g_autoptr(GRegex) detail = g_regex_new("\\d+|<\\(.*", 0, 0, NULL);
+    g_autoptr(GRegex) detail = g_regex_new("%\\d+:\\S+|\\d+|(<| :: )\\(.*", 0, 0, NULL);
     char *gist = g_regex_replace_literal(detail, reason->str, -1, 0, "", 0, NULL);
     return gist ? gist : g_strdup(reason->str);
 }
