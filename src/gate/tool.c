@@ -300,7 +300,7 @@ char *tool_run_complaint(const Tool *tool, const ToolRun *run)
     if (!line)
         return g_strdup_printf("%s %s", name, run->ending);
     /* Host addresses differ from run to run. */
-    g_autoptr(GRegex) address = g_regex_new("0x[0-9a-f]{10,}", 0, 0, NULL);
+    g_autoptr(GRegex) address = g_regex_new("0x[0-9a-f]{6,}", 0, 0, NULL);
     g_autofree char *steady = g_regex_replace_literal(address, line, -1, 0, "0x...", 0, NULL);
     g_autofree char *start = g_utf8_substring(
         steady, 0, MIN(g_utf8_strlen(steady, -1), (glong)MAX_COMPLAINT_CHARACTERS));

@@ -109,21 +109,25 @@ static Formula compare_floating(SmtTerms *terms, const TermNode *node)
     return solver_and(solver, solver_not(solver, has_nan_operand(terms, node)), holds);
 }
 
-/* Sorting the operands makes the function commutative where the operator is. */
+/* Sorting the operands makes the function commutative where the operator is. IEEE 754 defines
+ * subtraction as adding the negation, which is also how some targets do it. */
 static Z3_ast abstract_floating(SmtTerms *terms, const TermNode *node)
 {
     Z3_context z3 = terms->solver->z3;
     unsigned arity = operator_arity(node->op);
     Z3_ast left = smt_term(terms, node->operands[0]);
     Z3_ast right = smt_term(terms, node->operands[arity - 1]);
+    Operator op = node->op == OP_FSUB ? OP_FADD : node->op;
+    if (node->op == OP_FSUB)
+        right = Z3_mk_bvxor(z3, right, number(z3, node->width, float_to_bits(-0.0, node->width)));
     Z3_ast operands[] = {left, right};
-    if (node->op == OP_FADD || node->op == OP_FMUL) {
+    if (op == OP_FADD || op == OP_FMUL) {
         Formula is_sorted = Z3_mk_bvult(z3, left, right);
         operands[0] = Z3_mk_ite(z3, is_sorted, left, right);
         operands[1] = Z3_mk_ite(z3, is_sorted, right, left);
     }
     Z3_sort domain[] = {Z3_get_sort(z3, left), Z3_get_sort(z3, right)};
-    Z3_func_decl function = Z3_mk_func_decl(z3, Z3_mk_int_symbol(z3, (int)node->op), arity, domain,
+    Z3_func_decl function = Z3_mk_func_decl(z3, Z3_mk_int_symbol(z3, (int)op), arity, domain,
                                             Z3_mk_bv_sort(z3, node->width));
     return Z3_mk_ite(z3, has_nan_operand(terms, node),
                      number(z3, node->width, float_to_bits(NAN, node->width)),
