@@ -181,6 +181,18 @@ static void the_matrix_names_its_operations(void **state)
     assert_contains(none->err, "no operation matches");
 }
 
+static void an_operation_of_the_matrix_is_judged_or_named_as_left_out(void **state)
+{
+    g_autoptr(Scratch) scratch = mock_new("");
+    g_autoptr(Run) run = mock_shell(
+        scratch, "gate --json --cc ./cc --only '^f(add|maximum)_float_monotonic_system_as0_value'");
+    assert_int_equal(run->status, 0);
+    assert_contains(run->out, "fadd_float");
+    bool is_judged = strstr(run->out, "fmaximum_float") != NULL;
+    bool is_named = strstr(run->err, "leaves out atomicrmw fmaximum") != NULL;
+    assert_true(is_judged != is_named);
+}
+
 TEST_SUITE(driver, cmocka_unit_test(a_file_is_compiled_in_one_run),
            cmocka_unit_test(a_command_is_words_and_never_reaches_a_shell),
            cmocka_unit_test(an_abort_that_names_its_function_costs_few_runs),
@@ -193,4 +205,5 @@ TEST_SUITE(driver, cmocka_unit_test(a_file_is_compiled_in_one_run),
            cmocka_unit_test(a_full_disk_spares_the_old_report),
            cmocka_unit_test(a_closed_pipe_is_no_success),
            cmocka_unit_test(a_partner_compiler_lowers_the_other_threads),
-           cmocka_unit_test(the_matrix_names_its_operations))
+           cmocka_unit_test(the_matrix_names_its_operations),
+           cmocka_unit_test(an_operation_of_the_matrix_is_judged_or_named_as_left_out))

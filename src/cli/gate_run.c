@@ -127,6 +127,10 @@ ExitStatus gate_run(const GateRequest *request)
     if (!workload || !choose_mapping(workload->target, request->mapping,
                                      &options.target_options.mapping, &error))
         return cli_report_error(error);
+    for (unsigned i = 0; i < workload->omitted->len; i++)
+        g_printerr("fenceline: warning: the matrix leaves out atomicrmw %s, since Fenceline was "
+                   "built with LLVM %s, which predates it\n",
+                   (const char *)workload->omitted->pdata[i], FENCELINE_LLVM_MAJOR);
 
     g_autoptr(Lowered) partner =
         request->partner ? workload_partner(workload, request->partner, &error) : NULL;

@@ -48,6 +48,7 @@ void workload_free(Workload *workload)
     g_ptr_array_unref(workload->batches);
     g_clear_pointer(&workload->operations, g_array_unref);
     g_ptr_array_unref(workload->skipped);
+    g_ptr_array_unref(workload->omitted);
     g_array_unref(workload->cases);
     g_free(workload);
 }
@@ -174,6 +175,35 @@ static GArray *lower_whole(const Workload *workload, const char *text, unsigned 
     return whole.output || whole.refusal ? compiled_copies(&whole, count) : NULL;
 }
 
+static bool is_readable(const Workload *workload, const MatrixOperation *operation)
+{
+    g_autofree char *text = operations_module(workload->target, operation, 1);
+    g_autoptr(Source) source = source_from_text("matrix.ll", text);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(IrModule) module = read_module(workload, source, &error);
+    return module != NULL;
+}
+
+static void select_operations(Workload *workload, const Selector *selector)
+{
+    bool is_tried[RMW_OPERATION_COUNT] = {false};
+    bool is_omitted[RMW_OPERATION_COUNT] = {false};
+    for (unsigned i = 0; i < workload->operations->len; i++) {
+        const MatrixOperation *operation = &g_array_index(workload->operations, MatrixOperation, i);
+        if (!selects(selector, operation->name))
+            continue;
+        bool is_rmw = operation->form == FORM_RMW;
+        if (is_rmw && !is_tried[operation->rmw]) {
+            is_tried[operation->rmw] = true;
+            is_omitted[operation->rmw] = !is_readable(workload, operation);
+            if (is_omitted[operation->rmw])
+                g_ptr_array_add(workload->omitted, (void *)rmw_name(operation->rmw));
+        }
+        if (!is_rmw || !is_omitted[operation->rmw])
+            g_array_append_vals(workload->cases, &(Case){.operation = operation}, 1);
+    }
+}
+
 static bool plan_matrix(Workload *workload, const Selector *selector, GError **error)
 {
     if (!workload->target) {
@@ -183,11 +213,11 @@ static bool plan_matrix(Workload *workload, const Selector *selector, GError **e
             return false;
     }
     GArray *operations = workload->operations = operations_of(workload->target);
-    for (unsigned i = 0; i < operations->len; i++) {
-        Case item = {.operation = &g_array_index(operations, MatrixOperation, i)};
-        if (selects(selector, item.operation->name))
-            g_array_append_val(workload->cases, item);
-    }
+    select_operations(workload, selector);
+    if (workload->cases->len == 0 && workload->omitted->len > 0)
+        return fail_in(error, ERROR_UNSUPPORTED, NULL,
+                       "Fenceline was built with LLVM %s, which predates atomicrmw %s",
+                       FENCELINE_LLVM_MAJOR, (const char *)workload->omitted->pdata[0]);
     for (size_t first = 0; first < workload->cases->len; first += MATRIX_BATCH)
         batch_add(workload, first);
     return workload->cases->len > 0 ||
@@ -318,6 +348,7 @@ Workload *workload_new(const WorkloadOptions *options, GError **error)
     workload->name = options->path ? options->path : "matrix";
     workload->cases = g_array_new(false, true, sizeof(Case));
     workload->skipped = g_ptr_array_new_with_free_func(g_free);
+    workload->omitted = g_ptr_array_new();
     workload->batches = g_ptr_array_new_with_free_func(batch_free);
 
     g_autoptr(GRegex) regex = options->only ? g_regex_new(options->only, 0, 0, NULL) : NULL;

@@ -40,6 +40,9 @@ typedef struct {
     GArray *cases;
     /* Of strings: functions that are not judged, each with the reason. */
     GPtrArray *skipped;
+    /* Of static strings: operations that the matrix leaves out, since our own LLVM predates them.
+     */
+    GPtrArray *omitted;
 
     const WorkloadOptions *options;
     GArray *operations;
