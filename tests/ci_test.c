@@ -112,6 +112,19 @@ static void shards_add_up_to_the_whole(void **state)
     }
 }
 
+static void threads_deal_out_every_function_once(void **state)
+{
+    g_autoptr(Scratch) scratch = mock_new(WEAKENS_ALL);
+    const char *command = "gate --json --cc ./cc --only '^(load|store)_i(8|32)_.*system'";
+    /* With more threads than functions, each function is dealt singly. */
+    g_autoptr(Run) expected = mock_shell(scratch, "%s -j 64", command);
+    assert_contains(expected->out, "unsound");
+    for (unsigned jobs = 1; jobs <= 3; jobs++) {
+        g_autoptr(Run) run = mock_shell(scratch, "%s -j %u", command, jobs);
+        assert_string_equal(run->out, expected->out);
+    }
+}
+
 static void the_shards_baselines_serve_apart_and_joined(void **state)
 {
     g_autoptr(Scratch) scratch = mock_new(WEAKENS_ALL);
@@ -171,6 +184,7 @@ TEST_SUITE(ci, cmocka_unit_test(a_baseline_passes_what_it_knows_and_reports_what
            cmocka_unit_test(junit_keeps_names_and_messages_as_text),
            cmocka_unit_test(a_report_never_replaces_an_input),
            cmocka_unit_test(shards_add_up_to_the_whole),
+           cmocka_unit_test(threads_deal_out_every_function_once),
            cmocka_unit_test(the_shards_baselines_serve_apart_and_joined),
            cmocka_unit_test(the_recipe_for_gnu_parallel_works),
            cmocka_unit_test(one_cause_is_one_finding_whose_files_replay))

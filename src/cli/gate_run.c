@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "gate/stretches.h"
 
 #include <string.h>
 
@@ -15,6 +16,8 @@ typedef struct {
     Judge *judge;
     size_t begin;
     size_t end;
+    const size_t *borders;
+    size_t recorded;
     Progress progress;
     GateSummary *summary;
     GString *junit_cases;
@@ -26,20 +29,22 @@ static void show_compiling(size_t done, size_t total, void *progress)
     progress_show(progress, "compiling", done, total);
 }
 
-static void *rule(size_t index, void *context)
+static void *rule(size_t stretch, void *context)
 {
     const Session *session = context;
-    Ruling *ruling = ruling_new(session->judge, session->workload, session->begin + index);
-    if (session->request->baseline)
-        ruling->standing = baseline_compare(session->request->baseline, ruling);
-    return ruling;
+    GPtrArray *rulings = g_ptr_array_new();
+    for (size_t i = session->borders[stretch]; i < session->borders[stretch + 1]; i++) {
+        Ruling *ruling = ruling_new(session->judge, session->workload, i);
+        if (session->request->baseline)
+            ruling->standing = baseline_compare(session->request->baseline, ruling);
+        g_ptr_array_add(rulings, ruling);
+    }
+    return rulings;
 }
 
-static void record(size_t index, void *result, void *context)
+static void record(Session *session, Ruling *ruling)
 {
-    Session *session = context;
     const GateRequest *request = session->request;
-    Ruling *ruling = result;
     bool is_whole_matrix = !request->workload.path && !request->workload.only;
     if (request->common->json || request->is_verbose || !is_whole_matrix) {
         g_autofree char *line = request->common->json ? ruling_json(ruling) : ruling_line(ruling);
@@ -51,7 +56,15 @@ static void record(size_t index, void *result, void *context)
     if (request->new_baseline_path)
         baseline_record(session->new_baseline, ruling);
     gate_summary_add(session->summary, ruling);
-    progress_show(&session->progress, "judging", index + 1, session->end - session->begin);
+    progress_show(&session->progress, "judging", ++session->recorded,
+                  session->end - session->begin);
+}
+
+static void record_all(size_t stretch G_GNUC_UNUSED, void *result, void *session)
+{
+    g_autoptr(GPtrArray) rulings = result;
+    for (unsigned i = 0; i < rulings->len; i++)
+        record(session, rulings->pdata[i]);
 }
 
 static bool write_text(const char *path, const char *text, GError **error)
@@ -84,9 +97,12 @@ static ExitStatus judge_and_report(Session *session)
     session->junit_cases = junit_cases;
     session->new_baseline = new_baseline;
 
-    size_t count = session->end - session->begin;
-    progress_show(&session->progress, "judging", 0, count);
-    parallel_in_order(count, request->common->jobs, rule, record, session);
+    unsigned jobs = request->common->jobs;
+    g_autoptr(GArray) borders =
+        stretch_borders(session->workload, session->begin, session->end, jobs);
+    session->borders = &g_array_index(borders, size_t, 0);
+    progress_show(&session->progress, "judging", 0, session->end - session->begin);
+    parallel_in_order(borders->len - 1, jobs, rule, record_all, session);
     progress_hide(&session->progress);
 
     g_autoptr(GError) error = NULL;

@@ -25,6 +25,7 @@ sources += files(
   'ruling.c',
   'sample.c',
   'skeleton.c',
+  'stretches.c',
   'tool.c',
   'trial.c',
   'workload.c',
