@@ -17,7 +17,6 @@ typedef struct {
     size_t begin;
     size_t end;
     const size_t *borders;
-    size_t recorded;
     Progress progress;
     GateSummary *summary;
     GString *junit_cases;
@@ -56,7 +55,7 @@ static void record(Session *session, Ruling *ruling)
     if (request->new_baseline_path)
         baseline_record(session->new_baseline, ruling);
     gate_summary_add(session->summary, ruling);
-    progress_show(&session->progress, "judging", ++session->recorded,
+    progress_show(&session->progress, "judging", gate_summary_total(session->summary),
                   session->end - session->begin);
 }
 

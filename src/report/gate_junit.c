@@ -47,11 +47,8 @@ void junit_append_case(GString *cases, const Ruling *ruling)
 
 char *junit_document(const GateSummary *summary, const char *cases)
 {
-    unsigned tests = 0, skipped = 0;
-    for (Ruled verdict = 0; verdict < RULED_COUNT; verdict++) {
-        tests += summary->counts[verdict];
-        skipped += summary->counts[verdict] - summary->new_counts[verdict];
-    }
+    unsigned tests = gate_summary_total(summary);
+    unsigned skipped = gate_summary_known(summary);
     return g_strdup_printf(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
         "  <testsuite name=\"fenceline gate %s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" "

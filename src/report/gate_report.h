@@ -46,6 +46,9 @@ void gate_summary_free(GateSummary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GateSummary, gate_summary_free)
 /* Takes `ruling`. */
 void gate_summary_add(GateSummary *summary, Ruling *ruling);
+/* How many rulings it has taken, and how many of them the baseline knows. */
+unsigned gate_summary_total(const GateSummary *summary);
+unsigned gate_summary_known(const GateSummary *summary);
 
 /* One finding, ready to file. */
 char *finding_text(const GateSummary *summary, const Finding *finding);

@@ -88,6 +88,24 @@ static void add_note(GateSummary *summary, const char *note, const char *functio
     g_ptr_array_add(functions, (void *)function);
 }
 
+static unsigned sum_of(const unsigned counts[RULED_COUNT])
+{
+    unsigned sum = 0;
+    for (Ruled verdict = 0; verdict < RULED_COUNT; verdict++)
+        sum += counts[verdict];
+    return sum;
+}
+
+unsigned gate_summary_total(const GateSummary *summary)
+{
+    return sum_of(summary->counts);
+}
+
+unsigned gate_summary_known(const GateSummary *summary)
+{
+    return sum_of(summary->counts) - sum_of(summary->new_counts);
+}
+
 void gate_summary_add(GateSummary *summary, Ruling *ruling)
 {
     const Judgement *judgement = ruling->judgement;

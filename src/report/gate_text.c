@@ -135,11 +135,9 @@ static unsigned count_causes(const GateSummary *summary)
 static void append_totals(GString *text, const GateSummary *summary)
 {
     const unsigned *counts = summary->counts;
-    unsigned total = 0, known = 0, causes = count_causes(summary);
-    for (Ruled verdict = 0; verdict < RULED_COUNT; verdict++) {
-        total += counts[verdict];
-        known += counts[verdict] - summary->new_counts[verdict];
-    }
+    unsigned total = gate_summary_total(summary);
+    unsigned known = gate_summary_known(summary);
+    unsigned causes = count_causes(summary);
     g_string_append_printf(text, "%u function%s on %s: %u sound", total, plural(total),
                            summary->workload->target->name, counts[RULED_SOUND]);
     if (summary->fewest_contexts < summary->most_contexts)
