@@ -9,7 +9,7 @@ static bool computes_as_previous(const Workload *workload, size_t index)
 {
     const MatrixOperation *operation = g_array_index(workload->cases, Case, index).operation;
     const MatrixOperation *previous = g_array_index(workload->cases, Case, index - 1).operation;
-    return operation && operation->form == previous->form && operation->rmw == previous->rmw &&
+    return operation && !strcmp(operation_name(operation), operation_name(previous)) &&
            !strcmp(operation->type, previous->type);
 }
 
