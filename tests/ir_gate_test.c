@@ -43,6 +43,47 @@ static void a_pass_may_strengthen_an_operation_but_not_weaken_it(void **state)
     }
 }
 
+#define LOAD "load atomic i8, ptr addrspace(1) %p "
+#define UNTRIED "too many ways to pair the accesses"
+
+/* That line so many times over, and then `last`. */
+static char *repeat(const char *line, unsigned times, const char *last)
+{
+    GString *text = g_string_new(NULL);
+    while (times--)
+        g_string_append_printf(text, "%s\n", line);
+    return g_string_free(g_string_append(text, last), FALSE);
+}
+
+static void unused_loads_of_the_same_byte_do_not_hide_the_one_that_acquires(void **state)
+{
+    static const char acquire[] = "%r = " LOAD "acquire, align 1\n";
+    g_autofree char *unused = repeat(LOAD "monotonic, align 1", 30, "");
+    g_autofree char *after = g_strconcat(acquire, unused, NULL);
+    g_autofree char *said = judge_rewrite(acquire, after);
+    assert_contains(said, "f: sound");
+}
+
+static char *judge_weakened_stores(unsigned count)
+{
+    g_autofree char *before = repeat("store atomic i8 %v, ptr addrspace(1) %p release, align 1",
+                                     count, "%r = add i8 0, 0");
+    g_autofree char *after = repeat("store atomic i8 %v, ptr addrspace(1) %p monotonic, align 1",
+                                    count, "%r = add i8 0, 0");
+    return judge_rewrite(before, after);
+}
+
+static void a_flaw_says_so_if_not_every_pairing_was_tried(void **state)
+{
+    g_autofree char *few = judge_weakened_stores(3);
+    assert_contains(few, "f: unsound (order)");
+    assert_null(strstr(few, UNTRIED));
+
+    g_autofree char *many = judge_weakened_stores(5);
+    assert_contains(many, "f: unsound (order)");
+    assert_contains(many, UNTRIED);
+}
+
 static void atomic_expand_keeps_the_meaning_of_a_byte_in_a_word(void **state)
 {
     g_autofree char *opt = g_find_program_in_path("opt-19");
@@ -99,6 +140,8 @@ static void a_library_without_wrappers_is_an_error(void **state)
 }
 
 TEST_SUITE(ir_gate, cmocka_unit_test(a_pass_may_strengthen_an_operation_but_not_weaken_it),
+           cmocka_unit_test(unused_loads_of_the_same_byte_do_not_hide_the_one_that_acquires),
+           cmocka_unit_test(a_flaw_says_so_if_not_every_pairing_was_tried),
            cmocka_unit_test(atomic_expand_keeps_the_meaning_of_a_byte_in_a_word),
            cmocka_unit_test(a_wrapper_that_heeds_its_arguments_is_sound),
            cmocka_unit_test(the_values_for_which_a_wrapper_fails_are_listed),

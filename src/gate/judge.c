@@ -8,6 +8,9 @@
 enum { STANCES_FOR_FOUR_THREADS = 32, STANCES_FOR_THREE_THREADS = 160 };
 /* How often the runs are explained anew because an explanation did not stand up in a context. */
 enum { MAX_RETRIALS = 16 };
+/* How many other explanations of a flawed run are tried: enough to pair one access with each event
+ * in turn. Those of several accesses multiply, and may be too many to try. */
+enum { MAX_OTHER_EXPLANATIONS = MAX_ACTIONS };
 
 /* One explained run. */
 typedef struct {
@@ -170,8 +173,14 @@ static void count_answer(Inquiry *inquiry, const OrderAnswer *answer)
 
 typedef enum { RUNS_SOUND, RUNS_SETTLED, RUNS_TO_EXPLAIN_AGAIN } RunsStatus;
 
+static void note_untried_explanations(const Inquiry *inquiry)
+{
+    add_note(inquiry->judgement, "there were too many ways to pair the accesses for all to be "
+                                 "tried, so check that the counterexample pairs the right ones");
+}
+
 /* Equal values can make a run fit an explanation that is not the compiler's. So a flaw counts only
- * if the run has no other explanation left. */
+ * if no other explanation of the run stands up. */
 static RunsStatus reject(Inquiry *inquiry, const Match *match, Skeleton *whole,
                          const OrderFlaw *flaw)
 {
@@ -182,10 +191,12 @@ static RunsStatus reject(Inquiry *inquiry, const Match *match, Skeleton *whole,
         *judgement->counterexample = (Counterexample){inquiry->pair->options, *whole, *flaw};
     }
     g_ptr_array_add(inquiry->rejected, whole);
-    for (unsigned round = 0; round < MAX_RETRIALS; round++) {
+    for (unsigned round = 0; round < MAX_OTHER_EXPLANATIONS; round++) {
         bool gave_up = false;
         g_autoptr(Match) other =
             match_find(inquiry->pair, match->sample, is_not_rejected, inquiry, &gave_up);
+        if (gave_up)
+            break;
         if (!other)
             return RUNS_SETTLED;
         g_autofree Skeleton *skeleton =
@@ -198,6 +209,7 @@ static RunsStatus reject(Inquiry *inquiry, const Match *match, Skeleton *whole,
             return RUNS_TO_EXPLAIN_AGAIN;
         g_ptr_array_add(inquiry->rejected, g_steal_pointer(&skeleton));
     }
+    note_untried_explanations(inquiry);
     return RUNS_SETTLED;
 }
 
@@ -266,6 +278,8 @@ static RunsStatus examine(Inquiry *inquiry)
         /* After a rejection, it is the rejected explanation that this run would need. */
         if (inquiry->rejected->len == 0)
             describe_mismatch(inquiry->judgement, pair, cover);
+        else if (cover->gave_up)
+            note_untried_explanations(inquiry);
         return RUNS_SETTLED;
     }
     if (cover->matches->len == 0) {
