@@ -87,7 +87,7 @@ void judgement_free(Judgement *judgement)
     arena_free(judgement->arena);
 }
 
-static void add_note(Judgement *judgement, const char *note)
+void judgement_add_note(Judgement *judgement, const char *note)
 {
     if (!g_ptr_array_find_with_equal_func(judgement->notes, note, g_str_equal, NULL))
         g_ptr_array_add(judgement->notes, (void *)arena_strdup(judgement->arena, note));
@@ -167,16 +167,17 @@ static void count_answer(Inquiry *inquiry, const OrderAnswer *answer)
     inquiry->judgement->contexts += answer->contexts;
     inquiry->levels |= answer->levels;
     if (answer->has_doubt)
-        add_note(inquiry->judgement,
-                 "the documentation leaves open a chain that changes scope on its way");
+        judgement_add_note(inquiry->judgement,
+                           "the documentation leaves open a chain that changes scope on its way");
 }
 
 typedef enum { RUNS_SOUND, RUNS_SETTLED, RUNS_TO_EXPLAIN_AGAIN } RunsStatus;
 
 static void note_untried_explanations(const Inquiry *inquiry)
 {
-    add_note(inquiry->judgement, "there were too many ways to pair the accesses for all to be "
-                                 "tried, so check that the counterexample pairs the right ones");
+    judgement_add_note(inquiry->judgement,
+                       "there were too many ways to pair the accesses for all to be "
+                       "tried, so check that the counterexample pairs the right ones");
 }
 
 /* Equal values can make a run fit an explanation that is not the compiler's. So a flaw counts only
@@ -255,8 +256,9 @@ static void note_weak_first_loads(const Inquiry *inquiry, const Cover *cover)
             if (matched->kind == MATCH_PERFORMED && matched->partner > i &&
                 side_step(&pair->source, j)->instr->kind == INSTR_RMW &&
                 side_step(&pair->lowered, matched->partner)->address == step->address)
-                add_note(inquiry->judgement, "a compare-and-swap loop starts with a load that is "
-                                             "not atomic, which adds no outcome");
+                judgement_add_note(inquiry->judgement,
+                                   "a compare-and-swap loop starts with a load that is "
+                                   "not atomic, which adds no outcome");
         }
     }
 }
@@ -347,7 +349,7 @@ static void judge_lifting(Judge *judge, const Subject *subject, const PairOption
     if (judgement->verdict == VERDICT_UNSOUND)
         quote_function(judgement, pair);
     for (unsigned i = 0; pair->call.notes && i < pair->call.notes->len; i++)
-        add_note(judgement, pair->call.notes->pdata[i]);
+        judgement_add_note(judgement, pair->call.notes->pdata[i]);
     tally->max_threads = inquiry.max_threads;
     tally->levels |= inquiry.levels;
     tally->has_generic_pointer = pair->has_generic_pointer;
@@ -410,7 +412,7 @@ Judgement *judge_function(Judge *judge, const Subject *subject)
     if (judgement->verdict == VERDICT_SOUND && assumption) {
         g_autoptr(Judgement) strict = judge_liftings(judge, subject, true, deadline, &tally);
         if (strict->verdict != VERDICT_SOUND)
-            add_note(judgement, assumption);
+            judgement_add_note(judgement, assumption);
     }
     return judgement;
 }

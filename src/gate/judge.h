@@ -114,6 +114,8 @@ typedef struct {
 Judgement *judge_function(Judge *judge, const Subject *subject);
 void judgement_free(Judgement *judgement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)
+/* Copies `note`, unless the judgement has it already. */
+void judgement_add_note(Judgement *judgement, const char *note);
 
 /* A counterexample, ready to file. */
 typedef struct {

@@ -104,12 +104,6 @@ static void tally_call(Tally *tally, const WrapperCall *call, Judgement *judgeme
     }
 }
 
-static void add_note(Judgement *judgement, const char *note)
-{
-    if (!g_ptr_array_find_with_equal_func(judgement->notes, note, g_str_equal, NULL))
-        g_ptr_array_add(judgement->notes, (char *)arena_strdup(judgement->arena, note));
-}
-
 static void note_doubtful_calls(Judgement *judgement, GArray *doubtful)
 {
     while (doubtful->len) {
@@ -121,7 +115,7 @@ static void note_doubtful_calls(Judgement *judgement, GArray *doubtful)
             g_array_append_val(alike, g_array_index(doubtful, WrapperCall, i));
             g_array_remove_index(doubtful, i--);
         }
-        add_note(
+        judgement_add_note(
             judgement,
             arena_printf(judgement->arena, "not shown sound for arguments that %s: %s", proviso,
                          describe_calls((WrapperCall *)alike->data, alike->len, judgement->arena)));
@@ -137,7 +131,7 @@ static void conclude(Tally *tally, const Subject *wrapper)
         subject_of(wrapper, tally->shown, ARENA_NEW(arena, FixedArgument, MAX_SELECTORS));
     judgement->contexts = tally->contexts;
     for (unsigned i = 0; i < tally->notes->len; i++)
-        add_note(judgement, tally->notes->pdata[i]);
+        judgement_add_note(judgement, tally->notes->pdata[i]);
     if (!tally->shown->count)
         return;
     if (judgement->verdict == VERDICT_SOUND) {
@@ -179,7 +173,7 @@ WrapperJudgement judge_wrapper(Judge *judge, const Subject *subject, double time
             judgement->verdict = VERDICT_UNKNOWN;
             judgement->reason = lateness;
         } else {
-            add_note(judgement, lateness);
+            judgement_add_note(judgement, lateness);
         }
     }
     return tally.result;
