@@ -40,7 +40,8 @@ endforeach
 assert(llvm_version != '', 'LLVM 19 or newer is needed, with its headers')
 
 # Loading the shared libLLVM takes longer than checking a small test, so only the parts that read
-# IR are linked, statically. They are C++, as is the one file that asks what their C interface lacks.
+# IR or describe features are linked, statically. They are C++, as are the files that ask what their
+# C interface lacks.
 llvm = declare_dependency(
   compile_args: ['-isystem', llvm_headers],
   link_args: run_command(
@@ -48,6 +49,7 @@ llvm = declare_dependency(
     get_option('static_llvm') ? '--link-static' : '--link-shared',
     ['--ldflags', '--libs', '--system-libs'],
     ['analysis', 'bitreader', 'bitwriter', 'core', 'irreader', 'target'],
+    ['aarch64desc', 'x86desc'],
     check: true,
   ).stdout().split(),
 )

@@ -15,6 +15,7 @@ test_sources = files(
   'expectations.c',
   'explain_test.c',
   'fuzz/parsers.c',
+  'features_test.c',
   'fuzz_test.c',
   'gcc_test.c',
   'ir_gate_test.c',

@@ -19,6 +19,7 @@ typedef struct {
     char *clang;
     GStrv only;
     char *abi;
+    char *features;
     char *mapping;
     char *source_model;
     char *baseline;
@@ -35,7 +36,8 @@ static void gate_flags_clear(GateFlags *flags)
 {
     char *owned[] = {flags->target,         flags->cc,      flags->lowered,      flags->partner_cc,
                      flags->clang,          flags->mapping, flags->source_model, flags->baseline,
-                     flags->write_baseline, flags->junit,   flags->out,          flags->abi};
+                     flags->write_baseline, flags->junit,   flags->out,          flags->abi,
+                     flags->features};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_strfreev(flags->only);
@@ -77,6 +79,9 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
         {"abi", 0, 0, text, &flags->abi,
          "The ABI of the output, such as lp64d (default: from --cc, the module or the output)",
          "NAME"},
+        {"features", 0, 0, text, &flags->features,
+         "What the processor has, such as lse2 or avx (default: from --cc and the functions)",
+         "LIST"},
         {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->only,
          "Only functions whose names match a regular expression or a glob; repeat it for more",
          "PATTERN"},
@@ -185,6 +190,7 @@ static char *arguments_to_repeat(const GateFlags *flags, const GateRequest *requ
     append_argument(words, " --lowered", flags->lowered);
     append_argument(words, " --partner-cc", flags->partner_cc);
     append_argument(words, " --abi", flags->abi);
+    append_argument(words, " --features", flags->features);
     append_argument(words, " --mapping", flags->mapping);
     append_argument(words, " --source-model", flags->source_model);
     append_argument(words, " --opencl-numbering",
@@ -214,7 +220,8 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
                      .clang = flags->clang ? flags->clang : default_clang(),
                      .target_options = {.ir = common->ir,
                                         .is_cu_mode = is_cu_mode(flags),
-                                        .abi = flags->abi},
+                                        .abi = flags->abi,
+                                        .features = flags->features},
                      .only = (const char *const *)flags->only,
                      .jobs = common->jobs,
                      .timeout_seconds = common->timeout_seconds},

@@ -402,7 +402,21 @@ typedef struct {
     bool has_plain_load_of_ir;
     const char *assumption;
     const char *other_abi;
+    const char *feature;
 } Tally;
+
+static void note_feature(Judgement *judgement, const Call *call)
+{
+    if (call->feature && judgement->verdict == VERDICT_UNSOUND)
+        judgement_add_note(
+            judgement,
+            arena_printf(judgement->arena,
+                         call->has_feature
+                             ? "the processor is taken to have %s"
+                             : "the processor is taken to lack %s, which would make a wide access "
+                               "atomic; if it has that, say so with --features",
+                         call->feature));
+}
 
 static void judge_lifting(Judge *judge, const Subject *subject, const PairOptions *options,
                           gint64 deadline, Judgement *judgement, Tally *tally)
@@ -429,6 +443,8 @@ static void judge_lifting(Judge *judge, const Subject *subject, const PairOption
         list_masking_fault(judgement, pair);
     measure_lowering(judgement, pair);
     tally->other_abi = pair->call.other_abi;
+    tally->feature = pair->call.has_feature ? pair->call.feature : NULL;
+    note_feature(judgement, &pair->call);
     for (unsigned i = 0; pair->call.notes && i < pair->call.notes->len; i++)
         judgement_add_note(judgement, pair->call.notes->pdata[i]);
     tally->max_threads = lifting.max_threads;
@@ -460,6 +476,8 @@ static const char *describe_bounds(const Judge *judge, Judgement *judgement, con
             separator = ", ";
         }
     }
+    if (tally->feature)
+        g_string_append_printf(text, "; assuming %s", tally->feature);
     return arena_strdup(judgement->arena, text->str);
 }
 
@@ -490,6 +508,7 @@ static Judgement *judge_liftings(Judge *judge, const Subject *subject, PairOptio
                                                  (const char *)local->faults->pdata[i]));
     }
     judgement->contexts = tally->contexts;
+    judgement->feature = tally->feature;
     judgement->bounds = describe_bounds(judge, judgement, tally);
     if (judgement->verdict == VERDICT_SOUND && judgement->contexts == 0) {
         judgement->verdict = VERDICT_UNKNOWN;

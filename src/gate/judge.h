@@ -90,6 +90,8 @@ typedef struct {
     unsigned contexts;
     /* "up to 4 threads, 2 retries; placed across workgroup, agent, system". */
     const char *bounds;
+    /* The static name of the processor's feature that was assumed, or NULL. */
+    const char *feature;
     /* Of strings. */
     GPtrArray *notes;
     /* The part of the output that was judged, as offsets of its first and last statements. */

@@ -1,5 +1,7 @@
 #include "lang/call.h"
 
+#include "lang/llvm/features.h"
+
 #include <string.h>
 
 void call_clear(Call *call)
@@ -72,6 +74,16 @@ const Expr *call_global(const Call *call, const char *name, unsigned width)
 {
     const Object *object = program_find_object(call->program, name);
     return object && !object->is_private ? object_address(object, call->thread, width) : NULL;
+}
+
+bool call_is_atomic_with(Call *call, const char *feature, unsigned bytes)
+{
+    if (call->widest_atomic_bytes < bytes)
+        return false;
+    if (!call->feature)
+        call->has_feature = features_include(call->processor, call->features, feature);
+    call->feature = feature;
+    return call->has_feature;
 }
 
 void call_note(Call *call, const char *format, ...)

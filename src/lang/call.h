@@ -26,6 +26,11 @@ typedef struct {
     /* What the output was compiled for, and the ABI that was named. Either may be "". */
     const char *triple;
     const char *abi;
+    /* The processor, by the target's own triple and a list of lang/llvm/features.h; and the size of
+     * the source's widest atomic access. These serve call_is_atomic_with. */
+    const char *processor;
+    const char *features;
+    unsigned widest_atomic_bytes;
     /* Where all generic pointers point in this run. The gate lifts once for each possibility, and
      * a pointer's value does not tell: decide a test of the address space by this. */
     MemoryKind generic_memory;
@@ -50,6 +55,9 @@ typedef struct {
     /* If `abi` is "" and the lifting had to choose, the static name of the ABI that it passed over.
      * A fault that would be none under that ABI gives `unknown`. */
     const char *other_abi;
+    /* What call_is_atomic_with was asked for, or NULL; and whether the processor has it. */
+    const char *feature;
+    bool has_feature;
     /* A chain that changes scope on its way is a note, where it would be a fault; if
      * `needs_relayed_release`, except for one that starts with the function's own release. */
     bool doubts_mixed_scopes;
@@ -96,6 +104,11 @@ bool call_first_mention(Call *call, const Object *object);
 bool call_mentions(const Call *call, const Object *object);
 /* The address of the source's global variable of that name. NULL if it has none. */
 const Expr *call_global(const Call *call, const char *name, unsigned width);
+
+/* Whether to emit as one access what only `feature`, a static name of LLVM's, makes single-copy
+ * atomic. If so, the verdict names the feature. Parts promise less than the whole, so they serve
+ * unless the source has an atomic access of that size. A target may ask for only one feature. */
+bool call_is_atomic_with(Call *call, const char *feature, unsigned bytes);
 
 /* A remark on the function that does not change its verdict. Repeats are dropped. */
 void call_note(Call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -50,6 +50,8 @@ typedef struct {
     bool is_fastcc;
     /* Every access must be aligned to its size. */
     bool has_strict_alignment;
+    /* From its attributes, as a list of lang/llvm/features.h. May be NULL. */
+    const char *features;
 } Signature;
 
 /* How many expressions the arguments take: the parts of all parameters, in order. */

@@ -20,6 +20,8 @@ typedef struct {
     /* Each may be NULL. What the compiler was told, which overrides what the module says. */
     const char *triple;
     const char *abi;
+    /* A list as lang/llvm/features.h has them. */
+    const char *features;
 } TargetOptions;
 
 typedef struct {

@@ -4,6 +4,7 @@ sources += files(
   'c_source.c',
   'chunks.c',
   'compile.c',
+  'features.c',
   'library.c',
   'operations.c',
   'result.c',

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "gate/driver/c_source.h"
 #include "gate/driver/compile.h"
+#include "gate/driver/features.h"
 #include "lang/llvm/promise.h"
 
 #include <string.h>
@@ -391,6 +392,8 @@ Workload *workload_new(const WorkloadOptions *options, GError **error)
         commanded(options->compiler, (const char *const[]){"mtriple", "target", "triple", NULL});
     if (!options->target_options.abi)
         workload->target_options.abi = commanded_abi(options->compiler);
+    workload->target_options.features =
+        features_commanded(options->compiler, options->target_options.features);
     workload->name = options->path ? options->path : "matrix";
     workload->cases = g_array_new(false, true, sizeof(Case));
     workload->skipped = g_ptr_array_new_with_free_func(g_free);
@@ -413,7 +416,9 @@ Workload *workload_new(const WorkloadOptions *options, GError **error)
         if (!pattern->has_matched)
             g_ptr_array_add(workload->unmatched, (char *)pattern->text);
     }
-    return is_planned ? g_steal_pointer(&workload) : NULL;
+    return is_planned && features_check(workload->target, options->target_options.features, error)
+               ? g_steal_pointer(&workload)
+               : NULL;
 }
 
 typedef struct {
@@ -489,5 +494,7 @@ Lowered *workload_partner(const Workload *workload, const Tool *compiler, GError
     }
     if (!run || !run->output)
         return NULL;
-    return lowered_open(workload->target, &workload->options->target_options, run->output, error);
+    TargetOptions options = workload->options->target_options;
+    options.features = features_commanded(compiler, options.features);
+    return lowered_open(workload->target, &options, run->output, error);
 }

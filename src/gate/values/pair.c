@@ -234,11 +234,27 @@ static bool lift_source(Pair *pair, GError **error)
     return run_side(pair, &pair->brief_source, &call, pair->options.unroll, error);
 }
 
+static void describe_processor(Pair *pair)
+{
+    const char *own = pair->subject->function->signature.features;
+    const char *commanded = pair->subject->lowered->options.features;
+    Call *call = &pair->call;
+    call->processor = pair->target->triple;
+    call->features =
+        arena_printf(pair->program->arena, "%s,%s", own ? own : "", commanded ? commanded : "");
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+        const Step *step = side_step(&pair->source, i);
+        if (step->kind != EVENT_FENCE && ordering_is_atomic(step->instr->ordering))
+            call->widest_atomic_bytes = MAX(call->widest_atomic_bytes, step_bytes(pair, step));
+    }
+}
+
 static bool lift_lowering(Pair *pair, GError **error)
 {
     Side *lowered = &pair->lowered;
     const void *file = pair->subject->lowered->file;
     pair->call = enter(pair, lowered);
+    describe_processor(pair);
     if (!pair->target->lift(file, &pair->call, error))
         return false;
     const Instr *end = emit_fence(lowered->thread, (Position){0}, NULL);

@@ -11,6 +11,7 @@ sources += files(
   'directives.c',
   'escape.c',
   'expansions.c',
+  'features.cpp',
   'import.c',
   'intrinsics.c',
   'module.c',

@@ -149,6 +149,14 @@ static bool has_feature(LLVMValueRef function, const char *feature)
     return g_strv_contains((const char *const *)features, feature);
 }
 
+static const char *features_of(const IrModule *module, LLVMValueRef function)
+{
+    const char *processor = string_attribute(function, "target-cpu");
+    const char *features = string_attribute(function, "target-features");
+    return arena_printf(module->arena, "%s,%s", processor ? processor : "",
+                        features ? features : "");
+}
+
 static CallingConvention convention_of(LLVMValueRef function)
 {
     if (string_attribute(function, "interrupt") ||
@@ -200,6 +208,7 @@ const char *signature_of(const IrModule *module, LLVMValueRef function, Signatur
                         attribute_at(function, WHOLE_FUNCTION, "noredzone"),
                         g_strcmp0(string_attribute(function, "use-soft-float"), "true") == 0,
                         LLVMGetFunctionCallConv(function) == LLVMFastCallConv,
-                        has_feature(function, "+strict-align")};
+                        has_feature(function, "+strict-align"),
+                        features_of(module, function)};
     return reason;
 }

@@ -53,6 +53,8 @@ static json_t *calls_json(const GArray *calls)
 static void set_judgement(json_t *object, const Judgement *judgement)
 {
     json_set_text(object, "bounds", judgement->bounds);
+    if (judgement->feature)
+        json_object_set_new(object, "features", json_pack("[s]", judgement->feature));
     if (judgement->verdict == VERDICT_UNSOUND) {
         json_set_text(object, "cause", judgement->cause);
         json_object_set_new(object, "counterexample", counterexample_json(judgement));
