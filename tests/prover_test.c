@@ -10,15 +10,16 @@ enum { SEED = 20, RANDOM_VALUES = 3, PROOF_SECONDS = 600 };
 
 static GArray *awkward_values(GRand *random, unsigned width)
 {
-    uint64_t sign = UINT64_C(1) << (width - 1);
-    uint64_t infinity = float_to_bits(INFINITY, width);
-    const uint64_t magnitudes[] = {0, 1, width, infinity, infinity + 1, sign - 1};
-    GArray *values = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    Bits sign = sign_bit_of(width);
+    Bits infinity = float_to_bits(INFINITY, MIN(width, 64));
+    const Bits magnitudes[] = {0, 1, width, infinity, infinity + 1, sign - 1};
+    GArray *values = g_array_new(FALSE, FALSE, sizeof(Bits));
     for (size_t i = 0; i < G_N_ELEMENTS(magnitudes); i++)
-        g_array_append_vals(values, (uint64_t[]){magnitudes[i], magnitudes[i] | sign}, 2);
+        g_array_append_vals(values, (Bits[]){magnitudes[i], magnitudes[i] | sign}, 2);
     for (unsigned i = 0; i < RANDOM_VALUES; i++) {
-        uint64_t high = g_rand_int(random);
-        uint64_t value = (high << 32 | g_rand_int(random)) & width_mask(width);
+        Bits value = 0;
+        for (unsigned bit = 0; bit < width; bit += 32)
+            value = (value << 32 | g_rand_int(random)) & width_mask(width);
         g_array_append_val(values, value);
     }
     return values;
@@ -33,7 +34,7 @@ static void assert_same_meaning(Operator op, unsigned width, const GArray *value
     Term are_fixed = TERM_TRUE;
     Term all_agree = TERM_TRUE;
     for (unsigned i = 0; i < values->len; i++) {
-        constants[i] = term_constant(pool, width, g_array_index(values, uint64_t, i));
+        constants[i] = term_constant(pool, width, g_array_index(values, Bits, i));
         variables[i] = term_variable(pool, width);
         are_fixed = term_and(pool, are_fixed, term_equal(pool, variables[i], constants[i]));
     }
@@ -54,10 +55,12 @@ static void assert_same_meaning(Operator op, unsigned width, const GArray *value
 static void the_prover_and_the_evaluator_agree_on_every_binary_operator(void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    for (unsigned width = 16; width <= 64; width *= 2) {
+    for (unsigned width = 16; width <= MAX_WIDTH; width *= 2) {
         g_autoptr(GArray) values = awkward_values(random, width);
-        for (Operator op = OP_ADD; op <= OP_FLT; op++)
-            assert_same_meaning(op, width, values);
+        for (Operator op = OP_ADD; op <= OP_FLT; op++) {
+            if (width <= 64 || !operator_is_floating(op))
+                assert_same_meaning(op, width, values);
+        }
     }
 }
 

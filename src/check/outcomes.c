@@ -149,11 +149,15 @@ static bool note_state(const Execution *execution, void *context)
                        MAX_STATES);
     }
     State *state = g_new(State, 1);
-    *state = (State){g_new0(uint64_t, program->observables->len), program->observables->len,
+    *state = (State){g_new0(Bits, program->observables->len), program->observables->len,
                      execution->values[graph->condition] != 0};
     for (unsigned i = 0; i < state->value_count; i++) {
-        if (program_observable(program, i)->is_shown)
-            state->values[i] = execution->values[graph->observed[i]];
+        const Observable *observable = program_observable(program, i);
+        Bits value = observable->is_shown ? execution->values[graph->observed[i]] : 0;
+        state->values[i] =
+            observable->format == FORMAT_UNSIGNED
+                ? value
+                : (Bits)signed_bits(value, term_width(graph->terms, graph->observed[i]));
     }
     if (listing->enumerator->options.witnesses == WITNESSES_OF_STATES &&
         listing->outcomes->states->len < MAX_STATE_WITNESSES)
@@ -246,7 +250,7 @@ int state_compare(const Program *program, const State *one, const State *other)
         return 0;
     bool is_unsigned = program_observable(program, i)->format == FORMAT_UNSIGNED;
     bool is_less = is_unsigned ? one->values[i] < other->values[i]
-                               : (int64_t)one->values[i] < (int64_t)other->values[i];
+                               : (SignedBits)one->values[i] < (SignedBits)other->values[i];
     return is_less ? -1 : 1;
 }
 

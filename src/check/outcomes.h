@@ -38,7 +38,7 @@ typedef enum {
 
 typedef struct {
     /* By observable, as program_format_value takes them; 0 for one that is not shown. */
-    uint64_t *values;
+    Bits *values;
     unsigned value_count;
     bool satisfies_condition;
     Execution *witness;

@@ -96,7 +96,7 @@ void region_of_witness(const Sites *sites, const Model *model, const Execution *
     for (unsigned i = 0; i < witness->order_count; i++)
         trial.orders[i] = extend_to_total(arena, witness->orders[i]);
     const int *site_of = sites_under_terms(arena, graph);
-    uint64_t *values = ARENA_NEW(arena, uint64_t, count);
+    Bits *values = ARENA_NEW(arena, Bits, count);
     uint8_t *knowledge = memset(ARENA_NEW(arena, uint8_t, count), TERM_KNOWN, count);
     uint8_t *widened = ARENA_NEW(arena, uint8_t, count);
 
@@ -106,7 +106,7 @@ void region_of_witness(const Sites *sites, const Model *model, const Execution *
         for (unsigned option = 0; option < sites->items[site].option_count; option++) {
             if (option == choice[site])
                 continue;
-            memcpy(values, witness->values, sizeof(uint64_t) * count);
+            memcpy(values, witness->values, sizeof(Bits) * count);
             values[graph->site_choices[site]] = option;
             term_evaluate_all(graph->terms, values);
             for (Term term = 0; term < count; term++) {

@@ -68,8 +68,7 @@ static GBytes *key_of_states(const Outcomes *outcomes)
     g_byte_array_append(key, (const guint8 *)&outcomes->states->len, sizeof(guint));
     for (unsigned i = 0; i < outcomes->states->len; i++) {
         const State *state = outcomes->states->pdata[i];
-        g_byte_array_append(key, (const guint8 *)state->values,
-                            sizeof(uint64_t) * state->value_count);
+        g_byte_array_append(key, (const guint8 *)state->values, sizeof(Bits) * state->value_count);
     }
     return g_byte_array_free_to_bytes(key);
 }

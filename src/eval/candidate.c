@@ -13,9 +13,10 @@ static void allocate(Arena *arena, Candidate *candidate, size_t extra_bytes)
     unsigned size = graph->event_count;
     unsigned words = graph->primitives[PRIMITIVE_ALL].always.words;
     size_t extra_words = extra_bytes / sizeof(uint64_t) + 1;
+    size_t value_words = graph->terms->count * (sizeof(Bits) / sizeof(uint64_t));
     size_t matrix_words = (size_t)2 * words * (1 + size * (2 + candidate->order_count));
     candidate->block_bytes =
-        sizeof(uint64_t) * (matrix_words + graph->terms->count + extra_words) + graph->terms->count;
+        sizeof(uint64_t) * (matrix_words + value_words + extra_words) + graph->terms->count;
     candidate->block = arena_alloc(arena, candidate->block_bytes);
 
     uint64_t *next = candidate->block;
@@ -25,9 +26,9 @@ static void allocate(Arena *arena, Candidate *candidate, size_t extra_bytes)
     candidate->orders = ARENA_NEW(arena, Interval, candidate->order_count);
     for (unsigned i = 0; i < candidate->order_count; i++)
         candidate->orders[i] = carve(&next, size, words);
-    candidate->values = next;
-    candidate->extra = next + graph->terms->count;
-    candidate->knowledge = (uint8_t *)(next + graph->terms->count + extra_words);
+    candidate->values = (Bits *)next;
+    candidate->extra = next + value_words;
+    candidate->knowledge = (uint8_t *)(next + value_words + extra_words);
 }
 
 static void bound_communication(Candidate *candidate)

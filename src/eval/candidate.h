@@ -26,7 +26,7 @@ typedef struct {
     unsigned order_count;
     /* By term. `knowledge` holds a Knowledge, and is NULL if all are known. */
     uint8_t *knowledge;
-    uint64_t *values;
+    Bits *values;
     /* One block holds all of the above and then `extra`, so that a search can save it in one copy.
      */
     void *block;

@@ -67,7 +67,7 @@ static unsigned live_consumer(const Dataflow *flow, Term variable)
 }
 
 /* The value of a read that does not happen is never used, so zero will do. */
-static bool compute_variable(const Dataflow *flow, Term variable, uint64_t *value)
+static bool compute_variable(const Dataflow *flow, Term variable, Bits *value)
 {
     if (flow->first_consumer[variable] == NO_EVENT)
         return term_width(flow->candidate->graph->terms, variable) > 1;
@@ -92,7 +92,7 @@ static Term missing_operand(const Candidate *candidate, const TermNode *node)
     return candidate_knows(candidate, other) ? TERM_FALSE : other;
 }
 
-static bool compute(const Dataflow *flow, Term term, uint64_t *value)
+static bool compute(const Dataflow *flow, Term term, Bits *value)
 {
     const Candidate *candidate = flow->candidate;
     const TermNode *node = term_node(candidate->graph->terms, term);
@@ -117,7 +117,7 @@ static unsigned first_new_variable(const Dataflow *flow)
 {
     for (unsigned i = 0; i < flow->variable_count; i++) {
         Term variable = flow->open_terms[flow->variables[i]];
-        uint64_t value = 0;
+        Bits value = 0;
         if (flow->candidate->knowledge[variable] != TERM_KNOWN &&
             compute_variable(flow, variable, &value))
             return flow->variables[i];
@@ -131,7 +131,7 @@ bool dataflow_propagate(const Dataflow *flow)
     for (unsigned first = 0; first < flow->open_count; first = first_new_variable(flow)) {
         for (unsigned i = first; i < flow->open_count; i++) {
             Term term = flow->open_terms[i];
-            uint64_t value = 0;
+            Bits value = 0;
             if (candidate->knowledge[term] == TERM_KNOWN || !compute(flow, term, &value))
                 continue;
             if (candidate->knowledge[term] == TERM_ASSUMED && candidate->values[term] != value)

@@ -320,7 +320,7 @@ static Branch report(DirectEngine *engine)
 {
     const Candidate *candidate = &engine->candidate;
     Execution *execution = engine->execution;
-    memcpy(execution->values, candidate->values, sizeof(uint64_t) * engine->graph->terms->count);
+    memcpy(execution->values, candidate->values, sizeof(Bits) * engine->graph->terms->count);
     matrix_copy(execution->rf, candidate->rf.at[LOWER]);
     matrix_copy(execution->co, candidate->co.at[LOWER]);
     for (unsigned i = 0; i < candidate->order_count; i++)

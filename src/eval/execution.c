@@ -11,7 +11,7 @@ Execution *execution_new(const Graph *graph, unsigned order_count)
     Execution *execution = ARENA_NEW(arena, Execution, 1);
     *execution = (Execution){arena,
                              graph,
-                             ARENA_NEW(arena, uint64_t, graph->terms->count),
+                             ARENA_NEW(arena, Bits, graph->terms->count),
                              set_new(arena, size),
                              matrix_new(arena, size),
                              matrix_new(arena, size),
@@ -25,7 +25,7 @@ Execution *execution_new(const Graph *graph, unsigned order_count)
 Execution *execution_copy(const Execution *original)
 {
     Execution *copy = execution_new(original->graph, original->order_count);
-    memcpy(copy->values, original->values, sizeof(uint64_t) * original->graph->terms->count);
+    memcpy(copy->values, original->values, sizeof(Bits) * original->graph->terms->count);
     matrix_copy(copy->executed, original->executed);
     matrix_copy(copy->rf, original->rf);
     matrix_copy(copy->co, original->co);

@@ -8,7 +8,7 @@ typedef struct {
     Arena *arena;
     const Graph *graph;
     /* By term. */
-    uint64_t *values;
+    Bits *values;
     Matrix executed;
     /* These relate executed events only. */
     Matrix rf;

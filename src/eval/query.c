@@ -5,15 +5,15 @@ Found *found_new(void)
     return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 }
 
-static GBytes *tuple_of(const Query *query, const uint64_t *values)
+static GBytes *tuple_of(const Query *query, const Bits *values)
 {
-    uint64_t *tuple = g_new(uint64_t, query->distinct_count);
+    Bits *tuple = g_new(Bits, query->distinct_count);
     for (unsigned i = 0; i < query->distinct_count; i++)
         tuple[i] = values[query->distinct[i]];
-    return g_bytes_new_take(tuple, sizeof(uint64_t) * query->distinct_count);
+    return g_bytes_new_take(tuple, sizeof(Bits) * query->distinct_count);
 }
 
-bool found_has(Found *found, const Query *query, const uint64_t *values)
+bool found_has(Found *found, const Query *query, const Bits *values)
 {
     g_autoptr(GBytes) tuple = tuple_of(query, values);
     return g_hash_table_contains(found, tuple);

@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     Term variable;
-    uint64_t value;
+    Bits value;
 } Binding;
 
 /* The execution is valid for the call only. Return false to end the search. */
@@ -42,12 +42,12 @@ typedef struct {
     bool *met_value_cycle;
 } Query;
 
-/* The tuples that a query has found, as GBytes of uint64_t. An engine adds to it, and skips what
+/* The tuples that a query has found, as GBytes of Bits. An engine adds to it, and skips what
  * another engine has put there. */
 typedef GHashTable Found;
 
 Found *found_new(void);
 /* `values` is by term. */
-bool found_has(Found *found, const Query *query, const uint64_t *values);
+bool found_has(Found *found, const Query *query, const Bits *values);
 /* Records the execution's tuple and calls back. Returns whether the search should go on. */
 bool found_report(Found *found, const Query *query, const Execution *execution);

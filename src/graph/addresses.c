@@ -9,7 +9,7 @@ enum { MAX_VALUES = 48, ANY_VALUE = MAX_VALUES + 1 };
 typedef struct {
     /* ANY_VALUE once there are too many. */
     unsigned count;
-    uint64_t values[MAX_VALUES];
+    Bits values[MAX_VALUES];
 } ValueSet;
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     bool has_grown;
 } Analysis;
 
-static bool may_be(const ValueSet *set, uint64_t value)
+static bool may_be(const ValueSet *set, Bits value)
 {
     for (unsigned i = 0; set->count != ANY_VALUE && i < set->count; i++) {
         if (set->values[i] == value)
@@ -30,7 +30,7 @@ static bool may_be(const ValueSet *set, uint64_t value)
     return set->count == ANY_VALUE;
 }
 
-static void add_value(Analysis *analysis, ValueSet *set, uint64_t value)
+static void add_value(Analysis *analysis, ValueSet *set, Bits value)
 {
     if (may_be(set, value))
         return;
@@ -211,8 +211,8 @@ GPtrArray *find_possible_addresses(const Builder *builder)
         result->pdata[i] = g_array_new(FALSE, FALSE, sizeof(uint64_t));
         if (set->count == ANY_VALUE)
             add_elements(&analysis, step->address, result->pdata[i]);
-        else
-            g_array_append_vals(result->pdata[i], set->values, set->count);
+        for (unsigned j = 0; set->count != ANY_VALUE && j < set->count; j++)
+            g_array_append_vals((GArray *)result->pdata[i], &(uint64_t){set->values[j]}, 1);
     }
     return result;
 }

@@ -99,7 +99,7 @@ static void resolve_address(Run *run)
 static Term in_each_byte(const Run *run, Term byte, unsigned width)
 {
     return term_binary(run->pool, OP_MUL, term_resize(run->pool, byte, width, false),
-                       term_constant(run->pool, width, UINT64_MAX / UINT8_MAX));
+                       term_constant(run->pool, width, ALL_ONES / UINT8_MAX));
 }
 
 /* An object whose states are kept is one of IR, and starts as undef. */

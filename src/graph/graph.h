@@ -134,7 +134,8 @@ typedef struct {
     /* Of Fault. */
     GArray *faults;
     Term faulted;
-    /* For each observable, 64 bits wide, as program_format_value takes it. */
+    /* For each observable, at least 64 bits wide: extended as its format says, or widened to a
+     * double. */
     Term *observed;
     Term condition;
     Term filter;

@@ -24,7 +24,7 @@ static bool find_halves(const TermPool *pool, Term left, Term right, Halves *hal
         const TermNode *shift = term_node(pool, turn ? right : left);
         if (shift->op != OP_SHL || !term_is_constant(pool, shift->operands[1]))
             continue;
-        uint64_t amount = term_node(pool, shift->operands[1])->value;
+        Bits amount = term_node(pool, shift->operands[1])->value;
         *halves = (Halves){shift->operands[0], turn ? left : right, (unsigned)amount};
         if (amount < shift->width && fits_in(pool, halves->low, halves->low_width))
             return true;

@@ -14,8 +14,8 @@ static Term with_untouched_bytes(TermPool *terms, const Observable *observable, 
     unsigned whole = 8 * observable->least_bytes;
     if (width >= whole || observable->format == FORMAT_FLOAT)
         return value;
-    uint64_t initial = object_initial(physical_object(observable->object), observable->offset,
-                                      observable->least_bytes);
+    Bits initial = object_initial(physical_object(observable->object), observable->offset,
+                                  observable->least_bytes);
     return term_binary(terms, OP_OR, term_resize(terms, value, whole, false),
                        term_constant(terms, whole, initial & ~width_mask(width)));
 }
@@ -36,12 +36,24 @@ static Term final_value(const Builder *builder, unsigned index)
 static Term has_value(const Graph *graph, Term value, const Proposition *proposition)
 {
     unsigned width = term_width(graph->terms, value);
-    uint64_t wanted = proposition->value;
+    Bits wanted = proposition->value;
     if (is_float(program_observable(graph->program, proposition->observable), width))
         return term_has_value(graph->terms, value,
                               float_to_bits(float_from_bits(wanted, 64), width));
-    bool fits = wanted <= width_mask(width) || (uint64_t)sign_extend(wanted, width) == wanted;
+    bool fits = wanted <= width_mask(width) || (Bits)signed_bits(wanted, width) == wanted ||
+                (width < 64 && (uint64_t)sign_extend(wanted, width) == wanted);
     return fits ? term_has_value(graph->terms, value, wanted) : TERM_FALSE;
+}
+
+static Term are_equal(const Graph *graph, unsigned one, unsigned other)
+{
+    Term sides[] = {graph->observed[one], graph->observed[other]};
+    unsigned width = MAX(term_width(graph->terms, sides[0]), term_width(graph->terms, sides[1]));
+    for (unsigned i = 0; i < 2; i++)
+        sides[i] = term_resize(graph->terms, sides[i], width,
+                               program_observable(graph->program, i ? other : one)->format ==
+                                   FORMAT_SIGNED);
+    return term_equal(graph->terms, sides[0], sides[1]);
 }
 
 static Term translate(const Graph *graph, const Term *values, const Proposition *proposition)
@@ -51,8 +63,7 @@ static Term translate(const Graph *graph, const Term *values, const Proposition 
     case PROPOSITION_HAS_VALUE:
         return has_value(graph, values[proposition->observable], proposition);
     case PROPOSITION_SAME_VALUE:
-        return term_equal(terms, graph->observed[proposition->observable],
-                          graph->observed[proposition->other]);
+        return are_equal(graph, proposition->observable, proposition->other);
     case PROPOSITION_NOT:
         return term_not(terms, translate(graph, values, proposition->left));
     case PROPOSITION_AND:
@@ -78,7 +89,7 @@ void add_observations(Builder *builder)
         unsigned width = term_width(graph->terms, values[i]);
         graph->observed[i] = is_float(observable, width)
                                  ? term_convert(graph->terms, OP_FCONVERT, values[i], 64)
-                                 : term_resize(graph->terms, values[i], 64,
+                                 : term_resize(graph->terms, values[i], MAX(width, 64),
                                                observable->format == FORMAT_SIGNED && width > 1);
     }
     graph->condition = translate(graph, values, program->condition);

@@ -22,12 +22,12 @@ static Term value_at(TermPool *pool, const Object *object, unsigned offset, unsi
             pool,
             term_binary(pool, OP_ADD, term_symbol(pool, address_width, entry->target->address),
                         term_constant(pool, address_width, entry->addend)),
-            64, false);
+            MAX(width, 64), false);
         int64_t below = object->is_big_endian
                             ? (int64_t)offset + bytes - entry->offset - address_width / 8
                             : (int64_t)entry->offset - offset;
         Term placed = term_binary(pool, below < 0 ? OP_LSHR : OP_SHL, address,
-                                  term_constant(pool, 64, 8 * (uint64_t)ABS(below)));
+                                  term_constant(pool, MAX(width, 64), 8 * (uint64_t)ABS(below)));
         value = term_or(pool, value, term_resize(pool, placed, width, false));
     }
     return value;

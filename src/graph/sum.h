@@ -7,7 +7,7 @@ enum { MAX_SUMMANDS = 16 };
 
 /* The sum of `constant` and the summands, of which no two cancel. */
 typedef struct {
-    uint64_t constant;
+    Bits constant;
     struct {
         Term term;
         bool is_negated;

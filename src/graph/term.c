@@ -9,7 +9,8 @@ enum { INITIAL_CAPACITY = 128, NO_TERM = -1 };
 
 static unsigned hash_node(const TermNode *node)
 {
-    uint64_t hash = node->value ^ ((uint64_t)node->op << 56) ^ ((uint64_t)node->width << 48);
+    uint64_t hash = (uint64_t)(node->value ^ (node->value >> 64) * 3) ^ ((uint64_t)node->op << 56) ^
+                    ((uint64_t)node->width << 48);
     for (unsigned i = 0; i < 3; i++)
         hash = (hash ^ (hash >> 29) ^ node->operands[i]) * UINT64_C(0x9E3779B97F4A7C15);
     return (unsigned)(hash >> 32);
@@ -38,7 +39,7 @@ static void grow(TermPool *pool)
         *find_slot(pool, &pool->nodes[term]) = term;
 }
 
-static uint64_t possible_ones(const TermPool *pool, const TermNode *node)
+static Bits possible_ones(const TermPool *pool, const TermNode *node)
 {
     const TermNode *nodes = pool->nodes;
     const Term *operands = node->operands;
@@ -91,7 +92,7 @@ void term_pool_free(TermPool *pool)
     g_free(pool);
 }
 
-Term term_constant(TermPool *pool, unsigned width, uint64_t value)
+Term term_constant(TermPool *pool, unsigned width, Bits value)
 {
     if (width == 1)
         return value & 1 ? TERM_TRUE : TERM_FALSE;
@@ -131,7 +132,7 @@ bool term_is_negation(const TermPool *pool, Term left, Term right)
            later->operands[1] == TERM_TRUE;
 }
 
-static Term simplify_equal_to_constant(TermPool *pool, Term left, uint64_t constant)
+static Term simplify_equal_to_constant(TermPool *pool, Term left, Bits constant)
 {
     TermNode node = *term_node(pool, left);
     if (node.width == 1)
@@ -147,7 +148,7 @@ static Term simplify_equal_to_constant(TermPool *pool, Term left, uint64_t const
 static Term simplify_with_constant(TermPool *pool, Operator op, Term left, Term right)
 {
     TermNode node = *term_node(pool, left);
-    uint64_t constant = term_node(pool, right)->value;
+    Bits constant = term_node(pool, right)->value;
     bool is_zero = constant == 0;
     bool is_ones = constant == width_mask(node.width);
 
@@ -261,8 +262,7 @@ Term term_select(TermPool *pool, Term condition, Term if_true, Term if_false)
 
 Term term_not(TermPool *pool, Term value)
 {
-    return term_binary(pool, OP_XOR, value,
-                       term_constant(pool, term_width(pool, value), UINT64_MAX));
+    return term_binary(pool, OP_XOR, value, term_constant(pool, term_width(pool, value), ALL_ONES));
 }
 
 Term term_and(TermPool *pool, Term left, Term right)
@@ -285,12 +285,12 @@ Term term_equal(TermPool *pool, Term left, Term right)
     return term_binary(pool, OP_EQ, left, right);
 }
 
-Term term_has_value(TermPool *pool, Term term, uint64_t value)
+Term term_has_value(TermPool *pool, Term term, Bits value)
 {
     return term_equal(pool, term, term_constant(pool, term_width(pool, term), value));
 }
 
-uint64_t term_apply(const TermPool *pool, const TermNode *node, const uint64_t *values)
+Bits term_apply(const TermPool *pool, const TermNode *node, const Bits *values)
 {
     const Term *operands = node->operands;
     if (node->op == OP_CONSTANT)
@@ -301,7 +301,7 @@ uint64_t term_apply(const TermPool *pool, const TermNode *node, const uint64_t *
                           values[operands[1]]);
 }
 
-void term_evaluate_all(const TermPool *pool, uint64_t *values)
+void term_evaluate_all(const TermPool *pool, Bits *values)
 {
     for (Term term = 0; term < pool->count; term++) {
         if (pool->nodes[term].op != OP_VARIABLE)

@@ -16,9 +16,9 @@ typedef struct {
     /* The longest path to a leaf. */
     unsigned depth;
     /* A constant's bits, or a variable's number. */
-    uint64_t value;
+    Bits value;
     /* No other bit is ever set. */
-    uint64_t possible_ones;
+    Bits possible_ones;
 } TermNode;
 
 /* Read-only outside term.c. Not thread-safe. */
@@ -53,7 +53,7 @@ static inline bool term_is_constant(const TermPool *pool, Term term)
     return pool->nodes[term].op == OP_CONSTANT;
 }
 
-Term term_constant(TermPool *pool, unsigned width, uint64_t value);
+Term term_constant(TermPool *pool, unsigned width, Bits value);
 /* A new unknown each time. */
 Term term_variable(TermPool *pool, unsigned width);
 /* The variable for the address of the object with that Object.address: the same one each time. */
@@ -70,14 +70,14 @@ Term term_and(TermPool *pool, Term left, Term right);
 Term term_or(TermPool *pool, Term left, Term right);
 Term term_implies(TermPool *pool, Term premise, Term conclusion);
 Term term_equal(TermPool *pool, Term left, Term right);
-Term term_has_value(TermPool *pool, Term term, uint64_t value);
+Term term_has_value(TermPool *pool, Term term, Bits value);
 
 /* Whether one of two truth values is, as written, the negation of the other. */
 bool term_is_negation(const TermPool *pool, Term left, Term right);
 
 /* The value of a term that is no variable, given its operands' in `values`, by term. */
-uint64_t term_apply(const TermPool *pool, const TermNode *node, const uint64_t *values);
+Bits term_apply(const TermPool *pool, const TermNode *node, const Bits *values);
 /* `values` has an entry for each term. Given those of the variables, fills in the rest. */
-void term_evaluate_all(const TermPool *pool, uint64_t *values);
+void term_evaluate_all(const TermPool *pool, Bits *values);
 /* `marked` has an entry for each term. Also marks all that the marked terms are made of. */
 void term_mark_operands(const TermPool *pool, bool *marked);

@@ -48,7 +48,7 @@ typedef struct {
     Scope scope;
     /* The pointer is in target_space_of that memory. */
     MemoryKind memory;
-    /* 4 for all verdicts. 1, 2 and 8 are asked for only to print counterexamples. */
+    /* 4 for all verdicts. 1, 2, 8 and 16 are asked for only to print counterexamples. */
     unsigned bytes;
     /* void f(ptr, iN): an exchange, on global memory, of a target that has_no_return_atomics. */
     bool discards_result;
@@ -94,6 +94,8 @@ struct Target {
     bool has_signal_handlers;
     /* An RMW whose result is unused is another instruction, for which a fence must do more. */
     bool has_no_return_atomics;
+    /* The matrix of operations includes i128. */
+    bool has_i128;
     /* None means only space 0, global, with 64-bit pointers. */
     const AddressSpace *spaces;
     unsigned space_count;

@@ -67,16 +67,16 @@ static uint64_t apply_floating(Operator op, unsigned width, double left, double 
     }
 }
 
-static uint64_t divide_signed(Operator op, int64_t left, int64_t right)
+static Bits divide_signed(Operator op, SignedBits left, SignedBits right)
 {
     if (right == 0)
-        return op == OP_SREM ? (uint64_t)left : left < 0 ? 1 : UINT64_MAX;
+        return op == OP_SREM ? (Bits)left : left < 0 ? 1 : ALL_ONES;
     if (right == -1)
-        return op == OP_SREM ? 0 : 0 - (uint64_t)left;
-    return (uint64_t)(op == OP_SREM ? left % right : left / right);
+        return op == OP_SREM ? 0 : 0 - (Bits)left;
+    return (Bits)(op == OP_SREM ? left % right : left / right);
 }
 
-static uint64_t apply_integer(Operator op, unsigned width, uint64_t left, uint64_t right)
+static Bits apply_integer(Operator op, unsigned width, Bits left, Bits right)
 {
     switch (op) {
     case OP_ADD:
@@ -86,12 +86,12 @@ static uint64_t apply_integer(Operator op, unsigned width, uint64_t left, uint64
     case OP_MUL:
         return left * right;
     case OP_UDIV:
-        return right == 0 ? UINT64_MAX : left / right;
+        return right == 0 ? ALL_ONES : left / right;
     case OP_UREM:
         return right == 0 ? left : left % right;
     case OP_SDIV:
     case OP_SREM:
-        return divide_signed(op, sign_extend(left, width), sign_extend(right, width));
+        return divide_signed(op, signed_bits(left, width), signed_bits(right, width));
     case OP_AND:
         return left & right;
     case OP_OR:
@@ -103,22 +103,21 @@ static uint64_t apply_integer(Operator op, unsigned width, uint64_t left, uint64
     case OP_LSHR:
         return right >= width ? 0 : left >> right;
     case OP_ASHR:
-        return (uint64_t)(sign_extend(left, width) >> MIN(right, 63));
+        return (Bits)(signed_bits(left, width) >> MIN(right, MAX_WIDTH - 1));
     case OP_EQ:
         return left == right;
     case OP_ULT:
         return left < right;
     case OP_SLT:
-        return sign_extend(left, width) < sign_extend(right, width);
+        return signed_bits(left, width) < signed_bits(right, width);
     case OP_SEXT:
-        return (uint64_t)sign_extend(left, width);
+        return (Bits)signed_bits(left, width);
     default:
         return left;
     }
 }
 
-uint64_t operator_apply(Operator op, unsigned width, unsigned operand_width, uint64_t left,
-                        uint64_t right)
+Bits operator_apply(Operator op, unsigned width, unsigned operand_width, Bits left, Bits right)
 {
     if (operator_is_floating(op))
         return apply_floating(op, width, float_from_bits(left, operand_width),

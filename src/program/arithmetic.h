@@ -4,8 +4,7 @@
 #include "program/expr.h"
 
 /* Any operator of one or two operands. The operands have `operand_width`, the result `width`. */
-uint64_t operator_apply(Operator op, unsigned width, unsigned operand_width, uint64_t left,
-                        uint64_t right);
+Bits operator_apply(Operator op, unsigned width, unsigned operand_width, Bits left, Bits right);
 
 /* `width` is 16, 32 or 64. */
 double float_from_bits(uint64_t bits, unsigned width);

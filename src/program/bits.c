@@ -90,9 +90,9 @@ const Expr *expr_sum_wraps(const Expr *left, const Expr *right, Operator op, boo
 const Expr *expr_product_wraps(const Expr *left, const Expr *right, bool is_signed)
 {
     unsigned width = left->width;
-    if (right->op == OP_CONSTANT && sign_extend(right->value, width) > 0) {
-        uint64_t most = width_mask(width - is_signed) / right->value;
-        uint64_t below = is_signed ? (UINT64_C(1) << (width - 1)) / right->value : 0;
+    if (right->op == OP_CONSTANT && signed_bits(right->value, width) > 0) {
+        Bits most = width_mask(width - is_signed) / right->value;
+        Bits below = is_signed ? sign_bit_of(width) / right->value : 0;
         return expr_binary(OP_ULT, expr_constant_like(left, most + below),
                            expr_with_constant(OP_ADD, left, below));
     }
@@ -101,11 +101,12 @@ const Expr *expr_product_wraps(const Expr *left, const Expr *right, bool is_sign
     if (width <= 32)
         return expr_differ(expr_binary(OP_MUL, extend(left, 2 * width), extend(right, 2 * width)),
                            extend(product, 2 * width));
-    left = extend(left, 64);
-    right = extend(right, 64);
-    product = extend(product, 64);
+    unsigned word = width <= 64 ? 64 : MAX_WIDTH;
+    left = extend(left, word);
+    right = extend(right, word);
+    product = extend(product, word);
     const Expr *high =
-        is_signed ? expr_with_constant(OP_ASHR, product, 63) : expr_constant_like(product, 0);
+        is_signed ? expr_with_constant(OP_ASHR, product, word - 1) : expr_constant_like(product, 0);
     return expr_binary(OP_OR, expr_differ(expr_high_product(left, right, is_signed), high),
                        expr_differ(expr_binary(OP_MUL, left, right), product));
 }

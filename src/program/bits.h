@@ -11,7 +11,7 @@ const Expr *expr_leading_zeros(const Expr *value);
 const Expr *expr_trailing_zeros(const Expr *value);
 /* The width is a power of two, and the amount is taken modulo it. */
 const Expr *expr_rotate_left(const Expr *value, const Expr *amount);
-/* The upper half of the product of two values of 32 or 64 bits. */
+/* The upper half of the product of two values of 32, 64 or 128 bits. */
 const Expr *expr_high_product(const Expr *left, const Expr *right, bool is_signed);
 
 /* Whether the operation overflows, as a truth value. `op` is OP_ADD or OP_SUB. */

@@ -33,18 +33,20 @@ static char *format_float(double value)
     }
 }
 
-char *program_format_value(const Program *program, const Observable *observable, uint64_t value)
+char *program_format_value(const Program *program, const Observable *observable, Bits value)
 {
-    const Object *pointee = observable->may_be_pointer ? program_object_at(program, value) : NULL;
+    const Object *pointee = observable->may_be_pointer && value <= UINT64_MAX
+                                ? program_object_at(program, value)
+                                : NULL;
     if (pointee && value == pointee->address)
         return g_strdup(pointee->name);
     if (pointee)
-        return g_strdup_printf("%s+%" PRIu64, pointee->name, value - pointee->address);
+        return g_strdup_printf("%s+%" PRIu64, pointee->name, (uint64_t)value - pointee->address);
     if (observable->format == FORMAT_FLOAT)
         return format_float(float_from_bits(value, 64));
     if (observable->format == FORMAT_UNSIGNED)
-        return g_strdup_printf("%" PRIu64, value);
-    return g_strdup_printf("%" PRId64, (int64_t)value);
+        return g_strdup(bits_digits(value, 10).text);
+    return g_strdup(signed_digits((SignedBits)value).text);
 }
 
 static void append_key(GString *text, const Observable *observable)

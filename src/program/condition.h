@@ -45,7 +45,7 @@ typedef struct Proposition {
     /* Indices into the program's observables. */
     unsigned observable;
     unsigned other;
-    uint64_t value;
+    Bits value;
     const struct Proposition *left;
     const struct Proposition *right;
 } Proposition;

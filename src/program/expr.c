@@ -2,6 +2,24 @@
 
 #include "base/limits.h"
 
+Digits bits_digits(Bits bits, unsigned base)
+{
+    Digits digits = {0};
+    for (char *next = digits.text; bits > 0 || next == digits.text; bits /= base)
+        *next++ = "0123456789abcdef"[bits % base];
+    g_strreverse(digits.text);
+    return digits;
+}
+
+Digits signed_digits(SignedBits number)
+{
+    Digits digits = {"-"};
+    if (number >= 0)
+        return bits_digits((Bits)number, 10);
+    g_strlcat(digits.text, bits_digits(-(Bits)number, 10).text, sizeof digits.text);
+    return digits;
+}
+
 unsigned operator_arity(Operator op)
 {
     if (op <= OP_SYMBOL)
@@ -23,7 +41,7 @@ bool operator_is_floating(Operator op)
 
 static const Expr *make(Expr fields)
 {
-    g_assert(fields.width >= 1 && fields.width <= 64);
+    g_assert(fields.width >= 1 && fields.width <= MAX_WIDTH);
     fields.size = 1;
     for (unsigned i = 0; i < operator_arity(fields.op); i++)
         fields.size += fields.operands[i]->size;
@@ -35,7 +53,7 @@ static const Expr *make(Expr fields)
     return expr;
 }
 
-const Expr *expr_constant(Arena *arena, unsigned width, uint64_t value)
+const Expr *expr_constant(Arena *arena, unsigned width, Bits value)
 {
     return make((Expr){OP_CONSTANT, width, value & width_mask(width), .arena = arena});
 }
@@ -45,7 +63,7 @@ const Expr *expr_symbol(Arena *arena, unsigned width, uint64_t identity)
     return make((Expr){OP_SYMBOL, width, identity, .arena = arena});
 }
 
-const Expr *expr_constant_like(const Expr *model, uint64_t value)
+const Expr *expr_constant_like(const Expr *model, Bits value)
 {
     return expr_constant(model->arena, model->width, value);
 }
@@ -68,7 +86,7 @@ const Expr *expr_binary(Operator op, const Expr *left, const Expr *right)
         (Expr){op, operator_is_comparison(op) ? 1 : left->width, .operands = {left, right}});
 }
 
-const Expr *expr_with_constant(Operator op, const Expr *left, uint64_t right)
+const Expr *expr_with_constant(Operator op, const Expr *left, Bits right)
 {
     return expr_binary(op, left, expr_constant_like(left, right));
 }
@@ -113,7 +131,7 @@ const Expr *expr_float_convert(const Expr *value, unsigned width)
 
 const Expr *expr_not(const Expr *value)
 {
-    return expr_with_constant(OP_XOR, value, UINT64_MAX);
+    return expr_with_constant(OP_XOR, value, ALL_ONES);
 }
 
 const Expr *expr_differ(const Expr *left, const Expr *right)

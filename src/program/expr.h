@@ -1,13 +1,22 @@
 /* expr.h: bit-vector expressions over one thread's registers.
  *
- * Widths run from 1 to 64, and a truth value has width 1. Expressions are kept exactly as built,
- * because `r ^ r` still carries a dependency. A new expression lives in its operands' arena. */
+ * Widths run from 1 to MAX_WIDTH, and a truth value has width 1. Expressions are kept exactly as
+ * built, because `r ^ r` still carries a dependency. A new expression lives in its operands' arena.
+ */
 #pragma once
 
 #include "base/arena.h"
 
 #include <stdbool.h>
 #include <stdint.h>
+
+enum { MAX_WIDTH = 128 };
+
+/* A value of any width. It needs only a word's alignment, so that it packs beside other words. */
+typedef unsigned __int128 Bits __attribute__((aligned(8)));
+typedef __int128 SignedBits;
+
+#define ALL_ONES (~(Bits)0)
 
 typedef enum {
     OP_CONSTANT,
@@ -62,23 +71,41 @@ typedef struct Expr {
     Operator op;
     unsigned width;
     /* A constant's bits, a register's index in its thread, or a symbol's Object.address. */
-    uint64_t value;
+    Bits value;
     const struct Expr *operands[3];
     /* Operators in the tree, saturating. */
     unsigned size;
     Arena *arena;
 } Expr;
 
-static inline uint64_t width_mask(unsigned width)
+static inline Bits width_mask(unsigned width)
 {
-    return width >= 64 ? ~UINT64_C(0) : (UINT64_C(1) << width) - 1;
+    return width >= MAX_WIDTH ? ALL_ONES : ((Bits)1 << width) - 1;
 }
 
+static inline Bits sign_bit_of(unsigned width)
+{
+    return (Bits)1 << (width - 1);
+}
+
+static inline SignedBits signed_bits(Bits bits, unsigned width)
+{
+    return (SignedBits)(((bits & width_mask(width)) ^ sign_bit_of(width)) - sign_bit_of(width));
+}
+
+/* The same for a width of at most 64. */
 static inline int64_t sign_extend(uint64_t bits, unsigned width)
 {
-    uint64_t sign = UINT64_C(1) << (width - 1);
-    return (int64_t)(((bits & width_mask(width)) ^ sign) - sign);
+    return (int64_t)signed_bits(bits, width);
 }
+
+/* The number in base 10 or 16, with no prefix. */
+typedef struct {
+    char text[sizeof "-170141183460469231731687303715884105728"];
+} Digits;
+
+Digits bits_digits(Bits bits, unsigned base);
+Digits signed_digits(SignedBits number);
 
 unsigned operator_arity(Operator op);
 bool operator_is_comparison(Operator op);
@@ -86,8 +113,8 @@ bool operator_is_commutative(Operator op);
 bool operator_is_floating(Operator op);
 
 /* `value` is truncated to the width. */
-const Expr *expr_constant(Arena *arena, unsigned width, uint64_t value);
-const Expr *expr_constant_like(const Expr *model, uint64_t value);
+const Expr *expr_constant(Arena *arena, unsigned width, Bits value);
+const Expr *expr_constant_like(const Expr *model, Bits value);
 /* Use thread_register or thread_temporary to get an index. */
 const Expr *expr_register(Arena *arena, unsigned width, unsigned index);
 /* Use object_address. */
@@ -95,7 +122,7 @@ const Expr *expr_symbol(Arena *arena, unsigned width, uint64_t identity);
 
 /* Unequal widths are a bug in the caller, and abort. */
 const Expr *expr_binary(Operator op, const Expr *left, const Expr *right);
-const Expr *expr_with_constant(Operator op, const Expr *left, uint64_t right);
+const Expr *expr_with_constant(Operator op, const Expr *left, Bits right);
 const Expr *expr_select(const Expr *condition, const Expr *if_true, const Expr *if_false);
 const Expr *expr_pick(const Expr *condition, const Expr *if_true, const Expr *if_false);
 /* Extend, truncate or return `value` itself, as the widths require. */

@@ -125,18 +125,18 @@ static unsigned shift_of_byte(const Object *object, unsigned byte, unsigned byte
     return 8 * (object->is_big_endian ? bytes - 1 - byte : byte);
 }
 
-void object_set_initial(Object *object, unsigned offset, unsigned bytes, uint64_t value)
+void object_set_initial(Object *object, unsigned offset, unsigned bytes, Bits value)
 {
     g_assert(bytes <= sizeof value && offset + bytes <= object->bytes);
     for (unsigned i = 0; i < bytes; i++)
         object->initial[offset + i] = (uint8_t)(value >> shift_of_byte(object, i, bytes));
 }
 
-uint64_t object_initial(const Object *object, unsigned offset, unsigned bytes)
+Bits object_initial(const Object *object, unsigned offset, unsigned bytes)
 {
-    uint64_t value = 0;
+    Bits value = 0;
     for (unsigned i = 0; i < bytes && offset + i < object->bytes; i++)
-        value |= (uint64_t)object->initial[offset + i] << shift_of_byte(object, i, bytes);
+        value |= (Bits)object->initial[offset + i] << shift_of_byte(object, i, bytes);
     return value;
 }
 

@@ -118,12 +118,12 @@ static inline Observable *program_observable(const Program *program, unsigned in
 /* Copies `observable` unless one has its key already, and returns the index. */
 unsigned program_observe(Program *program, const Observable *observable);
 
-void object_set_initial(Object *object, unsigned offset, unsigned bytes, uint64_t value);
-uint64_t object_initial(const Object *object, unsigned offset, unsigned bytes);
+void object_set_initial(Object *object, unsigned offset, unsigned bytes, Bits value);
+Bits object_initial(const Object *object, unsigned offset, unsigned bytes);
 const Expr *object_address(const Object *object, const Thread *thread, unsigned width);
 
-/* A value as reports print it. `value` is extended to 64 bits as the format says; a float is
+/* A value as reports print it. `value` is extended as the format says; a float is
  * widened to a double. The caller frees the result. */
-char *program_format_value(const Program *program, const Observable *observable, uint64_t value);
+char *program_format_value(const Program *program, const Observable *observable, Bits value);
 /* In herd's syntax, without the quantifier. The caller frees the result. */
 char *program_format_proposition(const Program *program, const Proposition *proposition);

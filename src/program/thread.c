@@ -43,7 +43,7 @@ const Expr *thread_register(Thread *thread, const char *name, unsigned width)
     return found;
 }
 
-const Expr *thread_constant(const Thread *thread, unsigned width, uint64_t value)
+const Expr *thread_constant(const Thread *thread, unsigned width, Bits value)
 {
     return expr_constant(thread->arena, width, value);
 }

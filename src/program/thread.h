@@ -14,7 +14,7 @@ typedef enum {
     INSTR_HAVOC,
     /* The private object that `address` points into holds any bits below that address. */
     INSTR_CLOBBER,
-    INSTR_LOAD, /* result = *address; the width, 8 to 64, is the result's */
+    INSTR_LOAD, /* result = *address; the width, 8 to 128, is the result's */
     INSTR_STORE, /* *address = value */
     /* result = *address; if (condition) *address = value, atomically. `condition` and `value` see
      * the new `result`, so load into a temporary if an operand shares its register. */
@@ -129,7 +129,7 @@ void thread_free(Thread *thread);
 const Expr *thread_register(Thread *thread, const char *name, unsigned width);
 const Expr *thread_find_register(const Thread *thread, const char *name);
 const Expr *thread_temporary(Thread *thread, unsigned width);
-const Expr *thread_constant(const Thread *thread, unsigned width, uint64_t value);
+const Expr *thread_constant(const Thread *thread, unsigned width, Bits value);
 /* Place every label that a branch names, once. */
 Label thread_new_label(Thread *thread);
 

@@ -33,15 +33,15 @@ const char *abridge(Arena *arena, const char *text, unsigned limit)
 static const char *describe_value(Arena *arena, const Execution *execution, const Event *event)
 {
     const Program *program = execution->graph->program;
-    uint64_t bits = execution->values[event->value];
+    Bits bits = execution->values[event->value];
     unsigned width = term_width(execution->graph->terms, event->value);
     const Object *pointee = program_object_at(program, bits);
     if (pointee && pointee->address == bits && width >= 32)
         return arena_printf(arena, "&%s", abridge(arena, pointee->name, MAX_NAME));
-    int64_t value = sign_extend(bits, width);
+    SignedBits value = signed_bits(bits, width);
     if (value > -MAX_DECIMAL && value < MAX_DECIMAL)
-        return arena_printf(arena, "%" PRId64, value);
-    return arena_printf(arena, "0x%" PRIx64, bits & width_mask(width));
+        return arena_printf(arena, "%" PRId64, (int64_t)value);
+    return arena_printf(arena, "0x%s", bits_digits(bits, 16).text);
 }
 
 static const char *describe_action(Arena *arena, const Execution *execution, const Event *event)

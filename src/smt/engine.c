@@ -110,8 +110,7 @@ static bool encode_checks(SmtEngine *engine, const Query *query, Formula active)
 }
 
 /* Blocks the observed values, and with them every execution that would show the same. */
-static void block_tuple(SmtEngine *engine, const Query *query, Formula active,
-                        const uint64_t *tuple)
+static void block_tuple(SmtEngine *engine, const Query *query, Formula active, const Bits *tuple)
 {
     Solver *solver = engine->solver;
     g_autoptr(GPtrArray) escapes = g_ptr_array_new();
@@ -169,7 +168,7 @@ static SearchStatus enumerate(SmtEngine *engine, const Query *query, Found *foun
 {
     const Execution *execution = engine->execution;
     const Source *source = execution->graph->program->source;
-    g_autofree uint64_t *tuple = g_new(uint64_t, query->distinct_count);
+    g_autofree Bits *tuple = g_new(Bits, query->distinct_count);
     ProofResult result;
     while ((result = solver_check(engine->solver, active, query->deadline)) == PROOF_SATISFIABLE) {
         choices_read_model(&engine->choices, engine->execution);

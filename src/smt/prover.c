@@ -16,7 +16,7 @@ static bool uses_floats(const TermPool *pool, Term formula)
 }
 
 static ProofResult attempt(const TermPool *pool, Term formula, Logic logic, bool abstracts_floats,
-                           gint64 deadline, uint64_t *values)
+                           gint64 deadline, Bits *values)
 {
     g_autoptr(Solver) solver = solver_new(logic);
     g_autoptr(SmtTerms) terms = smt_terms_new(solver, pool, abstracts_floats);
@@ -29,11 +29,11 @@ static ProofResult attempt(const TermPool *pool, Term formula, Logic logic, bool
     return values[formula] ? PROOF_SATISFIABLE : PROOF_UNDECIDED;
 }
 
-ProofResult prover_satisfy(const TermPool *pool, Term formula, gint64 deadline, uint64_t *values)
+ProofResult prover_satisfy(const TermPool *pool, Term formula, gint64 deadline, Bits *values)
 {
     if (formula == TERM_FALSE)
         return PROOF_UNSATISFIABLE;
-    g_autofree uint64_t *own_values = values ? NULL : g_new(uint64_t, pool->count);
+    g_autofree Bits *own_values = values ? NULL : g_new(Bits, pool->count);
     values = values ? values : own_values;
     if (!uses_floats(pool, formula))
         return attempt(pool, formula, LOGIC_BIT_VECTORS, false, deadline, values);

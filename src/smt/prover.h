@@ -7,7 +7,7 @@ typedef enum { PROOF_UNSATISFIABLE, PROOF_SATISFIABLE, PROOF_UNDECIDED } ProofRe
 
 /* If `formula` can be true and `values` is not NULL, fills it, by term, with an example. The
  * deadline is on g_get_monotonic_time's clock. Any thread may call this. */
-ProofResult prover_satisfy(const TermPool *pool, Term formula, gint64 deadline, uint64_t *values);
+ProofResult prover_satisfy(const TermPool *pool, Term formula, gint64 deadline, Bits *values);
 
 /* Static: why Z3 last left a question of this thread's undecided. */
 const char *prover_last_failure(void);

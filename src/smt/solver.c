@@ -211,7 +211,7 @@ ProofResult solver_check(Solver *solver, Formula assumption, gint64 deadline)
     return PROOF_SATISFIABLE;
 }
 
-uint64_t solver_value(Solver *solver, Z3_ast ast)
+Bits solver_value(Solver *solver, Z3_ast ast)
 {
     Z3_ast value = ast;
     uint64_t bits = 0;
@@ -219,6 +219,10 @@ uint64_t solver_value(Solver *solver, Z3_ast ast)
         Z3_model_eval(solver->z3, solver->model, ast, true, &value);
     if (value == solver->yes || value == solver->no)
         return value == solver->yes;
-    Z3_get_numeral_uint64(solver->z3, value, &bits);
-    return bits;
+    if (Z3_get_numeral_uint64(solver->z3, value, &bits))
+        return bits;
+    Bits wide = 0;
+    for (const char *digit = Z3_get_numeral_string(solver->z3, value); *digit; digit++)
+        wide = 10 * wide + (unsigned)g_ascii_digit_value(*digit);
+    return wide;
 }

@@ -50,4 +50,4 @@ void solver_require_if(Solver *solver, Formula premise, Formula conclusion);
 /* `assumption` is a fresh formula, or NULL. Undecided also if Z3 runs out of memory. */
 ProofResult solver_check(Solver *solver, Formula assumption, gint64 deadline);
 /* In the model: a formula's 0 or 1, or a bit-vector's bits. */
-uint64_t solver_value(Solver *solver, Z3_ast ast);
+Bits solver_value(Solver *solver, Z3_ast ast);

@@ -39,9 +39,11 @@ void smt_terms_free(SmtTerms *terms)
     g_free(terms);
 }
 
-static Z3_ast number(Z3_context z3, unsigned width, uint64_t value)
+static Z3_ast number(Z3_context z3, unsigned width, Bits value)
 {
-    return Z3_mk_unsigned_int64(z3, value, Z3_mk_bv_sort(z3, width));
+    Z3_sort sort = Z3_mk_bv_sort(z3, width);
+    return value <= UINT64_MAX ? Z3_mk_unsigned_int64(z3, (uint64_t)value, sort)
+                               : Z3_mk_numeral(z3, bits_digits(value, 10).text, sort);
 }
 
 static Z3_ast as_vector(SmtTerms *terms, Term term)
@@ -196,7 +198,7 @@ Z3_ast smt_term(SmtTerms *terms, Term term)
     return terms->asts[term];
 }
 
-Formula smt_term_has_value(SmtTerms *terms, Term term, uint64_t value)
+Formula smt_term_has_value(SmtTerms *terms, Term term, Bits value)
 {
     Solver *solver = terms->solver;
     const TermNode *node = term_node(terms->pool, term);
@@ -207,7 +209,7 @@ Formula smt_term_has_value(SmtTerms *terms, Term term, uint64_t value)
     return Z3_mk_eq(solver->z3, smt_term(terms, term), number(solver->z3, node->width, value));
 }
 
-void smt_terms_read_model(SmtTerms *terms, uint64_t *values)
+void smt_terms_read_model(SmtTerms *terms, Bits *values)
 {
     for (Term term = 0; term < terms->pool->count; term++) {
         if (term_node(terms->pool, term)->op == OP_VARIABLE)

@@ -18,6 +18,6 @@ void smt_terms_free(SmtTerms *terms);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmtTerms, smt_terms_free)
 
 Z3_ast smt_term(SmtTerms *terms, Term term);
-Formula smt_term_has_value(SmtTerms *terms, Term term, uint64_t value);
+Formula smt_term_has_value(SmtTerms *terms, Term term, Bits value);
 /* Copies the variables' values from the solver's model into `values`, by term. */
-void smt_terms_read_model(SmtTerms *terms, uint64_t *values);
+void smt_terms_read_model(SmtTerms *terms, Bits *values);

@@ -47,7 +47,7 @@ void oracle_free(Oracle *oracle)
     g_free(oracle);
 }
 
-char *oracle_key(const Program *program, const uint64_t *values)
+char *oracle_key(const Program *program, const Bits *values)
 {
     GString *key = g_string_new(NULL);
     for (unsigned i = 0; i < program->observables->len; i++)
@@ -77,7 +77,7 @@ static uint32_t writes_at(Enumeration *search, unsigned event)
 }
 
 /* Any write that no other follows may give a location's final value. */
-static void add_states(Enumeration *search, GHashTable *states, uint64_t *values, unsigned index)
+static void add_states(Enumeration *search, GHashTable *states, Bits *values, unsigned index)
 {
     if (index == search->program->observables->len) {
         g_hash_table_add(states, oracle_key(search->program, values));
@@ -131,7 +131,7 @@ static void judge(Enumeration *search)
     Oracle *oracle = search->oracle;
     oracle->may_race |= races;
     oracle->must_race |= races && is_certain;
-    uint64_t values[MOST_OBSERVABLES];
+    Bits values[MOST_OBSERVABLES];
     if (finishes)
         add_states(search, oracle->possible, values, 0);
     if (finishes && is_certain)

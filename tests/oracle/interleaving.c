@@ -119,7 +119,7 @@ static void expand(Space *space, Vertex *vertex)
     }
     if (vertex->moves->len > 0)
         return;
-    uint64_t values[MOST_OBSERVABLES];
+    Bits values[MOST_OBSERVABLES];
     for (unsigned i = 0; i < program->observables->len; i++) {
         const Observable *seen = program_observable(program, i);
         values[i] =

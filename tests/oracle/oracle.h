@@ -23,7 +23,7 @@ void oracle_free(Oracle *oracle);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Oracle, oracle_free)
 
 /* `values` is by observable. The caller frees the result. */
-char *oracle_key(const Program *program, const uint64_t *values);
+char *oracle_key(const Program *program, const Bits *values);
 
 typedef struct {
     const Model *model;

@@ -13,6 +13,7 @@ static const TypeRow types[] = {
     {"i16", 2},
     {"i32", 4},
     {"i64", 8},
+    {"i128", 16},
     {"half", 2, .is_floating = true, .needs_gpu = true},
     {"float", 4, .is_floating = true},
     {"double", 8, .is_floating = true},
@@ -156,7 +157,8 @@ static void add_types(GArray *all, const Target *target, MatrixOperation operati
     for (const TypeRow *type = types; type < types + G_N_ELEMENTS(types); type++) {
         operation.type = type->name;
         operation.bytes = type->bytes;
-        if (type->is_floating == is_floating && (is_gpu || !type->needs_gpu))
+        if (type->is_floating == is_floating && (is_gpu || !type->needs_gpu) &&
+            (type->bytes <= sizeof(uint64_t) || target->has_i128))
             add_orderings(all, target, operation, orderings);
     }
 }

@@ -9,7 +9,7 @@ static void record_states(const Pair *pair, const Side *side, Sample *sample, GA
         const Step *step = side_step(side, i);
         if (step->kind == EVENT_WRITE && is_access_in(sample, step))
             memory_write(states, sample_value(sample, step->address), step_bytes(pair, step),
-                         sample_value(sample, step->state) * (UINT64_MAX / UINT8_MAX), false);
+                         sample_value(sample, step->state) * (ALL_ONES / UINT8_MAX), false);
     }
 }
 

@@ -40,7 +40,7 @@ const char *describe_step(Judgement *judgement, const Pair *pair, Sample *sample
 {
     return arena_printf(judgement->arena, "a %s of i%u at 0x%" PRIx64,
                         step->kind == EVENT_READ ? "load" : "store", 8 * step_bytes(pair, step),
-                        sample_value(sample, step->address));
+                        (uint64_t)sample_value(sample, step->address));
 }
 
 void judgement_fail(Judgement *judgement, FaultKind kind, const char *cause, const char *reason)

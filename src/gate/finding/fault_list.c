@@ -74,9 +74,10 @@ static uint64_t *digest_terms(const Pair *pair)
     for (Term term = 0; term < pair->lowered_end; term++) {
         const TermNode *node = term_node(pool, term);
         const Object *symbol = program_object_at(pair->program, term_symbol_identity(pool, term));
-        uint64_t digest = node->op == OP_CONSTANT ? node->value
-                          : symbol                ? symbol->address
-                                                  : digests[term];
+        uint64_t digest = node->op == OP_CONSTANT
+                              ? (uint64_t)(node->value + 3 * (node->value >> 64))
+                          : symbol ? symbol->address
+                                   : digests[term];
         for (unsigned i = 0; i < operator_arity(node->op); i++)
             digest += mix(digests[node->operands[i]], operator_is_commutative(node->op) ? 0 : i);
         digests[term] = mix(mix(digest, node->op), node->width);

@@ -5,13 +5,12 @@
 
 #include <inttypes.h>
 
-static const char *format_value(Judgement *judgement, uint64_t value, unsigned width,
-                                uint64_t state)
+static const char *format_value(Judgement *judgement, Bits value, unsigned width, uint64_t state)
 {
     value &= width_mask(width);
     if (state & (STATE_POISON | STATE_UNDEF))
         return state & STATE_POISON ? "poison" : "undef";
-    return arena_printf(judgement->arena, value < 10 ? "%" PRIu64 : "0x%" PRIx64, value);
+    return arena_printf(judgement->arena, value < 10 ? "%s" : "0x%s", bits_digits(value, 16).text);
 }
 
 static const char *format_term(Judgement *judgement, Sample *sample, Term term, Term state)
@@ -104,7 +103,7 @@ static bool list_havocs(Judgement *judgement, const Comparison *comparison)
     bool has_failure = false;
     for (unsigned i = 0; i < pair->lowered.trace->havocs->len; i++) {
         const Havoc *havoc = side_havoc(&pair->lowered, i);
-        uint64_t value = sample_value(comparison->lowered, havoc->variable);
+        Bits value = sample_value(comparison->lowered, havoc->variable);
         if (!sample_value(comparison->lowered, havoc->guard))
             continue;
         if (havoc_kind(pair, havoc) == HAVOC_STORE_SUCCEEDS && !value) {

@@ -49,8 +49,8 @@ static const char *pointer_to(const Writer *writer, unsigned location)
 
 static const char *number(const Writer *writer, uint64_t value, unsigned width)
 {
-    return arena_printf(writer->arena, "%" PRId64,
-                        width > 1 ? sign_extend(value, width) : (int64_t)value);
+    return arena_printf(writer->arena, "%s",
+                        signed_digits(width > 1 ? signed_bits(value, width) : value).text);
 }
 
 static const char *token_text(const Writer *writer, unsigned location, uint8_t token)

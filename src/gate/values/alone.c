@@ -151,7 +151,7 @@ GArray *find_foreign_write(const Pair *pair, const Side *side, Sample *sample, G
         if (step->kind == EVENT_FENCE || !sample_value(sample, step->guard))
             continue;
         uint64_t address = sample_value(sample, step->address);
-        uint64_t value = sample_value(sample, step->value);
+        Bits value = sample_value(sample, step->value);
         unsigned bytes = step_bytes(pair, step);
         if (step->kind == EVENT_READ) {
             if (memory_read(now, address, bytes, value, is_big_endian) != value)
@@ -292,7 +292,7 @@ static GBytes *state_at(const Run *run, unsigned place)
         Term term = i == 0   ? run->path->holds_reservation
                     : i == 1 ? run->path->reservation.term
                              : g_array_index(run->path->slots, Value, i - 2).term;
-        uint64_t value = sample_value(run->sample, term);
+        Bits value = sample_value(run->sample, term);
         KEY_APPEND(state, value);
     }
     for (unsigned i = 0; i < run->memory->len; i++)

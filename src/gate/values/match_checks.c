@@ -54,7 +54,7 @@ static bool account_for_write(Matcher *matcher, unsigned write, unsigned frontie
     const Pair *pair = matcher->pair;
     const Step *step = side_step(&pair->lowered, write);
     unsigned width = term_width(pool, step->value);
-    Term kept = term_constant(pool, width, UINT64_MAX);
+    Term kept = term_constant(pool, width, ALL_ONES);
     bool is_matched = false;
     for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
         const StepMatch *matched = &matcher->match->steps[i];

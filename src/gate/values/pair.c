@@ -280,7 +280,8 @@ static void make_generic_sample(Pair *pair)
     pair->generic = sample_new(pair->pool);
     for (Term term = 0; term < pair->lowered_end; term++) {
         if (term_node(pair->pool, term)->op == OP_VARIABLE)
-            sample_set(pair->generic, term, random_next(&state) & ~UINT64_C(7));
+            sample_set(pair->generic, term,
+                       random_bits(&state, term_width(pair->pool, term)) & ~(Bits)15);
     }
     /* Output of IR may have narrower pointers to local memory than its source, and must still be
      * seen to use the same address. */

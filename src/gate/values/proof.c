@@ -95,19 +95,19 @@ static void place_pointers(const Pair *pair, Sample *sample, uint64_t offsets)
 static Sample *random_run(Search *search, unsigned round)
 {
     const Pair *pair = search->pair;
-    uint64_t palette[PALETTE_SIZE];
+    Bits palette[PALETTE_SIZE];
     for (unsigned i = 0; i < PALETTE_SIZE; i++) {
         uint64_t bits = random_next(&search->random);
-        palette[i] = bits % 4 == 0 ? (bits >> 8) % 3 - 1 : (bits >> 56) * (UINT64_MAX / 0xff);
+        palette[i] = bits % 4 == 0 ? (Bits)((bits >> 8) % 3) - 1 : (bits >> 56) * (ALL_ONES / 0xff);
     }
     Sample *sample = sample_new(search->pool);
     for (Term term = 0; term < pair->lowered_end; term++) {
         const TermNode *node = term_node(search->pool, term);
         if (node->op != OP_VARIABLE)
             continue;
-        uint64_t bits = random_next(&search->random);
+        Bits bits = random_bits(&search->random, node->width);
         bool is_free = node->width == 1 || round < UNRELATED_RUNS;
-        sample_set(sample, term, is_free ? bits : palette[bits % (2 + round / 2 % 2)]);
+        sample_set(sample, term, is_free ? bits : palette[(uint64_t)bits % (2 + round / 2 % 2)]);
     }
     place_symbols(pair, sample, random_next(&search->random));
     place_pointers(pair, sample, random_next(&search->random));
@@ -269,9 +269,10 @@ static void simplify_failure(Search *search)
         if (term_node(search->pool, term)->op != OP_VARIABLE || is_pointer_argument(pair, term) ||
             term_symbol_identity(search->pool, term))
             continue;
-        uint64_t old = sample_value(proof->failure, term);
+        Bits old = sample_value(proof->failure, term);
         bool is_bit = term_width(search->pool, term) == 1 && term >= pair->source_end;
-        const uint64_t simple[] = {is_bit, 1, 2, UINT64_MAX, old & 0xff, old & 0xffff};
+        const Bits simple[] = {
+            is_bit, 1, 2, width_mask(term_width(search->pool, term)), old & 0xff, old & 0xffff};
         for (size_t i = 0; i < G_N_ELEMENTS(simple) && sample_value(proof->failure, term) == old &&
                            old != simple[i];
              i++) {
@@ -402,9 +403,9 @@ ValueProof *value_proof_new(const ProofRequest *request, GError **error)
 
 /* Changes every variable that has that value, or else `variable` alone. */
 static void try_value(const ValueProof *proof, const Pair *pair, const Match *match,
-                      Sample **sample, Term variable, uint64_t value)
+                      Sample **sample, Term variable, Bits value)
 {
-    uint64_t old = sample_value(*sample, variable);
+    Bits old = sample_value(*sample, variable);
     for (unsigned is_alone = 0; is_alone < 2; is_alone++) {
         g_autoptr(Sample) changed = sample_copy(*sample);
         sample_set(changed, variable, value);
@@ -417,7 +418,7 @@ static void try_value(const ValueProof *proof, const Pair *pair, const Match *ma
             sample_free(*sample);
             *sample = g_steal_pointer(&changed);
         }
-        value = random_next(&value) & ~UINT64_C(7);
+        value = random_bits(&(uint64_t){value}, term_width(pair->pool, variable)) & ~(Bits)15;
     }
 }
 

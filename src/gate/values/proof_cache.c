@@ -3,7 +3,7 @@
 typedef struct {
     ProofResult result;
     /* For each of the formula's variables, in the order in which a walk meets them. */
-    uint64_t values[];
+    Bits values[];
 } Proof;
 
 /* A formula on its own, numbered by its shape and not by what else its pool held. */
@@ -74,8 +74,8 @@ void proof_cache_add_refuted(Memo *proof_cache, const TermPool *pool, Term formu
 
 static Proof *prove(const Walk *walk, Term formula, gint64 deadline)
 {
-    g_autofree uint64_t *values = g_new0(uint64_t, walk->pool->count);
-    Proof *proof = g_malloc(sizeof(Proof) + walk->variables->len * sizeof(uint64_t));
+    g_autofree Bits *values = g_new0(Bits, walk->pool->count);
+    Proof *proof = g_malloc(sizeof(Proof) + walk->variables->len * sizeof(Bits));
     proof->result = prover_satisfy(walk->pool, formula, deadline, values);
     for (unsigned i = 0; i < walk->variables->len; i++)
         proof->values[i] = values[g_array_index(walk->variables, Term, i)];

@@ -36,7 +36,7 @@ static void make_agree(const Pair *pair, RepeatedRead repeated, Sample *sample)
     Term whole = side_step(&pair->lowered, repeated.whole)->value;
     Term part = side_step(&pair->lowered, repeated.part)->value;
     unsigned shift = shift_of(pair, repeated);
-    uint64_t others =
+    Bits others =
         sample_value(sample, whole) & ~(width_mask(term_width(pair->pool, part)) << shift);
     if (repeated.is_part_first)
         sample_set(sample, whole, others | sample_value(sample, part) << shift);

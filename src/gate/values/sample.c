@@ -3,7 +3,7 @@
 Sample *sample_new(const TermPool *pool)
 {
     Sample *sample = g_new(Sample, 1);
-    *sample = (Sample){pool, g_array_sized_new(FALSE, TRUE, sizeof(uint64_t), pool->count)};
+    *sample = (Sample){pool, g_array_sized_new(FALSE, TRUE, sizeof(Bits), pool->count)};
     return sample;
 }
 
@@ -22,16 +22,16 @@ void sample_free(Sample *sample)
     g_free(sample);
 }
 
-static uint64_t *values_up_to(Sample *sample, Term term)
+static Bits *values_up_to(Sample *sample, Term term)
 {
     if (sample->values->len <= term)
         g_array_set_size(sample->values, sample->pool->count);
-    return &g_array_index(sample->values, uint64_t, 0);
+    return &g_array_index(sample->values, Bits, 0);
 }
 
-uint64_t sample_value(Sample *sample, Term term)
+Bits sample_value(Sample *sample, Term term)
 {
-    uint64_t *values = values_up_to(sample, term);
+    Bits *values = values_up_to(sample, term);
     if (term_node(sample->pool, term)->op == OP_VARIABLE)
         return values[term];
     for (; sample->evaluated <= term; sample->evaluated++) {
@@ -42,7 +42,7 @@ uint64_t sample_value(Sample *sample, Term term)
     return values[term];
 }
 
-void sample_set(Sample *sample, Term variable, uint64_t value)
+void sample_set(Sample *sample, Term variable, Bits value)
 {
     values_up_to(sample, variable)[variable] =
         value & width_mask(term_width(sample->pool, variable));
@@ -56,6 +56,12 @@ uint64_t random_next(uint64_t *state)
     bits = (bits ^ (bits >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
     bits = (bits ^ (bits >> 27)) * UINT64_C(0x94D049BB133111EB);
     return bits ^ (bits >> 31);
+}
+
+Bits random_bits(uint64_t *state, unsigned width)
+{
+    Bits bits = random_next(state);
+    return width > 64 ? bits | (Bits)random_next(state) << 64 : bits;
 }
 
 GArray *memory_new(void)
@@ -77,8 +83,7 @@ static unsigned shift_of(unsigned byte, unsigned bytes, bool is_big_endian)
     return 8 * (is_big_endian ? bytes - 1 - byte : byte);
 }
 
-void memory_write(GArray *memory, uint64_t address, unsigned bytes, uint64_t value,
-                  bool is_big_endian)
+void memory_write(GArray *memory, uint64_t address, unsigned bytes, Bits value, bool is_big_endian)
 {
     for (unsigned i = 0; i < bytes; i++) {
         MemoryByte byte = {address + i, (uint8_t)(value >> shift_of(i, bytes, is_big_endian))};
@@ -90,15 +95,15 @@ void memory_write(GArray *memory, uint64_t address, unsigned bytes, uint64_t val
     }
 }
 
-uint64_t memory_read(const GArray *memory, uint64_t address, unsigned bytes, uint64_t otherwise,
-                     bool is_big_endian)
+Bits memory_read(const GArray *memory, uint64_t address, unsigned bytes, Bits otherwise,
+                 bool is_big_endian)
 {
-    uint64_t value = otherwise & width_mask(8 * bytes);
+    Bits value = otherwise & width_mask(8 * bytes);
     for (unsigned i = 0; i < bytes; i++) {
         const MemoryByte *known = find_byte(memory, address + i);
         unsigned shift = shift_of(i, bytes, is_big_endian);
         if (known)
-            value = (value & ~(UINT64_C(0xff) << shift)) | (uint64_t)known->value << shift;
+            value = (value & ~((Bits)0xff << shift)) | (Bits)known->value << shift;
     }
     return value;
 }
@@ -111,7 +116,7 @@ void sample_run_alone(Sample *sample, const Trace *trace, GArray *memory, GArray
         if (step->kind == EVENT_FENCE || !sample_value(sample, step->guard))
             continue;
         uint64_t address = sample_value(sample, step->address);
-        uint64_t value = sample_value(sample, step->value);
+        Bits value = sample_value(sample, step->value);
         unsigned bytes = term_width(sample->pool, step->value) / 8;
         if (step->kind == EVENT_READ) {
             value = memory_read(memory, address, bytes, value, is_big_endian);

@@ -6,7 +6,7 @@
 /* Terms are evaluated when they are asked for, so the pool may go on growing. */
 typedef struct {
     const TermPool *pool;
-    /* Of uint64_t, by term. */
+    /* Of Bits, by term. */
     GArray *values;
     /* The terms before this one are up to date. */
     Term evaluated;
@@ -18,12 +18,14 @@ Sample *sample_copy(const Sample *original);
 void sample_free(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)
 
-uint64_t sample_value(Sample *sample, Term term);
+Bits sample_value(Sample *sample, Term term);
 /* `value` is truncated to the variable's width. */
-void sample_set(Sample *sample, Term variable, uint64_t value);
+void sample_set(Sample *sample, Term variable, Bits value);
 
 /* A small generator, so that the same function gets the same samples in every run. */
 uint64_t random_next(uint64_t *state);
+/* At least so many bits. */
+Bits random_bits(uint64_t *state, unsigned width);
 
 typedef struct {
     uint64_t address;
@@ -32,11 +34,10 @@ typedef struct {
 
 /* Memory is a GArray of MemoryByte that holds only the bytes met so far. */
 GArray *memory_new(void);
-void memory_write(GArray *memory, uint64_t address, unsigned bytes, uint64_t value,
-                  bool is_big_endian);
+void memory_write(GArray *memory, uint64_t address, unsigned bytes, Bits value, bool is_big_endian);
 /* Bytes that the memory does not hold are taken from `otherwise`. */
-uint64_t memory_read(const GArray *memory, uint64_t address, unsigned bytes, uint64_t otherwise,
-                     bool is_big_endian);
+Bits memory_read(const GArray *memory, uint64_t address, unsigned bytes, Bits otherwise,
+                 bool is_big_endian);
 
 /* Runs the trace with no other thread: sets each read to what `memory` holds, and updates `memory`.
  * A byte that is read before it is known keeps its value in the sample, and joins `initial`, which

@@ -105,7 +105,8 @@ bool a64_list_function(const void *file, Listing *listing, GError **error)
         if (width == 32 || width == 64)
             listing_add_cell(listing, width == 32 ? "mov w%u, w%u" : "mov x%u, x%u", saved, i);
         else
-            listing_add_cell(listing, "and x%u, x%u, #%" PRIu64, saved, i, width_mask(width));
+            listing_add_cell(listing, "and x%u, x%u, #%" PRIu64, saved, i,
+                             (uint64_t)width_mask(width));
     }
     return true;
 }

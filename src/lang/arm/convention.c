@@ -241,7 +241,8 @@ static unsigned list_result(Listing *listing, unsigned part, unsigned next)
     }
     unsigned kept = FIRST_SAVED + slot <= LAST_SAVED ? FIRST_SAVED + slot : next;
     if (width < ARM_WORD)
-        listing_add_cell(listing, "and r%u, r%u, #%" PRIu64, kept, next, width_mask(width));
+        listing_add_cell(listing, "and r%u, r%u, #%" PRIu64, kept, next,
+                         (uint64_t)width_mask(width));
     else
         listing_add_cell(listing, "mov r%u, r%u", kept, next);
     listing->results[part] = g_strdup_printf("R%u", kept);

@@ -52,7 +52,7 @@ Instr *access_describe(Importer *importer, const Access *access, Instr *instr)
 
 static bool check_width(Importer *importer, unsigned width)
 {
-    return is_access_width(width) ||
+    return (width % 8 == 0 && width <= MAX_WIDTH) ||
            import_unsupported(importer, "an access of %u bits is not supported", width);
 }
 
@@ -247,8 +247,8 @@ static bool import_fence(Importer *importer, LLVMValueRef instruction)
     return true;
 }
 
-/* A load, or a store of `stored`. A vector that fits a register is one access, and any other
- * compound value is one access for each part. */
+/* A load, or a store of `stored`. A vector that is atomic or fits a register is one access, and any
+ * other compound value is one access for each part. */
 static bool import_transfer(Importer *importer, const Access *access, LLVMTypeRef llvm_type,
                             const Value *stored, Value *result)
 {
@@ -258,7 +258,8 @@ static bool import_transfer(Importer *importer, const Access *access, LLVMTypeRe
     if (!import_type(importer, llvm_type, &type) ||
         !type_leaves(importer->module, llvm_type, leaves, MAX_VALUE_PARTS, &count))
         return false;
-    if (type.shape != SHAPE_AGGREGATE && type_bits(&type) <= 64) {
+    if (type.shape != SHAPE_AGGREGATE &&
+        type_bits(&type) <= (count == 1 || ordering_is_atomic(access->ordering) ? MAX_WIDTH : 64)) {
         if (stored) {
             Value parts = *stored;
             const Expr *state = state_of_packed(importer, &parts);

@@ -36,13 +36,13 @@ uint64_t metadata_number(LLVMValueRef node, unsigned index)
 
 static void read_initialised(LLVMAttributeRef attribute, Arena *arena, ParameterPromises *promises)
 {
-    ByteRange range;
+    unsigned __int128 bounds[2];
     unsigned count = 0;
-    while (attribute && llvm_attribute_interval(attribute, count, &range.first, &range.end))
+    while (attribute && llvm_attribute_interval(attribute, count, bounds))
         count++;
     ByteRange *ranges = ARENA_NEW(arena, ByteRange, count);
-    for (unsigned i = 0; i < count; i++)
-        llvm_attribute_interval(attribute, i, &ranges[i].first, &ranges[i].end);
+    for (unsigned i = 0; i < count && llvm_attribute_interval(attribute, i, bounds); i++)
+        ranges[i] = (ByteRange){(uint64_t)bounds[0], (uint64_t)bounds[1]};
     promises->initialised = ranges;
     promises->initialised_count = count;
 }

@@ -123,7 +123,7 @@ static const Expr *word_to_double(const Expr *word, bool is_signed, unsigned sca
 /* NULL where going through a double would round twice. */
 static const Expr *integer_to_float(const Expr *value, bool is_signed, ScalarType to)
 {
-    if (to.kind == SCALAR_BFLOAT || (value->width > 32 && to.width < 64))
+    if (to.kind == SCALAR_BFLOAT || value->width > (to.width < 64 ? 32 : 64))
         return NULL;
     const Expr *(*extend)(const Expr *, unsigned) = is_signed ? expr_resize_signed : expr_resize;
     if (value->width <= 32)
@@ -166,7 +166,7 @@ static const Expr *compute_unary(LLVMOpcode opcode, const Expr *value, ScalarTyp
     case LLVMSExt:
         return expr_resize_signed(value, to.width);
     case LLVMFNeg:
-        return expr_with_constant(OP_XOR, value, UINT64_C(1) << (to.width - 1));
+        return expr_with_constant(OP_XOR, value, sign_bit_of(to.width));
     case LLVMFPExt:
     case LLVMFPTrunc:
         if (to.kind == SCALAR_BFLOAT)
@@ -177,7 +177,7 @@ static const Expr *compute_unary(LLVMOpcode opcode, const Expr *value, ScalarTyp
         return integer_to_float(value, opcode == LLVMSIToFP, to);
     case LLVMFPToSI:
     case LLVMFPToUI:
-        return float_to_integer(to_ieee(from.kind, value), to.width);
+        return to.width > 64 ? NULL : float_to_integer(to_ieee(from.kind, value), to.width);
     default:
         return NULL;
     }
@@ -204,11 +204,10 @@ static const Expr *compute_binary(Importer *importer, LLVMOpcode opcode, ScalarK
         if (rows[i].divides)
             import_fault(importer, expr_is_zero(right), "an execution divides by zero");
         if (importer->call && (rows[i].op == OP_SDIV || rows[i].op == OP_SREM))
-            import_fault(
-                importer,
-                expr_binary(OP_AND, expr_with_constant(OP_EQ, right, UINT64_MAX),
-                            expr_with_constant(OP_EQ, left, UINT64_C(1) << (left->width - 1))),
-                "a signed division overflows");
+            import_fault(importer,
+                         expr_binary(OP_AND, expr_with_constant(OP_EQ, right, ALL_ONES),
+                                     expr_with_constant(OP_EQ, left, sign_bit_of(left->width))),
+                         "a signed division overflows");
         return from_ieee(kind, expr_binary(rows[i].op, to_ieee(kind, left), to_ieee(kind, right)));
     }
     return NULL;
@@ -386,7 +385,7 @@ static bool compute_bitcast(Importer *importer, IrOperation *operation, Value *r
         *result = operation->operands[0];
         return true;
     }
-    if (type_bits(&operation->type) > 64)
+    if (type_bits(&operation->type) > MAX_WIDTH)
         return import_unsupported_instruction(importer);
     fix_operands(importer, operation, STATE_UNDEF | STATE_COMPUTED_FLOAT | STATE_COMPUTED_BFLOAT);
     *result =

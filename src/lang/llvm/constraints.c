@@ -4,7 +4,7 @@
 #include "program/bits.h"
 
 /* A half-open interval, which may wrap. */
-static const Expr *is_within(const Expr *value, uint64_t first, uint64_t end)
+static const Expr *is_within(const Expr *value, Bits first, Bits end)
 {
     return expr_with_constant(OP_ULT, expr_with_constant(OP_SUB, value, first), end - first);
 }
@@ -35,11 +35,11 @@ void apply_attributes(Importer *importer, LLVMValueRef owner, LLVMAttributeIndex
     LLVMAttributeRef range = attribute_at(owner, index, "range");
     uint64_t alignment = attribute_number(owner, index, "align");
     uint64_t classes = attribute_number(owner, index, "nofpclass");
-    uint64_t first, end;
+    unsigned __int128 bounds[2];
     for (unsigned i = 0; i < value->count; i++) {
         const Expr *bits = value->parts[i];
-        if (range && llvm_attribute_interval(range, 0, &first, &end))
-            poison_if(importer, value, i, expr_not(is_within(bits, first, end)));
+        if (range && llvm_attribute_interval(range, 0, bounds))
+            poison_if(importer, value, i, expr_not(is_within(bits, bounds[0], bounds[1])));
         if (attribute_at(owner, index, "nonnull"))
             poison_if(importer, value, i, expr_is_zero(bits));
         if (alignment > 1)
@@ -60,9 +60,9 @@ static const Expr *is_outside_ranges(LLVMValueRef ranges, const Expr *value)
 {
     const Expr *is_inside = expr_constant(value->arena, 1, 0);
     for (unsigned i = 0; i + 1 < LLVMGetMDNodeNumOperands(ranges); i += 2)
-        is_inside = expr_binary(
-            OP_OR, is_inside,
-            is_within(value, metadata_number(ranges, i), metadata_number(ranges, i + 1)));
+        is_inside = expr_binary(OP_OR, is_inside,
+                                is_within(value, llvm_integer_bits(LLVMGetOperand(ranges, i)),
+                                          llvm_integer_bits(LLVMGetOperand(ranges, i + 1))));
     return expr_not(is_inside);
 }
 

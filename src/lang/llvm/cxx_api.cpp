@@ -2,6 +2,7 @@
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
 
@@ -27,6 +28,18 @@ const char *llvm_rmw_operation_name(LLVMValueRef instruction)
         .data();
 }
 
+static unsigned __int128 bits_of(const APInt &number)
+{
+    APInt wide = number.zextOrTrunc(128);
+    return static_cast<unsigned __int128>(wide.extractBitsAsZExtValue(64, 64)) << 64 |
+           wide.extractBitsAsZExtValue(64, 0);
+}
+
+unsigned __int128 llvm_integer_bits(LLVMValueRef constant)
+{
+    return bits_of(unwrap<ConstantInt>(constant)->getValue());
+}
+
 /* It is the only flag that an icmp can have, and version 19 has none. */
 bool llvm_has_same_sign(LLVMValueRef instruction)
 {
@@ -45,8 +58,8 @@ const char *llvm_attribute_name(LLVMAttributeRef attribute)
     return Attribute::getNameFromAttrKind(unwrap(attribute).getKindAsEnum()).data();
 }
 
-bool llvm_attribute_interval(LLVMAttributeRef attribute, unsigned index, uint64_t *first,
-                             uint64_t *end)
+bool llvm_attribute_interval(LLVMAttributeRef attribute, unsigned index,
+                             unsigned __int128 bounds[2])
 {
     Attribute held = unwrap(attribute);
     ArrayRef<ConstantRange> ranges = held.isConstantRangeAttribute()
@@ -54,8 +67,8 @@ bool llvm_attribute_interval(LLVMAttributeRef attribute, unsigned index, uint64_
                                          : held.getValueAsConstantRangeList();
     if (index >= ranges.size())
         return false;
-    *first = ranges[index].getLower().getLimitedValue();
-    *end = ranges[index].getUpper().getLimitedValue();
+    bounds[0] = bits_of(ranges[index].getLower());
+    bounds[1] = bits_of(ranges[index].getUpper());
     return true;
 }
 

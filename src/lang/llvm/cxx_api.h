@@ -5,6 +5,7 @@
 
 #include <llvm-c/Core.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 LLVM_C_EXTERN_C_BEGIN
 
@@ -12,6 +13,8 @@ LLVM_C_EXTERN_C_BEGIN
 const char *llvm_sync_scope_name(LLVMValueRef instruction, size_t *length);
 /* Of an atomicrmw: "umax". */
 const char *llvm_rmw_operation_name(LLVMValueRef instruction);
+/* Of an integer constant of at most 128 bits, zero-extended. */
+unsigned __int128 llvm_integer_bits(LLVMValueRef constant);
 /* Of an icmp. */
 bool llvm_has_same_sign(LLVMValueRef instruction);
 const char *llvm_metadata_kind_name(LLVMContextRef context, unsigned kind, size_t *length);
@@ -19,8 +22,8 @@ const char *llvm_metadata_kind_name(LLVMContextRef context, unsigned kind, size_
 /* Of an attribute that is not a string. */
 const char *llvm_attribute_name(LLVMAttributeRef attribute);
 /* One half-open interval of `range` or `initializes`. False if it has no more. */
-bool llvm_attribute_interval(LLVMAttributeRef attribute, unsigned index, uint64_t *first,
-                             uint64_t *end);
+bool llvm_attribute_interval(LLVMAttributeRef attribute, unsigned index,
+                             unsigned __int128 bounds[2]);
 /* What `memory` lets a function do through its pointer arguments, or to other memory. */
 void llvm_memory_effects(LLVMValueRef function, bool is_through_argument, bool *may_read,
                          bool *may_write);

@@ -2,6 +2,7 @@
  */
 #include "base/limits.h"
 #include "lang/llvm/builtins.h"
+#include "lang/llvm/cxx_api.h"
 #include "lang/llvm/importer.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -131,12 +132,12 @@ static bool feed_phis(Importer *importer, LLVMBasicBlockRef from, LLVMBasicBlock
     return true;
 }
 
-static uint64_t case_value(LLVMValueRef instruction, unsigned successor)
+static Bits case_value(LLVMValueRef instruction, unsigned successor)
 {
 #if LLVM_VERSION_MAJOR >= 22
-    return LLVMConstIntGetZExtValue(LLVMGetSwitchCaseValue(instruction, successor));
+    return llvm_integer_bits(LLVMGetSwitchCaseValue(instruction, successor));
 #else
-    return LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 2 * successor));
+    return llvm_integer_bits(LLVMGetOperand(instruction, 2 * successor));
 #endif
 }
 
@@ -163,7 +164,7 @@ static bool import_jump(Importer *importer, LLVMValueRef jump)
     require_defined(importer, &tested, "an execution branches on undef or poison");
     /* Successor 0 is a switch's default, and a branch's target for true. */
     for (unsigned i = 1; i < successors; i++) {
-        uint64_t value = is_switch ? case_value(jump, i) : 0;
+        Bits value = is_switch ? case_value(jump, i) : 0;
         emit_branch(importer->thread, importer->position,
                     expr_with_constant(OP_EQ, tested.parts[0], value),
                     block_label(importer, LLVMGetSuccessor(jump, i)));

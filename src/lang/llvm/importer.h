@@ -103,7 +103,7 @@ bool compute(Importer *importer, IrOperation *operation, Value *result);
 const Expr *apply_rmw(RmwOperation operation, ScalarKind kind, const Expr *old,
                       const Expr *operand);
 const Expr *bfloat_to_float(const Expr *value);
-/* As a bitcast sees a vector. `value` has at most 64 bits in all. */
+/* As a bitcast sees a vector. `value` has at most MAX_WIDTH bits in all. */
 const Expr *pack_value(const Importer *importer, const Value *value);
 Value unpack_value(const Importer *importer, const Expr *bits, const PassedType *type);
 unsigned type_bits(const PassedType *type);

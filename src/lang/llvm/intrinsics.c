@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_COPIED_SCALARS = 64 };
+enum { MAX_COPIED_SCALARS = 64, WORD_BYTES = 8 };
 
 /* Whether `name` is `stem`, perhaps with the types of an overload after it. */
 static bool has_stem(const char *name, const char *stem)
@@ -59,11 +59,6 @@ bool import_lifetime(Importer *importer, LLVMValueRef call, const char *name)
     return !importer->error;
 }
 
-static uint64_t sign_bit(const Expr *value)
-{
-    return UINT64_C(1) << (value->width - 1);
-}
-
 static const Expr *unchanged(const Expr *value)
 {
     return value;
@@ -77,13 +72,13 @@ static const Expr *absolute(const Expr *value)
 
 static const Expr *float_absolute(const Expr *value)
 {
-    return expr_with_constant(OP_AND, value, ~sign_bit(value));
+    return expr_with_constant(OP_AND, value, ~sign_bit_of(value->width));
 }
 
 static const Expr *copy_sign(const Expr *const *arguments)
 {
     return expr_binary(OP_OR, float_absolute(arguments[0]),
-                       expr_with_constant(OP_AND, arguments[1], sign_bit(arguments[1])));
+                       expr_with_constant(OP_AND, arguments[1], sign_bit_of(arguments[1]->width)));
 }
 
 static const Expr *mask_pointer(const Expr *const *arguments)
@@ -95,7 +90,7 @@ static const Expr *mask_pointer(const Expr *const *arguments)
 static const Expr *saturating_sum(const Expr *const *arguments)
 {
     const Expr *sum = expr_binary(OP_ADD, arguments[0], arguments[1]);
-    return expr_select(expr_binary(OP_ULT, sum, arguments[0]), expr_constant_like(sum, UINT64_MAX),
+    return expr_select(expr_binary(OP_ULT, sum, arguments[0]), expr_constant_like(sum, ALL_ONES),
                        sum);
 }
 
@@ -162,8 +157,8 @@ static LLVMTypeRef whole_variable_type(const Importer *importer, LLVMValueRef po
     return type && LLVMABISizeOfType(importer->module->layout, type) == bytes ? type : NULL;
 }
 
-/* The scalars that memcpy or memset touches: those of a variable that it names whole, or else one
- * integer. */
+/* The scalars that memcpy or memset touches: those of a variable that it names whole, or else
+ * integers of up to a word. */
 static bool touched_scalars(Importer *importer, const IrOperation *call, Leaf *leaves,
                             unsigned *count)
 {
@@ -175,13 +170,18 @@ static bool touched_scalars(Importer *importer, const IrOperation *call, Leaf *l
             if (type && type_leaves(importer->module, type, leaves, MAX_COPIED_SCALARS, count))
                 return true;
         }
-        *count = length->value != 0;
-        leaves[0] = (Leaf){{SCALAR_INTEGER, 8 * (unsigned)length->value}};
-        if (length->value <= 8)
+        uint64_t offset = 0;
+        for (*count = 0; offset < length->value && *count < MAX_COPIED_SCALARS; ++*count) {
+            unsigned bytes = 1U << (g_bit_storage(MIN(length->value - offset, WORD_BYTES)) - 1);
+            leaves[*count] = (Leaf){{SCALAR_INTEGER, 8 * bytes}, offset};
+            offset += bytes;
+        }
+        if (offset == length->value)
             return true;
     }
-    return import_unsupported(importer, "memcpy, memmove and memset are supported only on one "
-                                        "scalar or on a whole small variable");
+    return import_unsupported(
+        importer, "memcpy, memmove and memset need a constant length of at most %d bytes",
+        MAX_COPIED_SCALARS * WORD_BYTES);
 }
 
 static Access access_at(const IrOperation *call, unsigned operand, uint64_t offset)
@@ -220,7 +220,7 @@ static bool import_fill(Importer *importer, const IrOperation *call, Value *resu
                 : (Value){
                       1,
                       {expr_with_constant(OP_MUL, expr_resize(call->operands[1].parts[0], width),
-                                          UINT64_MAX / UINT8_MAX)},
+                                          ALL_ONES / UINT8_MAX)},
                       {call->operands[1].states[0]}};
     }
     for (unsigned i = 0; i < count; i++) {
@@ -243,7 +243,7 @@ typedef struct {
 
 static const Expr *is_least(const Expr *value)
 {
-    return expr_with_constant(OP_EQ, value, sign_bit(value));
+    return expr_with_constant(OP_EQ, value, sign_bit_of(value->width));
 }
 
 static const IntrinsicRow intrinsics[] = {

@@ -1,5 +1,6 @@
 /* Constants, global variables and allocas. The bits of `undef` and `poison` are zero. */
 #include "base/limits.h"
+#include "lang/llvm/cxx_api.h"
 #include "lang/llvm/importer.h"
 #include "program/arithmetic.h"
 
@@ -52,8 +53,8 @@ static bool import_scalar_constant(Importer *importer, LLVMValueRef constant, un
         constant =
             LLVMConstBitCast(constant, LLVMIntTypeInContext(importer->module->context, width));
     if (LLVMIsAConstantInt(constant)) {
-        *value = scalar_value(
-            thread_constant(importer->thread, width, LLVMConstIntGetZExtValue(constant)));
+        *value =
+            scalar_value(thread_constant(importer->thread, width, llvm_integer_bits(constant)));
         return true;
     }
     if (!LLVMIsAGlobalVariable(constant))
@@ -94,7 +95,7 @@ bool import_constant(Importer *importer, LLVMValueRef constant, Value *value)
 
 /* `expr` came from a constant, so it mentions no register. A symbol counts as its Object.address.
  */
-static uint64_t fold(const Expr *expr)
+static Bits fold(const Expr *expr)
 {
     const Expr *const *operands = expr->operands;
     if (operator_arity(expr->op) == 0)

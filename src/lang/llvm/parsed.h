@@ -84,7 +84,7 @@ static inline unsigned stored_width(unsigned width)
 
 static inline bool is_access_width(unsigned width)
 {
-    return width == 8 || width == 16 || width == 32 || width == 64;
+    return width >= 8 && width <= MAX_WIDTH && (width & (width - 1)) == 0;
 }
 
 /* Fills in `signature`, but for its name. Returns why it cannot, or NULL. */

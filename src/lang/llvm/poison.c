@@ -63,11 +63,6 @@ static const Expr *is_nan_of(ScalarKind kind, const Expr *bits)
     return expr_is_nan(kind == SCALAR_BFLOAT ? bfloat_to_float(bits) : bits);
 }
 
-static uint64_t sign_of(const Expr *bits)
-{
-    return UINT64_C(1) << (bits->width - 1);
-}
-
 static uint64_t infinity_of(ScalarKind kind, unsigned width)
 {
     unsigned fraction = kind == SCALAR_BFLOAT ? 7 : width == 16 ? 10 : width == 32 ? 23 : 52;
@@ -96,7 +91,7 @@ Value with_arbitrary_bits(Importer *importer, Value value, unsigned states)
         const Expr *is_free = state_has(importer, &value, i, states & ~(unsigned)ANY_COMPUTED);
         const Expr *change = havoc_if(importer, is_free, bits->width);
         if (states & ANY_COMPUTED && importer->call->is_source && bits->width >= 16 &&
-            is_access_width(bits->width))
+            bits->width <= 64 && is_access_width(bits->width))
             change = expr_binary(OP_OR, change, other_nan(importer, &value, i));
         value.parts[i] =
             emit_snapshot(importer->thread, importer->position, expr_binary(OP_XOR, bits, change));
@@ -258,9 +253,14 @@ const Expr *is_in_float_class(const Expr *bits, ScalarKind kind, uint64_t classe
     enum { NEGATIVE_ZERO = 5, POSITIVE_ZERO = 6 };
     uint64_t infinity = infinity_of(kind, bits->width);
     uint64_t least_normal = infinity & -infinity;
-    const uint64_t firsts[] = {
-        0, 1, least_normal, infinity, infinity + 1, infinity + least_normal / 2, sign_of(bits)};
-    const Expr *magnitude = expr_with_constant(OP_AND, bits, ~sign_of(bits));
+    const uint64_t firsts[] = {0,
+                               1,
+                               least_normal,
+                               infinity,
+                               infinity + 1,
+                               infinity + least_normal / 2,
+                               sign_bit_of(bits->width)};
+    const Expr *magnitude = expr_with_constant(OP_AND, bits, ~sign_bit_of(bits->width));
     const Expr *is_in = expr_constant(bits->arena, 1, 0);
     for (unsigned i = 0; i + 1 < G_N_ELEMENTS(firsts); i++) {
         bool is_nan = firsts[i] > infinity;
@@ -281,7 +281,7 @@ static const Expr *is_ruled_out(LLVMFastMathFlags flags, const Expr *bits, Scala
 {
     if (type.kind != SCALAR_FLOAT && type.kind != SCALAR_BFLOAT)
         return NULL;
-    const Expr *magnitude = expr_with_constant(OP_AND, bits, ~sign_of(bits));
+    const Expr *magnitude = expr_with_constant(OP_AND, bits, ~sign_bit_of(bits->width));
     return either(flags & LLVMFastMathNoNaNs ? is_nan_of(type.kind, bits) : NULL,
                   flags & LLVMFastMathNoInfs
                       ? expr_with_constant(OP_EQ, magnitude, infinity_of(type.kind, bits->width))
@@ -291,7 +291,7 @@ static const Expr *is_ruled_out(LLVMFastMathFlags flags, const Expr *bits, Scala
 void allow_either_zero(Importer *importer, Value *value, unsigned part)
 {
     const Expr *bits = value->parts[part];
-    const Expr *is_zero = expr_is_zero(expr_with_constant(OP_AND, bits, ~sign_of(bits)));
+    const Expr *is_zero = expr_is_zero(expr_with_constant(OP_AND, bits, ~sign_bit_of(bits->width)));
     const Expr *flips = expr_resize(havoc_if(importer, is_zero, 1), bits->width);
     value->parts[part] =
         expr_binary(OP_XOR, bits, expr_with_constant(OP_SHL, flips, bits->width - 1));

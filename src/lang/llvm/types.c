@@ -11,7 +11,7 @@ bool scalar_type_of(const IrModule *module, LLVMTypeRef type, ScalarType *scalar
     switch (LLVMGetTypeKind(type)) {
     case LLVMIntegerTypeKind:
         *scalar = (ScalarType){SCALAR_INTEGER, LLVMGetIntTypeWidth(type)};
-        return scalar->width <= 64;
+        return scalar->width <= MAX_WIDTH;
     case LLVMHalfTypeKind:
     case LLVMFloatTypeKind:
     case LLVMDoubleTypeKind:

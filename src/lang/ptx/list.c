@@ -52,7 +52,8 @@ static void list_argument(Lister *lister, const Transfer *transfer)
                              : argument.value;
         value >>= (transfer->offset - ptx_part_offset(type, part)) % 8 * 8;
         listing_add_cell(listing, "%smov.%s %s, %" PRIu64, transfer->guard, transfer->type,
-                         transfer->operand, value & width_mask(ptx_type_width(transfer->type)));
+                         transfer->operand,
+                         value & (uint64_t)width_mask(ptx_type_width(transfer->type)));
     }
 }
 
@@ -67,7 +68,7 @@ static void list_result(Lister *lister, const Transfer *transfer)
                          listing->results[part], transfer->operand);
     else
         listing_add_cell(listing, "%sand.%s %%%s, %s, %" PRIu64, transfer->guard, transfer->type,
-                         listing->results[part], transfer->operand, width_mask(width));
+                         listing->results[part], transfer->operand, (uint64_t)width_mask(width));
 }
 
 /* False if the line moves no parameter. */

@@ -105,7 +105,7 @@ static bool list_result(Listing *listing, unsigned index, GError **error)
     listing_add_cell(listing, "mov%c %%%s, %%%s", "bwlq"[g_bit_storage(moved / 8) - 1],
                      x86_part_name(result_registers[index], moved), x86_part_name(*saved, moved));
     if (moved != width)
-        listing_add_cell(listing, "andq $%" PRIu64 ", %%%s", width_mask(width),
+        listing_add_cell(listing, "andq $%" PRIu64 ", %%%s", (uint64_t)width_mask(width),
                          x86_register_name(*saved));
     listing->results[index] = g_strdup(x86_register_name(*saved));
     return true;

@@ -7,12 +7,12 @@
 enum { REMEMBERED_VALUES = 32 };
 
 typedef struct {
-    uint64_t value;
+    Bits value;
     const char *text;
     size_t length;
 } Entry;
 
-static void append_entry(GString *out, const Program *program, unsigned index, uint64_t value,
+static void append_entry(GString *out, const Program *program, unsigned index, Bits value,
                          StateStyle style)
 {
     const Observable *observable = program_observable(program, index);
@@ -39,7 +39,7 @@ static void append_state(GString *out, const Program *program, const State *stat
             continue;
         if (out->len > first)
             g_string_append_c(out, style == STATE_AS_JSON ? ',' : ' ');
-        uint64_t value = state->values[i];
+        Bits value = state->values[i];
         Entry *entry = &memory[(size_t)i * REMEMBERED_VALUES + value % REMEMBERED_VALUES];
         if (entry->text && entry->value == value) {
             g_string_append_len(out, entry->text, (gssize)entry->length);
