@@ -159,6 +159,7 @@ Label asm_expect_label(Statement *statement)
 {
     Scanner *operands = &statement->operands;
     Position position = scanner_position(operands);
+    const AsmCode *code = statement->decoding->code;
     const char *name = asm_accept_symbol(operands);
     unsigned place = 0;
     void *named = NULL;
@@ -168,8 +169,8 @@ Label asm_expect_label(Statement *statement)
         if (!read_relative_place(statement, &place))
             scanner_fail_at(operands, ERROR_UNSUPPORTED, position,
                             "cannot tell which instruction this branch goes to");
-    } else if (g_hash_table_lookup_extended(statement->decoding->code->places, name, NULL,
-                                            &named)) {
+    } else if (g_hash_table_lookup_extended(
+                   code->places, asm_elf_name(code->syntax, operands->arena, name), NULL, &named)) {
         place = GPOINTER_TO_UINT(named);
     } else if (!find_numeric_place(statement->decoding, name, &place)) {
         scanner_fail_at(operands, ERROR_UNSUPPORTED, position,

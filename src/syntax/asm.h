@@ -27,6 +27,8 @@ typedef struct {
     bool aligns_to_bytes;
     /* A local label among the code may name data, which is read-only. */
     bool has_literal_pools;
+    /* Symbols and sections are Mach-O's. Names reach decoders as asm_elf_name spells them. */
+    bool is_mach_o;
     /* Each is NULL or NULL-terminated. Words that join the next instruction, even across a ';' or a
      * newline: "lock". Directives that reach the decoder as mnemonics: ".reg". */
     const char *const *prefixes;

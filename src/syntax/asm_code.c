@@ -46,6 +46,14 @@ static const char *const harmless_directives[] = {
     ".thumb",
     ".thumb_func",
     ".vsave",
+    /* Mach-O's linkage, and its hints to the linker. */
+    ".build_version",
+    ".loh",
+    ".no_dead_strip",
+    ".private_extern",
+    ".weak_def_can_be_hidden",
+    ".weak_definition",
+    ".weak_reference",
     NULL,
 };
 
@@ -109,7 +117,9 @@ static void define_label(AsmCode *code, Scanner *text, const char *name, Positio
     g_string_append_printf(code->text, "%s:\n", name);
     if (g_ascii_string_to_unsigned(name, 10, 0, G_MAXUINT64, &numeric.number, NULL))
         g_array_append_val(code->numeric_labels, numeric);
-    else if (!g_hash_table_insert(code->places, (char *)name, GUINT_TO_POINTER(numeric.place)))
+    else if (!g_hash_table_insert(code->places,
+                                  (char *)asm_elf_name(code->syntax, code->arena, name),
+                                  GUINT_TO_POINTER(numeric.place)))
         scanner_fail_at(text, ERROR_INPUT, position, "the label '%s' is defined twice", name);
 }
 

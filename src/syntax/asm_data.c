@@ -37,6 +37,7 @@ static void read_number(Reader *reader, unsigned size)
     if (!scanner_accept_integer(text, &value)) {
         AsmRelocation entry = {reader->bytes->len,
                                size == reader->address_bytes ? asm_accept_symbol(text) : NULL};
+        entry.symbol = asm_elf_name(reader->syntax, text->arena, entry.symbol);
         if (!entry.symbol)
             scanner_fail_expected(text, "a number");
         if (scanner_accept(text, "+") || scanner_peek(text) == '-')

@@ -98,7 +98,8 @@ static void record_directive(AsmFile *file, const char *name, Scanner operands)
 /* Nothing but the compiler's own code can name an entry of a constant pool, wherever it is put. */
 static bool is_read_only(const char *section, const char *label)
 {
-    static const char *const prefixes[] = {".rodata", ".srodata", ".data.rel.ro", ".toc"};
+    static const char *const prefixes[] = {".rodata", ".srodata",       ".data.rel.ro", ".toc",
+                                           "__TEXT,", "__DATA,__const", "__DATA_CONST,"};
     bool is_so = g_str_has_prefix(label, ".LC");
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         is_so |= g_str_has_prefix(section, prefixes[i]);
@@ -138,7 +139,9 @@ static void index_label(Indexer *indexer, const char *name, Position position)
         ((Function *)g_ptr_array_index(indexer->open, 0))->cold_section = indexer->current.name;
         return;
     }
-    bool is_announced = g_hash_table_contains(indexer->announced, name);
+    /* In Mach-O every symbol that is not local starts something of its own. */
+    bool is_announced = g_hash_table_contains(indexer->announced, name) ||
+                        (indexer->file->syntax->is_mach_o && !g_ascii_isdigit(name[0]));
     bool is_local = g_str_has_prefix(name, ".L") || (g_ascii_isdigit(name[0]) && !is_announced);
     if (is_local || (!indexer->current.holds_code && strcmp(indexer->current.name, ".opd") != 0))
         return;
@@ -161,8 +164,25 @@ static void enter_section(Indexer *indexer, Section section, size_t begin, size_
     indexer->current = section;
 }
 
+/* "SEGMENT,SECTION[,TYPE[,ATTRIBUTE]]" */
+static Section read_mach_o_section(Indexer *indexer, Scanner *operands)
+{
+    const char *words[4];
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        const char *word = asm_accept_symbol(operands);
+        words[i] = word ? word : "";
+        scanner_accept(operands, ",");
+    }
+    if (g_str_equal(words[1], "__text"))
+        return (Section){".text", true};
+    return (Section){arena_printf(indexer->file->arena, "%s,%s", words[0], words[1]),
+                     g_str_equal(words[3], "pure_instructions")};
+}
+
 static Section read_section(Indexer *indexer, Scanner *operands)
 {
+    if (indexer->file->syntax->is_mach_o)
+        return read_mach_o_section(indexer, operands);
     const char *name = asm_accept_symbol(operands);
     Section section = {arena_strdup(indexer->file->arena, name ? name : "")};
     asm_skip_until(operands, ",");
@@ -226,6 +246,14 @@ static unsigned alignment_after(const Indexer *indexer, const char *directive, S
     return scanner_sees(&operands, ",") ? 1 : alignment;
 }
 
+/* Mach-O has no ".size", and these follow the last function with no change of section. */
+static bool ends_mach_o_code(const char *directive)
+{
+    return g_strv_contains((const char *const[]){".comm", ".lcomm", ".zerofill", ".tbss",
+                                                 ".subsections_via_symbols", NULL},
+                           directive);
+}
+
 static void index_directive(Indexer *indexer, const char *name, Position position, Scanner operands)
 {
     AsmFile *file = indexer->file;
@@ -238,14 +266,23 @@ static void index_directive(Indexer *indexer, const char *name, Position positio
         enter_section(indexer, section, position.offset, operands.end);
         return;
     }
-    const char *symbol = asm_accept_symbol(&operands);
+    bool is_mach_o = file->syntax->is_mach_o;
+    if (is_mach_o && ends_mach_o_code(name))
+        close_functions(indexer, position.offset);
+    /* It names a segment and a section before its symbol. */
+    for (unsigned skipped = 0; strcmp(name, ".zerofill") == 0 && skipped < 2; skipped++) {
+        asm_skip_until(&operands, ",");
+        scanner_accept(&operands, ",");
+    }
+    const char *symbol = asm_elf_name(file->syntax, operands.arena, asm_accept_symbol(&operands));
     if (!symbol)
         return;
-    bool is_common = strcmp(name, ".comm") == 0 || strcmp(name, ".lcomm") == 0;
+    bool is_common =
+        strcmp(name, ".comm") == 0 || strcmp(name, ".lcomm") == 0 || strcmp(name, ".zerofill") == 0;
     if (is_common && scanner_accept(&operands, ",")) {
         asm_skip_until(&operands, ",");
         record_datum(indexer, symbol, 0,
-                     scanner_accept(&operands, ",") ? read_alignment(&operands, true) : 1);
+                     scanner_accept(&operands, ",") ? read_alignment(&operands, !is_mach_o) : 1);
     } else if (strcmp(name, ".localentry") == 0 || strcmp(name, ".attribute") == 0) {
         g_autofree char *key = g_strjoin(" ", name, symbol, NULL);
         scanner_accept(&operands, ",");
@@ -262,7 +299,8 @@ static void index_lines(Indexer *indexer)
     scanner->newline_is_token = true;
     while (asm_seek_statement(scanner)) {
         Position position = scanner_position(scanner);
-        const char *label = asm_accept_label(scanner);
+        const char *label =
+            asm_elf_name(indexer->file->syntax, scanner->arena, asm_accept_label(scanner));
         if (label) {
             index_label(indexer, label, position);
             record_datum(indexer, label, scanner->at, indexer->alignment);
@@ -315,6 +353,13 @@ static void index_blocks(Indexer *indexer)
         else if (word[0] == '.')
             record_directive(indexer->file, word, *scanner);
     }
+}
+
+bool asm_is_mach_o(const Source *source)
+{
+    return g_regex_match_simple(
+        "^\\h*\\.(section\\h+__TEXT\\h*,|subsections_via_symbols|build_version)", source->text,
+        G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
 AsmFile *asm_file_new(const Source *source, const AsmSyntax *syntax, GError **error)

@@ -6,6 +6,9 @@
 /* Indexed once and then immutable, so threads may share one. Holds a reference to its source. */
 typedef struct AsmFile AsmFile;
 
+/* Whether the text has a directive that only Mach-O has, and so needs a syntax for that. */
+bool asm_is_mach_o(const Source *source);
+
 /* Reads no function's body, so one that cannot be decoded spoils no other. */
 AsmFile *asm_file_new(const Source *source, const AsmSyntax *syntax, GError **error);
 void asm_file_free(AsmFile *file);

@@ -94,3 +94,12 @@ const char *asm_find_prefix(const AsmSyntax *syntax, const char *word)
     }
     return NULL;
 }
+
+const char *asm_elf_name(const AsmSyntax *syntax, Arena *arena, const char *name)
+{
+    if (!syntax->is_mach_o || !name)
+        return name;
+    if (name[0] == 'L' || name[0] == 'l')
+        return arena_printf(arena, ".L%s", name + (name[1] == '_' ? 2 : 1));
+    return name + (name[0] == '_');
+}

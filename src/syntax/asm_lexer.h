@@ -24,3 +24,6 @@ const char *asm_find_prefix(const AsmSyntax *syntax, const char *word);
 void asm_code_require_return(AsmCode *code, Position end);
 /* The labels and instructions, one a line. The code owns the result. */
 const char *asm_code_text(const AsmCode *code);
+/* The name that the symbol would have in ELF, where it is the source's own or starts with ".L".
+ * Mach-O has "_x" for "x", and "Lx", "lx" or "l_x" for ".Lx". `name` may be NULL. */
+const char *asm_elf_name(const AsmSyntax *syntax, Arena *arena, const char *name);

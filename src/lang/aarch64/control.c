@@ -192,11 +192,3 @@ void a64_lift_address(A64Insn *insn)
     if (litmus)
         a64_write(insn, insn->operands[0].reg, take_address(litmus, insn->operands[1].label));
 }
-
-void a64_lift_page_address(A64Insn *insn)
-{
-    Scanner *scanner = &insn->statement->operands;
-    scanner_expect(scanner, ",");
-    const Expr *address = a64_scan_symbol(insn, scanner_accept(scanner, ":got:"));
-    a64_write(insn, insn->operands[0].reg, address_high_part(address, A64_PAGE_BITS, false));
-}

@@ -27,13 +27,16 @@ static const RegisterRun saved_registers[] = {
 
 static const char *const platform_register[] = {"X18", NULL};
 
-/* From Arm's procedure call standard, which has no red zone. gcc calls it lp64. */
+/* From Arm's procedure call standard, which has no red zone. gcc calls it lp64. Apple's is
+ * from "Writing ARM64 code for Apple platforms". */
 static const Abi abis[] = {
     {"aapcs", AAPCS64},
     {"lp64", AAPCS64},
     {"big-endian AArch64", "aarch64_be*"},
     {"ILP32", "a*64_32*"},
     {"ILP32", "*ilp32*"},
+    {"darwinpcs", "*-apple-*", AAPCS64, .reserved = platform_register, .red_zone_bytes = 128},
+    {"darwinpcs", "*-darwin*", AAPCS64, .reserved = platform_register, .red_zone_bytes = 128},
     {"android", "*-android*", AAPCS64, .reserved = platform_register},
     {"fuchsia", "*-fuchsia*", AAPCS64, .reserved = platform_register},
     {0},
@@ -48,7 +51,8 @@ static const Expr *register_for(Machine *machine, ScalarType type, unsigned numb
 bool a64_lift_function(const void *file, Call *call, GError **error)
 {
     const Signature *signature = call->signature;
-    const Abi *abi = abi_choose(abis, "aapcs", call, error);
+    const Abi *abi =
+        abi_choose(abis, asm_file_syntax(file)->is_mach_o ? "darwinpcs" : "aapcs", call, error);
     if (!abi)
         return false;
     Machine machine = machine_for_call(call, file, abi, a64_decode);

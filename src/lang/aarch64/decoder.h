@@ -90,7 +90,7 @@ struct A64Row {
     bool increments;
 };
 
-extern const AsmSyntax a64_syntax;
+extern const AsmSyntax a64_syntax, a64_apple_syntax;
 extern const Vocabulary a64_vocabulary;
 
 void a64_decode(Machine *machine);
@@ -104,10 +104,15 @@ bool a64_register_named(Machine *machine, const char *name, A64Register *reg);
 const Expr *a64_register_value(const Thread *thread, A64Register reg);
 /* Zero-extends, as every write to a register does. */
 void a64_write(const A64Insn *insn, A64Register reg, const Expr *value);
-/* The address of a symbol, or of its entry in the global offset table. */
-const Expr *a64_scan_symbol(const A64Insn *insn, bool is_in_table);
 A64Operand a64_read_operand(A64Insn *insn, char letter);
 void a64_read_operands(A64Insn *insn);
+
+/* relocations.c */
+
+/* Whether an immediate that names a symbol is next, as ":lo12:x" and "_x@PAGEOFF" do. */
+bool a64_sees_relocation(const A64Insn *insn);
+const Expr *a64_scan_relocation(const A64Insn *insn);
+A64Lifter a64_lift_page_address;
 
 /* flags.c */
 
@@ -134,7 +139,7 @@ A64Lifter a64_lift_load, a64_lift_store, a64_lift_load_pair, a64_lift_store_pair
 A64Lifter a64_lift_hint, a64_lift_numbered_hint, a64_lift_sign_link, a64_lift_trap, a64_lift_branch,
     a64_lift_compare_and_branch, a64_lift_test_and_branch, a64_lift_branch_on_comparison,
     a64_lift_call, a64_lift_jump_to_register, a64_lift_call_register, a64_lift_return,
-    a64_lift_address, a64_lift_page_address;
+    a64_lift_address;
 /* Emits the code that indirect jumps go through, if there were any. */
 void a64_finish_jumps(A64LitmusMachine *litmus);
 

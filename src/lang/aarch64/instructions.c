@@ -8,6 +8,12 @@
 const AsmSyntax a64_syntax = {
     .comments = COMMENT_C, .folds_case = true, .instruction_bytes = 4, .word_bytes = 4};
 
+const AsmSyntax a64_apple_syntax = {.comments = COMMENT_C | COMMENT_SEMICOLON,
+                                    .folds_case = true,
+                                    .instruction_bytes = 4,
+                                    .word_bytes = 4,
+                                    .is_mach_o = true};
+
 const Vocabulary a64_vocabulary = {
     "AArch64",
     (const char *const[]){"A",         "Q",         "L",       "X",         "NoRet",     "CAS",
@@ -270,7 +276,7 @@ static const A64Row *find_row(A64Insn *insn, const char *mnemonic)
 static void spell_operands(const A64Insn *insn)
 {
     Scanner ahead = insn->statement->operands;
-    g_autofree char *text = g_strdup(scanner_take_until(&ahead, "/"));
+    g_autofree char *text = g_strdup(scanner_take_until(&ahead, "/;"));
     if (strchr(insn->row->operands, 'l')) {
         char *comma = strrchr(text, ',');
         *(comma ? comma : text) = '\0';

@@ -8,5 +8,6 @@ sources += files(
   'library.c',
   'memory.c',
   'operands.c',
+  'relocations.c',
   'target.c',
 )

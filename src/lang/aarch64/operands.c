@@ -136,16 +136,10 @@ static A64Operand register_operand(A64Insn *insn, char letter)
     return (A64Operand){reg, a64_register_value(insn->thread, reg)};
 }
 
-static bool sees_immediate(Scanner *scanner)
+static bool sees_immediate(const A64Insn *insn)
 {
-    char next = scanner_peek(scanner);
-    return next == '#' || next == '-' || next == ':' || g_ascii_isdigit(next);
-}
-
-const Expr *a64_scan_symbol(const A64Insn *insn, bool is_in_table)
-{
-    const Expr *address = machine_scan_symbol(insn->machine);
-    return is_in_table ? machine_table_entry(insn->machine, address) : address;
+    char next = scanner_peek(&insn->statement->operands);
+    return next == '#' || next == '-' || g_ascii_isdigit(next) || a64_sees_relocation(insn);
 }
 
 static A64Operand immediate_operand(A64Insn *insn, unsigned width)
@@ -153,10 +147,8 @@ static A64Operand immediate_operand(A64Insn *insn, unsigned width)
     Scanner *scanner = &insn->statement->operands;
     A64Operand operand = {0};
     scanner_accept(scanner, "#");
-    bool is_in_table = scanner_accept(scanner, ":got_lo12:");
-    if (is_in_table || scanner_accept(scanner, ":lo12:")) {
-        operand.value = expr_resize(
-            address_low_part(a64_scan_symbol(insn, is_in_table), A64_PAGE_BITS, false), width);
+    if (a64_sees_relocation(insn)) {
+        operand.value = expr_resize(a64_scan_relocation(insn), width);
         return operand;
     }
     operand.number = scanner_expect_integer(scanner, "an immediate");
@@ -201,7 +193,7 @@ static void read_modifier(A64Insn *insn, A64Operand *operand, unsigned width)
         value = modifier->is_signed ? expr_resize_signed(value, width) : expr_resize(value, width);
     }
     uint64_t amount =
-        !modifier->extends_from || sees_immediate(scanner) ? immediate_operand(insn, 64).number : 0;
+        !modifier->extends_from || sees_immediate(insn) ? immediate_operand(insn, 64).number : 0;
     if (amount >= width) {
         scanner_fail_at(scanner, ERROR_INPUT, position, "the shift must be below %u", width);
         return;
@@ -220,7 +212,7 @@ static A64Operand flexible_operand(A64Insn *insn, unsigned width)
     Scanner *scanner = &insn->statement->operands;
     Position position = scanner_position(scanner);
     A64Operand operand =
-        sees_immediate(scanner) ? immediate_operand(insn, width) : register_operand(insn, 'a');
+        sees_immediate(insn) ? immediate_operand(insn, width) : register_operand(insn, 'a');
     if (scanner_accept(scanner, ","))
         read_modifier(insn, &operand, width);
     if (operand.value->width != width || operand.reg.is_float)
@@ -235,7 +227,7 @@ static A64Operand move_source(A64Insn *insn)
 {
     Scanner *scanner = &insn->statement->operands;
     unsigned width = insn->operands[0].reg.width;
-    if (!sees_immediate(scanner))
+    if (!sees_immediate(insn))
         return register_operand(insn, 'a');
     if (insn->row->mnemonic[0] != 'f' || width < 16)
         return flexible_operand(insn, width);
@@ -295,8 +287,8 @@ A64Operand a64_read_operand(A64Insn *insn, char letter)
     case 'o':
         return flexible_operand(insn, insn->width);
     case 'u':
-        return sees_immediate(&insn->statement->operands) ? immediate_operand(insn, insn->width)
-                                                          : register_operand(insn, 'r');
+        return sees_immediate(insn) ? immediate_operand(insn, insn->width)
+                                    : register_operand(insn, 'r');
     case 'v':
         return move_source(insn);
     case 'i':

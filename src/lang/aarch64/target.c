@@ -61,22 +61,23 @@ static bool recognises(const Target *target G_GNUC_UNUSED, const Source *output)
                output->text, G_REGEX_MULTILINE, 0);
 }
 
-static char *assembler_options(const void *file G_GNUC_UNUSED)
+static char *assembler_options(const void *file)
 {
-    return g_strdup("-mattr=+all");
+    return g_strdup(asm_file_syntax(file)->is_mach_o ? "-triple=arm64-apple-macosx -mattr=+all"
+                                                     : "-mattr=+all");
 }
 
 static void *open_output(const Target *target G_GNUC_UNUSED,
                          const TargetOptions *options G_GNUC_UNUSED, const Source *output,
                          GError **error)
 {
-    return asm_file_new(output, &a64_syntax, error);
+    return asm_file_new(output, asm_is_mach_o(output) ? &a64_apple_syntax : &a64_syntax, error);
 }
 
 const Target aarch64_target = {
     .name = "aarch64",
     .triple = "aarch64-unknown-linux-gnu",
-    .architectures = (const char *const[]){"aarch64", NULL},
+    .architectures = (const char *const[]){"aarch64", "arm64", NULL},
     .recognises = recognises,
     .suffix = ".s",
     .assembler_options = assembler_options,

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "lang/isa/machine.h"
 #include "syntax/asm_data.h"
+#include "syntax/asm_lexer.h"
 
 #include <string.h>
 
@@ -150,7 +151,10 @@ const char *machine_scan_name(Machine *machine)
         operands->name_extras = ".$";
     const char *name = scanner_expect_name(operands, "a symbol");
     operands->name_extras = extras;
-    return arena_printf(machine->thread->arena, "%s%s", dot, name);
+    name = arena_printf(machine->thread->arena, "%s%s", dot, name);
+    return machine->file
+               ? asm_elf_name(asm_file_syntax(machine->file), machine->thread->arena, name)
+               : name;
 }
 
 uint64_t machine_scan_offset(Machine *machine)
