@@ -23,14 +23,6 @@ void a64_lift_move(A64Insn *insn)
     write_result(insn, insn->row->inverts ? expr_not(source->value) : source->value);
 }
 
-/* Any other immediate depends on the size of the vector's lanes. */
-void a64_lift_move_zero(A64Insn *insn)
-{
-    if (insn->operands[1].number != 0 || insn->operands[1].reg.width)
-        asm_unsupported(insn->statement, "vectors are out of scope");
-    a64_lift_move(insn);
-}
-
 void a64_lift_move_keep(A64Insn *insn)
 {
     const A64Operand *part = &insn->operands[1];
@@ -197,7 +189,7 @@ void a64_lift_like_rmw(A64Insn *insn)
 void a64_lift_float_convert(A64Insn *insn)
 {
     const A64Operand *source = &insn->operands[1];
-    if (!source->reg.is_float || source->reg.width < 16)
+    if (!source->reg.is_float || source->reg.width < 16 || source->reg.width > 64)
         scanner_fail_at(&insn->statement->operands, ERROR_INPUT, insn->position,
                         "expected an H, S or D register to convert");
     else

@@ -51,8 +51,11 @@ static const Expr *register_for(Machine *machine, ScalarType type, unsigned numb
 bool a64_lift_function(const void *file, Call *call, GError **error)
 {
     const Signature *signature = call->signature;
+    /* A reference mapping is written for one ABI. */
     const Abi *abi =
-        abi_choose(abis, asm_file_syntax(file)->is_mach_o ? "darwinpcs" : "aapcs", call, error);
+        call->is_inline ? abis
+                        : abi_choose(abis, asm_file_syntax(file)->is_mach_o ? "darwinpcs" : "aapcs",
+                                     call, error);
     if (!abi)
         return false;
     Machine machine = machine_for_call(call, file, abi, a64_decode);
@@ -60,8 +63,14 @@ bool a64_lift_function(const void *file, Call *call, GError **error)
     unsigned float_count = 0;
     for (unsigned i = 0; i < signature->parameter_count; i++) {
         Argument argument = call_argument(call, i);
-        unsigned number =
-            argument.type.kind == SCALAR_FLOAT ? float_count++ : abi->arguments[general_count++];
+        if (argument.type.width > 64) {
+            general_count += general_count % 2 && !g_str_equal(abi->name, "darwinpcs");
+            for (unsigned bit = 0; bit < 128; bit += 64)
+                machine_assign(&machine, a64_general_register(&machine, general_count++),
+                               expr_extract(call_passed(call, argument, 128, 128), bit, 64));
+            continue;
+        }
+        unsigned number = argument.type.kind == SCALAR_FLOAT ? float_count++ : general_count++;
         argument.value =
             expr_resize(argument.value, argument.type.width == 1 && !argument.parameter->is_signext
                                             ? BOOL_WIDTH
@@ -69,11 +78,16 @@ bool a64_lift_function(const void *file, Call *call, GError **error)
         machine_assign(&machine, register_for(&machine, argument.type, number),
                        call_passed(call, argument, 32, 64));
     }
+    if (general_count > abi->argument_count)
+        return fail_in(error, ERROR_UNSUPPORTED, NULL, "the arguments do not fit in registers");
     if (!machine_decode_function(&machine, error))
         return false;
-    for (unsigned i = 0; i < signature->result.part_count; i++) {
+    for (unsigned i = 0, next = 0; i < signature->result.part_count; i++) {
         ScalarType type = signature->result.parts[i];
-        call->results[i] = expr_resize(register_for(&machine, type, i), MAX(type.width, 32));
+        const Expr *value = register_for(&machine, type, next++);
+        if (type.width > 64)
+            value = expr_concat(a64_general_register(&machine, next++), value);
+        call->results[i] = expr_resize(value, MAX(type.width, 32));
         if (type.width == 1 && !signature->result.is_signext && !signature->result.is_zeroext)
             call_fault(call, machine.last_return,
                        expr_is_nonzero(expr_extract(call->results[i], 1, BOOL_WIDTH - 1)),

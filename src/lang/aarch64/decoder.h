@@ -7,6 +7,9 @@
 #include "lang/aarch64/flags.h"
 #include "program/rmw.h"
 
+/* With a number, this names the part of a vector register that no callee restores. */
+#define A64_UPPER_PREFIX "the high half of V"
+
 enum { A64_FIRST_SAVED_FLOAT = 8, A64_LAST_SAVED_FLOAT = 15 };
 enum { A64_LINK_REGISTER = 30, A64_MAX_OPERANDS = 4, A64_PAGE_BITS = 12 };
 
@@ -22,17 +25,20 @@ typedef struct {
 } A64LitmusMachine;
 
 typedef struct {
-    /* 64 bits wide; NULL for the zero register. Of a vector register it is the low half, the only
-     * one that a decoded instruction can observe. */
+    /* 64 bits wide; NULL for the zero register. Of a vector register it is the low half. */
     const Expr *whole;
     unsigned width;
     bool is_float;
+    /* The high half of a vector register, which a write of less than 128 bits clears. */
+    const Expr *upper;
 } A64Register;
 
 typedef struct {
     A64Register reg;
     /* A register's or an immediate's value, whether a condition holds, or an address. */
     const Expr *value;
+    /* Of a pair: the register for the higher address. `value` then holds both. */
+    A64Register second;
     /* An address's base register is `reg`, and takes this value afterwards unless it is NULL. */
     const Expr *written_back;
     /* Of an immediate: its bits before any shift, and the shift. */
@@ -88,6 +94,8 @@ struct A64Row {
     /* The last operand is complemented; a branch or a subtraction has the opposite sense. */
     bool inverts;
     bool increments;
+    /* Each half of the pair acquires or releases, but neither is ordered before the other. */
+    bool is_unordered;
 };
 
 extern const AsmSyntax a64_syntax, a64_apple_syntax;
@@ -99,11 +107,14 @@ void a64_decode(Machine *machine);
 
 const Expr *a64_general_register(Machine *machine, unsigned number);
 const Expr *a64_float_register(Machine *machine, unsigned number);
+A64Register a64_vector_register(Machine *machine, unsigned number, unsigned width);
 /* `name` is in lower case. */
 bool a64_register_named(Machine *machine, const char *name, A64Register *reg);
 const Expr *a64_register_value(const Thread *thread, A64Register reg);
 /* Zero-extends, as every write to a register does. */
 void a64_write(const A64Insn *insn, A64Register reg, const Expr *value);
+/* The same for a register or a pair. */
+void a64_write_operand(const A64Insn *insn, const A64Operand *operand, const Expr *value);
 A64Operand a64_read_operand(A64Insn *insn, char letter);
 void a64_read_operands(A64Insn *insn);
 
@@ -122,17 +133,22 @@ A64Lifter a64_lift_select, a64_lift_conditional_compare, a64_lift_float_compare;
 
 /* arithmetic.c */
 
-A64Lifter a64_lift_move, a64_lift_move_zero, a64_lift_move_keep, a64_lift_binary, a64_lift_shift,
-    a64_lift_rotate, a64_lift_extract_pair, a64_lift_count, a64_lift_add_with_carry,
-    a64_lift_multiply_high, a64_lift_multiply, a64_lift_divide, a64_lift_absolute, a64_lift_extend,
-    a64_lift_reverse, a64_lift_bitfield, a64_lift_extract_field, a64_lift_place_field,
-    a64_lift_like_rmw, a64_lift_float_convert, a64_lift_float_sign;
+A64Lifter a64_lift_move, a64_lift_move_keep, a64_lift_binary, a64_lift_shift, a64_lift_rotate,
+    a64_lift_extract_pair, a64_lift_count, a64_lift_add_with_carry, a64_lift_multiply_high,
+    a64_lift_multiply, a64_lift_divide, a64_lift_absolute, a64_lift_extend, a64_lift_reverse,
+    a64_lift_bitfield, a64_lift_extract_field, a64_lift_place_field, a64_lift_like_rmw,
+    a64_lift_float_convert, a64_lift_float_sign;
 
 /* memory.c */
 
 A64Lifter a64_lift_load, a64_lift_store, a64_lift_load_pair, a64_lift_store_pair,
     a64_lift_load_exclusive, a64_lift_store_exclusive, a64_lift_clear_exclusive, a64_lift_atomic,
     a64_lift_compare_and_swap, a64_lift_barrier, a64_lift_isb;
+
+/* vector.c */
+
+/* Decodes the statement if it works on the lanes of a vector, and returns whether it does. */
+bool a64_decode_vector(A64Insn *insn);
 
 /* control.c */
 

@@ -48,6 +48,9 @@ static const A64Row rows[] = {
     {"ldpsw", "xxm", a64_lift_load_pair, .bytes = 4, .is_signed = true},
     {"ldiapp", "rrm", a64_lift_load_pair, .tags = "Q"},
     {"stilp", "rrm", a64_lift_store_pair, .tags = "L"},
+    {"ldap", "xxb", a64_lift_load_pair, .tags = "A", .is_unordered = true},
+    {"ldapp", "xxb", a64_lift_load_pair, .tags = "Q", .is_unordered = true},
+    {"stlp", "xxb", a64_lift_store_pair, .tags = "L", .is_unordered = true},
     {"stp", "aam", a64_lift_store_pair},
     {"stnp", "aam", a64_lift_store_pair},
 
@@ -55,8 +58,17 @@ static const A64Row rows[] = {
     {"ldaxr", "rb", a64_lift_load_exclusive, A64_SIZE, .tags = "X A"},
     {"stxr", "wrb", a64_lift_store_exclusive, A64_SIZE, .tags = "X"},
     {"stlxr", "wrb", a64_lift_store_exclusive, A64_SIZE, .tags = "X L"},
+    {"ldxp", "pb", a64_lift_load_exclusive, .tags = "X"},
+    {"ldaxp", "pb", a64_lift_load_exclusive, .tags = "X A", .is_unordered = true},
+    {"stxp", "wpb", a64_lift_store_exclusive, .tags = "X"},
+    {"stlxp", "wpb", a64_lift_store_exclusive, .tags = "X L"},
     {"clrex", "", a64_lift_clear_exclusive},
     {"cas", "rrb", a64_lift_compare_and_swap, FETCHES, .tags = "CAS"},
+    {"casp", "ppb", a64_lift_compare_and_swap, A64_ACQUIRE | A64_RELEASE, .tags = "CAS"},
+    {"swpp", "p=b", a64_lift_atomic, A64_ACQUIRE | A64_RELEASE, .rmw = RMW_XCHG},
+    {"ldclrp", "p=b", a64_lift_atomic, A64_ACQUIRE | A64_RELEASE, .rmw = RMW_AND, .tags = "LDOP",
+     .inverts = true},
+    {"ldsetp", "p=b", a64_lift_atomic, A64_ACQUIRE | A64_RELEASE, .rmw = RMW_OR, .tags = "LDOP"},
     {"swp", "rrb", a64_lift_atomic, FETCHES, .rmw = RMW_XCHG},
     {"ldadd", "rrb", a64_lift_atomic, FETCHES, .rmw = RMW_ADD, .tags = "LDOP"},
     {"ldclr", "rrb", a64_lift_atomic, FETCHES, .rmw = RMW_AND, .tags = "LDOP", .inverts = true},
@@ -110,6 +122,7 @@ static const A64Row rows[] = {
     {"sbc", "rrr", a64_lift_add_with_carry, .inverts = true},
     {"sbcs", "rrr", a64_lift_add_with_carry, .sets_flags = true, .inverts = true},
     {"ngc", "r0r", a64_lift_add_with_carry, .inverts = true},
+    {"ngcs", "r0r", a64_lift_add_with_carry, .sets_flags = true, .inverts = true},
     {"smax", "rru", a64_lift_like_rmw, .rmw = RMW_MAX},
     {"smin", "rru", a64_lift_like_rmw, .rmw = RMW_MIN},
     {"umax", "rru", a64_lift_like_rmw, .rmw = RMW_UMAX},
@@ -208,7 +221,6 @@ static const A64Row rows[] = {
     {"prfm", "*", a64_lift_hint},
 
     {"fmov", "av", a64_lift_move},
-    {"movi", "av", a64_lift_move_zero},
     {"fadd", "fff", a64_lift_like_rmw, .rmw = RMW_FADD},
     {"fsub", "fff", a64_lift_like_rmw, .rmw = RMW_FSUB},
     {"fmaxnm", "fff", a64_lift_like_rmw, .rmw = RMW_FMAX},
@@ -232,7 +244,6 @@ static const OutOfScope out_of_scope[] = {
     {"(gcs|chkfeat)", "guarded control stacks"},
     {"align[du]$", "capabilities"},
     {"(mrs|msr|svc|eret|udf)$", "exceptions or system registers"},
-    {"(casp|lda?xp|stl?xp|ldap$|stlp$|(swp|ldclr|ldset)p)", "atomics on pairs of registers"},
     {"((ld|st)(nt|ap|l)?[1-4]|dup|ptrue|while|index|smst|addv|cnt[bhwd]|rdvl|cterm)", "vectors"},
     {0},
 };
@@ -288,6 +299,8 @@ void a64_decode(Machine *machine)
 {
     Statement *statement = machine->statement;
     A64Insn insn = {machine, statement, machine->thread, statement->position};
+    if (a64_decode_vector(&insn))
+        return;
     insn.row = find_row(&insn, statement->mnemonic);
     if (!insn.row) {
         machine_refuse(machine, out_of_scope);

@@ -42,9 +42,12 @@ static void return_in(const A64Insn *insn, const Expr *target, const Expr *value
                    machine_undefined(machine, 64));
     machine_clobber(machine, "V", 0, A64_FIRST_SAVED_FLOAT - 1);
     machine_clobber(machine, "V", A64_LAST_SAVED_FLOAT + 1, LAST_FLOAT);
+    machine_clobber(machine, A64_UPPER_PREFIX, 0, LAST_FLOAT);
     a64_set_flags(insn, (A64Flags){machine_undefined(machine, 1), machine_undefined(machine, 1),
                                    machine_undefined(machine, 1), machine_undefined(machine, 1)});
     machine_assign(machine, target, expr_resize(result, 64));
+    if (result->width > 64)
+        machine_assign(machine, a64_general_register(machine, 1), expr_extract(result, 64, 64));
 }
 
 static void assume(const A64Insn *insn, const Expr *condition)
@@ -52,15 +55,26 @@ static void assume(const A64Insn *insn, const Expr *condition)
     emit_instr(insn->thread, INSTR_ASSUME, insn->position)->condition = condition;
 }
 
+static const Expr *helper_operand(const A64Insn *insn, unsigned index, unsigned width)
+{
+    if (width <= 64)
+        return expr_resize(a64_general_register(insn->machine, index), width);
+    return expr_concat(a64_general_register(insn->machine, 2 * index + 1),
+                       a64_general_register(insn->machine, 2 * index));
+}
+
 /* A helper runs an LSE instruction if the processor has them, and an exclusive loop if not, so a
  * caller can count only on what both give. That is the last round of the loop, which is no full
- * barrier, less the control dependency on its comparison, which CAS does not have. */
+ * barrier, less the control dependency on its comparison, which CAS does not have. A
+ * 16-byte comparison that fails reads in one piece, as CASP does. */
 static void call_outline(const A64Insn *insn, const OutlineOperation *operation, unsigned width,
                          const OutlineOrder *order)
 {
     Thread *thread = insn->thread;
-    const Expr *address = a64_general_register(insn->machine, operation->compares ? 2 : 1);
-    const Expr *first = expr_resize(a64_general_register(insn->machine, 0), width);
+    const Expr *address = a64_general_register(insn->machine, width > 64            ? 4
+                                                              : operation->compares ? 2
+                                                                                    : 1);
+    const Expr *first = helper_operand(insn, 0, width);
     const Expr *old = thread_temporary(thread, width);
     Instr *load = emit_load(thread, insn->position, old, address);
     load->is_exclusive = true;
@@ -74,7 +88,7 @@ static void call_outline(const A64Insn *insn, const OutlineOperation *operation,
             expr_resize(emit_havoc(thread, insn->position, insn->machine->call ? 8 : 1), 1);
         assume(insn, expr_binary(OP_XOR, differs, expr_binary(OP_EQ, old, first)));
         emit_branch(thread, insn->position, differs, done);
-        operand = expr_resize(a64_general_register(insn->machine, 1), width);
+        operand = helper_operand(insn, 1, width);
     }
     Instr *store =
         emit_store(thread, insn->position, address, rmw_apply(operation->rmw, old, operand));
@@ -96,13 +110,15 @@ static bool call_outline_named(const A64Insn *insn, const char *name)
         return false;
     name += strlen(prefix);
     const char *size = name + strcspn(name, "1248");
-    if (!size[0] || size[1] != '_')
+    bool is_pair = g_str_has_prefix(name, "cas16_");
+    if (!size[0] || size[1 + is_pair] != '_')
         return false;
     g_autofree char *stem = g_strndup(name, (size_t)(size - name));
     const OutlineOperation *operation = ASM_FIND_ROW(operations, stem);
-    const OutlineOrder *order = ASM_FIND_ROW(orders, size + 2);
+    const OutlineOrder *order = ASM_FIND_ROW(orders, size + 2 + is_pair);
     if (operation && order)
-        call_outline(insn, operation, 8 * (unsigned)g_ascii_digit_value(size[0]), order);
+        call_outline(insn, operation, is_pair ? 128 : 8 * (unsigned)g_ascii_digit_value(size[0]),
+                     order);
     return operation && order;
 }
 

@@ -10,4 +10,5 @@ sources += files(
   'operands.c',
   'relocations.c',
   'target.c',
+  'vector.c',
 )

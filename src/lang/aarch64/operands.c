@@ -3,7 +3,7 @@
  *   r  a general register, of the one width that all the instruction's r have
  *   w  a W register                      x  an X register
  *   f  a floating-point register, of the instruction's width
- *   a  any register, of any width
+ *   a  any register, of any width        p  two of r, as one value
  *   o  an immediate, or a register that may be shifted or extended
  *   u  an immediate or a register, alone
  *   v  the source of a move: any register or an immediate
@@ -36,22 +36,28 @@ const Expr *a64_float_register(Machine *machine, unsigned number)
     return machine_numbered_register(machine, "V", number, 64);
 }
 
+A64Register a64_vector_register(Machine *machine, unsigned number, unsigned width)
+{
+    return (A64Register){a64_float_register(machine, number), width, true,
+                         machine_numbered_register(machine, A64_UPPER_PREFIX, number, 64)};
+}
+
 bool a64_register_named(Machine *machine, const char *name, A64Register *reg)
 {
     static const struct {
         const char *prefix;
         unsigned width;
         bool is_float;
-    } banks[] = {{"w", 32, false}, {"x", 64, false}, {"b", 8, true},
-                 {"h", 16, true},  {"s", 32, true},  {"d", 64, true}};
+    } banks[] = {{"w", 32, false}, {"x", 64, false}, {"b", 8, true},  {"h", 16, true},
+                 {"s", 32, true},  {"d", 64, true},  {"q", 128, true}};
     unsigned number;
     for (size_t i = 0; i < G_N_ELEMENTS(banks); i++) {
         bool is_float = banks[i].is_float;
         if (!asm_numbered_name(name, banks[i].prefix,
                                is_float ? FLOAT_REGISTERS : GENERAL_REGISTERS, &number))
             continue;
-        *reg = (A64Register){machine_numbered_register(machine, is_float ? "V" : "X", number, 64),
-                             banks[i].width, is_float};
+        *reg = is_float ? a64_vector_register(machine, number, banks[i].width)
+                        : (A64Register){a64_general_register(machine, number), banks[i].width};
         return true;
     }
     *reg = (A64Register){.width = name[0] == 'w' ? 32 : 64};
@@ -64,14 +70,32 @@ bool a64_register_named(Machine *machine, const char *name, A64Register *reg)
 
 const Expr *a64_register_value(const Thread *thread, A64Register reg)
 {
+    if (reg.upper && reg.width > 64)
+        return expr_concat(reg.upper, reg.whole);
     return reg.whole ? expr_resize(reg.whole, reg.width) : thread_constant(thread, reg.width, 0);
 }
 
 void a64_write(const A64Insn *insn, A64Register reg, const Expr *value)
 {
+    value = expr_resize(value, reg.width);
+    if (reg.width > 64)
+        value = machine_snapshot(insn->machine, value);
     if (reg.whole)
-        emit_assign(insn->thread, insn->position, reg.whole,
-                    expr_resize(expr_resize(value, reg.width), 64));
+        machine_assign(insn->machine, reg.whole, expr_resize(value, 64));
+    if (reg.upper)
+        machine_assign(insn->machine, reg.upper,
+                       reg.width > 64 ? expr_extract(value, 64, 64)
+                                      : thread_constant(insn->thread, 64, 0));
+}
+
+void a64_write_operand(const A64Insn *insn, const A64Operand *operand, const Expr *value)
+{
+    unsigned half = operand->second.width;
+    if (half)
+        value = machine_snapshot(insn->machine, value);
+    a64_write(insn, operand->reg, value);
+    if (half)
+        a64_write(insn, operand->second, expr_extract(value, half, half));
 }
 
 static char *expect_lower_name(Scanner *scanner, const char *what)
@@ -82,19 +106,6 @@ static char *expect_lower_name(Scanner *scanner, const char *what)
 static bool is_vector_register(const char *name)
 {
     return name[0] && strchr("vqzp", name[0]) && g_ascii_isdigit(name[1]);
-}
-
-/* Compilers copy and clear a scalar through the whole vector register that holds it. */
-static bool read_whole_vector(A64Insn *insn, const char *name, A64Register *reg)
-{
-    Scanner *scanner = &insn->statement->operands;
-    bool is_move = insn->row->lift == a64_lift_move || insn->row->lift == a64_lift_move_zero;
-    unsigned number;
-    if (!is_move || !asm_numbered_name(name, "v", FLOAT_REGISTERS, &number))
-        return false;
-    *reg = (A64Register){a64_float_register(insn->machine, number), 64, true};
-    return scanner_accept(scanner, ".16b") || scanner_accept(scanner, ".8b") ||
-           scanner_accept(scanner, ".2d");
 }
 
 /* herd's symbolic registers are "%x", "X%x" and "W%x". */
@@ -108,9 +119,8 @@ static A64Register read_register(A64Insn *insn)
     if ((g_str_equal(name, "w") || g_str_equal(name, "x")) && scanner_accept(scanner, "%")) {
         g_autofree char *symbolic = g_strconcat("%", scanner_expect_name(scanner, "a name"), NULL);
         reg.whole = thread_register(insn->thread, symbolic, 64);
-    } else if (is_vector_register(name)) {
-        if (!read_whole_vector(insn, name, &reg))
-            scanner_fail_at(scanner, ERROR_UNSUPPORTED, position, "vectors are out of scope");
+    } else if (is_vector_register(name) && (name[0] != 'q' || !insn->machine->call)) {
+        scanner_fail_at(scanner, ERROR_UNSUPPORTED, position, "vectors are out of scope");
     } else if (!a64_register_named(insn->machine, name, &reg)) {
         scanner_fail_at(scanner, ERROR_INPUT, position, "'%s' is not an AArch64 register", name);
     }
@@ -126,7 +136,7 @@ static A64Operand register_operand(A64Insn *insn, char letter)
     if (letter != 'a') {
         bool is_sized = letter == 'w' || letter == 'x';
         if (!is_sized && !insn->width)
-            insn->width = MAX(reg.width, letter == 'f' ? 16 : 32);
+            insn->width = CLAMP(reg.width, letter == 'f' ? 16 : 32, 64);
         unsigned width = is_sized ? (letter == 'w' ? 32 : 64) : insn->width;
         if (reg.width != width || reg.is_float != (letter == 'f'))
             scanner_fail_at(scanner, ERROR_INPUT, position, "expected a %u-bit %s register", width,
@@ -134,6 +144,16 @@ static A64Operand register_operand(A64Insn *insn, char letter)
         reg.width = width;
     }
     return (A64Operand){reg, a64_register_value(insn->thread, reg)};
+}
+
+static A64Operand pair_operand(A64Insn *insn)
+{
+    A64Operand pair = register_operand(insn, 'r');
+    scanner_expect(&insn->statement->operands, ",");
+    A64Operand second = register_operand(insn, 'r');
+    pair.second = second.reg;
+    pair.value = expr_concat(second.value, pair.value);
+    return pair;
 }
 
 static bool sees_immediate(const A64Insn *insn)
@@ -229,7 +249,7 @@ static A64Operand move_source(A64Insn *insn)
     unsigned width = insn->operands[0].reg.width;
     if (!sees_immediate(insn))
         return register_operand(insn, 'a');
-    if (insn->row->mnemonic[0] != 'f' || width < 16)
+    if (insn->row->mnemonic[0] != 'f' || width < 16 || width > 64)
         return flexible_operand(insn, width);
     Literal literal = {0};
     scanner_accept(scanner, "#");
@@ -289,6 +309,8 @@ A64Operand a64_read_operand(A64Insn *insn, char letter)
     case 'u':
         return sees_immediate(insn) ? immediate_operand(insn, insn->width)
                                     : register_operand(insn, 'r');
+    case 'p':
+        return pair_operand(insn);
     case 'v':
         return move_source(insn);
     case 'i':

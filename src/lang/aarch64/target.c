@@ -29,6 +29,26 @@ static const MappingRow mapping[] = {
     {0},
 };
 
+#define PAIR(load, loaded, store, stored)                                                          \
+    "1: " load " x8, x9, [x0]; " store " w10, " stored ", [x0]; cbnz w10, 1b; " loaded "ret"
+#define OLD_PAIR "mov x0, x8; mov x1, x9; "
+
+/* Without features, only an exclusive pair that succeeds is atomic, so even a load has to write. */
+static const MappingRow quadword_mapping[] = {
+    {OPERATION_LOAD, ORDER_MONOTONIC, PAIR("ldxp", OLD_PAIR, "stxp", "x8, x9")},
+    {OPERATION_LOAD, ORDER_ACQUIRE, PAIR("ldaxp", OLD_PAIR, "stxp", "x8, x9")},
+    {OPERATION_LOAD, ORDER_SEQ_CST, PAIR("ldaxp", OLD_PAIR, "stxp", "x8, x9")},
+    {OPERATION_STORE, ORDER_MONOTONIC, PAIR("ldxp", "", "stxp", "x2, x3")},
+    {OPERATION_STORE, ORDER_RELEASE, PAIR("ldxp", "", "stlxp", "x2, x3")},
+    {OPERATION_STORE, ORDER_SEQ_CST, PAIR("ldaxp", "", "stlxp", "x2, x3")},
+    {OPERATION_EXCHANGE, ORDER_MONOTONIC, PAIR("ldxp", OLD_PAIR, "stxp", "x2, x3")},
+    {OPERATION_EXCHANGE, ORDER_ACQUIRE, PAIR("ldaxp", OLD_PAIR, "stxp", "x2, x3")},
+    {OPERATION_EXCHANGE, ORDER_RELEASE, PAIR("ldxp", OLD_PAIR, "stlxp", "x2, x3")},
+    {OPERATION_EXCHANGE, ORDER_ACQ_REL, PAIR("ldaxp", OLD_PAIR, "stlxp", "x2, x3")},
+    {OPERATION_EXCHANGE, ORDER_SEQ_CST, PAIR("ldaxp", OLD_PAIR, "stlxp", "x2, x3")},
+    {0},
+};
+
 static const Weakening weakenings[] = {
     {"^\\s*dmb.*$", "", NULL},
     {"dmb ish$", "dmb ishld", NULL},
@@ -48,7 +68,8 @@ static char *reference(const Target *target G_GNUC_UNUSED,
                        const char *name)
 {
     static const char *const sizes[][2] = {{"b", "w"}, {"h", "w"}, {"", "w"}, {"", "x"}};
-    return processor_reference(mapping, operation, name, sizes);
+    return processor_reference(operation->bytes > 8 ? quadword_mapping : mapping, operation, name,
+                               sizes);
 }
 
 /* llc's output has no directive that names the target, but nothing else addresses "[x0]". 32-bit
@@ -82,6 +103,7 @@ const Target aarch64_target = {
     .suffix = ".s",
     .assembler_options = assembler_options,
     .has_signal_handlers = true,
+    .has_i128 = true,
     .data_layout = PROCESSOR_DATA_LAYOUT("e"),
     .model = "aarch64",
     .vocabulary = &a64_vocabulary,

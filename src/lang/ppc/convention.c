@@ -76,11 +76,17 @@ static void pass_arguments(Machine *machine, bool has_old_half)
 {
     Call *call = machine->call;
     unsigned next_fpr = FIRST_FPR;
-    for (unsigned i = 0; i < call->signature->parameter_count; i++) {
+    for (unsigned i = 0, next = FIRST_GPR; i < call->signature->parameter_count; i++, next++) {
         Argument argument = call_argument(call, i);
-        if (!is_in_fpr(argument.type, has_old_half))
-            machine_assign(machine, ppc_gpr(machine, machine->abi->arguments[i]),
-                           call_passed(call, argument, 64, 64));
+        if (argument.type.width > 64) {
+            const Expr *value = call_passed(call, argument, 128, 128);
+            machine_assign(machine, ppc_gpr(machine, next + call->is_big_endian),
+                           expr_resize(value, 64));
+            machine_assign(machine, ppc_gpr(machine, next + !call->is_big_endian),
+                           expr_extract(value, 64, 64));
+            next++;
+        } else if (!is_in_fpr(argument.type, has_old_half))
+            machine_assign(machine, ppc_gpr(machine, next), call_passed(call, argument, 64, 64));
         else if (argument.type.width == 16)
             ppc_set_fpr(machine, next_fpr++, expr_float_convert(argument.value, 32));
         else
@@ -91,11 +97,16 @@ static void pass_arguments(Machine *machine, bool has_old_half)
 static void collect_results(Machine *machine, bool has_old_half)
 {
     const PassedType *result = &machine->call->signature->result;
-    for (unsigned i = 0; i < result->part_count; i++) {
+    bool is_big_endian = machine->call->is_big_endian;
+    for (unsigned i = 0, next = FIRST_GPR; i < result->part_count; i++, next++) {
         ScalarType type = result->parts[i];
         const Expr **value = &machine->call->results[i];
-        if (!is_in_fpr(type, has_old_half))
-            *value = ppc_gpr(machine, FIRST_GPR + i);
+        if (type.width > 64) {
+            *value = expr_concat(ppc_gpr(machine, next + !is_big_endian),
+                                 ppc_gpr(machine, next + is_big_endian));
+            next++;
+        } else if (!is_in_fpr(type, has_old_half))
+            *value = ppc_gpr(machine, next);
         else if (type.width == 16)
             *value = expr_float_convert(ppc_fpr(machine, FIRST_FPR, 32), 16);
         else

@@ -21,7 +21,6 @@ static const OutOfScope out_of_scope[] = {
     {"tlb|slb|ptesync|m[tf]sr", "virtual memory"},
     {"icb", "instruction fetch"},
     {"v|xv|xx|lv|stv|lxv|stxv|m[tf]vsr", "vectors"},
-    {"lq|stq|plq|pstq", "128-bit accesses"},
     {0},
 };
 
@@ -138,6 +137,14 @@ const Expr *ppc_read_gpr(Machine *machine)
 {
     machine_next_operand(machine);
     return scan_gpr(machine, false);
+}
+
+PpcPair ppc_read_pair(Machine *machine)
+{
+    unsigned number = ppc_read_register_number(machine, "r", 32);
+    if (number % 2)
+        asm_unsupported(machine->statement, "a pair that starts with an odd register is invalid");
+    return (PpcPair){ppc_gpr(machine, number & ~1U), ppc_gpr(machine, number | 1)};
 }
 
 const Expr *ppc_read_base(Machine *machine)

@@ -42,6 +42,13 @@ void ppc_write(Machine *machine, const Expr *target, const Expr *value);
 /* Operands. A register is a bare number, or `prefix` and a number. */
 unsigned ppc_read_register_number(Machine *machine, const char *prefix, unsigned limit);
 const Expr *ppc_read_gpr(Machine *machine);
+/* In either byte order, the even register of a pair has the more significant half of a quadword. */
+typedef struct {
+    const Expr *high;
+    const Expr *low;
+} PpcPair;
+
+PpcPair ppc_read_pair(Machine *machine);
 /* Here r0 means zero. */
 const Expr *ppc_read_base(Machine *machine);
 /* cr0, unless more than `others` operands are left. */

@@ -14,17 +14,25 @@ enum {
     BYTES_SWAPPED = 1 << 6,
 };
 
+enum { QUADWORD_BITS = 128 };
+
 typedef struct {
     /* NULL if it is the floating-point register `fpr`. */
     const Expr *gpr;
     unsigned fpr;
+    /* Of a quadword: the register for its low half. `gpr` has the high one. */
+    const Expr *low;
     PpcAddress place;
 } Access;
 
-static Access read_access(Machine *machine, unsigned flags)
+static Access read_access(Machine *machine, const PpcRow *row)
 {
+    unsigned flags = row->flags;
     Access access = {0};
-    if (flags & (FLOAT | VSX))
+    if (row->bits == QUADWORD_BITS) {
+        PpcPair pair = ppc_read_pair(machine);
+        access = (Access){pair.high, .low = pair.low};
+    } else if (flags & (FLOAT | VSX))
         access.fpr = flags & VSX ? ppc_read_register_number(machine, "vs", 64)
                                  : ppc_read_register_number(machine, "f", 32);
     else
@@ -36,12 +44,39 @@ static Access read_access(Machine *machine, unsigned flags)
     return access;
 }
 
+static const Expr *stored_value(Machine *machine, const PpcRow *row, const Access *access)
+{
+    if (access->low)
+        return expr_concat(access->gpr, access->low);
+    return access->gpr ? expr_resize(access->gpr, row->bits)
+                       : ppc_fpr(machine, access->fpr, row->bits);
+}
+
+/* A quadword is single-copy atomic if it is aligned, and may trap if not. */
+static Instr *describe(Machine *machine, const PpcRow *row, Instr *instr)
+{
+    if (machine->call && row->bits == QUADWORD_BITS)
+        instr->alignment = QUADWORD_BITS / 8;
+    return instr;
+}
+
+static bool mentions(const Expr *expr, const Expr *reg)
+{
+    bool is_found = expr == reg;
+    for (unsigned i = 0; i < operator_arity(expr->op); i++)
+        is_found |= mentions(expr->operands[i], reg);
+    return is_found;
+}
+
 static Instr *load(Machine *machine, const PpcRow *row)
 {
-    Access access = read_access(machine, row->flags);
+    Access access = read_access(machine, row);
     if (row->flags & UPDATES && access.gpr == access.place.base)
         asm_unsupported(machine->statement,
                         "a form that loads the register which it updates is invalid");
+    if (access.low && mentions(access.place.address, access.gpr))
+        emit_instr(machine->thread, INSTR_FAULT, machine_position(machine))->message =
+            "a quadword load whose first register is part of its address is an illegal instruction";
     const Expr *value = thread_temporary(machine->thread, row->bits);
     Instr *instr =
         emit_load(machine->thread, machine_position(machine), value, access.place.address);
@@ -49,13 +84,17 @@ static Instr *load(Machine *machine, const PpcRow *row)
         machine_assign(machine, access.place.base, access.place.address);
     if (row->flags & BYTES_SWAPPED)
         value = expr_swap_bytes(value);
+    if (access.low) {
+        machine_assign(machine, access.low, expr_resize(value, 64));
+        value = expr_extract(value, 64, 64);
+    }
     if (!access.gpr)
         ppc_set_fpr(machine, access.fpr, value);
     else if (row->flags & SIGNED)
         machine_assign(machine, access.gpr, expr_resize_signed(value, 64));
     else
         machine_assign(machine, access.gpr, expr_resize(value, 64));
-    return instr;
+    return describe(machine, row, instr);
 }
 
 static void lift_load(Machine *machine, const PpcRow *row)
@@ -65,12 +104,12 @@ static void lift_load(Machine *machine, const PpcRow *row)
 
 static void lift_store(Machine *machine, const PpcRow *row)
 {
-    Access access = read_access(machine, row->flags);
-    const Expr *value =
-        access.gpr ? expr_resize(access.gpr, row->bits) : ppc_fpr(machine, access.fpr, row->bits);
+    Access access = read_access(machine, row);
+    const Expr *value = stored_value(machine, row, &access);
     if (row->flags & BYTES_SWAPPED)
         value = expr_swap_bytes(value);
-    emit_store(machine->thread, machine_position(machine), access.place.address, value);
+    describe(machine, row,
+             emit_store(machine->thread, machine_position(machine), access.place.address, value));
     if (row->flags & UPDATES)
         machine_assign(machine, access.place.base, access.place.address);
 }
@@ -109,9 +148,10 @@ static void trust_retry_branch(Machine *machine, Instr *store)
  * the load that made the reservation. */
 static void lift_store_conditional(Machine *machine, const PpcRow *row)
 {
-    Access access = read_access(machine, row->flags);
+    Access access = read_access(machine, row);
     Instr *instr = emit_store(machine->thread, machine_position(machine), access.place.address,
-                              expr_resize(access.gpr, row->bits));
+                              stored_value(machine, row, &access));
+    describe(machine, row, instr);
     instr->is_exclusive = true;
     instr->tags = tags_of(row->tags);
     instr->wrote = thread_temporary(machine->thread, 1);
@@ -147,6 +187,7 @@ static const PpcRow rows[] = {
     {"lhz", lift_load, .bits = 16},
     {"lwz", lift_load, .bits = 32},
     {"ld", lift_load, .bits = 64},
+    {"lq", lift_load, .bits = 128},
     {"lha", lift_load, .bits = 16, .flags = SIGNED},
     {"lwa", lift_load, .bits = 32, .flags = SIGNED},
     {"lbzx", lift_load, .bits = 8, .flags = INDEXED},
@@ -170,6 +211,7 @@ static const PpcRow rows[] = {
     {"plhz", lift_load, .bits = 16, .flags = PREFIXED},
     {"plwz", lift_load, .bits = 32, .flags = PREFIXED},
     {"pld", lift_load, .bits = 64, .flags = PREFIXED},
+    {"plq", lift_load, .bits = 128, .flags = PREFIXED},
     {"plha", lift_load, .bits = 16, .flags = PREFIXED | SIGNED},
     {"plwa", lift_load, .bits = 32, .flags = PREFIXED | SIGNED},
     {"plfs", lift_load, .bits = 32, .flags = PREFIXED | FLOAT},
@@ -185,6 +227,7 @@ static const PpcRow rows[] = {
     {"sth", lift_store, .bits = 16},
     {"stw", lift_store, .bits = 32},
     {"std", lift_store, .bits = 64},
+    {"stq", lift_store, .bits = 128},
     {"stbx", lift_store, .bits = 8, .flags = INDEXED},
     {"sthx", lift_store, .bits = 16, .flags = INDEXED},
     {"stwx", lift_store, .bits = 32, .flags = INDEXED},
@@ -204,6 +247,7 @@ static const PpcRow rows[] = {
     {"psth", lift_store, .bits = 16, .flags = PREFIXED},
     {"pstw", lift_store, .bits = 32, .flags = PREFIXED},
     {"pstd", lift_store, .bits = 64, .flags = PREFIXED},
+    {"pstq", lift_store, .bits = 128, .flags = PREFIXED},
     {"pstfs", lift_store, .bits = 32, .flags = PREFIXED | FLOAT},
     {"pstfd", lift_store, .bits = 64, .flags = PREFIXED | FLOAT},
     {"stfs", lift_store, .bits = 32, .flags = FLOAT},
@@ -217,10 +261,12 @@ static const PpcRow rows[] = {
     {"lharx", lift_load_reserve, .bits = 16, .flags = INDEXED, .tags = "X EX"},
     {"lwarx", lift_load_reserve, .bits = 32, .flags = INDEXED, .tags = "X EX"},
     {"ldarx", lift_load_reserve, .bits = 64, .flags = INDEXED, .tags = "X EX"},
+    {"lqarx", lift_load_reserve, .bits = 128, .flags = INDEXED, .tags = "X EX"},
     {"stbcx.", lift_store_conditional, .bits = 8, .flags = INDEXED, .tags = "X EX"},
     {"sthcx.", lift_store_conditional, .bits = 16, .flags = INDEXED, .tags = "X EX"},
     {"stwcx.", lift_store_conditional, .bits = 32, .flags = INDEXED, .tags = "X EX"},
     {"stdcx.", lift_store_conditional, .bits = 64, .flags = INDEXED, .tags = "X EX"},
+    {"stqcx.", lift_store_conditional, .bits = 128, .flags = INDEXED, .tags = "X EX"},
 
     {"sync", lift_sync, .tags = "SYNC"},
     {"hwsync", lift_barrier, .tags = "SYNC"},

@@ -48,6 +48,24 @@ static const MappingRow trailing_sync[] = {
     {0},
 };
 
+/* The same rows serve for a quadword, whose halves are moved between the ABI's registers and an
+ * even pair. The first of the ABI's has the half at the lower address. */
+static char *widen_to_quadword(const char *doubleword, bool is_big_endian)
+{
+    const char *take = is_big_endian ? "mr 8, 4\n\tmr 9, 5\n\t" : "mr 8, 5\n\tmr 9, 4\n\t";
+    const char *give = is_big_endian ? "mr 4, 7\n\tmr 3, 6" : "mr 4, 6\n\tmr 3, 7";
+    g_autofree char *load = g_strconcat("lq 6, 0(3)\n\t", give, NULL);
+    g_autofree char *store = g_strconcat(take, "stq 8, 0(3)", NULL);
+    g_autofree char *reserve = g_strconcat(take, "1: lqarx 6,", NULL);
+    GString *text = g_string_new(doubleword);
+    g_string_replace(text, "ld 3, 0(3)", load, 0);
+    g_string_replace(text, "std 4, 0(3)", store, 0);
+    g_string_replace(text, "1: ldarx 5,", reserve, 0);
+    g_string_replace(text, "stdcx. 4,", "stqcx. 8,", 0);
+    g_string_replace(text, "mr 3, 5", give, 0);
+    return g_string_free(text, FALSE);
+}
+
 static const char *const mapping_names[] = {"leading-sync", "trailing-sync", NULL};
 
 #define AFTER_EXCHANGE "mr 3, 5\\n\\t"
@@ -65,12 +83,14 @@ static const Weakening weakenings[] = {
     {0},
 };
 
-static char *reference(const Target *target G_GNUC_UNUSED, const TargetOptions *options,
+static char *reference(const Target *target, const TargetOptions *options,
                        const Operation *operation, const char *name)
 {
     static const char *const sizes[][2] = {{"bz", "b"}, {"hz", "h"}, {"wz", "w"}, {"d", "d"}};
-    return processor_reference(options->mapping ? trailing_sync : leading_sync, operation, name,
-                               sizes);
+    g_autofree char *text = processor_reference(options->mapping ? trailing_sync : leading_sync,
+                                                operation, name, sizes);
+    return text && operation->bytes > 8 ? widen_to_quadword(text, target->is_big_endian)
+                                        : g_steal_pointer(&text);
 }
 
 static char *assembler_options(const void *file G_GNUC_UNUSED)
@@ -116,7 +136,7 @@ static bool recognises(const Target *target, const Source *output)
 
 #define PPC_TARGET                                                                                 \
     .recognises = recognises, .suffix = ".s", .assembler_options = assembler_options,              \
-    .gnu_mnemonic = "mfcr", .has_signal_handlers = true, .model = "power",                         \
+    .gnu_mnemonic = "mfcr", .has_signal_handlers = true, .has_i128 = true, .model = "power",       \
     .vocabulary = &ppc_vocabulary, .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output,           \
     .close = processor_close, .lift = ppc_lift_function, .function_text = processor_function_text, \
     .reference = reference, .mappings = mapping_names, .weakenings = weakenings,                   \

@@ -1,4 +1,5 @@
 #include "lang/ptx/instruction.h"
+#include "program/bits.h"
 
 /* Rounding to nearest even is the default, and the only mode that expressions have. */
 static PtxType take_arithmetic_type(Instruction *instruction)
@@ -35,6 +36,46 @@ static void lift_binary(Instruction *instruction, PtxType type)
 void ptx_lift_binary(Instruction *instruction)
 {
     lift_binary(instruction, take_arithmetic_type(instruction));
+}
+
+static const Expr *carry_flag(Instruction *instruction)
+{
+    Decoder *decoder = instruction->decoder;
+    if (!decoder->carry) {
+        /* A havoc of one bit would be a choice, and not an unknown. */
+        decoder->carry = thread_temporary(instruction->thread, 8);
+        if (decoder->host->call)
+            g_ptr_array_add(decoder->registers, (Expr *)decoder->carry);
+    }
+    return decoder->carry;
+}
+
+/* After a subtraction the flag is the borrow. */
+void ptx_lift_sum(Instruction *instruction)
+{
+    PtxType type = take_arithmetic_type(instruction);
+    bool sets_carry = type.kind != TYPE_FLOAT && ptx_take(instruction, "cc");
+    if (!sets_carry && !instruction->row->takes_carry) {
+        lift_binary(instruction, type);
+        return;
+    }
+    Operator op = operator_for(instruction, type);
+    const Expr *destination = ptx_read_destination(instruction);
+    const Expr *left = ptx_read_source(instruction, type);
+    const Expr *right = ptx_read_source(instruction, type);
+    const Expr *flag = carry_flag(instruction);
+    const Expr *extra = instruction->row->takes_carry
+                            ? expr_resize(expr_resize(flag, 1), type.width)
+                            : expr_constant_like(left, 0);
+    const Expr *partial = expr_binary(op, left, right);
+    const Expr *sum =
+        emit_snapshot(instruction->thread, instruction->position, expr_binary(op, partial, extra));
+    const Expr *wraps = expr_binary(OP_OR, expr_sum_wraps(left, right, op, false),
+                                    expr_sum_wraps(partial, extra, op, false));
+    if (sets_carry)
+        emit_assign(instruction->thread, instruction->position, flag,
+                    expr_resize(wraps, flag->width));
+    ptx_write(instruction, destination, sum, type);
 }
 
 static const Expr *read_factor(Instruction *instruction, PtxType type, unsigned width)

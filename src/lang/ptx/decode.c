@@ -13,17 +13,19 @@ const AsmSyntax ptx_syntax = {
 };
 
 static const Row rows[] = {
-    {"ld", ptx_lift_load, .detail = "GEN"},
-    {"st", ptx_lift_store, .detail = "GEN"},
-    {"atom", ptx_lift_atomic, .detail = "GEN", .drops_pointer = true},
+    {"ld", ptx_lift_load, .detail = "GEN", .moves_b128 = true},
+    {"st", ptx_lift_store, .detail = "GEN", .moves_b128 = true},
+    {"atom", ptx_lift_atomic, .detail = "GEN", .drops_pointer = true, .moves_b128 = true},
     {"red", ptx_lift_reduction, .detail = "GEN"},
     {"fence", .lift = ptx_lift_fence},
     {"membar", .lift = ptx_lift_membar},
     {"bar", .lift = ptx_lift_barrier},
     {"barrier", .lift = ptx_lift_barrier},
 
-    {"add", ptx_lift_binary, OP_ADD, OP_ADD, OP_FADD},
-    {"sub", ptx_lift_binary, OP_SUB, OP_SUB, .on_float = OP_FSUB},
+    {"add", ptx_lift_sum, OP_ADD, OP_ADD, OP_FADD},
+    {"sub", ptx_lift_sum, OP_SUB, OP_SUB, .on_float = OP_FSUB},
+    {"addc", ptx_lift_sum, OP_ADD, OP_ADD, .takes_carry = true},
+    {"subc", ptx_lift_sum, OP_SUB, OP_SUB, .takes_carry = true},
     {"mul", ptx_lift_multiply, OP_MUL, OP_MUL, .on_float = OP_FMUL},
     {"mad", .lift = ptx_lift_multiply_add},
     {"div", ptx_lift_binary, OP_UDIV, OP_SDIV, .on_float = OP_FDIV},
@@ -40,7 +42,7 @@ static const Row rows[] = {
     {"not", .lift = ptx_lift_not},
     {"selp", .lift = ptx_lift_select},
 
-    {"mov", .lift = ptx_lift_move},
+    {"mov", ptx_lift_move, .moves_b128 = true},
     {"cvt", .lift = ptx_lift_convert},
     {"cvta", .lift = ptx_lift_convert_address},
     {"bfe", .lift = ptx_lift_extract_field},

@@ -59,11 +59,15 @@ PtxParameter ptx_read_variable(Scanner *scanner, unsigned most_bytes);
 enum { PTX_MAX_PARAMETER_BYTES = 64 };
 /* Makes its `words`. Padding, and a result that is never stored, hold anything. */
 void ptx_make_words(Thread *thread, PtxParameter *parameter);
+/* The bits lie within the parameter, at an offset in bytes that is aligned to their size. */
+const Expr *ptx_parameter_bits(const PtxParameter *parameter, unsigned offset, unsigned width);
+void ptx_set_parameter_bits(Thread *thread, Position position, const PtxParameter *parameter,
+                            unsigned offset, const Expr *value);
 
 /* What surrounds the code: a litmus test or a function. Each hook may be NULL. */
 typedef struct {
     /* The register that an operand names, or NULL. `name` keeps its '%'. Without this hook,
-     * registers are those that ".reg" declares. */
+     * registers are those that ".reg" declares, as those of 128 bits always are. */
     const Expr *(*find_register)(void *context, Thread *thread, const char *name, bool is_written);
     /* The address of a variable, or NULL. `is_accessed` if the name is the base of an access, which
      * is then in `space` and `*width` bits wide. A width of 0 is for this hook to choose. */

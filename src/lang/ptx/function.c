@@ -23,9 +23,7 @@ static void pass_arguments(Call *call, const Frame *frame)
             unsigned offset = ptx_part_offset(type, part);
             unsigned width = ptx_part_width(type, part, parameter);
             const Expr *value = call_passed(call, call_argument(call, index++), width, width);
-            const Expr *word = parameter->words[offset / 8];
-            emit_assign(call->thread, (Position){0}, word,
-                        expr_insert(word, value, offset % 8 * 8));
+            ptx_set_parameter_bits(call->thread, (Position){0}, parameter, offset, value);
         }
     }
 }
@@ -36,8 +34,8 @@ static void collect_results(Call *call, const Frame *frame)
     for (unsigned part = 0; part < type->part_count; part++) {
         const PtxParameter *parameter = &frame->parameters[frame->count - 1];
         unsigned offset = ptx_part_offset(type, part);
-        call->results[part] = expr_extract(parameter->words[offset / 8], offset % 8 * 8,
-                                           ptx_part_width(type, part, parameter));
+        call->results[part] =
+            ptx_parameter_bits(parameter, offset, ptx_part_width(type, part, parameter));
     }
 }
 

@@ -30,6 +30,8 @@ typedef struct {
      * variable. The latest declaration counts. */
     GHashTable *parameters;
     GHashTable *locals;
+    /* The carry flag, once the code has used it. */
+    const Expr *carry;
 } Decoder;
 
 typedef struct Row Row;
@@ -59,6 +61,9 @@ struct Row {
     const char *detail;
     /* Its result is no pointer, even if its sources are. */
     bool drops_pointer;
+    /* It may have the type .b128, which has no arithmetic. */
+    bool moves_b128;
+    bool takes_carry;
 };
 
 /* qualifier.c */
@@ -127,6 +132,7 @@ void ptx_write(Instruction *instruction, const Expr *destination, const Expr *va
 
 /* arithmetic.c */
 void ptx_lift_binary(Instruction *instruction);
+void ptx_lift_sum(Instruction *instruction);
 void ptx_lift_multiply(Instruction *instruction);
 void ptx_lift_multiply_add(Instruction *instruction);
 void ptx_lift_shift(Instruction *instruction);

@@ -47,13 +47,12 @@ static void list_argument(Lister *lister, const Transfer *transfer)
         listing_add_cell(listing, "%smov.%s %s, %s", transfer->guard, transfer->type,
                          transfer->operand, argument.location);
     } else {
-        uint64_t value = type->is_signext
-                             ? (uint64_t)sign_extend(argument.value, type->parts[part].width)
-                             : argument.value;
-        value >>= (transfer->offset - ptx_part_offset(type, part)) % 8 * 8;
+        Bits value = type->is_signext ? (Bits)signed_bits(argument.value, type->parts[part].width)
+                                      : argument.value;
+        value >>= (transfer->offset - ptx_part_offset(type, part)) % 16 * 8;
         listing_add_cell(listing, "%smov.%s %s, %" PRIu64, transfer->guard, transfer->type,
                          transfer->operand,
-                         value & (uint64_t)width_mask(ptx_type_width(transfer->type)));
+                         (uint64_t)(value & width_mask(ptx_type_width(transfer->type))));
     }
 }
 
@@ -75,7 +74,7 @@ static void list_result(Lister *lister, const Transfer *transfer)
 static bool list_transfer(Lister *lister, const char *line)
 {
     g_auto(GStrv) fields =
-        g_regex_split_simple("^(@\\S+\\s+|)(ld|st)\\.param\\S*\\.(\\w+)\\s+([^[,]*),?\\s*"
+        g_regex_split_simple("^(@\\S+\\s+|)(ld|st)\\.param\\S*\\.(\\w+)\\s+({[^}]*}|[^[,]*),?\\s*"
                              "\\[\\s*([\\w$]+)\\s*\\+?\\s*(\\w*)\\s*\\]\\s*,?\\s*(.*)$",
                              line, 0, 0);
     enum { GUARD = 1, MNEMONIC, TYPE, DESTINATION, NAME, OFFSET, SOURCE };
@@ -91,13 +90,17 @@ static bool list_transfer(Lister *lister, const char *line)
         transfer.parameter++;
 
     unsigned argument_count = lister->listing->signature->parameter_count;
-    if (transfer.is_load && transfer.parameter < argument_count)
-        list_argument(lister, &transfer);
-    else if (!transfer.is_load && transfer.parameter == argument_count &&
-             transfer.parameter < lister->frame.count)
-        list_result(lister, &transfer);
-    else
+    if (transfer.parameter >= lister->frame.count ||
+        transfer.is_load != (transfer.parameter < argument_count))
         return false;
+    g_auto(GStrv) elements = g_strsplit_set(transfer.operand, "{,}", -1);
+    for (char **element = elements; *element; element++) {
+        transfer.operand = g_strstrip(*element);
+        if (!*transfer.operand)
+            continue;
+        (transfer.is_load ? list_argument : list_result)(lister, &transfer);
+        transfer.offset += ptx_type_width(transfer.type) / 8;
+    }
     return true;
 }
 
@@ -137,9 +140,8 @@ bool ptx_list(const void *file, Listing *listing, GError **error)
     g_autofree char *text = asm_file_function_text(file, signature->name);
     if (!text)
         return fail_in(error, ERROR_INPUT, NULL, "there is no function '%s'", signature->name);
-    if (g_regex_match_simple("\\bcall\\b|\\.local\\b|\\.param\\.v", text, 0, 0))
-        return fail_in(error, ERROR_UNSUPPORTED, NULL,
-                       "a PTX litmus test has no calls, stack or vector parameters");
+    if (g_regex_match_simple("\\bcall\\b|\\.local\\b", text, 0, 0))
+        return fail_in(error, ERROR_UNSUPPORTED, NULL, "a PTX litmus test has no calls or stack");
     g_autoptr(Arena) arena = arena_new();
     Lister lister = {.listing = listing};
     if (!ptx_read_frame(file, signature, arena, &lister.frame, error))

@@ -129,7 +129,7 @@ static const Expr *load_element(Instruction *instruction, const Access *access, 
     unsigned width = access->type.width;
     unsigned offset = place->offset + index * width / 8;
     if (place->parameter)
-        return expr_extract(place->parameter->words[offset / 8], offset % 8 * 8, width);
+        return ptx_parameter_bits(place->parameter, offset, width);
     const Expr *value = thread_temporary(instruction->thread, width);
     Instr *load =
         emit_load(instruction->thread, instruction->position, value, address_at(place, offset));
@@ -144,9 +144,8 @@ static void store_element(Instruction *instruction, const Access *access, const 
     const Expr *value = ptx_read_source(instruction, access->type);
     unsigned offset = place->offset + index * access->type.width / 8;
     if (place->parameter) {
-        const Expr *word = place->parameter->words[offset / 8];
-        emit_assign(instruction->thread, instruction->position, word,
-                    expr_insert(word, value, offset % 8 * 8));
+        ptx_set_parameter_bits(instruction->thread, instruction->position, place->parameter, offset,
+                               value);
         return;
     }
     Instr *store =
@@ -204,8 +203,8 @@ typedef struct {
 } AtomicOperation;
 
 static const AtomicOperation atomic_operations[] = {
-    {"exch", RMW_XCHG, RMW_XCHG, .types = "b32 b64"},
-    {"cas", RMW_XCHG, RMW_XCHG, .compares = true, .types = "b16 b32 b64"},
+    {"exch", RMW_XCHG, RMW_XCHG, .types = "b32 b64 b128"},
+    {"cas", RMW_XCHG, RMW_XCHG, .compares = true, .types = "b16 b32 b64 b128"},
     {"add", RMW_ADD, RMW_ADD, .types = "u32 s32 u64 f16 f32 f64"},
     {"and", RMW_AND, RMW_AND, .types = "b32 b64"},
     {"or", RMW_OR, RMW_OR, .types = "b32 b64"},

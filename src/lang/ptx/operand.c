@@ -26,14 +26,14 @@ const Expr *ptx_read_destination(Instruction *instruction)
     Scanner *scanner = instruction->operands;
     Position position = scanner_position(scanner);
     if (scanner_accept(scanner, "_"))
-        return thread_temporary(instruction->thread, 64);
+        return thread_temporary(instruction->thread, MAX_WIDTH);
     const char *name = ptx_accept_name(scanner);
     const Expr *found = name ? ptx_find_register(instruction, name, true) : NULL;
     if (!name)
         scanner_fail_expected(scanner, "a register");
     else if (!found)
         scanner_fail_at(scanner, ERROR_INPUT, position, "'%s' is not a register", name);
-    return found ? found : thread_temporary(instruction->thread, 64);
+    return found ? found : thread_temporary(instruction->thread, MAX_WIDTH);
 }
 
 static bool fits(Instruction *instruction, const Expr *holder, unsigned width)

@@ -6,7 +6,7 @@ static const PtxType types[] = {
     {"u16", TYPE_UNSIGNED, 16}, {"u32", TYPE_UNSIGNED, 32}, {"u64", TYPE_UNSIGNED, 64},
     {"s8", TYPE_SIGNED, 8},     {"s16", TYPE_SIGNED, 16},   {"s32", TYPE_SIGNED, 32},
     {"s64", TYPE_SIGNED, 64},   {"f16", TYPE_FLOAT, 16},    {"f32", TYPE_FLOAT, 32},
-    {"f64", TYPE_FLOAT, 64},
+    {"f64", TYPE_FLOAT, 64},    {"b128", TYPE_BITS, 128},
 };
 
 static const PtxSemantics all_semantics[] = {
@@ -66,16 +66,23 @@ bool ptx_take(Instruction *instruction, const char *qualifier)
     return ptx_take_row(instruction, (const void *)&qualifier, 1, sizeof qualifier) != NULL;
 }
 
-PtxType ptx_take_type(Instruction *instruction)
-{
-    const PtxType *type = PTX_TAKE_ROW(instruction, types);
-    return type ? *type : (PtxType){NULL, TYPE_SIGNED, 64};
-}
-
 static void require_generation(Instruction *instruction, unsigned generation)
 {
     PtxRemarks *remarks = instruction->decoder->remarks;
     remarks->least_generation = MAX(remarks->least_generation, generation);
+}
+
+PtxType ptx_take_type(Instruction *instruction)
+{
+    const PtxType *type = PTX_TAKE_ROW(instruction, types);
+    if (type && type->width > 64) {
+        bool is_atomic = instruction->row->lift == ptx_lift_atomic;
+        require_generation(instruction,
+                           is_atomic ? FIRST_CLUSTER_GENERATION : FIRST_MODELLED_GENERATION);
+        if (!instruction->row->moves_b128)
+            ptx_malformed(instruction, "has no form for this type");
+    }
+    return type ? *type : (PtxType){NULL, TYPE_SIGNED, 64};
 }
 
 const PtxSemantics *ptx_take_semantics(Instruction *instruction, const char *fallback)

@@ -78,20 +78,20 @@ const Expr *ptx_find_register(Instruction *instruction, const char *name, bool i
 {
     const Decoder *decoder = instruction->decoder;
     const PtxHost *host = decoder->host;
-    if (host->find_register)
-        return host->find_register(host->context, instruction->thread, name, is_written);
-
     for (unsigned i = decoder->declarations->len; i-- > 0;) {
         const Declaration *declaration = &g_array_index(decoder->declarations, Declaration, i);
-        if (!declares(declaration, name))
+        if (!declares(declaration, name) || (host->find_register && declaration->width <= 64))
             continue;
         const Expr *found = g_hash_table_lookup(declaration->registers, name);
         if (!found) {
             found = thread_temporary(instruction->thread, declaration->width);
-            g_ptr_array_add(decoder->registers, (Expr *)found);
+            if (!host->find_register)
+                g_ptr_array_add(decoder->registers, (Expr *)found);
             g_hash_table_insert(declaration->registers, (char *)name, (Expr *)found);
         }
         return found;
     }
-    return NULL;
+    return host->find_register
+               ? host->find_register(host->context, instruction->thread, name, is_written)
+               : NULL;
 }

@@ -59,6 +59,7 @@ const Target nvptx64_target = {
                [SCOPE_CLUSTER] = "cluster",
                [SCOPE_AGENT] = "device",
                [SCOPE_SYSTEM] = ""},
+    .has_i128 = true,
     .spaces = spaces,
     .space_count = G_N_ELEMENTS(spaces),
     .confining_tags = {[MEMORY_GLOBAL] = PTX_GLOBAL_TAG, [MEMORY_LOCAL] = PTX_SHARED_TAG},

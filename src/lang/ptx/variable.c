@@ -35,6 +35,23 @@ void ptx_make_words(Thread *thread, PtxParameter *parameter)
             emit_havoc(thread, (Position){0}, 8 * MIN(parameter->bytes - 8 * i, 8));
 }
 
+const Expr *ptx_parameter_bits(const PtxParameter *parameter, unsigned offset, unsigned width)
+{
+    const Expr *const *word = &parameter->words[offset / 8];
+    return expr_extract(width > 64 ? expr_concat(word[1], word[0]) : word[0], offset % 8 * 8,
+                        width);
+}
+
+void ptx_set_parameter_bits(Thread *thread, Position position, const PtxParameter *parameter,
+                            unsigned offset, const Expr *value)
+{
+    for (unsigned bit = 0; bit < value->width; bit += 64) {
+        const Expr *word = parameter->words[(offset + bit / 8) / 8];
+        const Expr *part = expr_extract(value, bit, MIN(value->width - bit, 64));
+        emit_assign(thread, position, word, expr_insert(word, part, offset % 8 * 8));
+    }
+}
+
 static bool is_in_function(Instruction *instruction)
 {
     return instruction->decoder->host->call ||
