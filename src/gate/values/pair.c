@@ -148,7 +148,7 @@ static Term find_extreme_operand(const Pair *pair, const Step *step)
     const Instr *instr = step->instr;
     const TermNode *value = term_node(pair->pool, step->value);
     if (instr->kind != INSTR_RMW || step->kind != EVENT_WRITE || instr->value->op != OP_SELECT ||
-        instr->value->width < 16 || value->op != OP_SELECT)
+        instr->value->width < 16 || instr->value->width > 64 || value->op != OP_SELECT)
         return TERM_FALSE;
     const Expr *operand = instr->value->operands[1];
     if (!expr_equal(instr->value, rmw_apply(RMW_FMAX, instr->result, operand)) &&
