@@ -21,7 +21,8 @@ typedef struct {
 static Value evaluate_condition(const Run *run)
 {
     const Expr *condition = run->instr->condition;
-    return condition ? path_evaluate(run->path, condition) : (Value){TERM_TRUE};
+    Value value = condition ? path_evaluate(run->path, condition) : (Value){TERM_TRUE};
+    return run->instr->needs_certainty && value.term != TERM_TRUE ? (Value){TERM_FALSE} : value;
 }
 
 static Step *step_at(const Run *run, unsigned index)
@@ -77,7 +78,7 @@ static unsigned accessed_bytes(const Instr *instr)
     return accessed ? accessed->width / 8 : 1;
 }
 
-/* A private object that is a symbol, as a stack is, has no bounds. */
+/* A private symbol that starts with any bits, as a stack does, has no bounds. */
 static void resolve_address(Run *run)
 {
     run->address = path_evaluate(run->path, run->instr->address);
@@ -92,8 +93,17 @@ static void resolve_address(Run *run)
     if (!object || !object->is_private || (object->symbol_width != 0) != sum.count ||
         program_object_at(run->program, last) != object)
         return;
+    int64_t offset = (int64_t)(sum.count ? sum.constant : first - object->address);
+    if (!object->is_uninitialised &&
+        (offset < 0 || offset > (int64_t)object->bytes - accessed_bytes(run->instr)))
+        return;
+    for (const SharedRange *range = object->shared_ranges; range; range = range->next) {
+        if (run->instr->kind != INSTR_CLOBBER && offset < range->offset + range->bytes &&
+            range->offset < offset + accessed_bytes(run->instr))
+            return;
+    }
     run->private_object = object;
-    run->private_offset = (int64_t)(sum.count ? sum.constant : first - object->address);
+    run->private_offset = offset;
 }
 
 static Term in_each_byte(const Run *run, Term byte, unsigned width)
@@ -280,6 +290,14 @@ static void execute_fence(const Run *run)
     add_step(run, EVENT_FENCE, TERM_TRUE, (Value){term_resize(run->pool, value, 64, false)});
 }
 
+static void execute_call(const Run *run)
+{
+    const Expr *state = run->instr->value_state;
+    Value value = {path_evaluate(run->path, run->instr->value).term};
+    unsigned step = add_step(run, EVENT_FENCE, TERM_TRUE, value);
+    step_at(run, step)->state = state ? path_evaluate(run->path, state).term : TERM_FALSE;
+}
+
 static void execute_fault(const Run *run)
 {
     if (run->instr->address && !run->private_object)
@@ -323,6 +341,10 @@ void execute_instruction(const Program *program, Trace *trace, Path *path, const
     case INSTR_FENCE:
     case INSTR_BARRIER:
         execute_fence(&run);
+        break;
+    case INSTR_ARGUMENT:
+    case INSTR_CALL:
+        execute_call(&run);
         break;
     case INSTR_ASSUME:
         trace->assumed = term_and(pool, trace->assumed,

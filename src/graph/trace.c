@@ -132,6 +132,8 @@ static void branch(Unroller *unroller, Path *path, unsigned at)
     const FlowNode *node = &unroller->flow.nodes[at];
     Value condition =
         node->instr->condition ? path_evaluate(path, node->instr->condition) : (Value){TERM_TRUE};
+    if (node->instr->needs_certainty)
+        condition = (Value){condition.term == TERM_TRUE ? TERM_TRUE : TERM_FALSE};
     if (!node->instr->is_predicate)
         path->control = taint_union(unroller->machine->arena, unroller->machine->pool,
                                     path->control, condition.taint);

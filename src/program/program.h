@@ -13,6 +13,13 @@ typedef struct Relocation {
     const struct Relocation *next;
 } Relocation;
 
+/* Bytes of a private object that other threads can reach. They may lie below its address. */
+typedef struct SharedRange {
+    int64_t offset;
+    unsigned bytes;
+    const struct SharedRange *next;
+} SharedRange;
+
 /* A named piece of memory at a fixed address below 2^31, so a pointer is just a number. Each
  * offset that the program accesses is one location; accesses of two sizes must not overlap. */
 struct Object {
@@ -53,6 +60,8 @@ struct Object {
     /* It always holds `initial` and `relocations`, so a load from it is no event. */
     bool is_read_only;
     const Relocation *relocations;
+    /* An access that touches one of these is an event, though the object is private. */
+    const SharedRange *shared_ranges;
 };
 
 typedef struct {

@@ -27,6 +27,10 @@ typedef enum {
     /* An error, `message`, if an allowed execution gets here with `condition` true. If it has an
      * `address`, only where that lies in private memory. */
     INSTR_FAULT,
+    /* Only the gate has these two, and their steps are fences. The first is an argument, `value`,
+     * of the next call. The second calls the unknown function at the address `value`. */
+    INSTR_ARGUMENT,
+    INSTR_CALL,
 } InstrKind;
 
 typedef unsigned Label;
@@ -96,6 +100,8 @@ typedef struct {
     unsigned alignment;
     /* The LLVM instruction that it comes from, for lang/llvm/attributes.h; or NULL. */
     const void *origin;
+    /* Of an INSTR_CALL: see lang/callees.h. */
+    const struct CallType *call_type;
 
     /* A load reserves its address. A store may fail, and must unless the thread holds a
      * reservation of its address; either way the reservation ends. */
@@ -106,6 +112,8 @@ typedef struct {
     bool wrote_carries_dependency;
     /* The branch only skips one conditional instruction, so it starts no control dependency. */
     bool is_predicate;
+    /* The condition of the branch or the fault counts as false unless it simplifies to true. */
+    bool needs_certainty;
     Barrier barrier;
 } Instr;
 

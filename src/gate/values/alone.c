@@ -309,6 +309,13 @@ static unsigned place_of(const Thread *thread, Label label)
     return place;
 }
 
+static bool takes_branch(const Run *run, const Instr *branch)
+{
+    Term condition =
+        branch->condition ? path_evaluate(run->path, branch->condition).term : TERM_TRUE;
+    return branch->needs_certainty ? condition == TERM_TRUE : sample_value(run->sample, condition);
+}
+
 static RunEnd follow(Run *run)
 {
     const Thread *thread = run->side->thread;
@@ -320,9 +327,7 @@ static RunEnd follow(Run *run)
             make_foreign_write(run);
         if (count == MAX_RUN_INSTRUCTIONS || !run_instruction(run, instr))
             return RUN_GOES_ON;
-        if (instr->kind != INSTR_BRANCH ||
-            (instr->condition &&
-             !sample_value(run->sample, path_evaluate(run->path, instr->condition).term)))
+        if (instr->kind != INSTR_BRANCH || !takes_branch(run, instr))
             continue;
         unsigned target = place_of(thread, instr->label);
         if (target < place && !g_hash_table_add(states, state_at(run, target))) {
