@@ -48,7 +48,7 @@ llvm = declare_dependency(
     llvm_config,
     get_option('static_llvm') ? '--link-static' : '--link-shared',
     ['--ldflags', '--libs', '--system-libs'],
-    ['analysis', 'bitreader', 'bitwriter', 'core', 'irreader', 'target'],
+    ['analysis', 'bitreader', 'bitwriter', 'core', 'irreader', 'object', 'target'],
     ['aarch64desc', 'x86desc'],
     check: true,
   ).stdout().split(),

@@ -21,7 +21,7 @@ typedef struct {
     const char *junit_path;
     const char *out_folder;
     bool is_verbose;
-    /* Shell words that judge the same input in the same way, without the target and the reports. */
+    /* Shell words that judge in the same way, without the files, the target and the reports. */
     const char *arguments;
 } GateRequest;
 

@@ -14,7 +14,9 @@ enum { FEWEST_THREADS = 2, MOST_THREADS = 4 };
 typedef struct {
     char *target;
     char *cc;
-    char *lowered;
+    GStrv lowered;
+    char *spec;
+    GStrv exclude;
     char *partner_cc;
     char *clang;
     GStrv only;
@@ -28,26 +30,29 @@ typedef struct {
     char *out;
     int max_threads;
     gboolean library;
+    gboolean atomics_only;
     gboolean cu_mode;
     gboolean verbose;
 } GateFlags;
 
 static void gate_flags_clear(GateFlags *flags)
 {
-    char *owned[] = {flags->target,         flags->cc,      flags->lowered,      flags->partner_cc,
+    char *owned[] = {flags->target,         flags->cc,      flags->spec,      flags->partner_cc,
                      flags->clang,          flags->mapping, flags->source_model, flags->baseline,
                      flags->write_baseline, flags->junit,   flags->out,          flags->abi,
                      flags->features};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_strfreev(flags->only);
+    g_strfreev(flags->lowered);
+    g_strfreev(flags->exclude);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GateFlags, gate_flags_clear)
 
 static bool names_input(const char *word)
 {
     return g_str_has_suffix(word, ".ll") || g_str_has_suffix(word, ".bc") ||
-           g_str_has_suffix(word, ".c");
+           language_of(word) != LANGUAGE_IR || g_str_has_suffix(word, "compile_commands.json");
 }
 
 /* The file after --write-baseline may be left out. GLib would then take the input for it. */
@@ -71,7 +76,10 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
     const GOptionEntry entries[] = {
         {"cc", 0, 0, text, &flags->cc,
          "Compile with CMD, which gets 'IN -o OUT' unless it holds {in} and {out}", "CMD"},
-        {"lowered", 0, 0, text, &flags->lowered, "Judge output that was compiled earlier", "OUT"},
+        {"lowered", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->lowered,
+         "Judge assembly or an object file that was compiled earlier; one for each file", "OUT"},
+        {"spec", 0, 0, text, &flags->spec,
+         "A function should mean what its namesake in FILE does", "FILE"},
         {"library", 0, 0, G_OPTION_ARG_NONE, &flags->library,
          "Judge the file's atomics wrappers against what their names promise", NULL},
         {"target", 0, 0, text, &flags->target,
@@ -85,6 +93,10 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
         {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->only,
          "Only functions whose names match a regular expression or a glob; repeat it for more",
          "PATTERN"},
+        {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->exclude,
+         "Leave out the files whose paths end as GLOB does; repeat it for more", "GLOB"},
+        {"atomics-only", 0, 0, G_OPTION_ARG_NONE, &flags->atomics_only,
+         "In IR too, judge only the external functions that have atomics", NULL},
         {"partner-cc", 0, 0, text, &flags->partner_cc,
          "Lower the other threads' operations with a second compiler", "CMD"},
         {"mapping", 0, 0, text, &flags->mapping, "Or by another of the target's reference mappings",
@@ -96,7 +108,7 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
         {"cu-mode", 0, 0, G_OPTION_ARG_NONE, &flags->cu_mode,
          "AMDGPU: the code is for CU mode (default: if --cc says +cumode)", NULL},
         {"clang", 0, 0, text, &flags->clang,
-         "The clang that gives FILE.c its meaning (default: clang-" FENCELINE_LLVM_MAJOR
+         "The clang that gives C and C++ their meaning (default: clang-" FENCELINE_LLVM_MAJOR
          ", or else clang)",
          "CMD"},
         {"baseline", 0, 0, text, &flags->baseline, "Fail only on findings that FILE does not list",
@@ -107,7 +119,7 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
         {"out", 0, 0, text, &flags->out,
          "Write each finding's report, litmus tests and picture into DIR", "DIR"},
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &flags->verbose,
-         "Print a line for every function of the whole matrix", NULL},
+         "Print a line for every function of the whole matrix, and name all that are skipped", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) words = spell_out_optional_value(arguments);
@@ -118,8 +130,16 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
 static const char *misuse(const GateFlags *flags, const CommonOptions *common)
 {
     unsigned operands = common->operands ? g_strv_length(common->operands) : 0;
-    if (operands > 1)
-        return "gate takes one file; put the compiler's command in quotes after --cc";
+    unsigned outputs = flags->lowered ? g_strv_length(flags->lowered) : 0;
+    unsigned databases = 0, uncompiled = 0, streams = 0;
+    for (unsigned i = 0; i < operands; i++) {
+        const char *path = common->operands[i];
+        databases += is_compilation_database(path);
+        uncompiled += !is_compilation_database(path) && language_of(path) != LANGUAGE_MACHINE;
+        streams += g_str_equal(path, "-");
+    }
+    for (unsigned i = 0; i < outputs; i++)
+        streams += g_str_equal(flags->lowered[i], "-");
     if (flags->cc && flags->lowered)
         return "--cc compiles and --lowered takes what is compiled already: give only one";
     if (flags->library &&
@@ -127,11 +147,20 @@ static const char *misuse(const GateFlags *flags, const CommonOptions *common)
         return "--library judges IR as it is, so it takes no --cc, --lowered or other --target";
     if (flags->library && operands == 0)
         return "--library needs a file of LLVM IR";
-    if (!flags->cc && !flags->lowered && !flags->library)
+    if (flags->library && (flags->spec || databases))
+        return "--library takes files of LLVM IR, and their names are its specification";
+    if (!flags->cc && !flags->lowered && !flags->library && (uncompiled || operands == 0))
         return "gate needs --cc CMD, or a file and either --lowered OUT or --library";
-    if (flags->lowered && operands == 0)
+    if (flags->lowered && operands == 0 && !flags->spec)
         return "--lowered needs the file that was compiled, too";
-    if (flags->lowered && !strcmp(flags->lowered, "-") && !strcmp(common->operands[0], "-"))
+    if (flags->lowered && operands && (outputs != operands || databases))
+        return "give one --lowered for each file, in the same order, and no compilation database";
+    if ((flags->spec || flags->exclude) && operands + outputs == 0)
+        return "--spec and --exclude need files to judge";
+    if (flags->spec && (g_str_equal(flags->spec, "-") || language_of(flags->spec) == LANGUAGE_RUST ||
+                        language_of(flags->spec) == LANGUAGE_MACHINE))
+        return "--spec takes a file of C, C++ or LLVM IR";
+    if (streams > 1)
         return "only one of the two files can be standard input";
     if (flags->partner_cc && flags->mapping)
         return "--partner-cc takes the place of --mapping: give only one";
@@ -154,8 +183,8 @@ static bool check_outputs(const GateRequest *request, GError **error)
     if (request->out_folder && g_mkdir_with_parents(request->out_folder, 0777) != 0)
         return fail_in(error, ERROR_INPUT, request->out_folder, "cannot make the folder: %s",
                        g_strerror(errno));
-    if (request->workload.lowered_path)
-        source_note_input(request->workload.lowered_path);
+    if (request->workload.specification_path)
+        source_note_input(request->workload.specification_path);
     return (!request->new_baseline_path ||
             output_check_as(request->new_baseline_path, FILE_BASELINE, error)) &&
            (!request->junit_path || output_check(request->junit_path, error));
@@ -173,32 +202,25 @@ static bool read_baseline(const GateFlags *flags, const GateRequest *request, Ba
     return *baseline != NULL;
 }
 
-static void append_argument(GString *words, const char *option, const char *value)
-{
-    if (!value)
-        return;
-    bool is_plain = *value && !value[strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./-")];
-    g_autofree char *quoted = is_plain ? g_strdup(value) : g_shell_quote(value);
-    g_string_append_printf(words, "%s %s", option, quoted);
-}
-
 static char *arguments_to_repeat(const GateFlags *flags, const GateRequest *request)
 {
     GString *words = g_string_new(flags->cu_mode ? " --cu-mode" : "");
     g_string_append(words, flags->library ? " --library" : "");
-    append_argument(words, " --cc", flags->cc);
-    append_argument(words, " --lowered", flags->lowered);
-    append_argument(words, " --partner-cc", flags->partner_cc);
-    append_argument(words, " --abi", flags->abi);
-    append_argument(words, " --features", flags->features);
-    append_argument(words, " --mapping", flags->mapping);
-    append_argument(words, " --source-model", flags->source_model);
-    append_argument(words, " --opencl-numbering",
+    append_shell_argument(words, " --cc", flags->cc);
+    g_string_append(words, flags->atomics_only ? " --atomics-only" : "");
+    append_shell_argument(words, " --spec", flags->spec);
+    for (char **glob = flags->exclude; glob && *glob; glob++)
+        append_shell_argument(words, " --exclude", *glob);
+    append_shell_argument(words, " --partner-cc", flags->partner_cc);
+    append_shell_argument(words, " --abi", flags->abi);
+    append_shell_argument(words, " --features", flags->features);
+    append_shell_argument(words, " --mapping", flags->mapping);
+    append_shell_argument(words, " --source-model", flags->source_model);
+    append_shell_argument(words, " --opencl-numbering",
                     request->common->ir.numbering == NUMBERING_SPIR ? "spir" : NULL);
-    append_argument(words, " --clang", flags->clang);
+    append_shell_argument(words, " --clang", flags->clang);
     if (flags->max_threads != MOST_THREADS)
         g_string_append_printf(words, " --max-threads %d", flags->max_threads);
-    append_argument(words, "", request->workload.path);
     return g_string_free(words, false);
 }
 
@@ -214,8 +236,8 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
     bool rewrites = flags->write_baseline && !*flags->write_baseline;
     return (GateRequest){
         .common = common,
-        .workload = {.path = common->operands ? common->operands[0] : NULL,
-                     .lowered_path = flags->lowered,
+        .workload = {.specification_path = flags->spec,
+                     .skips_plain_functions = flags->atomics_only,
                      .is_library = flags->library,
                      .clang = flags->clang ? flags->clang : default_clang(),
                      .target_options = {.ir = common->ir,
@@ -239,6 +261,27 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
     };
 }
 
+static bool read_inputs(const GateFlags *flags, const CommonOptions *common, const Tool *compiler,
+                        GPtrArray **inputs, GError **error)
+{
+    bool has_operands = common->operands && common->operands[0];
+    if (!has_operands && !flags->lowered)
+        return true;
+    InputRequest request = {
+        .operands = (const char *const *)(has_operands ? common->operands : flags->lowered),
+        .lowered_paths = (const char *const *)flags->lowered,
+        .excluded = (const char *const *)flags->exclude,
+        .are_outputs = !has_operands,
+        .compiler = compiler,
+    };
+    g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func(g_free);
+    *inputs = gate_inputs_new(&request, left_out, error);
+    for (unsigned i = 0; i < left_out->len; i++)
+        g_printerr("%s: warning: it is neither C nor C++, so it is left out\n",
+                   (const char *)left_out->pdata[i]);
+    return *inputs != NULL;
+}
+
 static ExitStatus run_gate(char **arguments)
 {
     g_auto(GateFlags) flags = {.max_threads = MOST_THREADS};
@@ -256,12 +299,15 @@ static ExitStatus run_gate(char **arguments)
     g_autoptr(Tool) compiler = flags.cc ? tool_new(flags.cc, &error) : NULL;
     g_autoptr(Tool) partner = flags.partner_cc ? tool_new(flags.partner_cc, &error) : NULL;
     g_autoptr(Baseline) baseline = NULL;
-    if (error || !read_baseline(&flags, &request, &baseline, &error) ||
+    g_autoptr(GPtrArray) inputs = NULL;
+    if (error || !read_inputs(&flags, &common, compiler, &inputs, &error) ||
+        !read_baseline(&flags, &request, &baseline, &error) ||
         !check_outputs(&request, &error))
         return cli_report_error(error);
 
     g_autofree char *repeated = arguments_to_repeat(&flags, &request);
     workload->compiler = compiler;
+    workload->inputs = inputs;
     request.partner = partner;
     request.baseline = baseline;
     request.arguments = repeated;
@@ -271,13 +317,16 @@ static ExitStatus run_gate(char **arguments)
 
 const Command gate_command = {
     .name = "gate",
-    .operands = "[FILE.ll | FILE.c]",
+    .operands = "[FILE... | compile_commands.json]",
     .summary = "Judge a compiler's lowering of atomics; without a file, of every operation",
     .examples = "  fenceline gate --target ppc64le --cc 'llc -mcpu=pwr8'\n"
                 "  fenceline gate --target nvptx64 --cc 'llc -mcpu=sm_90' --only cmpxchg_i32\n"
                 "  fenceline gate --cc 'llc -mcpu=gfx942' --out findings kernels.ll\n"
                 "  fenceline gate --lowered atomics.s atomics.ll\n"
                 "  fenceline gate --cc 'gcc -O2 -S' spinlock.c\n"
+                "  fenceline gate --baseline known.jsonl build/compile_commands.json\n"
+                "  fenceline gate --cc 'rustc -O' lock.rs\n"
+                "  fenceline gate --target aarch64 --spec atomics.c atomics.s\n"
                 "  fenceline gate --target ir --cc 'opt -S -passes=instcombine'\n"
                 "  fenceline gate --library atomic_functions.ll\n"
                 "  fenceline gate --target aarch64 --cc llc --baseline known.jsonl --shard 1/4\n",

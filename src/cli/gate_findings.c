@@ -11,10 +11,13 @@ enum { MAX_STEM_CHARACTERS = 120, DIGEST_CHARACTERS = 8 };
  * change gets a digest, to keep it apart from others. */
 static char *file_stem(const char *folder, const CaseResult *result)
 {
-    g_autofree char *name = g_strndup(result->function, MAX_STEM_CHARACTERS);
+    g_autofree char *whole = workload_has_several_files(result->workload)
+                                 ? g_strjoin(" ", result->function, result->item->input->short_name, NULL)
+                                 : g_strdup(result->function);
+    g_autofree char *name = g_strndup(whole, MAX_STEM_CHARACTERS);
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, result->function, -1);
-    bool is_changed = strcmp(name, result->function) != 0;
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, whole, -1);
+    bool is_changed = strcmp(name, whole) != 0;
     g_autofree char *stem =
         g_strdup_printf("%s%s%.*s.%s", name, is_changed ? "-" : "",
                         is_changed ? DIGEST_CHARACTERS : 0, digest, result->workload->target->name);
@@ -41,7 +44,7 @@ static bool write_picture(Finding *finding, const Replay *replay, const char *st
 {
     const CaseResult *example = finding->example;
     g_autofree char *title =
-        g_strdup_printf("%s on %s, in %s", example->function, example->workload->target->name,
+        g_strdup_printf("%s on %s, in %s", example->shown_name, example->workload->target->name,
                         example->judgement->context);
     Picture picture = {title, example->judgement->placement, replay->execution, replay->model};
     g_autoptr(GBytes) drawing = picture_render(&picture, PICTURE_SVG, error);

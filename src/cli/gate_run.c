@@ -44,7 +44,7 @@ static void *judge_chunk(size_t chunk, void *context)
 static void record(GateRun *run, CaseResult *result)
 {
     const GateRequest *request = run->request;
-    bool is_whole_matrix = !request->workload.path && !request->workload.only;
+    bool is_whole_matrix = !request->workload.inputs && !request->workload.only;
     if (request->common->json || request->is_verbose || !is_whole_matrix) {
         g_autofree char *line =
             request->common->json ? case_result_json(result) : case_result_line(result);
@@ -92,11 +92,13 @@ static bool write_files(const GateRun *run, GError **error)
 static ExitStatus judge_and_report(GateRun *run)
 {
     const GateRequest *request = run->request;
+    const Target *target = run->workload->target;
     g_autofree char *command = g_strdup_printf("fenceline gate --target %s%s",
-                                               run->workload->target->name, request->arguments);
+                                               target ? target->name : "", request->arguments);
     g_autoptr(GateSummary) summary = gate_summary_new(run->workload, command);
     g_autoptr(GString) junit_cases = g_string_new(NULL);
     g_autoptr(Baseline) new_baseline = baseline_new();
+    summary->is_verbose = request->is_verbose;
     run->summary = summary;
     run->junit_cases = junit_cases;
     run->new_baseline = new_baseline;
@@ -137,15 +139,8 @@ static bool choose_mapping(const Target *target, const char *name, unsigned *map
                    names, name, hint);
 }
 
-ExitStatus gate_run(const GateRequest *request)
+static void warn_of_gaps(const Workload *workload)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Workload) workload = workload_new(&request->workload, &error);
-    JudgeOptions options = request->judge;
-    options.target_options = request->workload.target_options;
-    if (!workload || !choose_mapping(workload->target, request->mapping,
-                                     &options.target_options.mapping, &error))
-        return cli_report_error(error);
     for (unsigned i = 0; i < workload->omitted->len; i++)
         g_printerr("fenceline: warning: the matrix leaves out atomicrmw %s, since Fenceline was "
                    "built with LLVM %s, which predates it\n",
@@ -153,6 +148,39 @@ ExitStatus gate_run(const GateRequest *request)
     for (unsigned i = 0; i < workload->unmatched->len; i++)
         g_printerr("fenceline: warning: --only '%s' matches nothing\n",
                    (const char *)workload->unmatched->pdata[i]);
+}
+
+/* With files enough, a shard takes whole files, and so compiles only its own. Whether all of a
+ * specification is implemented shows only in all of them. */
+static bool shares_out_files(const GateRequest *request)
+{
+    const WorkloadOptions *options = &request->workload;
+    return options->inputs && options->inputs->len >= request->common->shard_count &&
+           !options->specification_path;
+}
+
+ExitStatus gate_run(const GateRequest *request)
+{
+    GateRun run = {request, .progress = progress_new()};
+    WorkloadOptions reading = request->workload;
+    reading.progress = show_compiling;
+    reading.progress_context = &run.progress;
+    reading.input_end = reading.inputs ? reading.inputs->len : 0;
+    if (shares_out_files(request))
+        cli_shard_range(request->common, reading.input_end, &reading.first_input,
+                        &reading.input_end);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Workload) workload = workload_new(&reading, &error);
+    progress_hide(&run.progress);
+    run.workload = workload;
+    if (workload && !workload->target)
+        return judge_and_report(&run);
+    JudgeOptions options = request->judge;
+    options.target_options = reading.target_options;
+    if (!workload || !choose_mapping(workload->target, request->mapping,
+                                     &options.target_options.mapping, &error))
+        return cli_report_error(error);
+    warn_of_gaps(workload);
 
     g_autoptr(Lowered) partner =
         request->partner ? workload_partner(workload, request->partner, &error) : NULL;
@@ -162,14 +190,14 @@ ExitStatus gate_run(const GateRequest *request)
     }
     options.target = workload->target;
     options.partner = partner;
-    g_autoptr(Judge) judge = judge_new(&options, request->common->models, &error);
+    g_autoptr(Judge) judge = run.judge = judge_new(&options, request->common->models, &error);
     if (!judge)
         return cli_report_error(error);
 
-    GateRun run = {request, workload, judge, .progress = progress_new()};
-    cli_shard_range(request->common, workload->cases->len, &run.begin, &run.end);
-    bool is_prepared =
-        workload_prepare(workload, run.begin, run.end, show_compiling, &run.progress, &error);
+    run.end = workload->cases->len;
+    if (!shares_out_files(request))
+        cli_shard_range(request->common, run.end, &run.begin, &run.end);
+    bool is_prepared = workload_prepare(workload, run.begin, run.end, &error);
     progress_hide(&run.progress);
     return is_prepared ? judge_and_report(&run) : cli_report_error(error);
 }

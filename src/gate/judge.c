@@ -371,7 +371,8 @@ static void quote_function(Judgement *judgement, const Pair *pair)
     for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
         Position position = side_step(&pair->source, i)->instr->position;
         if (g_hash_table_add(quoted, GSIZE_TO_POINTER(position.offset)))
-            g_string_append_printf(operations, "%s\n", describe_line(judgement, position));
+            g_string_append_printf(operations, "%s\n",
+                                   describe_source_line(judgement, pair, position));
     }
     judgement->source_operations = arena_strdup(judgement->arena, operations->str);
     g_autofree char *emitted = pair->target->function_text(pair->subject->lowered->file,

@@ -1,7 +1,5 @@
 #include "gate/driver/assembler.h"
 
-#include "gate/driver/tool.h"
-
 #include <string.h>
 
 /* The time allowed is meant for one function, and the output may hold thousands. */
@@ -41,6 +39,14 @@ static bool read_diagnostics(const Lowered *lowered, const char *printed, GArray
     return has_any;
 }
 
+/* With any other ending than these two, there may be lines that it never looked at. */
+bool assembler_read_run(const Lowered *lowered, const ToolRun *run, GArray *rejections)
+{
+    return run->exit_status == 0 ||
+           (run->exit_status == 1 && !run->is_printed_cut && !strstr(run->printed, "LLVM ERROR") &&
+            read_diagnostics(lowered, run->printed, rejections));
+}
+
 GArray *assembler_rejections(const Lowered *lowered, double timeout_seconds, GError **error)
 {
     const Target *target = lowered->target;
@@ -63,8 +69,7 @@ GArray *assembler_rejections(const Lowered *lowered, double timeout_seconds, GEr
     g_autoptr(ToolRun) run = assembler ? tool_run(assembler, &job, error) : NULL;
     if (!run)
         return NULL;
-    if (!read_diagnostics(lowered, run->printed, rejections) && !run->output &&
-        (run->timed_out || *run->printed)) {
+    if (!assembler_read_run(lowered, run, rejections)) {
         g_autofree char *complaint = tool_run_complaint(assembler, run);
         fail_in(error, ERROR_UNSUPPORTED, lowered->source->path,
                 "cannot check the instructions: %s", complaint);

@@ -97,16 +97,14 @@ static json_t *valid_string(const char *text)
     return json_string(valid);
 }
 
-/* A file is known by its last component, so that a baseline moves with its checkout. */
 static json_t *entry_of(const CaseResult *result)
 {
-    const char *slash = strrchr(result->workload->name, '/');
     const GPtrArray *names = result->verdict == VERDICT_UNSOUND ? result->judgement->faults : NULL;
     json_t *faults = names ? json_array() : NULL;
     for (unsigned i = 0; names && i < names->len; i++)
         json_array_append_new(faults, valid_string(names->pdata[i]));
     return json_pack("{ss so so ss ss* so*}", "target", result->workload->target->name, "file",
-                     valid_string(slash ? slash + 1 : result->workload->name), "function",
+                     valid_string(result->baseline_file), "function",
                      valid_string(result->function), "verdict", verdict_name(result->verdict),
                      "kind", case_result_kind(result), "faults", faults);
 }
@@ -178,8 +176,30 @@ static bool covers(const json_t *entry, const json_t *found)
     return true;
 }
 
-BaselineStatus baseline_compare(const Baseline *baseline, const CaseResult *result)
+/* A file is known by the end of its path, so that a baseline moves with its checkout. The run that
+ * wrote the baseline may have needed a longer end than this one does. A shorter one could be that
+ * of another file. */
+static void adopt_listed_file(const Baseline *baseline, CaseResult *result)
 {
+    g_autofree char *path = g_canonicalize_filename(result->item->input->name, NULL);
+    size_t length = strlen(path);
+    for (size_t kept = strlen(result->baseline_file); kept < length; kept++) {
+        const char *end = path + length - kept;
+        if (end[-1] != '/')
+            continue;
+        g_autofree char *key =
+            g_strjoin("\n", result->workload->target->name, end, result->function, NULL);
+        if (g_tree_lookup(baseline->functions, key)) {
+            g_free(result->baseline_file);
+            result->baseline_file = g_strdup(end);
+            return;
+        }
+    }
+}
+
+BaselineStatus baseline_compare(const Baseline *baseline, CaseResult *result)
+{
+    adopt_listed_file(baseline, result);
     json_auto_t *found = entry_of(result);
     g_autofree char *key = key_of(found);
     const Listed *listed = g_tree_lookup(baseline->functions, key);

@@ -13,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
 /* A finding is known if an entry for its function has its verdict and all its faults. The judge
  * must have listed those. Entries for functions that are not judged play no part, so one baseline
  * serves every shard. An entry that could hide a fault adds a note to the judgement. */
-BaselineStatus baseline_compare(const Baseline *baseline, const CaseResult *result);
+BaselineStatus baseline_compare(const Baseline *baseline, CaseResult *result);
 
 /* These three make the next baseline. It lists each result that is not sound. It inherits the
  * comments of `old`; and if `takes_entries`, what that says of functions that were not judged, so

@@ -1,11 +1,6 @@
 #include "gate/driver/c_source.h"
 
-#include <string.h>
-
-bool is_c_source(const char *path)
-{
-    return g_str_has_suffix(path, ".c");
-}
+#include "gate/driver/command.h"
 
 const char *default_clang(void)
 {
@@ -14,72 +9,62 @@ const char *default_clang(void)
     return path ? matching : "clang";
 }
 
-static void append_word(GString *command, const char *word)
+Source *clang_emit_ir(const ClangJob *job, GError **error)
 {
-    g_autofree char *quoted = g_shell_quote(word);
-    g_string_append_printf(command, " %s", quoted);
-}
-
-static void append_language_options(GString *command, const Tool *compiler)
-{
-    static const char *const with_value[] = {"-D",      "-U",       "-I", "-isystem",
-                                             "-iquote", "-include", NULL};
-    static const char *const others[] = {"-std=",
-                                         "--sysroot=",
-                                         "-ffreestanding",
-                                         "-fsigned-char",
-                                         "-funsigned-char",
-                                         "-fshort-enums",
-                                         "-fwrapv",
-                                         "-fno-strict-aliasing",
-                                         "-fno-strict-overflow",
-                                         "-fno-delete-null-pointer-checks",
-                                         "-ffast-math",
-                                         "-mno-red-zone",
-                                         NULL};
-    for (char **word = compiler->words + 1; *word; word++) {
-        bool is_kept = false;
-        for (const char *const *option = with_value; *option; option++)
-            is_kept |= g_str_has_prefix(*word, *option);
-        for (const char *const *option = others; *option; option++)
-            is_kept |= g_str_has_prefix(*word, *option);
-        if (is_kept)
-            append_word(command, *word);
-        if (g_strv_contains(with_value, *word) && word[1])
-            append_word(command, *++word);
-    }
-}
-
-Source *c_source_ir(const char *path, const char *clang, const char *triple, const Tool *compiler,
-                    double timeout_seconds, GError **error)
-{
-    g_autoptr(GString) command = g_string_new(clang);
-    /* No pass runs, but only above -O0 does clang record that a bool holds 0 or 1. */
-    g_string_append(command, " -O1 -Xclang -disable-llvm-passes");
-    g_string_append(command, " -S -emit-llvm -fno-discard-value-names -fno-stack-protector");
-    /* GCC's manual makes this an acquire and no more, where clang makes it seq_cst. */
-    append_word(command, "-D__sync_lock_test_and_set(object,value,...)=__atomic_exchange_n(object,"
-                         "value,__ATOMIC_ACQUIRE)");
-    if (triple && *triple)
-        g_string_append_printf(command, " --target=%s", triple);
-    if (compiler)
-        append_language_options(command, compiler);
-
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Tool) tool = tool_new(command->str, &cause);
-    if (!tool) {
+    g_autoptr(Tool) clang = tool_new(job->clang, &cause);
+    if (!clang) {
         g_set_error(error, FENCELINE_ERROR, ERROR_INPUT,
                     "%s; a C file needs clang, which --clang names", cause->message);
         return NULL;
     }
-    g_autofree char *name = g_strconcat(path, ".ll", NULL);
-    ToolJob job = {.path = path,
-                   .output_suffix = ".ll",
-                   .output_name = name,
-                   .timeout_seconds = timeout_seconds};
-    g_autoptr(ToolRun) run = tool_run(tool, &job, error);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "-S", "-emit-llvm", "-fno-discard-value-names",
+                            "-gline-tables-only", "-fno-stack-protector", NULL);
+    g_strv_builder_addv(builder, (const char **)job->options);
+    g_auto(GStrv) options = g_strv_builder_end(builder);
+    g_autoptr(Tool) tool = tool_with_options(clang, (const char *const *)options, job->directory);
+
+    const char *name = job->name ? job->name : job->path;
+    g_autofree char *output_name = g_strconcat(name, ".ll", NULL);
+    ToolJob files = {.path = job->path,
+                     .output_suffix = ".ll",
+                     .output_name = output_name,
+                     .timeout_seconds = job->timeout_seconds};
+    g_autoptr(ToolRun) run = tool_run(tool, &files, error);
     if (run && !run->output)
-        fail_in(error, ERROR_INPUT, path, "%s %s%s%s", tool->words[0], run->ending,
+        fail_in(error, ERROR_INPUT, name, "%s %s%s%s", clang->words[0], run->ending,
                 *run->printed ? "\n" : "", g_strchomp(run->printed));
     return run ? g_steal_pointer(&run->output) : NULL;
+}
+
+/* A specification in C may stand beside a file of C++, and the other way round. */
+static bool is_standard_of_other_language(const char *option, bool is_cxx)
+{
+    return (g_str_has_prefix(option, "-std=") || g_str_has_prefix(option, "--std=")) &&
+           g_pattern_match_simple("*++*", option) != is_cxx;
+}
+
+Source *c_source_ir(ClangJob job, bool is_cxx, const char *triple, const Tool *compiler,
+                    GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    command_add_language_options(compiler, builder);
+    g_auto(GStrv) inherited = g_strv_builder_end(builder);
+    /* No pass runs, but only above -O0 does clang record that a bool holds 0 or 1. */
+    g_strv_builder_add_many(builder, "-O1", "-Xclang", "-disable-llvm-passes", NULL);
+    /* GCC's manual makes this an acquire and no more, where clang makes it seq_cst. */
+    g_strv_builder_add(builder, "-D__sync_lock_test_and_set(object,value,...)=__atomic_exchange_n("
+                                "object,value,__ATOMIC_ACQUIRE)");
+    if (is_cxx)
+        g_strv_builder_add(builder, "-xc++");
+    if (triple && *triple)
+        g_strv_builder_add_many(builder, "-target", triple, NULL);
+    for (char **option = inherited; *option; option++) {
+        if (!is_standard_of_other_language(*option, is_cxx))
+            g_strv_builder_add(builder, *option);
+    }
+    g_auto(GStrv) options = g_strv_builder_end(builder);
+    job.options = (const char *const *)options;
+    return clang_emit_ir(&job, error);
 }

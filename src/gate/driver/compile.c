@@ -54,14 +54,13 @@ Compiled compiled_by(const Tool *compiler, const ToolRun *run)
                        : (Compiled){.refusal = tool_run_complaint(compiler, run)};
 }
 
-GArray *compiled_copies(const Compiled *original, unsigned count)
+GArray *compiled_alone(const Compiled *original)
 {
-    GArray *results = results_new(count);
-    for (unsigned i = 0; i < count; i++)
-        g_array_index(results, Compiled, i) = (Compiled){
-            .output = original->output ? source_ref(original->output) : NULL,
-            .refusal = g_strdup(original->refusal),
-        };
+    GArray *results = results_new(1);
+    g_array_index(results, Compiled, 0) = (Compiled){
+        .output = original->output ? source_ref(original->output) : NULL,
+        .refusal = g_strdup(original->refusal),
+    };
     return results;
 }
 

@@ -33,5 +33,5 @@ GArray *compile_functions(const CompileJob *job, GError **error);
 
 /* What came of one run. */
 Compiled compiled_by(const Tool *compiler, const ToolRun *run);
-/* For `count` functions that were compiled together. */
-GArray *compiled_copies(const Compiled *original, unsigned count);
+/* An array that holds one copy of it. */
+GArray *compiled_alone(const Compiled *original);

@@ -1,13 +1,20 @@
 sources += files(
   'assembler.c',
   'baseline.c',
+  'batch.c',
   'c_source.c',
   'chunks.c',
+  'command.c',
   'compile.c',
+  'database.c',
   'features.c',
+  'file_batch.c',
+  'input.c',
   'library.c',
   'operations.c',
   'result.c',
+  'selector.c',
   'tool.c',
   'workload.c',
 )
+subdir('object')

@@ -1,6 +1,7 @@
 #include "gate/driver/result.h"
 
 #include "gate/finding/describe.h"
+#include "lang/llvm/debug_info.h"
 
 #include <string.h>
 
@@ -27,19 +28,27 @@ CaseResult *case_result_new(Judge *judge, const Workload *workload, size_t index
     result->workload = workload;
     result->item = item;
     result->function = item->subject.function->signature.name;
+    result->shown_name = item->demangled ? item->demangled : result->function;
+    result->source_line = ir_source_line(item->subject.module, item->subject.function->position);
+    result->baseline_file = g_strdup(item->input->short_name);
     result->subject = item->subject;
+    if (item->refusal || item->obstacle) {
+        result->verdict = item->refusal ? VERDICT_REFUSED : VERDICT_UNKNOWN;
+        result->reason = item->refusal ? item->refusal : item->obstacle;
+        return result;
+    }
     if (workload->options->is_library) {
         WrapperJudgement wrapper =
             judge_wrapper(judge, &item->subject, workload->options->timeout_seconds);
         result->judgement = wrapper.judgement;
         result->subject = wrapper.subject;
         result->failing_calls = wrapper.failing;
-    } else if (!item->refusal) {
+    } else {
         result->judgement = judge_function(judge, &item->subject);
         require_real_instructions(result->judgement, item);
     }
-    result->verdict = item->refusal ? VERDICT_REFUSED : result->judgement->verdict;
-    result->reason = item->refusal ? item->refusal : result->judgement->reason;
+    result->verdict = result->judgement->verdict;
+    result->reason = result->judgement->reason;
     return result;
 }
 
@@ -47,6 +56,7 @@ void case_result_free(CaseResult *result)
 {
     g_clear_pointer(&result->judgement, judgement_free);
     g_clear_pointer(&result->failing_calls, g_array_unref);
+    g_free(result->baseline_file);
     g_free(result);
 }
 

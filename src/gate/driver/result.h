@@ -17,17 +17,23 @@ typedef enum {
 typedef struct {
     const Workload *workload;
     const Case *item;
+    /* Its symbol, and what reports for people call it. */
     const char *function;
+    const char *shown_name;
+    /* "lock.c:31", or NULL. */
+    const char *source_line;
     Verdict verdict;
     /* NULL if sound. */
     const char *reason;
-    /* NULL if refused. */
+    /* NULL if it was not judged. */
     Judgement *judgement;
     /* What the judgement is of: the case's own, or one call of a library's wrapper. */
     Subject subject;
     /* Of WrapperCall: the calls for which a wrapper is unsound. NULL outside a library. */
     GArray *failing_calls;
     BaselineStatus baseline_status;
+    /* What baselines call its file. */
+    char *baseline_file;
 } CaseResult;
 
 /* Judges a prepared case. */

@@ -1,6 +1,7 @@
 #include "gate/driver/tool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <poll.h>
 #include <signal.h>
@@ -11,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_PRINTED_BYTES = 1 << 20,
+    MAX_PRINTED_BYTES = 1 << 24,
     MAX_COMPLAINT_CHARACTERS = 300,
     POLL_MILLISECONDS = 20,
     EXIT_POLL_MICROSECONDS = 300,
@@ -23,6 +24,8 @@ typedef struct {
     char *folder;
     char *input;
     char *output;
+    /* The tool's standard output goes to the output file. */
+    bool takes_stream;
     /* The leader of a process group of its own, or 0. */
     GPid child;
 } Workspace;
@@ -31,20 +34,17 @@ typedef struct {
 static GMutex workspaces_lock;
 static GSList *workspaces;
 
-Tool *tool_new(const char *text, GError **error)
+Tool *tool_from_words(const char *const *words, const char *directory, GError **error)
 {
-    g_autoptr(Tool) tool = g_new0(Tool, 1);
-    g_autoptr(GError) cause = NULL;
-    tool->text = g_strdup(text);
-    if (!g_shell_parse_argv(text, NULL, &tool->words, &cause)) {
-        fail_in(error, ERROR_INPUT, NULL, "cannot split the command '%s' into words: %s", text,
-                cause->message);
-        return NULL;
-    }
-    g_autofree char *found = g_find_program_in_path(tool->words[0]);
+    g_autoptr(Tool) tool = g_new(Tool, 1);
+    *tool = (Tool){g_strdupv((char **)words), g_strdup(directory)};
+    g_autofree char *program = directory && strchr(words[0], '/')
+                                   ? g_canonicalize_filename(words[0], directory)
+                                   : g_strdup(words[0]);
+    g_autofree char *found = g_find_program_in_path(program);
     if (!found) {
-        fail_in(error, ERROR_INPUT, NULL, "cannot run '%s': %s", tool->words[0],
-                g_file_test(tool->words[0], G_FILE_TEST_EXISTS) && strchr(tool->words[0], '/')
+        fail_in(error, ERROR_INPUT, NULL, "cannot run '%s': %s", words[0],
+                g_file_test(program, G_FILE_TEST_EXISTS) && strchr(program, '/')
                     ? "it is not an executable file"
                     : "no such program");
         return NULL;
@@ -52,9 +52,35 @@ Tool *tool_new(const char *text, GError **error)
     return g_steal_pointer(&tool);
 }
 
+Tool *tool_new(const char *text, GError **error)
+{
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!g_shell_parse_argv(text, NULL, &words, &cause)) {
+        fail_in(error, ERROR_INPUT, NULL, "cannot split the command '%s' into words: %s", text,
+                cause->message);
+        return NULL;
+    }
+    return tool_from_words((const char *const *)words, NULL, error);
+}
+
+Tool *tool_with_options(const Tool *tool, const char *const *options, const char *directory)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autofree char *program = directory && strchr(tool->words[0], '/')
+                                   ? g_canonicalize_filename(tool->words[0], tool->directory)
+                                   : g_strdup(tool->words[0]);
+    g_strv_builder_add(words, program);
+    g_strv_builder_addv(words, (const char **)tool->words + 1);
+    g_strv_builder_addv(words, (const char **)options);
+    Tool *longer = g_new(Tool, 1);
+    *longer = (Tool){g_strv_builder_end(words), g_strdup(directory ? directory : tool->directory)};
+    return longer;
+}
+
 void tool_free(Tool *tool)
 {
-    g_free(tool->text);
+    g_free(tool->directory);
     g_strfreev(tool->words);
     g_free(tool);
 }
@@ -62,6 +88,7 @@ void tool_free(Tool *tool)
 void tool_run_free(ToolRun *run)
 {
     g_clear_pointer(&run->output, source_unref);
+    g_clear_pointer(&run->companion, source_unref);
     g_free(run->ending);
     g_free(run->printed);
     g_free(run);
@@ -118,11 +145,13 @@ static bool workspace_open(Workspace *workspace, const ToolJob *job, GError **er
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workspaces_lock);
     g_autoptr(GError) cause = NULL;
-    workspace->folder = g_dir_make_tmp("fenceline-XXXXXX", &cause);
-    if (!workspace->folder)
+    g_autofree char *folder = g_dir_make_tmp("fenceline-XXXXXX", &cause);
+    if (!folder)
         return fail_in(error, ERROR_INPUT, NULL, "%s", cause->message);
+    workspace->folder = g_canonicalize_filename(folder, NULL);
     workspaces = g_slist_prepend(workspaces, workspace);
     workspace->output = g_strconcat(workspace->folder, "/output", job->output_suffix, NULL);
+    workspace->takes_stream = !job->output_suffix;
     if (!job->contents) {
         workspace->input = g_strconcat(job->path[0] == '-' ? "./" : "", job->path, NULL);
         return true;
@@ -147,7 +176,7 @@ static GStrv command_words(const Tool *tool, const Workspace *workspace)
     }
     if (!inputs)
         g_strv_builder_add(words, workspace->input);
-    if (!outputs)
+    if (!outputs && !workspace->takes_stream)
         g_strv_builder_add_many(words, "-o", workspace->output, NULL);
     return g_strv_builder_end(words);
 }
@@ -161,16 +190,18 @@ static GStrv child_environment(const Workspace *workspace)
 }
 
 /* Runs between fork and exec. */
-static void prepare_child(void *unused)
+static void prepare_child(void *context)
 {
-    (void)unused;
+    const Workspace *workspace = context;
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    dup2(workspace->takes_stream ? open(workspace->output, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)
+                                 : STDERR_FILENO,
+         STDOUT_FILENO);
 }
 
 static bool start(const Tool *tool, Workspace *workspace, int *pipe, GError **error)
@@ -179,9 +210,9 @@ static bool start(const Tool *tool, Workspace *workspace, int *pipe, GError **er
     g_auto(GStrv) environment = child_environment(workspace);
     g_autoptr(GError) cause = NULL;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workspaces_lock);
-    return g_spawn_async_with_pipes(NULL, words, environment,
+    return g_spawn_async_with_pipes(tool->directory, words, environment,
                                     G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child,
-                                    NULL, &workspace->child, NULL, NULL, pipe, &cause) ||
+                                    workspace, &workspace->child, NULL, NULL, pipe, &cause) ||
            fail_in(error, ERROR_INPUT, NULL, "cannot run '%s': %s", tool->words[0], cause->message);
 }
 
@@ -222,21 +253,31 @@ static char *describe_failure(int status)
     return g_strdup_printf("exited with status %d", WEXITSTATUS(status));
 }
 
-static void read_output(const Workspace *workspace, const ToolJob *job, ToolRun *run)
+static Source *read_written(const char *path, const char *name, ToolRun *run)
 {
-    if (!g_file_test(workspace->output, G_FILE_TEST_IS_REGULAR)) {
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         run->ending = g_strdup("wrote no output file");
-        return;
+        return NULL;
     }
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Source) written = source_read(workspace->output, &cause);
+    g_autoptr(Source) written = source_read(path, &cause);
     if (!written) {
         run->ending = g_strdup("wrote a file that is too large or cannot be read");
-        return;
+        return NULL;
     }
     size_t length;
     const void *bytes = g_bytes_get_data(written->bytes, &length);
-    run->output = source_from_bytes(job->output_name, bytes ? bytes : "", length);
+    return source_from_bytes(name, bytes ? bytes : "", length);
+}
+
+static void read_outputs(const Workspace *workspace, const ToolJob *job, ToolRun *run)
+{
+    if (job->companion_suffix) {
+        g_autofree char *path = g_strconcat(workspace->output, job->companion_suffix, NULL);
+        run->companion = read_written(path, job->companion_name, run);
+    }
+    if (!run->ending)
+        run->output = read_written(workspace->output, job->output_name, run);
 }
 
 ToolRun *tool_run(const Tool *tool, const ToolJob *job, GError **error)
@@ -261,6 +302,8 @@ ToolRun *tool_run(const Tool *tool, const ToolJob *job, GError **error)
     int status = reap(&workspace);
     g_mutex_unlock(&workspaces_lock);
 
+    run->exit_status = WIFEXITED(status) && !run->timed_out ? WEXITSTATUS(status) : -1;
+    run->is_printed_cut = printed->len >= MAX_PRINTED_BYTES;
     /* The temporary names differ from run to run, and reports must not. */
     g_string_replace(printed, workspace.input, job->path, 0);
     g_string_replace(printed, workspace.output, job->output_name, 0);
@@ -270,7 +313,7 @@ ToolRun *tool_run(const Tool *tool, const ToolJob *job, GError **error)
     else if (status != 0)
         run->ending = describe_failure(status);
     else
-        read_output(&workspace, job, run);
+        read_outputs(&workspace, job, run);
     return run;
 }
 

@@ -1,5 +1,7 @@
 #include "gate/finding/describe.h"
 
+#include "lang/llvm/debug_info.h"
+
 #include <inttypes.h>
 
 const char *describe_line(Judgement *judgement, Position position)
@@ -14,6 +16,17 @@ const char *describe_line(Judgement *judgement, Position position)
     }
     g_autofree char *tidy = g_string_free(text, FALSE);
     return arena_strdup(judgement->arena, tidy);
+}
+
+const char *describe_source_line(Judgement *judgement, const Pair *pair, Position position)
+{
+    const char *text = describe_line(judgement, position);
+    const char *origin = ir_source_line(pair->subject->module, position);
+    if (!origin)
+        return text;
+    g_autoptr(GRegex) reference = g_regex_new(", !dbg !\\d+", 0, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(reference, text, -1, 0, "", 0, NULL);
+    return arena_printf(judgement->arena, "%s ; %s", bare, origin);
 }
 
 const char *describe_operation(Judgement *judgement, const Pair *pair, const Step *step)

@@ -22,6 +22,8 @@ const char *describe_step(Judgement *judgement, const Pair *pair, Sample *sample
  * "atomicrmw umax" or "cmpxchg", for that step of the source, or if it is NULL for the first that
  * is atomic. */
 const char *describe_line(Judgement *judgement, Position position);
+/* A line of the source's IR, and after it the line of C that it came from, if that is known. */
+const char *describe_source_line(Judgement *judgement, const Pair *pair, Position position);
 const char *describe_operation(Judgement *judgement, const Pair *pair, const Step *step);
 void judgement_fail(Judgement *judgement, FaultKind kind, const char *cause, const char *reason);
 void judgement_give_up(Judgement *judgement, const GError *error);

@@ -1,6 +1,7 @@
 #include "lang/llvm/cxx_api.h"
 
 #include <llvm/Config/llvm-config.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
@@ -92,4 +93,10 @@ void llvm_captures(LLVMValueRef parameter, bool *may_store, bool *may_return, bo
 #else
     *may_store = *may_return = *may_reveal = !argument->hasNoCaptureAttr();
 #endif
+}
+
+/* Without its prefix, any word such as "i" would pass for a type of C++. */
+char *llvm_demangle(const char *symbol)
+{
+    return StringRef(symbol).starts_with("_Z") ? itaniumDemangle(symbol) : rustDemangle(symbol);
 }

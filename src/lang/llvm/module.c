@@ -101,6 +101,7 @@ static bool parse(IrModule *module, const Source *source, const char *bytes, siz
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, length, "ir");
     char *message = NULL;
     if (!LLVMParseIRInContext(module->context, buffer, &module->llvm, &message)) {
+        record_source_lines(module);
         LLVMStripModuleDebugInfo(module->llvm);
         return true;
     }
@@ -194,6 +195,15 @@ static bool is_internal(LLVMValueRef body)
            linkage == LLVMAvailableExternallyLinkage;
 }
 
+static bool is_address_taken(LLVMValueRef body)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(body); use; use = LLVMGetNextUse(use)) {
+        if (called_function(LLVMGetUser(use)) != body)
+            return true;
+    }
+    return false;
+}
+
 static bool list_functions(IrModule *module, GError **error)
 {
     const GPtrArray *definitions = module->outline->definitions;
@@ -222,6 +232,8 @@ static bool list_functions(IrModule *module, GError **error)
             .text = arena_strndup(module->arena, module->source->text + definition->whole.begin,
                                   definition->whole.end - definition->whole.begin),
             .is_internal = is_internal(body),
+            .is_inline = LLVMGetLinkage(body) == LLVMLinkOnceODRLinkage,
+            .is_address_taken = is_address_taken(body),
         };
         g_ptr_array_add(module->functions, function);
         g_hash_table_insert(module->functions_by_name, (char *)definition->name, function);
@@ -342,6 +354,7 @@ IrModule *ir_module_read(const Source *source, const IrOptions *options, GError 
         .functions = g_ptr_array_new(),
         .bodies = g_ptr_array_new(),
         .functions_by_name = g_hash_table_new(g_str_hash, g_str_equal),
+        .source_lines = g_hash_table_new(NULL, NULL),
         .texts = g_hash_table_new(NULL, NULL),
         .printed = g_hash_table_new_full(NULL, NULL, NULL, dispose_message),
     };
@@ -370,6 +383,7 @@ void ir_module_free(IrModule *module)
         return;
     g_hash_table_unref(module->printed);
     g_hash_table_unref(module->texts);
+    g_hash_table_unref(module->source_lines);
     g_hash_table_unref(module->functions_by_name);
     g_ptr_array_unref(module->bodies);
     g_ptr_array_unref(module->functions);

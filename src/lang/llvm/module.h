@@ -31,6 +31,10 @@ typedef struct {
     /* It has internal, private or available_externally linkage, so a compiler may drop it or
      * change how it is called. */
     bool is_internal;
+    /* As C++'s inline functions and templates are, it is emitted only where it is needed. */
+    bool is_inline;
+    /* Something other than a direct call uses it: a table of virtual functions, say. */
+    bool is_address_taken;
     /* It, or a function of the module that it calls, holds an atomic operation, a fence, or inline
      * assembly that may be either. */
     bool has_atomics;

@@ -26,7 +26,12 @@ struct IrModule {
     GHashTable *texts;
     /* From an instruction to what LLVM prints for it. */
     GHashTable *printed;
+    /* From a function or an instruction to its "FILE:LINE". */
+    GHashTable *source_lines;
 };
+
+/* Fills in `source_lines`, before the debug information is stripped. */
+void record_source_lines(IrModule *module);
 
 /* "" if it has none. */
 const char *value_name(LLVMValueRef value);

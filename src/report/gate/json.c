@@ -73,8 +73,12 @@ char *case_result_json(const CaseResult *result)
     const Judgement *judgement = result->judgement;
     const MatrixOperation *operation = result->item->operation;
     json_auto_t *object = json_pack("{si}", "schema", JSON_SCHEMA);
-    json_set_text(object, "file", result->workload->name);
+    json_set_text(object, "file", result->item->input->name);
     json_set_text(object, "function", result->function);
+    if (result->item->demangled)
+        json_set_text(object, "demangled", result->item->demangled);
+    if (result->source_line)
+        json_set_text(object, "at", result->source_line);
     json_set_text(object, "target", result->workload->target->name);
     if (operation) {
         json_object_set_new(object, "operation", operation_json(operation));

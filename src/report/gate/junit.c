@@ -28,8 +28,8 @@ static void append_element(GString *xml, const char *element, const char *type, 
 
 void junit_append_case(GString *cases, const CaseResult *result)
 {
-    g_autofree char *name = xml_text(result->function);
-    g_autofree char *file = xml_text(result->workload->name);
+    g_autofree char *name = xml_text(result->shown_name);
+    g_autofree char *file = xml_text(result->item->input->name);
     g_string_append_printf(cases, "    <testcase classname=\"%s.%s\" name=\"%s\"",
                            result->workload->target->name, file, name);
     if (result->verdict == VERDICT_SOUND) {
@@ -58,7 +58,7 @@ char *junit_document(const GateSummary *summary, const char *cases)
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
         "  <testsuite name=\"fenceline gate %s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" "
         "skipped=\"%u\">\n%s  </testsuite>\n</testsuites>\n",
-        summary->workload->target->name, tests, summary->new_counts[VERDICT_UNSOUND],
+        gate_summary_target(summary), tests, summary->new_counts[VERDICT_UNSOUND],
         summary->new_counts[VERDICT_UNKNOWN] + summary->new_counts[VERDICT_REFUSED], skipped,
         cases);
 }

@@ -4,6 +4,9 @@
 
 #include "gate/driver/result.h"
 
+/* Appends `option` and then the value as a shell reads it, unless that is NULL. */
+void append_shell_argument(GString *words, const char *option, const char *value);
+
 /* One line each, with its newline. */
 char *case_result_json(const CaseResult *result);
 char *case_result_line(const CaseResult *result);
@@ -23,8 +26,10 @@ typedef struct {
 /* The results of one run, grouped. It borrows their workload. */
 typedef struct {
     const Workload *workload;
-    /* The words that run the gate again, as a shell reads them, without --only. */
+    /* The words that run the gate again, as a shell reads them, without the file and --only. */
     const char *command;
+    /* Every skipped function is named. */
+    bool is_verbose;
     /* Of Finding, in the order of their first functions. */
     GPtrArray *findings;
     unsigned counts[VERDICT_COUNT];
@@ -46,6 +51,7 @@ void gate_summary_free(GateSummary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GateSummary, gate_summary_free)
 /* Takes `result`. */
 void gate_summary_add(GateSummary *summary, CaseResult *result);
+const char *gate_summary_target(const GateSummary *summary);
 /* How many results it has taken, and how many of them the baseline knows. */
 unsigned gate_summary_total(const GateSummary *summary);
 unsigned gate_summary_known(const GateSummary *summary);

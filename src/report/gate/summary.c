@@ -67,7 +67,7 @@ static void add_to_finding(GateSummary *summary, CaseResult *result)
         g_ptr_array_add(summary->findings, finding);
     }
     g_hash_table_insert(summary->findings_by_cause, key, finding);
-    g_ptr_array_add(finding->functions, (void *)result->function);
+    g_ptr_array_add(finding->functions, (void *)result->shown_name);
     if (works_on_a_word(result) && !works_on_a_word(finding->example)) {
         case_result_free(finding->example);
         finding->example = result;
@@ -96,6 +96,11 @@ static unsigned sum_of(const unsigned counts[VERDICT_COUNT])
     return sum;
 }
 
+const char *gate_summary_target(const GateSummary *summary)
+{
+    return summary->workload->target ? summary->workload->target->name : "no target";
+}
+
 unsigned gate_summary_total(const GateSummary *summary)
 {
     return sum_of(summary->counts);
@@ -112,9 +117,9 @@ void gate_summary_add(GateSummary *summary, CaseResult *result)
     summary->counts[result->verdict]++;
     summary->new_counts[result->verdict] += result->baseline_status != BASELINE_KNOWN;
     for (unsigned i = 0; judgement && i < judgement->notes->len; i++)
-        add_note(summary, judgement->notes->pdata[i], result->function);
+        add_note(summary, judgement->notes->pdata[i], result->shown_name);
     if (result->baseline_status == BASELINE_FIXED)
-        g_ptr_array_add(summary->fixed, (void *)result->function);
+        g_ptr_array_add(summary->fixed, (void *)result->shown_name);
     if (result->verdict != VERDICT_SOUND) {
         add_to_finding(summary, result);
         return;

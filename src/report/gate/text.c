@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { NAMES_SHOWN = 4 };
+enum { NAMES_SHOWN = 4, SKIPPED_SHOWN = 40 };
 
 static const char *plural(unsigned count)
 {
@@ -13,7 +13,9 @@ char *case_result_line(const CaseResult *result)
 {
     GString *line = g_string_new(NULL);
     const Judgement *judgement = result->judgement;
-    g_string_printf(line, "%s: %s", result->function, verdict_name(result->verdict));
+    if (workload_has_several_files(result->workload))
+        g_string_printf(line, "%s: ", result->item->input->name);
+    g_string_append_printf(line, "%s: %s", result->shown_name, verdict_name(result->verdict));
     if (result->verdict == VERDICT_SOUND)
         g_string_append_printf(line, " in %u context%s (%s)", judgement->contexts,
                                plural(judgement->contexts), judgement->bounds);
@@ -48,7 +50,10 @@ char *case_result_evidence(const CaseResult *result)
 {
     const Judgement *judgement = result->judgement;
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "  Source, in %s:\n", result->function);
+    g_string_append_printf(text, "  Source, in %s", result->shown_name);
+    if (result->source_line)
+        g_string_append_printf(text, " at %s", result->source_line);
+    g_string_append(text, ":\n");
     append_block(text, judgement->source_operations);
     g_string_append(text, "  Emitted:\n");
     append_block(text, judgement->emitted);
@@ -80,12 +85,26 @@ static void append_names(GString *text, const GPtrArray *names, unsigned shown)
     g_string_append_c(text, '\n');
 }
 
-static void append_reproduction(GString *text, const GateSummary *summary, const char *function)
+void append_shell_argument(GString *words, const char *option, const char *value)
 {
-    g_autofree char *escaped = g_regex_escape_string(function, -1);
+    if (!value)
+        return;
+    bool is_plain = *value && !value[strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./-")];
+    g_autofree char *quoted = is_plain ? g_strdup(value) : g_shell_quote(value);
+    g_string_append_printf(words, "%s %s", option, quoted);
+}
+
+static void append_reproduction(GString *text, const GateSummary *summary, const CaseResult *result)
+{
+    const GateInput *input = result->item->input;
+    g_autofree char *escaped = g_regex_escape_string(result->function, -1);
     g_autofree char *pattern = g_strdup_printf("^%s$", escaped);
-    g_autofree char *quoted = g_shell_quote(pattern);
-    g_string_append_printf(text, "  Reproduce: %s --only %s\n", summary->command, quoted);
+    g_string_append_printf(text, "  Reproduce: %s", summary->command);
+    append_shell_argument(text, " --lowered", input->lowered_path);
+    if (input->language != LANGUAGE_MACHINE || !input->lowered_path)
+        append_shell_argument(text, "", input->operand);
+    append_shell_argument(text, " --only", pattern);
+    g_string_append_c(text, '\n');
 }
 
 static void append_finding(GString *text, const GateSummary *summary, const Finding *finding)
@@ -104,14 +123,14 @@ static void append_finding(GString *text, const GateSummary *summary, const Find
         g_string_append(text, evidence);
     }
     if (!is_known)
-        append_reproduction(text, summary, example->function);
+        append_reproduction(text, summary, example);
     for (unsigned i = 0; i < finding->files->len; i++)
         g_string_append_printf(text, "  File: %s\n", (const char *)finding->files->pdata[i]);
 }
 
 static void append_caveat(GString *text, const Target *target)
 {
-    if (target->caveat)
+    if (target && target->caveat)
         g_string_append_printf(text, "Caveat: %s\n", target->caveat);
 }
 
@@ -141,7 +160,7 @@ static void append_totals(GString *text, const GateSummary *summary)
     unsigned known = gate_summary_known(summary);
     unsigned causes = count_causes(summary);
     g_string_append_printf(text, "%u function%s on %s: %u sound", total, plural(total),
-                           summary->workload->target->name, counts[VERDICT_SOUND]);
+                           gate_summary_target(summary), counts[VERDICT_SOUND]);
     if (summary->fewest_contexts < summary->most_contexts)
         g_string_append_printf(text, " (in %u to %u contexts each)", summary->fewest_contexts,
                                summary->most_contexts);
@@ -180,7 +199,7 @@ char *gate_summary_text(const GateSummary *summary)
         append_group(text, heading, g_hash_table_lookup(summary->noted, note), NAMES_SHOWN);
     }
     append_group(text, "Fixed since the baseline was written", summary->fixed, UINT_MAX);
-    append_group(text, "Skipped", summary->workload->skipped, UINT_MAX);
+    append_group(text, "Skipped", summary->workload->skipped, summary->is_verbose ? UINT_MAX : SKIPPED_SHOWN);
     g_string_append_c(text, '\n');
     append_caveat(text, summary->workload->target);
     append_totals(text, summary);

@@ -1,0 +1,7 @@
+sources += files(
+  'code.c',
+  'instructions.c',
+  'machines.c',
+  'object.c',
+  'symbols.c',
+)
