@@ -120,7 +120,6 @@ static void what_is_not_modelled_is_refused_by_name(void **state)
         {"sfence.vma;", "does not model virtual memory"},
         {"csrr a0,satp;", "does not model privileged state"},
         {"vle32.v v0,(s1);", "does not model vectors"},
-        {"amocas.q a0,a2,(s1);", "does not model 128-bit accesses"},
         {"sw.aq a0,0(s1);", "'sw.aq'"},
         {"lr.w a0,4(s1);", "from 0 to 0"},
         {"fence wr,rw;", "letters of 'iorw'"},

@@ -78,8 +78,6 @@ static void what_is_not_modelled_says_so(void **state)
 {
     static const CodeCase cases[] = {
         {"movntil %eax,(%rdi)", "non-temporal"},
-        {"lock cmpxchg16b (%rdi)", "pairs of registers"},
-        {"movaps (%rdi),%xmm0", "vectors are out of scope"},
         {"vaddl %eax,%ecx", "vectors"},
         {"divl %ecx", "division by zero"},
         {"movl $1,%edx; divl 8(%rdi)", "two registers"},

@@ -25,6 +25,16 @@ typedef struct {
     bool is_signext;
     bool is_zeroext;
     bool is_inreg;
+    /* It is an aggregate, and some of its parts make up a vector. */
+    bool holds_vector;
+    /* A pointer to where the function puts its result. */
+    bool is_sret;
+    /* The parts are the bytes of a copy, to which the function gets a pointer. */
+    bool is_byval;
+    /* How it lies in memory, in bytes. */
+    unsigned size;
+    unsigned alignment;
+    unsigned offsets[MAX_VALUE_PARTS];
 } PassedType;
 
 typedef enum {

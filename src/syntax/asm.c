@@ -155,6 +155,15 @@ static bool read_relative_place(Statement *statement, unsigned *place)
     return true;
 }
 
+bool asm_find_label(Statement *statement, const char *name, Label *label)
+{
+    void *place = NULL;
+    if (!g_hash_table_lookup_extended(statement->decoding->code->places, name, NULL, &place))
+        return false;
+    *label = label_at(statement, GPOINTER_TO_UINT(place));
+    return true;
+}
+
 Label asm_expect_label(Statement *statement)
 {
     Scanner *operands = &statement->operands;
@@ -162,16 +171,16 @@ Label asm_expect_label(Statement *statement)
     const AsmCode *code = statement->decoding->code;
     const char *name = asm_accept_symbol(operands);
     unsigned place = 0;
-    void *named = NULL;
+    Label named;
     if (!name) {
         scanner_fail_expected(operands, "a label");
     } else if (strcmp(name, ".") == 0 || strcmp(name, "$") == 0) {
         if (!read_relative_place(statement, &place))
             scanner_fail_at(operands, ERROR_UNSUPPORTED, position,
                             "cannot tell which instruction this branch goes to");
-    } else if (g_hash_table_lookup_extended(
-                   code->places, asm_elf_name(code->syntax, operands->arena, name), NULL, &named)) {
-        place = GPOINTER_TO_UINT(named);
+    } else if (asm_find_label(statement, asm_elf_name(code->syntax, operands->arena, name),
+                              &named)) {
+        return named;
     } else if (!find_numeric_place(statement->decoding, name, &place)) {
         scanner_fail_at(operands, ERROR_UNSUPPORTED, position,
                         "the label '%s' is not defined in this code", name);

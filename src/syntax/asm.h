@@ -81,7 +81,9 @@ bool asm_decode(const AsmCode *code, Thread *thread, StatementDecoder decode, vo
 /* Reads a branch target from the operands: a name, "1f", "1b" or ".+8". Fails if the code has no
  * such place: with ERROR_UNSUPPORTED, since it may be a jump to another function. */
 Label asm_expect_label(Statement *statement);
-/* The place of this statement. */
+/* Whether the code has a label of that name, as asm_elf_name spells it. If so, gives its place. */
+bool asm_find_label(Statement *statement, const char *name, Label *label);
+/* The place of this statement. The next one's is one more. */
 Label asm_own_label(const Statement *statement);
 /* That of the first. */
 Label asm_entry_label(const Statement *statement);

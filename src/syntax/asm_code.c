@@ -46,6 +46,11 @@ static const char *const harmless_directives[] = {
     ".thumb",
     ".thumb_func",
     ".vsave",
+    /* COFF's symbol table. */
+    ".def",
+    ".endef",
+    ".linkonce",
+    ".scl",
     /* Mach-O's linkage, and its hints to the linker. */
     ".build_version",
     ".loh",
@@ -146,7 +151,8 @@ static void skip_directive(AsmCode *code, Scanner *text, const char *name, Posit
     if (g_strv_contains(data_directives, name) || pads_with_data(name, *text)) {
         if (!code->data.source)
             code->data = position;
-    } else if (!g_strv_contains(harmless_directives, name) && !g_str_has_prefix(name, ".cfi_")) {
+    } else if (!g_strv_contains(harmless_directives, name) && !g_str_has_prefix(name, ".cfi_") &&
+               !g_str_has_prefix(name, ".seh_") && !g_str_has_prefix(name, ".cv_")) {
         scanner_fail_at(text, ERROR_UNSUPPORTED, position, "unsupported directive '%s'", name);
     }
     /* Even in PTX, ".loc" ends with its line. */

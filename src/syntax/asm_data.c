@@ -29,21 +29,38 @@ static void append(Reader *reader, uint64_t value, unsigned size)
     }
 }
 
-static void read_number(Reader *reader, unsigned size)
+static const char *expect_symbol(Reader *reader)
+{
+    const char *symbol = asm_accept_symbol(reader->text);
+    if (!symbol)
+        scanner_fail_expected(reader->text, "a number");
+    return symbol ? asm_elf_name(reader->syntax, reader->text->arena, symbol) : "";
+}
+
+/* "x", "x+8", the ".LBB0_2-.LJTI0_0" of a jump table, or i386's ".L3@GOTOFF" in its place. */
+static void read_relocation(Reader *reader, unsigned size)
 {
     Scanner *text = reader->text;
+    AsmRelocation entry = {reader->bytes->len, size, expect_symbol(reader)};
+    if (scanner_accept(text, "@GOTOFF"))
+        entry.base = ASM_OFFSET_TABLE;
+    if (scanner_accept(text, "+"))
+        entry.addend = scanner_expect_integer(text, "an offset");
+    else if (scanner_peek(text) == '-' && !scanner_accept_integer(text, &entry.addend) &&
+             !entry.base && scanner_accept(text, "-"))
+        entry.base = expect_symbol(reader);
+    if (size > reader->address_bytes || (size < MIN(reader->address_bytes, 4) && !entry.base))
+        scanner_fail_at(text, ERROR_UNSUPPORTED, scanner_position(text),
+                        "an address of this size in read-only data is not supported");
+    g_array_append_val(reader->relocations, entry);
+}
+
+static void read_number(Reader *reader, unsigned size)
+{
     uint64_t value = 0;
     size = size ? size : reader->syntax->word_bytes;
-    if (!scanner_accept_integer(text, &value)) {
-        AsmRelocation entry = {reader->bytes->len,
-                               size == reader->address_bytes ? asm_accept_symbol(text) : NULL};
-        entry.symbol = asm_elf_name(reader->syntax, text->arena, entry.symbol);
-        if (!entry.symbol)
-            scanner_fail_expected(text, "a number");
-        if (scanner_accept(text, "+") || scanner_peek(text) == '-')
-            entry.addend = scanner_expect_integer(text, "an offset");
-        g_array_append_val(reader->relocations, entry);
-    }
+    if (!scanner_accept_integer(reader->text, &value))
+        read_relocation(reader, size);
     append(reader, value, size);
 }
 

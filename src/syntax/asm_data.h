@@ -3,10 +3,14 @@
 
 #include "syntax/asm.h"
 
-/* A word that holds the address of `symbol`, plus `addend`. */
+#define ASM_OFFSET_TABLE "_GLOBAL_OFFSET_TABLE_"
+
+/* Bytes that hold the address of `symbol`, less that of `base` if there is one, plus `addend`. */
 typedef struct {
     unsigned offset;
+    unsigned bytes;
     const char *symbol;
+    const char *base;
     uint64_t addend;
 } AsmRelocation;
 

@@ -98,8 +98,8 @@ static void record_directive(AsmFile *file, const char *name, Scanner operands)
 /* Nothing but the compiler's own code can name an entry of a constant pool, wherever it is put. */
 static bool is_read_only(const char *section, const char *label)
 {
-    static const char *const prefixes[] = {".rodata", ".srodata",       ".data.rel.ro", ".toc",
-                                           "__TEXT,", "__DATA,__const", "__DATA_CONST,"};
+    static const char *const prefixes[] = {".rodata", ".srodata",       ".data.rel.ro",  ".toc",
+                                           "__TEXT,", "__DATA,__const", "__DATA_CONST,", ".rdata"};
     bool is_so = g_str_has_prefix(label, ".LC");
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         is_so |= g_str_has_prefix(section, prefixes[i]);
@@ -216,8 +216,8 @@ static bool changes_section(Indexer *indexer, const char *name, Scanner *operand
 
 static bool is_announcement(const char *directive)
 {
-    return g_strv_contains((const char *const[]){".type", ".globl", ".global", ".weak", NULL},
-                           directive);
+    return g_strv_contains(
+        (const char *const[]){".type", ".globl", ".global", ".weak", ".def", NULL}, directive);
 }
 
 static unsigned read_alignment(Scanner *operands, bool is_in_bytes)
@@ -246,11 +246,11 @@ static unsigned alignment_after(const Indexer *indexer, const char *directive, S
     return scanner_sees(&operands, ",") ? 1 : alignment;
 }
 
-/* Mach-O has no ".size", and these follow the last function with no change of section. */
-static bool ends_mach_o_code(const char *directive)
+/* Mach-O and COFF have no ".size", and these follow a function with no change of section. */
+static bool ends_unsized_code(const char *directive)
 {
     return g_strv_contains((const char *const[]){".comm", ".lcomm", ".zerofill", ".tbss",
-                                                 ".subsections_via_symbols", NULL},
+                                                 ".subsections_via_symbols", ".seh_endproc", NULL},
                            directive);
 }
 
@@ -267,7 +267,7 @@ static void index_directive(Indexer *indexer, const char *name, Position positio
         return;
     }
     bool is_mach_o = file->syntax->is_mach_o;
-    if (is_mach_o && ends_mach_o_code(name))
+    if ((is_mach_o || asm_file_is_coff(file)) && ends_unsized_code(name))
         close_functions(indexer, position.offset);
     /* It names a segment and a section before its symbol. */
     for (unsigned skipped = 0; strcmp(name, ".zerofill") == 0 && skipped < 2; skipped++) {
@@ -414,6 +414,11 @@ void asm_file_free(AsmFile *file)
     arena_free(file->arena);
     source_unref(file->source);
     g_free(file);
+}
+
+bool asm_file_is_coff(const AsmFile *file)
+{
+    return asm_file_directive(file, ".endef") || asm_file_directive(file, ".seh_proc");
 }
 
 bool asm_file_has_function(const AsmFile *file, const char *name)

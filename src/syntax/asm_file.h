@@ -14,6 +14,7 @@ AsmFile *asm_file_new(const Source *source, const AsmSyntax *syntax, GError **er
 void asm_file_free(AsmFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AsmFile, asm_file_free)
 
+bool asm_file_is_coff(const AsmFile *file);
 bool asm_file_has_function(const AsmFile *file, const char *name);
 
 /* The body of a function, from its label to its ".size", its ".Lfunc_end" label or the next

@@ -23,10 +23,17 @@ const char *asm_accept_word(Scanner *scanner, const char *extras)
     return arena_strndup(scanner->arena, text + begin, end - begin);
 }
 
+bool asm_sees_coff_constant(Scanner *scanner)
+{
+    return scanner_peek(scanner) == '_' &&
+           (scanner_sees(scanner, "__real@") || scanner_sees(scanner, "__xmm@") ||
+            scanner_sees(scanner, "__ymm@"));
+}
+
 const char *asm_accept_symbol(Scanner *scanner)
 {
     if (scanner_peek(scanner) != '"')
-        return asm_accept_word(scanner, NULL);
+        return asm_accept_word(scanner, asm_sees_coff_constant(scanner) ? "@" : NULL);
     size_t begin = scanner_position(scanner).offset + 1;
     asm_skip_token(scanner);
     size_t end = MAX(begin, scanner->at - 1);

@@ -5,6 +5,8 @@
 
 /* Letters, digits, "_.$" and `extras`, or NULL if none is next. */
 const char *asm_accept_word(Scanner *scanner, const char *extras);
+/* COFF names a constant by its bits, as "__real@3f800000". */
+bool asm_sees_coff_constant(Scanner *scanner);
 /* A word or a quoted name, or NULL. */
 const char *asm_accept_symbol(Scanner *scanner);
 /* The name in "NAME:", or NULL if no label is next. */

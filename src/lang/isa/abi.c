@@ -1,5 +1,7 @@
 #include "lang/isa/abi.h"
 
+#include "lang/isa/arguments.h"
+
 enum { MAX_RESULT_REGISTERS = 2 };
 
 /* Systems with conventions of their own on every processor. */
@@ -21,8 +23,8 @@ static const Abi *implied_by_triple(const Abi *rows, const char *triple)
 
 const Abi *abi_choose(const Abi *rows, const char *usual, const Call *call, GError **error)
 {
-    const Abi *implied = implied_by_triple(foreign_abis, call->triple);
-    implied = implied ? implied : implied_by_triple(rows, call->triple);
+    const Abi *implied = implied_by_triple(rows, call->triple);
+    implied = implied ? implied : implied_by_triple(foreign_abis, call->triple);
     if (implied && implied->arguments)
         return abi_check_signature(implied, call->signature, error) ? implied : NULL;
     if (implied) {
@@ -73,6 +75,8 @@ bool abi_check_signature(const Abi *abi, const Signature *signature, GError **er
         return fail_in(error, ERROR_UNSUPPORTED, NULL, "the soft-float ABI is not supported");
     if (signature->is_fastcc && signature_widest_float(signature))
         return fail_in(error, ERROR_UNSUPPORTED, NULL, "fastcc is not supported for floats");
+    if (abi->passing && signature->convention == CONVENTION_C)
+        return passing_check_signature(abi, signature, error);
     bool fits = signature->convention == CONVENTION_C &&
                 (abi->has_stack_arguments || signature->parameter_count <= abi->argument_count) &&
                 (result->shape == SHAPE_VOID || is_plain_scalar(result) ||

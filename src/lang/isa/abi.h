@@ -33,7 +33,12 @@ typedef enum {
     PAIRS_ALIGNED_ON_STACK,
     /* From a register with an even index, or aligned on the stack. */
     PAIRS_EVEN,
+    /* In two registers if two are left, or else aligned on the stack. */
+    PAIRS_UNSPLIT,
 } PairRule;
+
+/* arguments.h */
+typedef struct Passing Passing;
 
 typedef struct {
     /* As --abi and the module flag "target-abi" spell it. */
@@ -50,6 +55,9 @@ typedef struct {
     /* Arguments beyond the registers lie on the stack, above what the call pushes. If this is not
      * set, a function that has any is not supported. */
     bool has_stack_arguments;
+    /* Set if arguments.h places all of the function's arguments and results, whatever their
+     * types. */
+    const Passing *passing;
     /* The widest float that is passed in a floating-point register. */
     unsigned float_bits;
     /* Those that a function must restore, besides the stack pointer. It ends with a zeroed row. */
@@ -57,6 +65,9 @@ typedef struct {
     /* Those that a signal handler relies on, so that a function may never change them. The list
      * ends with NULL, or is NULL. */
     const char *const *reserved;
+
+    /* The register, or the segment, that holds the thread pointer. May be NULL. */
+    const char *thread_pointer;
 
     const char *stack_pointer;
     /* At a call the stack pointer is a multiple of this. The call pushes `pushed_bytes`. */
@@ -68,6 +79,8 @@ typedef struct {
     /* The part of its caller's frame that a function may write, from the stack pointer on entry. */
     unsigned caller_frame_first;
     unsigned caller_frame_end;
+    /* A caller leaves this much to its callee, below the arguments on the stack. */
+    unsigned shadow_bytes;
 
     ReservationRule reservation;
 } Abi;
@@ -75,8 +88,9 @@ typedef struct {
 /* The row that the call names, or else `usual`. `rows` ends with a zeroed one. NULL, with an error
  * that names the cause, if that ABI or the function's signature is not supported. */
 const Abi *abi_choose(const Abi *rows, const char *usual, const Call *call, GError **error);
-/* Fails unless the convention is C's, every value is a scalar or a pair of integers returned, and
- * the parameters fit in registers or may go on the stack. */
+/* Fails unless the convention is C's and the ABI has a place for each value. Without `passing`,
+ * that is a scalar or a pair of integers returned, and the parameters must fit in registers or be
+ * allowed on the stack. */
 bool abi_check_signature(const Abi *abi, const Signature *signature, GError **error);
 bool type_holds_only_integers(const PassedType *type);
 

@@ -1,57 +1,79 @@
 #include "lang/isa/arguments.h"
 
-unsigned machine_passed_width(const Machine *machine, unsigned width)
+enum { FLOAT_RESULT_COUNT = 2, VECTOR_BITS = 128 };
+
+static unsigned round_up(unsigned number, unsigned step)
 {
-    unsigned word = machine_word_bits(machine);
-    return width > word ? 2 * word : word;
+    return (number + step - 1) / step * step;
 }
 
-/* Passes over the padding before a value, and returns how many words that has. */
-static unsigned begin_value(ArgumentPlaces *places, unsigned width, bool is_on_stack)
+unsigned machine_passed_width(const Machine *machine, unsigned width)
+{
+    return round_up(width, machine_word_bits(machine));
+}
+
+/* Passes over the padding before a value, and returns whether all of it goes on the stack. */
+static bool begin_value(ArgumentPlaces *places, unsigned width, bool is_on_stack)
 {
     const Abi *abi = places->machine->abi;
     unsigned words = width / abi->word_bits;
+    if (places->is_result)
+        return false;
     if (abi->pairs == PAIRS_EVEN && !is_on_stack)
         places->registers_used += places->registers_used % words;
-    if (abi->pairs != PAIRS_PACKED &&
-        (is_on_stack || places->registers_used >= abi->argument_count))
-        places->stack_bytes += places->stack_bytes % (width / 8);
-    return words;
+    is_on_stack |=
+        places->registers_used + (abi->pairs == PAIRS_UNSPLIT ? words : 1) > abi->argument_count;
+    if (abi->pairs != PAIRS_PACKED && is_on_stack)
+        places->stack_bytes = round_up(places->stack_bytes, width / 8);
+    return is_on_stack;
 }
 
 /* NULL once they are used up. */
 static const Expr *next_register(ArgumentPlaces *places)
 {
     const Abi *abi = places->machine->abi;
-    return places->registers_used < abi->argument_count
-               ? places->general_register(places->machine, abi->arguments[places->registers_used++])
+    const unsigned *numbers = places->is_result ? abi->passing->results : abi->arguments;
+    unsigned count = places->is_result ? abi->passing->result_count : abi->argument_count;
+    return places->registers_used < count
+               ? places->general_register(places->machine, numbers[places->registers_used++])
                : NULL;
+}
+
+static const Expr *above_stack_pointer(Machine *machine, unsigned offset)
+{
+    return expr_with_constant(
+        OP_ADD, machine_register(machine, machine->stack_pointer, machine->abi->word_bits), offset);
 }
 
 static const Expr *next_slot(ArgumentPlaces *places, unsigned pushed_bytes)
 {
+    const Abi *abi = places->machine->abi;
+    unsigned offset = pushed_bytes + abi->shadow_bytes + places->stack_bytes;
+    places->stack_bytes += abi->word_bits / 8;
+    return above_stack_pointer(places->machine, offset);
+}
+
+static void lend_slots(const ArgumentPlaces *places)
+{
     Machine *machine = places->machine;
-    unsigned word = machine->abi->word_bits;
-    unsigned offset = pushed_bytes + places->stack_bytes;
-    places->stack_bytes += word / 8;
-    return expr_with_constant(OP_ADD, machine_register(machine, machine->stack_pointer, word),
-                              offset);
+    machine->argument_bytes =
+        MAX(machine->argument_bytes, machine->abi->shadow_bytes + places->stack_bytes);
 }
 
 static void pass(ArgumentPlaces *places, const Expr *value, bool is_on_stack)
 {
     Machine *machine = places->machine;
     const Abi *abi = machine->abi;
-    unsigned words = begin_value(places, value->width, is_on_stack);
-    for (unsigned i = 0; i < words; i++) {
-        const Expr *word = expr_extract(value, i * abi->word_bits, abi->word_bits);
+    is_on_stack = begin_value(places, value->width, is_on_stack);
+    for (unsigned low_bit = 0; low_bit < value->width; low_bit += abi->word_bits) {
+        const Expr *word = expr_extract(value, low_bit, abi->word_bits);
         const Expr *reg = is_on_stack ? NULL : next_register(places);
         if (reg)
             machine_assign(machine, reg, word);
         else
             emit_store(machine->thread, (Position){0}, next_slot(places, abi->pushed_bytes), word);
     }
-    machine->argument_bytes = MAX(machine->argument_bytes, places->stack_bytes);
+    lend_slots(places);
 }
 
 void places_pass(ArgumentPlaces *places, const Expr *value)
@@ -64,17 +86,314 @@ void places_pass_on_stack(ArgumentPlaces *places, const Expr *value)
     pass(places, value, true);
 }
 
-const Expr *places_take(ArgumentPlaces *places, unsigned width)
+static const Expr *load(Machine *machine, const Expr *address, unsigned width)
+{
+    const Expr *value = thread_temporary(machine->thread, round_up(width, 8));
+    emit_load(machine->thread, machine_position(machine), value, address);
+    return value;
+}
+
+static const Expr *take(ArgumentPlaces *places, unsigned width, bool is_on_stack)
 {
     Machine *machine = places->machine;
+    unsigned word_bits = machine->abi->word_bits;
     const Expr *value = NULL;
-    for (unsigned words = begin_value(places, width, false); words > 0; words--) {
-        const Expr *word = next_register(places);
-        if (!word) {
-            word = thread_temporary(machine->thread, machine->abi->word_bits);
-            emit_load(machine->thread, machine_position(machine), word, next_slot(places, 0));
-        }
+    is_on_stack = begin_value(places, width, is_on_stack);
+    for (unsigned words = width / word_bits; words > 0; words--) {
+        const Expr *word = is_on_stack ? NULL : next_register(places);
+        word = word ? word : load(machine, next_slot(places, 0), word_bits);
         value = value ? expr_concat(word, value) : word;
     }
     return value;
+}
+
+const Expr *places_take(ArgumentPlaces *places, unsigned width)
+{
+    return take(places, width, false);
+}
+
+ArgumentPlaces places_of_arguments(Machine *machine)
+{
+    return (ArgumentPlaces){machine, machine->abi->passing->general_register};
+}
+
+ArgumentPlaces places_of_results(Machine *machine)
+{
+    return (ArgumentPlaces){machine, machine->abi->passing->general_register, .is_result = true};
+}
+
+static bool is_float(const Abi *abi, ScalarType type)
+{
+    return type.kind == SCALAR_FLOAT && type.width <= abi->float_bits;
+}
+
+static bool wants_float_register(const ArgumentPlaces *places, ScalarType type)
+{
+    return is_float(places->machine->abi, type) &&
+           !(type.width == 16 && places->is_half_an_integer);
+}
+
+/* False once they are used up. */
+static bool next_float(ArgumentPlaces *places, unsigned *index)
+{
+    const Passing *passing = places->machine->abi->passing;
+    unsigned *used = passing->is_positional && !places->is_result ? &places->registers_used
+                                                                  : &places->floats_used;
+    *index = *used;
+    if (*used >= (places->is_result ? FLOAT_RESULT_COUNT : passing->float_argument_count))
+        return false;
+    ++*used;
+    return true;
+}
+
+static bool is_by_reference(const ArgumentPlaces *places, ScalarType type)
+{
+    const Abi *abi = places->machine->abi;
+    return abi->passing->has_wide_scalars_by_reference && type.width > 2 * abi->word_bits;
+}
+
+/* Some of the caller's frame, aligned to no more than it has to be. */
+static const Expr *lend_memory(Machine *machine, unsigned bytes, unsigned alignment)
+{
+    unsigned pushed = machine->abi->pushed_bytes;
+    unsigned first = MAX(machine->referenced_end, REFERENCED_OFFSET + pushed) - pushed;
+    first = pushed + (round_up(first, alignment) | alignment);
+    machine->referenced_end = first + bytes;
+    return machine_snapshot(machine, above_stack_pointer(machine, first));
+}
+
+void places_pass_scalar(ArgumentPlaces *places, ScalarType type, const Expr *value)
+{
+    Machine *machine = places->machine;
+    const Passing *passing = machine->abi->passing;
+    bool wants_float = wants_float_register(places, type);
+    unsigned index;
+    if (wants_float && next_float(places, &index)) {
+        passing->write_float(machine, index, value);
+        return;
+    }
+    value = call_dirty(machine->call, value, machine_passed_width(machine, value->width));
+    if (is_by_reference(places, type)) {
+        const Expr *copy = lend_memory(machine, value->width / 8, machine->abi->stack_alignment);
+        emit_store(machine->thread, (Position){0}, copy, value);
+        value = copy;
+    }
+    pass(places, value, wants_float && !passing->has_floats_in_general_registers);
+}
+
+const Expr *places_take_scalar(ArgumentPlaces *places, ScalarType type)
+{
+    Machine *machine = places->machine;
+    const Passing *passing = machine->abi->passing;
+    bool wants_float = wants_float_register(places, type);
+    unsigned index;
+    if (wants_float && next_float(places, &index))
+        return passing->read_float(machine, index, type.width);
+    if (is_by_reference(places, type))
+        return load(machine, places_take(places, machine->abi->word_bits), type.width);
+    return take(places, machine_passed_width(machine, type.width),
+                wants_float && !passing->has_floats_in_general_registers);
+}
+
+void places_end_call(const ArgumentPlaces *arguments)
+{
+    Machine *machine = arguments->machine;
+    unsigned bytes = machine->abi->shadow_bytes + arguments->stack_bytes;
+    if (bytes) {
+        const Expr *end = above_stack_pointer(machine, bytes);
+        const Expr *offset = machine_stack_offset(machine, end);
+        call_fault(machine->call, machine_position(machine),
+                   expr_binary(OP_SLT, expr_constant_like(offset, 0), offset),
+                   "the stack that this callee may overwrite reaches beyond the function's frame");
+        emit_instr(machine->thread, INSTR_CLOBBER, machine_position(machine))->address = end;
+    }
+    machine->abi->passing->clobber(machine);
+}
+
+bool passing_returns_in_memory(const Abi *abi, const PassedType *result)
+{
+    unsigned words = 0;
+    for (unsigned i = 0; result->shape != SHAPE_VECTOR && i < result->part_count; i++)
+        if (!is_float(abi, result->parts[i]))
+            words += round_up(result->parts[i].width, abi->word_bits) / abi->word_bits;
+    return words > abi->passing->result_count;
+}
+
+bool passing_has_result_pointer(const Abi *abi, const Signature *signature)
+{
+    bool has = passing_returns_in_memory(abi, &signature->result);
+    for (unsigned i = 0; i < signature->parameter_count; i++)
+        has |= signature->parameters[i].is_sret;
+    return has;
+}
+
+static bool is_whole_vector(const PassedType *type)
+{
+    unsigned width = type->parts[0].width;
+    return type->part_count > 1 && width >= 8 && !(width & (width - 1)) &&
+           width * type->part_count <= VECTOR_BITS;
+}
+
+/* NULL if there is a place for it. */
+static const char *objection_to(const Abi *abi, const PassedType *type, bool is_result)
+{
+    const Passing *passing = abi->passing;
+    bool has_vectors = is_result ? passing->has_vector_results : passing->has_vector_arguments;
+    if (type->holds_vector ||
+        (type->shape == SHAPE_VECTOR && !(has_vectors && is_whole_vector(type))))
+        return "such a vector";
+    if (type->is_inreg && !abi->argument_count)
+        return "an 'inreg' value";
+    unsigned floats = 0;
+    for (unsigned i = 0; i < type->part_count; i++) {
+        floats += is_float(abi, type->parts[i]);
+        if (type->parts[i].kind == SCALAR_BFLOAT)
+            return "a bfloat";
+        if (!is_result && type->parts[i].width > 2 * abi->word_bits &&
+            !passing->has_wide_scalars_by_reference)
+            return "so wide an argument";
+    }
+    return is_result && type->shape != SHAPE_VECTOR && floats > FLOAT_RESULT_COUNT
+               ? "a result of so many floats"
+               : NULL;
+}
+
+bool passing_check_signature(const Abi *abi, const Signature *signature, GError **error)
+{
+    const char *objection = objection_to(abi, &signature->result, true);
+    unsigned words = passing_returns_in_memory(abi, &signature->result);
+    unsigned vectors = 0;
+    for (unsigned i = 0; !objection && i < signature->parameter_count; i++) {
+        const PassedType *type = &signature->parameters[i];
+        objection = objection_to(abi, type, false);
+        for (unsigned part = 0; part < type->part_count; part++)
+            words += round_up(type->parts[part].width, abi->word_bits) / abi->word_bits;
+        vectors += type->shape == SHAPE_VECTOR;
+    }
+    if (vectors && signature->parameter_count > abi->passing->float_argument_count)
+        objection = "a vector among so many arguments";
+    /* LLVM then takes more registers, as it likes. */
+    if (signature->is_fastcc && words > abi->argument_count)
+        objection = "fastcc with arguments on the stack";
+    return !objection || fail_in(error, ERROR_UNSUPPORTED, NULL,
+                                 "%s is not supported under the ABI '%s'", objection, abi->name);
+}
+
+static void pass_vector(ArgumentPlaces *places, const PassedType *type, const Expr *const *parts)
+{
+    const Expr *whole = parts[0];
+    for (unsigned i = 1; i < type->part_count; i++)
+        whole = expr_concat(parts[i], whole);
+    unsigned index;
+    next_float(places, &index);
+    places->machine->abi->passing->write_float(places->machine, index, whole);
+}
+
+static void pass_byval(ArgumentPlaces *places, const PassedType *type, const Expr *const *parts)
+{
+    Machine *machine = places->machine;
+    const Abi *abi = machine->abi;
+    const Expr *copy;
+    if (abi->passing->has_byval_by_reference) {
+        copy = lend_memory(machine, type->size, type->alignment);
+        places_pass(places, copy);
+    } else {
+        unsigned first = places->stack_bytes = round_up(places->stack_bytes, type->alignment);
+        copy = next_slot(places, abi->pushed_bytes);
+        places->stack_bytes = first + round_up(type->size, abi->word_bits / 8);
+        lend_slots(places);
+    }
+    for (unsigned i = 0; i < type->part_count; i++)
+        emit_store(machine->thread, (Position){0},
+                   expr_with_constant(OP_ADD, copy, type->offsets[i]), parts[i]);
+}
+
+static void pass_parts(ArgumentPlaces *places, const PassedType *type, const Expr *const *parts)
+{
+    const Abi *abi = places->machine->abi;
+    unsigned bits = abi->passing->argument_extension_bits;
+    bits = bits ? bits : abi->word_bits;
+    for (unsigned i = 0; i < type->part_count; i++) {
+        const Expr *value = parts[i];
+        if (type->is_signext || type->is_zeroext)
+            value = (type->is_signext ? expr_resize_signed : expr_resize)(value,
+                                                                          MAX(value->width, bits));
+        places_pass_scalar(places, type->parts[i], value);
+    }
+}
+
+/* Returns the pointer to where the result goes, or NULL. */
+static const Expr *pass_arguments(ArgumentPlaces *places)
+{
+    Machine *machine = places->machine;
+    const Signature *signature = machine->call->signature;
+    const Expr *result_pointer = NULL;
+    lend_slots(places);
+    if (passing_returns_in_memory(machine->abi, &signature->result)) {
+        result_pointer = lend_memory(machine, signature->result.size, signature->result.alignment);
+        places_pass(places, result_pointer);
+    }
+    const Expr *const *parts = machine->call->arguments;
+    for (unsigned i = 0; i < signature->parameter_count; i++) {
+        const PassedType *type = &signature->parameters[i];
+        if (type->is_byval)
+            pass_byval(places, type, parts);
+        else if (type->shape == SHAPE_VECTOR)
+            pass_vector(places, type, parts);
+        else
+            pass_parts(places, type, parts);
+        result_pointer = type->is_sret ? parts[0] : result_pointer;
+        parts += type->part_count;
+    }
+    return result_pointer;
+}
+
+static const Expr *take_result(ArgumentPlaces *places, const Expr *result_pointer, unsigned part)
+{
+    Machine *machine = places->machine;
+    const Abi *abi = machine->abi;
+    const PassedType *type = &machine->call->signature->result;
+    unsigned width = type->parts[part].width;
+    if (result_pointer)
+        return load(machine, expr_with_constant(OP_ADD, result_pointer, type->offsets[part]),
+                    width);
+    if (type->shape == SHAPE_VECTOR)
+        return expr_extract(abi->passing->read_float(machine, 0, width * type->part_count),
+                            part * width, width);
+    const Expr *value = places_take_scalar(places, type->parts[part]);
+    unsigned bits = abi->passing->result_extension_bits;
+    return bits ? expr_resize(value, MAX(width, bits)) : value;
+}
+
+bool machine_lift_function(Machine *machine, bool is_half_an_integer, GError **error)
+{
+    ArgumentPlaces arguments = places_of_arguments(machine);
+    ArgumentPlaces results = places_of_results(machine);
+    arguments.is_half_an_integer = results.is_half_an_integer = is_half_an_integer;
+    const Expr *result_pointer = pass_arguments(&arguments);
+    if (!machine_decode_function(machine, error))
+        return false;
+    if (result_pointer && machine->abi->passing->returns_result_pointer)
+        call_fault(machine->call, machine->last_return,
+                   expr_differ(places_take(&results, result_pointer->width), result_pointer),
+                   "the function does not return the address of its result");
+    for (unsigned i = 0; i < machine->call->signature->result.part_count; i++)
+        machine->call->results[i] = take_result(&results, result_pointer, i);
+    return true;
+}
+
+void machine_call_runtime(Machine *machine, const RuntimeCall *callee, bool is_half_an_integer)
+{
+    ArgumentPlaces places = places_of_arguments(machine);
+    ArgumentPlaces results = places_of_results(machine);
+    /* The "__gnu_" conversions are older than _Float16. */
+    places.is_half_an_integer = results.is_half_an_integer =
+        is_half_an_integer || g_str_has_prefix(callee->name, "__gnu_");
+    ScalarType parameter = {SCALAR_FLOAT, callee->parameter_width};
+    const Expr *arguments[MAX_RUNTIME_PARAMETERS];
+    for (unsigned i = 0; i < callee->parameter_count; i++)
+        arguments[i] = expr_resize(places_take_scalar(&places, parameter), parameter.width);
+    const Expr *result = machine_snapshot(machine, runtime_call_apply(callee, arguments));
+    places_end_call(&places);
+    places_pass_scalar(&results, (ScalarType){SCALAR_FLOAT, result->width}, result);
 }

@@ -1,21 +1,57 @@
-/* arguments.h: where an ABI puts a sequence of values in general registers and on the stack.
+/* arguments.h: where an ABI puts a sequence of values, in registers and on the stack.
  *
- * Each value is one or two of the ABI's words wide, and takes the next place. */
+ * Each value takes the next place. The same places serve both directions: a caller passes what its
+ * callee takes. */
 #pragma once
 
 #include "lang/isa/machine.h"
 
-/* Set the first two members, and leave the rest 0. */
+/* What the rules for arguments and results need of a processor, and where ABIs differ in them. */
+struct Passing {
+    /* The register that Abi.arguments or `results` names by this number. */
+    const Expr *(*general_register)(Machine *machine, unsigned number);
+    /* The floating-point register for the argument or result of that index. */
+    const Expr *(*read_float)(Machine *machine, unsigned index, unsigned width);
+    void (*write_float)(Machine *machine, unsigned index, const Expr *value);
+    /* Changes all that a callee need not restore. */
+    void (*clobber)(Machine *machine);
+
+    const unsigned *results;
+    unsigned result_count;
+    unsigned float_argument_count;
+    /* How far `signext` and `zeroext` extend an argument, and a result. 0 is a whole word. */
+    unsigned argument_extension_bits;
+    unsigned result_extension_bits;
+    /* Once the floating-point registers are used up, floats take general ones. */
+    bool has_floats_in_general_registers;
+    /* The nth argument takes the nth register of its kind. */
+    bool is_positional;
+    /* A scalar of more than two words is passed as a pointer to a copy; so is a byval one. */
+    bool has_wide_scalars_by_reference;
+    bool has_byval_by_reference;
+    /* A vector of up to 128 bits goes in one floating-point register. */
+    bool has_vector_arguments;
+    bool has_vector_results;
+    /* A function that is told where to put its result also returns that pointer. */
+    bool returns_result_pointer;
+};
+
+/* Set the first two members and the flags, and leave the rest 0. */
 typedef struct {
     Machine *machine;
-    /* The register that Abi.arguments names by this number. */
     const Expr *(*general_register)(Machine *machine, unsigned number);
+    /* These two need Abi.passing. */
+    bool is_result;
+    bool is_half_an_integer;
     unsigned registers_used;
+    unsigned floats_used;
     unsigned stack_bytes;
 } ArgumentPlaces;
 
 /* The width of the words that hold a value of `width` bits. */
 unsigned machine_passed_width(const Machine *machine, unsigned width);
+
+/* These three deal in whole words, and know no floating-point registers. */
 
 /* Before the function is decoded, each gives it an argument. */
 void places_pass(ArgumentPlaces *places, const Expr *value);
@@ -23,3 +59,27 @@ void places_pass_on_stack(ArgumentPlaces *places, const Expr *value);
 /* What the next place holds now: an argument of a call that is about to be made, or a result of an
  * ABI that returns values where it passes them. */
 const Expr *places_take(ArgumentPlaces *places, unsigned width);
+
+/* The rest needs Abi.passing. */
+
+ArgumentPlaces places_of_arguments(Machine *machine);
+ArgumentPlaces places_of_results(Machine *machine);
+/* `value` is as wide as the type, or has been extended. */
+void places_pass_scalar(ArgumentPlaces *places, ScalarType type, const Expr *value);
+/* As wide as the type, or as the words that hold it. */
+const Expr *places_take_scalar(ArgumentPlaces *places, ScalarType type);
+/* Once a callee has taken its arguments: it may overwrite those on the stack, and the registers
+ * that it need not restore. */
+void places_end_call(const ArgumentPlaces *arguments);
+
+/* Whether a result of that type needs more registers than there are, so that the caller passes a
+ * pointer to memory for it, before the other arguments. */
+bool passing_returns_in_memory(const Abi *abi, const PassedType *result);
+/* Whether the function has such a pointer, or one that is `sret`. */
+bool passing_has_result_pointer(const Abi *abi, const Signature *signature);
+bool passing_check_signature(const Abi *abi, const Signature *signature, GError **error);
+
+/* Passes the call's arguments, decodes the function, and sets the call's results. */
+bool machine_lift_function(Machine *machine, bool is_half_an_integer, GError **error);
+/* A call of a function of runtime.h. */
+void machine_call_runtime(Machine *machine, const RuntimeCall *callee, bool is_half_an_integer);

@@ -12,6 +12,10 @@
 #include "syntax/litmus.h"
 
 typedef struct Machine Machine;
+typedef struct NamedLabel NamedLabel;
+
+/* Far from the arguments, where only a pointer that the function was given leads. */
+enum { REFERENCED_OFFSET = 2048 };
 
 struct Machine {
     /* Decodes `statement`. */
@@ -37,6 +41,11 @@ struct Machine {
     const Object *stack;
     /* How much of the caller's frame holds arguments, which the function may overwrite. */
     unsigned argument_bytes;
+    /* It may also write what is passed to it by reference, which lies in the caller's frame from
+     * REFERENCED_OFFSET up to this. */
+    unsigned referenced_end;
+    /* The labels whose addresses the code has named. */
+    const NamedLabel *named_labels;
     Position last_return;
     GString *spelled_operands;
 };

@@ -6,4 +6,5 @@ sources += files(
   'rules.c',
   'runtime.c',
   'symbols.c',
+  'thread_local.c',
 )

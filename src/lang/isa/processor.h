@@ -5,7 +5,7 @@
 #include "lang/target.h"
 
 /* All that Fenceline needs of a 64-bit processor's, after the letter for its byte order. */
-#define PROCESSOR_DATA_LAYOUT(order) order "-i64:64"
+#define PROCESSOR_DATA_LAYOUT(order) order "-i64:64-i128:128"
 
 /* The one address space of a 32-bit processor. */
 extern const AddressSpace processor_space_32;

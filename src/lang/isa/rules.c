@@ -64,6 +64,9 @@ static void check_stack_access(Machine *machine, const Instr *access, const Expr
     const Expr *is_lent = expr_binary(
         OP_OR, lies_within(offset, end, abi->caller_frame_first, abi->caller_frame_end),
         lies_within(offset, end, abi->pushed_bytes, abi->pushed_bytes + machine->argument_bytes));
+    if (machine->referenced_end)
+        is_lent = expr_binary(OP_OR, is_lent,
+                              lies_within(offset, end, REFERENCED_OFFSET, machine->referenced_end));
     const Expr *harms = expr_not(expr_binary(OP_OR, expr_with_constant(OP_SLT, end, 1), is_lent));
     if (access->kind == INSTR_RMW)
         harms = both(harms, expr_differ(access->result, access->value));

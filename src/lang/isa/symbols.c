@@ -1,15 +1,17 @@
 /* The symbols that code names: a litmus test's locations, the source's variables, and the read-only
  * data of compiler output. */
+#include "lang/isa/symbols.h"
+
 #include "base/limits.h"
-#include "lang/isa/machine.h"
 #include "syntax/asm_data.h"
 #include "syntax/asm_lexer.h"
 
 #include <string.h>
 
-enum { ABSOLUTE_ADDRESS_BITS = 31 };
+enum { ABSOLUTE_ADDRESS_BITS = 31, NEAR_BYTES = 1 << 30, BEYOND_ANY_INSTRUCTION_BYTES = 16 };
 
 static const Object *find_symbol(Machine *machine, const char *name, unsigned depth);
+static const Object *stack_guard(Machine *machine);
 
 Object *machine_add_symbol(Machine *machine, const char *name, unsigned bytes)
 {
@@ -28,26 +30,126 @@ static void add_relocation(Machine *machine, Object *object, Relocation entry)
     object->relocations = copy;
 }
 
-static void fill(Machine *machine, Object *object, Scanner text, unsigned depth)
+/* An address as the linker knows it. The object is NULL after a failure. */
+typedef struct {
+    const Object *object;
+    uint64_t offset;
+} Reference;
+
+static const Expr *address_of(Machine *machine, Reference reference)
 {
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    g_autoptr(GArray) relocations = g_array_new(FALSE, FALSE, sizeof(AsmRelocation));
-    asm_read_data(&text, asm_file_syntax(machine->file), machine->call->is_big_endian,
-                  machine_word_bits(machine) / 8, bytes, relocations);
-    if (bytes->len == 0)
-        asm_unsupported(machine->statement, "the contents of '%s' are not known", object->name);
-    if (scanner_failed(&text) || !object_resize(machine->call->program, object, bytes->len,
-                                                machine_position(machine), text.error))
+    if (!reference.object)
+        return machine_constant(machine, 0);
+    return expr_with_constant(
+        OP_ADD, object_address(reference.object, machine->thread, machine_word_bits(machine)),
+        reference.offset);
+}
+
+static Reference code_at(Machine *machine, Label label)
+{
+    unsigned stride = asm_file_syntax(machine->file)->instruction_bytes;
+    Object *code = machine_add_symbol(machine, "the code", 1);
+    if (code && stride)
+        code->alignment = stride;
+    return (Reference){code, (uint64_t)label * (stride ? stride : BEYOND_ANY_INSTRUCTION_BYTES)};
+}
+
+const Expr *machine_code_address(Machine *machine, Label label)
+{
+    return machine->call ? address_of(machine, code_at(machine, label))
+                         : machine_pseudo_symbol(machine, "the code");
+}
+
+struct NamedLabel {
+    Label label;
+    /* Tells one function, or one call of it, from another. */
+    Label entry;
+    const NamedLabel *next;
+};
+
+static void note_named_label(Machine *machine, Label label)
+{
+    for (const NamedLabel *named = machine->named_labels; named; named = named->next)
+        if (named->label == label)
+            return;
+    NamedLabel *named = ARENA_NEW(machine->thread->arena, NamedLabel, 1);
+    *named = (NamedLabel){label, asm_entry_label(machine->statement), machine->named_labels};
+    machine->named_labels = named;
+}
+
+bool machine_branch_to_label_at(Machine *machine, const Expr *address)
+{
+    bool has_any = false;
+    for (const NamedLabel *named = machine->named_labels; named; named = named->next) {
+        if (named->entry != asm_entry_label(machine->statement))
+            continue;
+        emit_branch(machine->thread, machine_position(machine),
+                    expr_binary(OP_EQ, address, machine_code_address(machine, named->label)),
+                    named->label);
+        has_any = true;
+    }
+    return has_any;
+}
+
+static Reference resolve(Machine *machine, const char *name, unsigned depth)
+{
+    Label label;
+    AsmData data;
+    if (g_str_equal(name, ASM_OFFSET_TABLE))
+        return (Reference){machine_add_symbol(machine, name, 1)};
+    if (g_str_equal(name, "__stack_chk_guard") && !call_global(machine->call, name, 64))
+        return (Reference){stack_guard(machine)};
+    if (asm_file_data(machine->file, name, machine->thread->arena,
+                      machine->statement->operands.error, &data) ||
+        !asm_find_label(machine->statement, name, &label))
+        return (Reference){find_symbol(machine, name, depth)};
+    note_named_label(machine, label);
+    return code_at(machine, label);
+}
+
+/* What the output puts at a label. */
+typedef struct {
+    GByteArray *bytes;
+    GArray *relocations;
+} Contents;
+
+static void contents_clear(Contents *contents)
+{
+    g_byte_array_unref(contents->bytes);
+    g_array_unref(contents->relocations);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contents, contents_clear)
+
+static void relocate(Machine *machine, Object *object, const AsmRelocation *entry, unsigned depth)
+{
+    Reference target = resolve(machine, entry->symbol, depth + 1);
+    Reference base = entry->base ? resolve(machine, entry->base, depth + 1) : (Reference){0};
+    if (scanner_failed(&machine->statement->operands))
         return;
-    memcpy(object->initial, bytes->data, bytes->len);
+    uint64_t addend = entry->addend + target.offset - base.offset;
+    if (target.object == base.object) {
+        object_set_initial(object, entry->offset, entry->bytes, addend);
+        return;
+    }
+    if (base.object || 8 * entry->bytes != machine_word_bits(machine))
+        asm_unsupported(machine->statement, "this expression in read-only data is not supported");
+    add_relocation(machine, object, (Relocation){entry->offset, target.object, addend});
+}
+
+static void fill(Machine *machine, Object *object, const Contents *contents, unsigned depth)
+{
+    Scanner *operands = &machine->statement->operands;
+    if (contents->bytes->len == 0)
+        asm_unsupported(machine->statement, "the contents of '%s' are not known", object->name);
+    if (scanner_failed(operands) ||
+        !object_resize(machine->call->program, object, contents->bytes->len,
+                       machine_position(machine), operands->error))
+        return;
+    memcpy(object->initial, contents->bytes->data, contents->bytes->len);
     object->is_read_only = true;
     object->relocations = NULL;
-    for (unsigned i = 0; i < relocations->len; i++) {
-        const AsmRelocation *entry = &g_array_index(relocations, AsmRelocation, i);
-        const Object *target = find_symbol(machine, entry->symbol, depth + 1);
-        if (target)
-            add_relocation(machine, object, (Relocation){entry->offset, target, entry->addend});
-    }
+    for (unsigned i = 0; i < contents->relocations->len; i++)
+        relocate(machine, object, &g_array_index(contents->relocations, AsmRelocation, i), depth);
 }
 
 static void refuse_symbol(Machine *machine, const char *name)
@@ -60,39 +162,44 @@ static void refuse_symbol(Machine *machine, const char *name)
         asm_unsupported(machine->statement, "the address of '%s' is not known", name);
 }
 
-static bool starts_with_contents(const GByteArray *bytes, const Object *object)
+/* LLVM puts ".L" before a private name. */
+static Object *find_by_name(const Program *program, const char *name)
 {
-    return !object->relocations && bytes->len >= object->bytes &&
-           memcmp(bytes->data, object->initial, object->bytes) == 0;
-}
-
-/* A compiler names a string literal or a static constant as it likes: LLVM puts ".L" before a
- * private name, and GCC numbers them. Failing a name, the contents tell which one the source has.
- */
-static Object *find_source_object(Machine *machine, const char *name, const AsmData *data)
-{
-    Program *program = machine->call->program;
     Object *object = program_find_object(program, name);
     if (!object && g_str_has_prefix(name, ".L")) {
         object = program_find_object(program, name + strlen(".L"));
         object = object && object->is_internal ? object : NULL;
     }
-    if (object || !data || !data->is_read_only)
-        return object && object->is_private ? NULL : object;
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    g_autoptr(GArray) relocations = g_array_new(FALSE, FALSE, sizeof(AsmRelocation));
-    Scanner text = data->contents;
-    asm_read_data(&text, asm_file_syntax(machine->file), machine->call->is_big_endian,
-                  machine_word_bits(machine) / 8, bytes, relocations);
-    for (unsigned i = 0; relocations->len == 0 && i < program->objects->len; i++) {
+    return object && object->is_private ? NULL : object;
+}
+
+/* GCC numbers string literals and static constants as it likes, so their contents have to tell
+ * which one the source has. */
+static Object *find_by_contents(const Program *program, const char *name, const Contents *contents)
+{
+    const GByteArray *bytes = contents->bytes;
+    for (unsigned i = 0; contents->relocations->len == 0 && i < program->objects->len; i++) {
         Object *other = program->objects->pdata[i];
-        if (other->is_internal && other->is_read_only && starts_with_contents(bytes, other) &&
+        if (other->is_internal && other->is_read_only && !other->relocations &&
+            bytes->len >= other->bytes && memcmp(bytes->data, other->initial, other->bytes) == 0 &&
             (!other->label || g_str_equal(other->label, name))) {
             other->label = name;
             return other;
         }
     }
     return NULL;
+}
+
+/* Each call that is followed has its own copy of the code, and so of a jump table. */
+static const char *name_of_copy(Machine *machine, const char *name, const Contents *contents)
+{
+    Label label;
+    for (unsigned i = 0; i < contents->relocations->len; i++)
+        if (asm_find_label(machine->statement,
+                           g_array_index(contents->relocations, AsmRelocation, i).symbol, &label))
+            return arena_printf(machine->call->program->arena, "%s of call %u", name,
+                                asm_entry_label(machine->statement));
+    return name;
 }
 
 /* A definition that is replaced at link time may be a constant that the source cannot rely on. */
@@ -112,24 +219,32 @@ static void check_definition(Machine *machine, const Object *object, const AsmDa
 static const Object *find_symbol(Machine *machine, const char *name, unsigned depth)
 {
     Call *call = machine->call;
-    GError **error = machine->statement->operands.error;
+    Object *object = find_by_name(call->program, name);
     AsmData data;
-    bool is_defined = asm_file_data(machine->file, name, machine->thread->arena, error, &data);
-    Object *object = find_source_object(machine, name, is_defined ? &data : NULL);
+    bool is_defined = asm_file_data(machine->file, name, machine->thread->arena,
+                                    machine->statement->operands.error, &data);
     if (depth > MAX_NESTING || (!object && !(is_defined && data.is_read_only))) {
         refuse_symbol(machine, name);
         return NULL;
     }
-    bool is_constant = !object || object->is_read_only;
-    bool is_from_source = object != NULL;
-    object = object ? object : machine_add_symbol(machine, name, 1);
-    if (!object || !is_defined || !call_first_mention(call, object))
+    if (object && (!is_defined || call_mentions(call, object)))
         return object;
-    if (is_from_source)
+    g_auto(Contents)
+        contents = {g_byte_array_new(), g_array_new(FALSE, FALSE, sizeof(AsmRelocation))};
+    bool is_constant = !object || object->is_read_only;
+    if (is_constant)
+        asm_read_data(&data.contents, asm_file_syntax(machine->file), call->is_big_endian,
+                      machine_word_bits(machine) / 8, contents.bytes, contents.relocations);
+    object = object ? object : find_by_contents(call->program, name, &contents);
+    if (object)
         check_definition(machine, object, &data);
+    else
+        object = machine_add_symbol(machine, name_of_copy(machine, name, &contents), 1);
+    if (!object || !call_first_mention(call, object))
+        return object;
     object->alignment = MAX(object->alignment, data.alignment);
     if (is_constant)
-        fill(machine, object, data.contents, depth);
+        fill(machine, object, &contents, depth);
     return object;
 }
 
@@ -145,6 +260,9 @@ const Expr *machine_pseudo_symbol(Machine *machine, const char *name)
 const char *machine_scan_name(Machine *machine)
 {
     Scanner *operands = &machine->statement->operands;
+    if (machine->call && (scanner_sees(operands, "\"") || asm_sees_coff_constant(operands)))
+        return asm_elf_name(asm_file_syntax(machine->file), machine->thread->arena,
+                            asm_accept_symbol(operands));
     const char *dot = scanner_accept(operands, ".") ? "." : "";
     const char *extras = operands->name_extras;
     if (machine->call)
@@ -165,15 +283,30 @@ uint64_t machine_scan_offset(Machine *machine)
     return 0;
 }
 
-const Expr *machine_symbol(Machine *machine, const char *name, uint64_t offset)
+static const Expr *named_address(Machine *machine, const char *name, uint64_t offset,
+                                 bool is_thread_local)
 {
-    const Object *object = machine->call ? find_symbol(machine, name, 0) : NULL;
+    Reference reference = machine->call ? resolve(machine, name, 0) : (Reference){0};
     if (!machine->call)
         refuse_symbol(machine, name);
-    if (!object)
-        return machine_constant(machine, 0);
-    return expr_with_constant(
-        OP_ADD, object_address(object, machine->thread, machine_word_bits(machine)), offset);
+    if (reference.object && is_thread_local)
+        asm_unsupported(
+            machine->statement,
+            "'%s' is thread-local in the %s only, or its way of finding it is not known", name,
+            is_thread_local ? "output" : "source");
+    reference.offset += offset;
+    return address_of(machine, reference);
+}
+
+const Expr *machine_symbol(Machine *machine, const char *name, uint64_t offset)
+{
+    return named_address(machine, name, offset, false);
+}
+
+const Expr *machine_thread_local(Machine *machine, const char *name, uint64_t offset)
+{
+    return g_str_equal(name, "_TLS_MODULE_BASE_") ? machine_tls_block(machine)
+                                                  : named_address(machine, name, offset, true);
 }
 
 const Expr *machine_scan_symbol(Machine *machine)
@@ -189,26 +322,56 @@ const Expr *machine_scan_symbol(Machine *machine)
     return machine_symbol(machine, name, machine_scan_offset(machine));
 }
 
-const Expr *machine_table_entry(Machine *machine, const Expr *address)
+static const Object *linked_word(Machine *machine, const Object *target, const Object *base)
 {
+    unsigned bytes = machine_word_bits(machine) / 8;
+    Object *word = machine_add_symbol(machine,
+                                      arena_printf(machine->call->program->arena,
+                                                   "the table's entry for %s%s%s", target->name,
+                                                   base ? " from " : "", base ? base->name : ""),
+                                      bytes);
+    if (word && !word->relocations) {
+        add_relocation(machine, word, (Relocation){0, target});
+        word->alignment = bytes;
+        word->is_read_only = true;
+    }
+    return word;
+}
+
+static const Object *symbol_alone(Machine *machine, const Expr *address)
+{
+    if (address->op == OP_ADD && address->operands[1]->value == 0)
+        address = address->operands[0];
     if (!machine->call)
         asm_unsupported(machine->statement, "a litmus test has no global offset table");
-    else if (address->op != OP_ADD || address->operands[1]->value != 0)
+    else if (address->op != OP_SYMBOL)
         asm_unsupported(machine->statement, "an entry of the global offset table has no offset");
-    if (scanner_failed(&machine->statement->operands))
-        return machine_constant(machine, 0);
-    Program *program = machine->call->program;
-    const Object *target = program_object_at(program, address->operands[0]->value);
-    Object *entry = machine_add_symbol(
-        machine, arena_printf(program->arena, "the table's entry for %s", target->name),
-        machine_word_bits(machine) / 8);
-    if (!entry)
-        return machine_constant(machine, 0);
-    if (!entry->relocations)
-        add_relocation(machine, entry, (Relocation){0, target});
-    entry->alignment = machine_word_bits(machine) / 8;
-    entry->is_read_only = true;
-    return object_address(entry, machine->thread, machine_word_bits(machine));
+    return scanner_failed(&machine->statement->operands)
+               ? NULL
+               : program_object_at(machine->call->program, (uint64_t)address->value);
+}
+
+const Expr *machine_linked_word(Machine *machine, const Expr *target, const Expr *base)
+{
+    const Object *from = base ? symbol_alone(machine, base) : NULL;
+    const Object *to = symbol_alone(machine, target);
+    return address_of(machine, (Reference){to ? linked_word(machine, to, from) : NULL});
+}
+
+const Expr *machine_table_entry(Machine *machine, const Expr *address)
+{
+    return machine_linked_word(machine, address, NULL);
+}
+
+static const Object *stack_guard(Machine *machine)
+{
+    const Object *value = machine_add_symbol(machine, "the stack guard", 1);
+    return value ? linked_word(machine, value, NULL) : NULL;
+}
+
+const Expr *machine_stack_guard(Machine *machine)
+{
+    return address_of(machine, (Reference){stack_guard(machine)});
 }
 
 void machine_assume_absolute(Machine *machine, const Expr *address)
@@ -216,7 +379,7 @@ void machine_assume_absolute(Machine *machine, const Expr *address)
     const Expr *symbol = address;
     while (symbol->op == OP_ADD)
         symbol = symbol->operands[0];
-    if (symbol->op == OP_SYMBOL)
+    if (symbol->op == OP_SYMBOL && symbol->width > 32)
         emit_instr(machine->thread, INSTR_ASSUME, machine_position(machine))->condition =
             expr_with_constant(OP_ULT, symbol, UINT64_C(1) << ABSOLUTE_ADDRESS_BITS);
 }

@@ -92,6 +92,16 @@ bool type_leaves(const IrModule *module, LLVMTypeRef type, Leaf *leaves, unsigne
     return is_modelled;
 }
 
+/* The type has few leaves, so the search is short. */
+static bool holds_vector(LLVMTypeRef type)
+{
+    for (unsigned i = 0; i < member_count(type); i++)
+        if (LLVMGetTypeKind(member_type(type, i)) == LLVMVectorTypeKind ||
+            holds_vector(member_type(type, i)))
+            return true;
+    return false;
+}
+
 bool passed_type_of(const IrModule *module, LLVMTypeRef type, PassedType *passed)
 {
     *passed = (PassedType){SHAPE_VOID};
@@ -101,8 +111,13 @@ bool passed_type_of(const IrModule *module, LLVMTypeRef type, PassedType *passed
     Leaf leaves[MAX_VALUE_PARTS];
     if (!type_leaves(module, type, leaves, MAX_VALUE_PARTS, &passed->part_count))
         return false;
-    for (unsigned i = 0; i < passed->part_count; i++)
+    for (unsigned i = 0; i < passed->part_count; i++) {
         passed->parts[i] = leaves[i].type;
+        passed->offsets[i] = (unsigned)leaves[i].offset;
+    }
+    passed->size = (unsigned)LLVMABISizeOfType(module->layout, type);
+    passed->alignment = LLVMABIAlignmentOfType(module->layout, type);
+    passed->holds_vector = holds_vector(type);
     if (kind == LLVMVectorTypeKind)
         passed->shape = SHAPE_VECTOR;
     else

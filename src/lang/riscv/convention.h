@@ -1,7 +1,8 @@
-/* convention.h: calls under the LP64, LP64F and LP64D ABIs. */
+/* convention.h: calls under the ILP32 and LP64 families of ABIs. */
 #pragma once
 
 #include "lang/call.h"
 
 /* Target.lift, for an AsmFile. */
-bool riscv_lift_function(const void *file, Call *call, GError **error);
+bool riscv32_lift_function(const void *file, Call *call, GError **error);
+bool riscv64_lift_function(const void *file, Call *call, GError **error);

@@ -20,7 +20,6 @@ static const OutOfScope out_of_scope[] = {
     {"csr|[ms]ret|ecall|wfi", "privileged state"},
     {"jalr?$|jr$", "instruction fetch or indirect jumps"},
     {"v", "vectors"},
-    {"amocas\\.q", "128-bit accesses"},
     {0},
 };
 
@@ -62,7 +61,7 @@ bool riscv_gpr_number(const char *name, unsigned *number)
 
 const Expr *riscv_gpr(Machine *machine, unsigned number)
 {
-    return number ? machine_numbered_register(machine, "x", number, 64)
+    return number ? machine_numbered_register(machine, "x", number, machine_word_bits(machine))
                   : machine_constant(machine, 0);
 }
 
@@ -103,6 +102,27 @@ const Expr *riscv_read_fpr(Machine *machine)
 {
     machine_next_operand(machine);
     return riscv_fpr(machine, scan_register_number(machine, true));
+}
+
+void riscv_read_pair(Machine *machine, const Expr *halves[2])
+{
+    Scanner *operands = machine_next_operand(machine);
+    Position position = scanner_position(operands);
+    unsigned number = scan_register_number(machine, false);
+    if (number % 2)
+        scanner_fail_at(operands, ERROR_INPUT, position, "a pair starts at an even register");
+    halves[0] = riscv_gpr(machine, number);
+    halves[1] = riscv_gpr(machine, number ? number | 1 : 0);
+}
+
+void riscv_assign_signed(Machine *machine, const Expr *target, const Expr *value)
+{
+    machine_assign(machine, target, expr_resize_signed(value, target->width));
+}
+
+void riscv_assign_unsigned(Machine *machine, const Expr *target, const Expr *value)
+{
+    machine_assign(machine, target, expr_resize(value, target->width));
 }
 
 static const Expr *scan_relocated_symbol(Machine *machine)

@@ -16,6 +16,7 @@ struct RiscvRow {
     void (*lift)(Machine *machine, const RiscvRow *row);
     /* An Operator or an RmwOperation. */
     unsigned op;
+    /* In a row of integer.c, 0 is the width of a register. */
     unsigned bits;
     unsigned flags;
 };
@@ -32,6 +33,11 @@ const Expr *riscv_gpr(Machine *machine, unsigned number);
 const Expr *riscv_fpr(Machine *machine, unsigned number);
 const Expr *riscv_read_gpr(Machine *machine);
 const Expr *riscv_read_fpr(Machine *machine);
+/* An even register and the next. The pair that starts at x0 is two constants. */
+void riscv_read_pair(Machine *machine, const Expr *halves[2]);
+/* Extends the value to the width of a register, by its sign or with zeros, and assigns it. */
+void riscv_assign_signed(Machine *machine, const Expr *target, const Expr *value);
+void riscv_assign_unsigned(Machine *machine, const Expr *target, const Expr *value);
 /* Twelve signed bits, or "%lo(x)". */
 const Expr *riscv_read_immediate(Machine *machine);
 /* Twenty bits or "%hi(x)", shifted into place. */

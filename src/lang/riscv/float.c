@@ -45,12 +45,21 @@ static void lift_arithmetic(Machine *machine, const RiscvRow *row)
     machine_assign(machine, target, riscv_box(rmw_apply(row->op, left, right)));
 }
 
+static void lift_operator(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_fpr(machine);
+    const Expr *left = read_value(machine, row->bits);
+    const Expr *right = read_value(machine, row->bits);
+    read_rounding_mode(machine);
+    machine_assign(machine, target, riscv_box(expr_binary(row->op, left, right)));
+}
+
 static void lift_compare(Machine *machine, const RiscvRow *row)
 {
     const Expr *target = riscv_read_gpr(machine);
     const Expr *left = read_value(machine, row->bits);
     const Expr *right = read_value(machine, row->bits);
-    machine_assign(machine, target, expr_resize(expr_binary(row->op, left, right), 64));
+    riscv_assign_unsigned(machine, target, expr_binary(row->op, left, right));
 }
 
 static void lift_move(Machine *machine, const RiscvRow *row)
@@ -65,11 +74,29 @@ static void lift_move_from_gpr(Machine *machine, const RiscvRow *row)
     machine_assign(machine, target, riscv_box(expr_resize(riscv_read_gpr(machine), row->bits)));
 }
 
+/* `op` is the lowest bit that is moved. */
 static void lift_move_to_gpr(Machine *machine, const RiscvRow *row)
 {
     const Expr *target = riscv_read_gpr(machine);
-    const Expr *bits = expr_resize(riscv_read_fpr(machine), row->bits);
-    machine_assign(machine, target, expr_resize_signed(bits, 64));
+    riscv_assign_signed(machine, target, expr_extract(riscv_read_fpr(machine), row->op, row->bits));
+}
+
+static void lift_move_from_pair(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_fpr(machine);
+    const Expr *low = expr_resize(riscv_read_gpr(machine), row->bits);
+    machine_assign(machine, target,
+                   expr_concat(expr_resize(riscv_read_gpr(machine), row->bits), low));
+}
+
+/* FNEG and FABS. */
+static void lift_change_sign(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_fpr(machine);
+    uint64_t sign = UINT64_C(1) << (row->bits - 1);
+    machine_assign(machine, target,
+                   riscv_box(expr_with_constant(row->op, read_value(machine, row->bits),
+                                                row->op == OP_AND ? ~sign : sign)));
 }
 
 /* `op` is the width of the source. */
@@ -96,6 +123,10 @@ static const RiscvRow rows[] = {
     FORMAT_ROWS("fminm", lift_arithmetic, RMW_FMINIMUM),
     FORMAT_ROWS("feq", lift_compare, OP_FEQ),
     FORMAT_ROWS("flt", lift_compare, OP_FLT),
+    FORMAT_ROWS("fmul", lift_operator, OP_FMUL),
+    FORMAT_ROWS("fdiv", lift_operator, OP_FDIV),
+    FORMAT_ROWS("fneg", lift_change_sign, OP_XOR),
+    FORMAT_ROWS("fabs", lift_change_sign, OP_AND),
     FORMAT_ROWS("fmv", lift_move, 0),
     {"fmv.h.x", lift_move_from_gpr, .bits = 16},
     {"fmv.w.x", lift_move_from_gpr, .bits = 32},
@@ -105,6 +136,8 @@ static const RiscvRow rows[] = {
     {"fmv.x.w", lift_move_to_gpr, .bits = 32},
     {"fmv.x.s", lift_move_to_gpr, .bits = 32},
     {"fmv.x.d", lift_move_to_gpr, .bits = 64},
+    {"fmvh.x.d", lift_move_to_gpr, 32, 32, 0},
+    {"fmvp.d.x", lift_move_from_pair, .bits = 32},
     {"fcvt.s.h", lift_convert, 16, 32, 0},
     {"fcvt.h.s", lift_convert, 32, 16, 0},
     {"fcvt.d.s", lift_convert, 32, 64, 0},

@@ -17,6 +17,8 @@ enum {
     ONE_BIT = 1 << 7,
 };
 
+enum { XLEN = 0 };
+
 typedef struct {
     const Expr *left;
     const Expr *right;
@@ -40,7 +42,7 @@ static Sources read_sources(Machine *machine, const RiscvRow *row)
     const Expr *second = expr_resize(read_second(machine, row->flags), row->bits);
     if (row->flags & ONE_BIT)
         second = expr_binary(OP_SHL, machine_constant(machine, 1),
-                             expr_with_constant(OP_AND, second, 63));
+                             expr_with_constant(OP_AND, second, row->bits - 1));
     if (row->flags & NOT_SECOND)
         second = expr_not(second);
     return row->flags & SWAPPED ? (Sources){second, first} : (Sources){first, second};
@@ -59,8 +61,7 @@ static void lift_binary(Machine *machine, const RiscvRow *row)
 {
     const Expr *target = riscv_read_gpr(machine);
     const Expr *result = read_and_apply(machine, row);
-    machine_assign(machine, target,
-                   result->width == 1 ? expr_resize(result, 64) : expr_resize_signed(result, 64));
+    (result->width == 1 ? riscv_assign_unsigned : riscv_assign_signed)(machine, target, result);
 }
 
 /* Division by zero gives all ones, where SMT-LIB's result depends on the dividend's sign. */
@@ -71,7 +72,7 @@ static void lift_signed_quotient(Machine *machine, const RiscvRow *row)
     const Expr *quotient = expr_binary(OP_SDIV, sources.left, sources.right);
     machine_assign(machine, target,
                    expr_select(expr_is_zero(sources.right), machine_constant(machine, UINT64_MAX),
-                               expr_resize_signed(quotient, 64)));
+                               expr_resize_signed(quotient, target->width)));
 }
 
 static void lift_high_product(Machine *machine, const RiscvRow *row)
@@ -89,7 +90,7 @@ static void lift_rotate(Machine *machine, const RiscvRow *row)
     const Expr *amount = sources.right;
     if (row->flags & NEGATED)
         amount = expr_binary(OP_SUB, expr_constant_like(amount, 0), amount);
-    machine_assign(machine, target, expr_resize_signed(expr_rotate_left(sources.left, amount), 64));
+    riscv_assign_signed(machine, target, expr_rotate_left(sources.left, amount));
 }
 
 static void lift_test_bit(Machine *machine, const RiscvRow *row)
@@ -101,7 +102,7 @@ static void lift_test_bit(Machine *machine, const RiscvRow *row)
 static void lift_shift_word(Machine *machine, const RiscvRow *row)
 {
     const Expr *target = riscv_read_gpr(machine);
-    const Expr *word = expr_resize(expr_resize(riscv_read_gpr(machine), row->bits), 64);
+    const Expr *word = expr_resize(expr_resize(riscv_read_gpr(machine), row->bits), target->width);
     machine_assign(machine, target,
                    expr_with_constant(OP_SHL, word, machine_read_below(machine, 64)));
 }
@@ -118,7 +119,7 @@ static void lift_unary(Machine *machine, const RiscvRow *row)
     };
     const Expr *target = riscv_read_gpr(machine);
     const Expr *source = expr_resize(riscv_read_gpr(machine), row->bits);
-    machine_assign(machine, target, expr_resize(operations[row->op](source), 64));
+    riscv_assign_unsigned(machine, target, operations[row->op](source));
 }
 
 static void lift_extreme(Machine *machine, const RiscvRow *row)
@@ -142,7 +143,7 @@ static void lift_zero_if(Machine *machine, const RiscvRow *row)
 static void lift_shift_add(Machine *machine, const RiscvRow *row)
 {
     const Expr *target = riscv_read_gpr(machine);
-    const Expr *index = expr_resize(expr_resize(riscv_read_gpr(machine), row->bits), 64);
+    const Expr *index = expr_resize(expr_resize(riscv_read_gpr(machine), row->bits), target->width);
     machine_assign(
         machine, target,
         expr_binary(OP_ADD, expr_with_constant(OP_SHL, index, row->op), riscv_read_gpr(machine)));
@@ -152,8 +153,7 @@ static void lift_extend(Machine *machine, const RiscvRow *row)
 {
     const Expr *target = riscv_read_gpr(machine);
     const Expr *low = expr_resize(riscv_read_gpr(machine), row->bits);
-    machine_assign(machine, target,
-                   row->flags & UNSIGNED ? expr_resize(low, 64) : expr_resize_signed(low, 64));
+    (row->flags & UNSIGNED ? riscv_assign_unsigned : riscv_assign_signed)(machine, target, low);
 }
 
 static void lift_load_immediate(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
@@ -228,6 +228,12 @@ static void lift_nothing(Machine *machine G_GNUC_UNUSED, const RiscvRow *row G_G
 {
 }
 
+static void lift_trap(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
+{
+    emit_instr(machine->thread, INSTR_FAULT, machine_position(machine))->message =
+        "an execution traps";
+}
+
 /* The base integer set, which is all that a constrained loop may hold. */
 static const RiscvRow rows[] = {
     {"nop", .lift = lift_nothing},
@@ -236,71 +242,73 @@ static const RiscvRow rows[] = {
     {"la", .lift = lift_load_address},
     {"lla", .lift = lift_load_address},
     {"auipc", .lift = lift_relative_address},
-    {"mv", lift_extend, .bits = 64},
+    {"mv", lift_extend, .bits = XLEN},
     {"sext.w", lift_extend, .bits = 32},
     {"zext.b", lift_extend, .bits = 8, .flags = UNSIGNED},
 
-    {"add", lift_binary, OP_ADD, 64, 0},
+    {"add", lift_binary, OP_ADD, XLEN, 0},
     {"addw", lift_binary, OP_ADD, 32, 0},
-    {"addi", lift_binary, OP_ADD, 64, IMMEDIATE},
+    {"addi", lift_binary, OP_ADD, XLEN, IMMEDIATE},
     {"addiw", lift_binary, OP_ADD, 32, IMMEDIATE},
-    {"sub", lift_binary, OP_SUB, 64, 0},
+    {"sub", lift_binary, OP_SUB, XLEN, 0},
     {"subw", lift_binary, OP_SUB, 32, 0},
-    {"neg", lift_binary, OP_SUB, 64, ZERO | SWAPPED},
+    {"neg", lift_binary, OP_SUB, XLEN, ZERO | SWAPPED},
     {"negw", lift_binary, OP_SUB, 32, ZERO | SWAPPED},
 
-    {"and", lift_binary, OP_AND, 64, 0},
-    {"andi", lift_binary, OP_AND, 64, IMMEDIATE},
-    {"or", lift_binary, OP_OR, 64, 0},
-    {"ori", lift_binary, OP_OR, 64, IMMEDIATE},
-    {"xor", lift_binary, OP_XOR, 64, 0},
-    {"xori", lift_binary, OP_XOR, 64, IMMEDIATE},
-    {"not", lift_binary, OP_XOR, 64, MINUS_ONE},
+    {"and", lift_binary, OP_AND, XLEN, 0},
+    {"andi", lift_binary, OP_AND, XLEN, IMMEDIATE},
+    {"or", lift_binary, OP_OR, XLEN, 0},
+    {"ori", lift_binary, OP_OR, XLEN, IMMEDIATE},
+    {"xor", lift_binary, OP_XOR, XLEN, 0},
+    {"xori", lift_binary, OP_XOR, XLEN, IMMEDIATE},
+    {"not", lift_binary, OP_XOR, XLEN, MINUS_ONE},
 
-    {"sll", lift_binary, OP_SHL, 64, 0},
+    {"sll", lift_binary, OP_SHL, XLEN, 0},
     {"sllw", lift_binary, OP_SHL, 32, 0},
-    {"slli", lift_binary, OP_SHL, 64, IMMEDIATE},
+    {"slli", lift_binary, OP_SHL, XLEN, IMMEDIATE},
     {"slliw", lift_binary, OP_SHL, 32, IMMEDIATE},
-    {"srl", lift_binary, OP_LSHR, 64, 0},
+    {"srl", lift_binary, OP_LSHR, XLEN, 0},
     {"srlw", lift_binary, OP_LSHR, 32, 0},
-    {"srli", lift_binary, OP_LSHR, 64, IMMEDIATE},
+    {"srli", lift_binary, OP_LSHR, XLEN, IMMEDIATE},
     {"srliw", lift_binary, OP_LSHR, 32, IMMEDIATE},
-    {"sra", lift_binary, OP_ASHR, 64, 0},
+    {"sra", lift_binary, OP_ASHR, XLEN, 0},
     {"sraw", lift_binary, OP_ASHR, 32, 0},
-    {"srai", lift_binary, OP_ASHR, 64, IMMEDIATE},
+    {"srai", lift_binary, OP_ASHR, XLEN, IMMEDIATE},
     {"sraiw", lift_binary, OP_ASHR, 32, IMMEDIATE},
 
-    {"slt", lift_binary, OP_SLT, 64, 0},
-    {"slti", lift_binary, OP_SLT, 64, IMMEDIATE},
-    {"sltu", lift_binary, OP_ULT, 64, 0},
-    {"sltiu", lift_binary, OP_ULT, 64, IMMEDIATE},
-    {"sgt", lift_binary, OP_SLT, 64, SWAPPED},
-    {"sgtu", lift_binary, OP_ULT, 64, SWAPPED},
-    {"seqz", lift_binary, OP_EQ, 64, ZERO},
-    {"snez", lift_binary, OP_EQ, 64, ZERO | NEGATED},
-    {"sltz", lift_binary, OP_SLT, 64, ZERO},
-    {"sgtz", lift_binary, OP_SLT, 64, ZERO | SWAPPED},
+    {"slt", lift_binary, OP_SLT, XLEN, 0},
+    {"slti", lift_binary, OP_SLT, XLEN, IMMEDIATE},
+    {"sltu", lift_binary, OP_ULT, XLEN, 0},
+    {"sltiu", lift_binary, OP_ULT, XLEN, IMMEDIATE},
+    {"sgt", lift_binary, OP_SLT, XLEN, SWAPPED},
+    {"sgtu", lift_binary, OP_ULT, XLEN, SWAPPED},
+    {"seqz", lift_binary, OP_EQ, XLEN, ZERO},
+    {"snez", lift_binary, OP_EQ, XLEN, ZERO | NEGATED},
+    {"sltz", lift_binary, OP_SLT, XLEN, ZERO},
+    {"sgtz", lift_binary, OP_SLT, XLEN, ZERO | SWAPPED},
 
-    {"beq", lift_branch, OP_EQ, 64, 0},
-    {"bne", lift_branch, OP_EQ, 64, NEGATED},
-    {"blt", lift_branch, OP_SLT, 64, 0},
-    {"bge", lift_branch, OP_SLT, 64, NEGATED},
-    {"bgt", lift_branch, OP_SLT, 64, SWAPPED},
-    {"ble", lift_branch, OP_SLT, 64, SWAPPED | NEGATED},
-    {"bltu", lift_branch, OP_ULT, 64, 0},
-    {"bgeu", lift_branch, OP_ULT, 64, NEGATED},
-    {"bgtu", lift_branch, OP_ULT, 64, SWAPPED},
-    {"bleu", lift_branch, OP_ULT, 64, SWAPPED | NEGATED},
-    {"beqz", lift_branch, OP_EQ, 64, ZERO},
-    {"bnez", lift_branch, OP_EQ, 64, ZERO | NEGATED},
-    {"bltz", lift_branch, OP_SLT, 64, ZERO},
-    {"bgez", lift_branch, OP_SLT, 64, ZERO | NEGATED},
-    {"bgtz", lift_branch, OP_SLT, 64, ZERO | SWAPPED},
-    {"blez", lift_branch, OP_SLT, 64, ZERO | SWAPPED | NEGATED},
+    {"beq", lift_branch, OP_EQ, XLEN, 0},
+    {"bne", lift_branch, OP_EQ, XLEN, NEGATED},
+    {"blt", lift_branch, OP_SLT, XLEN, 0},
+    {"bge", lift_branch, OP_SLT, XLEN, NEGATED},
+    {"bgt", lift_branch, OP_SLT, XLEN, SWAPPED},
+    {"ble", lift_branch, OP_SLT, XLEN, SWAPPED | NEGATED},
+    {"bltu", lift_branch, OP_ULT, XLEN, 0},
+    {"bgeu", lift_branch, OP_ULT, XLEN, NEGATED},
+    {"bgtu", lift_branch, OP_ULT, XLEN, SWAPPED},
+    {"bleu", lift_branch, OP_ULT, XLEN, SWAPPED | NEGATED},
+    {"beqz", lift_branch, OP_EQ, XLEN, ZERO},
+    {"bnez", lift_branch, OP_EQ, XLEN, ZERO | NEGATED},
+    {"bltz", lift_branch, OP_SLT, XLEN, ZERO},
+    {"bgez", lift_branch, OP_SLT, XLEN, ZERO | NEGATED},
+    {"bgtz", lift_branch, OP_SLT, XLEN, ZERO | SWAPPED},
+    {"blez", lift_branch, OP_SLT, XLEN, ZERO | SWAPPED | NEGATED},
     {"j", .lift = lift_jump},
     {"jr", .lift = lift_jump_register},
     {"ret", .lift = lift_return},
     {"call", .lift = riscv_lift_call},
+    {"unimp", .lift = lift_trap},
+    {"ebreak", .lift = lift_trap},
 };
 
 static const RiscvRow extension_rows[] = {
@@ -309,56 +317,56 @@ static const RiscvRow extension_rows[] = {
     {"sext.h", lift_extend, .bits = 16},
     {"zext.h", lift_extend, .bits = 16, .flags = UNSIGNED},
     {"zext.w", lift_extend, .bits = 32, .flags = UNSIGNED},
-    {"mul", lift_binary, OP_MUL, 64, 0},
+    {"mul", lift_binary, OP_MUL, XLEN, 0},
     {"mulw", lift_binary, OP_MUL, 32, 0},
-    {"mulh", lift_high_product, .bits = 64},
-    {"mulhu", lift_high_product, .bits = 64, .flags = UNSIGNED},
-    {"div", lift_signed_quotient, .bits = 64},
+    {"mulh", lift_high_product, .bits = XLEN},
+    {"mulhu", lift_high_product, .bits = XLEN, .flags = UNSIGNED},
+    {"div", lift_signed_quotient, .bits = XLEN},
     {"divw", lift_signed_quotient, .bits = 32},
-    {"divu", lift_binary, OP_UDIV, 64, 0},
+    {"divu", lift_binary, OP_UDIV, XLEN, 0},
     {"divuw", lift_binary, OP_UDIV, 32, 0},
-    {"rem", lift_binary, OP_SREM, 64, 0},
+    {"rem", lift_binary, OP_SREM, XLEN, 0},
     {"remw", lift_binary, OP_SREM, 32, 0},
-    {"remu", lift_binary, OP_UREM, 64, 0},
+    {"remu", lift_binary, OP_UREM, XLEN, 0},
     {"remuw", lift_binary, OP_UREM, 32, 0},
     {"add.uw", lift_shift_add, 0, 32, 0},
-    {"sh1add", lift_shift_add, 1, 64, 0},
-    {"sh2add", lift_shift_add, 2, 64, 0},
-    {"sh3add", lift_shift_add, 3, 64, 0},
+    {"sh1add", lift_shift_add, 1, XLEN, 0},
+    {"sh2add", lift_shift_add, 2, XLEN, 0},
+    {"sh3add", lift_shift_add, 3, XLEN, 0},
     {"sh1add.uw", lift_shift_add, 1, 32, 0},
     {"sh2add.uw", lift_shift_add, 2, 32, 0},
     {"sh3add.uw", lift_shift_add, 3, 32, 0},
-    {"andn", lift_binary, OP_AND, 64, NOT_SECOND},
-    {"orn", lift_binary, OP_OR, 64, NOT_SECOND},
-    {"xnor", lift_binary, OP_XOR, 64, NEGATED},
-    {"bset", lift_binary, OP_OR, 64, ONE_BIT},
-    {"bseti", lift_binary, OP_OR, 64, ONE_BIT | IMMEDIATE},
-    {"bclr", lift_binary, OP_AND, 64, ONE_BIT | NOT_SECOND},
-    {"bclri", lift_binary, OP_AND, 64, ONE_BIT | NOT_SECOND | IMMEDIATE},
-    {"binv", lift_binary, OP_XOR, 64, ONE_BIT},
-    {"binvi", lift_binary, OP_XOR, 64, ONE_BIT | IMMEDIATE},
-    {"bext", lift_test_bit, OP_LSHR, 64, 0},
-    {"bexti", lift_test_bit, OP_LSHR, 64, IMMEDIATE},
-    {"clz", lift_unary, LEADING_ZEROS, 64, 0},
+    {"andn", lift_binary, OP_AND, XLEN, NOT_SECOND},
+    {"orn", lift_binary, OP_OR, XLEN, NOT_SECOND},
+    {"xnor", lift_binary, OP_XOR, XLEN, NEGATED},
+    {"bset", lift_binary, OP_OR, XLEN, ONE_BIT},
+    {"bseti", lift_binary, OP_OR, XLEN, ONE_BIT | IMMEDIATE},
+    {"bclr", lift_binary, OP_AND, XLEN, ONE_BIT | NOT_SECOND},
+    {"bclri", lift_binary, OP_AND, XLEN, ONE_BIT | NOT_SECOND | IMMEDIATE},
+    {"binv", lift_binary, OP_XOR, XLEN, ONE_BIT},
+    {"binvi", lift_binary, OP_XOR, XLEN, ONE_BIT | IMMEDIATE},
+    {"bext", lift_test_bit, OP_LSHR, XLEN, 0},
+    {"bexti", lift_test_bit, OP_LSHR, XLEN, IMMEDIATE},
+    {"clz", lift_unary, LEADING_ZEROS, XLEN, 0},
     {"clzw", lift_unary, LEADING_ZEROS, 32, 0},
-    {"ctz", lift_unary, TRAILING_ZEROS, 64, 0},
+    {"ctz", lift_unary, TRAILING_ZEROS, XLEN, 0},
     {"ctzw", lift_unary, TRAILING_ZEROS, 32, 0},
-    {"cpop", lift_unary, ONES, 64, 0},
+    {"cpop", lift_unary, ONES, XLEN, 0},
     {"cpopw", lift_unary, ONES, 32, 0},
-    {"rev8", lift_unary, SWAP_BYTES, 64, 0},
+    {"rev8", lift_unary, SWAP_BYTES, XLEN, 0},
     {"slli.uw", lift_shift_word, .bits = 32},
-    {"rol", lift_rotate, .bits = 64},
+    {"rol", lift_rotate, .bits = XLEN},
     {"rolw", lift_rotate, .bits = 32},
-    {"ror", lift_rotate, .bits = 64, .flags = NEGATED},
+    {"ror", lift_rotate, .bits = XLEN, .flags = NEGATED},
     {"rorw", lift_rotate, .bits = 32, .flags = NEGATED},
-    {"rori", lift_rotate, .bits = 64, .flags = NEGATED | IMMEDIATE},
+    {"rori", lift_rotate, .bits = XLEN, .flags = NEGATED | IMMEDIATE},
     {"roriw", lift_rotate, .bits = 32, .flags = NEGATED | IMMEDIATE},
-    {"max", lift_extreme, RMW_MAX, 64, 0},
-    {"maxu", lift_extreme, RMW_UMAX, 64, 0},
-    {"min", lift_extreme, RMW_MIN, 64, 0},
-    {"minu", lift_extreme, RMW_UMIN, 64, 0},
-    {"czero.eqz", lift_zero_if, .bits = 64},
-    {"czero.nez", lift_zero_if, .bits = 64, .flags = NEGATED},
+    {"max", lift_extreme, RMW_MAX, XLEN, 0},
+    {"maxu", lift_extreme, RMW_UMAX, XLEN, 0},
+    {"min", lift_extreme, RMW_MIN, XLEN, 0},
+    {"minu", lift_extreme, RMW_UMIN, XLEN, 0},
+    {"czero.eqz", lift_zero_if, .bits = XLEN},
+    {"czero.nez", lift_zero_if, .bits = XLEN, .flags = NEGATED},
 };
 
 bool riscv_lift_integer(Machine *machine)
@@ -366,7 +374,10 @@ bool riscv_lift_integer(Machine *machine)
     const RiscvRow *row = ASM_FIND_ROW(rows, machine->statement->mnemonic);
     if (!row && (row = ASM_FIND_ROW(extension_rows, machine->statement->mnemonic)))
         machine_endanger_reservation(machine);
-    if (row)
-        row->lift(machine, row);
-    return row;
+    if (!row)
+        return false;
+    RiscvRow sized = *row;
+    sized.bits = row->bits == XLEN ? machine_word_bits(machine) : row->bits;
+    row->lift(machine, &sized);
+    return true;
 }

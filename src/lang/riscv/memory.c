@@ -10,7 +10,8 @@ enum {
     AQ = 1 << 0,
     RL = 1 << 1,
     UNSIGNED = 1 << 2,
-    FLOAT = 1 << 3,
+    /* It may be twice as wide as a register. */
+    DOUBLE = 1 << 3,
 };
 
 static const char *annotation(unsigned flags)
@@ -27,30 +28,36 @@ static unsigned without_lone(unsigned flags, unsigned bit)
 
 static Instr *load(Machine *machine, const RiscvRow *row, bool allows_offset)
 {
-    const Expr *target = row->flags & FLOAT ? riscv_read_fpr(machine) : riscv_read_gpr(machine);
+    const Expr *target = riscv_read_gpr(machine);
     const Expr *address = riscv_read_address(machine, allows_offset);
     const Expr *value = thread_temporary(machine->thread, row->bits);
     Instr *instr = emit_load(machine->thread, machine_position(machine), value, address);
     instr->tags = tags_of(annotation(without_lone(row->flags, RL)));
-    if (row->flags & FLOAT)
-        machine_assign(machine, target, riscv_box(value));
-    else if (row->flags & UNSIGNED)
-        machine_assign(machine, target, expr_resize(value, 64));
+    if (row->flags & UNSIGNED)
+        riscv_assign_unsigned(machine, target, value);
     else
-        machine_assign(machine, target, expr_resize_signed(value, 64));
+        riscv_assign_signed(machine, target, value);
     return instr;
+}
+
+/* A store to a symbol takes a register in which to build its address, and so does a load of a
+ * float. */
+static void read_scratch_register(Machine *machine)
+{
+    if (machine->call && machine_operands_left(machine) > 0)
+        machine_assign(machine, riscv_read_gpr(machine),
+                       machine_undefined(machine, machine_word_bits(machine)));
 }
 
 static Instr *store(Machine *machine, const RiscvRow *row, bool allows_offset)
 {
-    const Expr *source = row->flags & FLOAT ? riscv_read_fpr(machine) : riscv_read_gpr(machine);
+    const Expr *source = riscv_read_gpr(machine);
     const Expr *address = riscv_read_address(machine, allows_offset);
     Instr *instr = emit_store(machine->thread, machine_position(machine), address,
                               expr_resize(source, row->bits));
     instr->tags = tags_of(annotation(without_lone(row->flags, AQ)));
-    /* A store to a symbol takes a register in which to build its address. */
-    if (allows_offset && machine->call && machine_operands_left(machine) > 0)
-        machine_assign(machine, riscv_read_gpr(machine), machine_undefined(machine, 64));
+    if (allows_offset)
+        read_scratch_register(machine);
     return instr;
 }
 
@@ -74,6 +81,35 @@ static void lift_store(Machine *machine, const RiscvRow *row)
     mark_zalasr(machine, row, store(machine, row, true));
 }
 
+/* FLD and FSD are atomic only where a general register is as wide. */
+static void lift_load_float(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_fpr(machine);
+    const Expr *address = riscv_read_address(machine, true);
+    unsigned width = MIN(row->bits, machine_word_bits(machine));
+    const Expr *value = NULL;
+    for (unsigned low_bit = 0; low_bit < row->bits; low_bit += width) {
+        const Expr *part = thread_temporary(machine->thread, width);
+        emit_load(machine->thread, machine_position(machine), part,
+                  expr_with_constant(OP_ADD, address, low_bit / 8));
+        value = value ? expr_concat(part, value) : part;
+    }
+    machine_assign(machine, target, riscv_box(value));
+    read_scratch_register(machine);
+}
+
+static void lift_store_float(Machine *machine, const RiscvRow *row)
+{
+    const Expr *source = riscv_read_fpr(machine);
+    const Expr *address = riscv_read_address(machine, true);
+    unsigned width = MIN(row->bits, machine_word_bits(machine));
+    for (unsigned low_bit = 0; low_bit < row->bits; low_bit += width)
+        emit_store(machine->thread, machine_position(machine),
+                   expr_with_constant(OP_ADD, address, low_bit / 8),
+                   expr_extract(source, low_bit, width));
+    read_scratch_register(machine);
+}
+
 static void lift_load_reserved(Machine *machine, const RiscvRow *row)
 {
     Instr *instr = load(machine, row, false);
@@ -89,42 +125,54 @@ static void lift_store_conditional(Machine *machine, const RiscvRow *row)
     instr->wrote = thread_temporary(machine->thread, 1);
     instr->wrote_carries_dependency = true;
     tags_add(&instr->tags, "X EX");
-    machine_assign(machine, target, expr_resize(expr_not(instr->wrote), 64));
+    riscv_assign_unsigned(machine, target, expr_not(instr->wrote));
 }
 
-typedef struct {
-    const Expr *target;
-    const Expr *operand;
-    Instr *instr;
-} Amo;
-
-/* As it stands, a swap. */
-static Amo emit_amo(Machine *machine, const RiscvRow *row)
+/* As it stands, a swap. Reads the last operand. */
+static Instr *emit_amo(Machine *machine, const RiscvRow *row, const Expr *operand)
 {
-    Amo amo = {.target = riscv_read_gpr(machine)};
-    amo.operand = expr_resize(riscv_read_gpr(machine), row->bits);
     const Expr *address = riscv_read_address(machine, false);
     const Expr *old = thread_temporary(machine->thread, row->bits);
-    amo.instr = emit_rmw(machine->thread, machine_position(machine), old, address, amo.operand);
-    amo.instr->tags = tags_of("X AMO");
-    amo.instr->write_tags = amo.instr->success_tags = tags_of(annotation(row->flags));
+    Instr *amo = emit_rmw(machine->thread, machine_position(machine), old, address,
+                          expr_resize(operand, row->bits));
+    amo->tags = tags_of("X AMO");
+    amo->write_tags = amo->success_tags = tags_of(annotation(row->flags));
     /* An amocas that fails does not release. */
-    amo.instr->failure_tags = tags_of(annotation(row->flags & AQ));
-    machine_assign(machine, amo.target, expr_resize_signed(old, 64));
+    amo->failure_tags = tags_of(annotation(row->flags & AQ));
     return amo;
 }
 
 static void lift_amo(Machine *machine, const RiscvRow *row)
 {
-    Amo amo = emit_amo(machine, row);
-    amo.instr->value = rmw_apply(row->op, amo.instr->result, amo.operand);
+    const Expr *target = riscv_read_gpr(machine);
+    Instr *amo = emit_amo(machine, row, riscv_read_gpr(machine));
+    amo->value = rmw_apply(row->op, amo->result, amo->value);
+    riscv_assign_signed(machine, target, amo->result);
+}
+
+static void compare_and_swap_pair(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target[2];
+    const Expr *operand[2];
+    riscv_read_pair(machine, target);
+    riscv_read_pair(machine, operand);
+    Instr *amo = emit_amo(machine, row, expr_concat(operand[1], operand[0]));
+    amo->condition = expr_binary(OP_EQ, amo->result, expr_concat(target[1], target[0]));
+    for (unsigned i = 0; i < 2; i++)
+        machine_assign(machine, target[i],
+                       expr_extract(amo->result, i * row->bits / 2, row->bits / 2));
 }
 
 static void lift_compare_and_swap(Machine *machine, const RiscvRow *row)
 {
-    Amo amo = emit_amo(machine, row);
-    amo.instr->condition =
-        expr_binary(OP_EQ, amo.instr->result, expr_resize(amo.target, row->bits));
+    if (row->bits > machine_word_bits(machine)) {
+        compare_and_swap_pair(machine, row);
+        return;
+    }
+    const Expr *target = riscv_read_gpr(machine);
+    Instr *amo = emit_amo(machine, row, riscv_read_gpr(machine));
+    amo->condition = expr_binary(OP_EQ, amo->result, expr_resize(target, row->bits));
+    riscv_assign_signed(machine, target, amo->result);
 }
 
 /* Returns the "r" and "w" of a set such as "iorw". No test has devices for the others to order. */
@@ -171,16 +219,16 @@ static const RiscvRow rows[] = {
     {"lbu", lift_load, .bits = 8, .flags = AQ | UNSIGNED},
     {"lhu", lift_load, .bits = 16, .flags = AQ | UNSIGNED},
     {"lwu", lift_load, .bits = 32, .flags = AQ | UNSIGNED},
-    {"flh", lift_load, .bits = 16, .flags = FLOAT},
-    {"flw", lift_load, .bits = 32, .flags = FLOAT},
-    {"fld", lift_load, .bits = 64, .flags = FLOAT},
+    {"flh", lift_load_float, .bits = 16, .flags = DOUBLE},
+    {"flw", lift_load_float, .bits = 32, .flags = DOUBLE},
+    {"fld", lift_load_float, .bits = 64, .flags = DOUBLE},
     {"sb", lift_store, .bits = 8, .flags = RL},
     {"sh", lift_store, .bits = 16, .flags = RL},
     {"sw", lift_store, .bits = 32, .flags = RL},
     {"sd", lift_store, .bits = 64, .flags = RL},
-    {"fsh", lift_store, .bits = 16, .flags = FLOAT},
-    {"fsw", lift_store, .bits = 32, .flags = FLOAT},
-    {"fsd", lift_store, .bits = 64, .flags = FLOAT},
+    {"fsh", lift_store_float, .bits = 16, .flags = DOUBLE},
+    {"fsw", lift_store_float, .bits = 32, .flags = DOUBLE},
+    {"fsd", lift_store_float, .bits = 64, .flags = DOUBLE},
 
     {"lr.w", lift_load_reserved, .bits = 32, .flags = AQ | RL},
     {"lr.d", lift_load_reserved, .bits = 64, .flags = AQ | RL},
@@ -195,7 +243,11 @@ static const RiscvRow rows[] = {
     AMO_ROWS("amomin", lift_amo, RMW_MIN),
     AMO_ROWS("amomaxu", lift_amo, RMW_UMAX),
     AMO_ROWS("amominu", lift_amo, RMW_UMIN),
-    AMO_ROWS("amocas", lift_compare_and_swap, RMW_XCHG),
+    {"amocas.b", lift_compare_and_swap, .bits = 8, .flags = AQ | RL | DOUBLE},
+    {"amocas.h", lift_compare_and_swap, .bits = 16, .flags = AQ | RL | DOUBLE},
+    {"amocas.w", lift_compare_and_swap, .bits = 32, .flags = AQ | RL | DOUBLE},
+    {"amocas.d", lift_compare_and_swap, .bits = 64, .flags = AQ | RL | DOUBLE},
+    {"amocas.q", lift_compare_and_swap, .bits = 128, .flags = AQ | RL | DOUBLE},
 
     {"fence", .lift = lift_fence},
     {"fence.tso", .lift = lift_named_fence},
@@ -220,7 +272,8 @@ bool riscv_lift_memory(Machine *machine)
         suffix++;
     g_autofree char *stem = g_strndup(mnemonic, strlen(mnemonic) - strlen(suffix->text));
     const RiscvRow *row = ASM_FIND_ROW(rows, stem);
-    if (!row || (suffix->bits && !(row->flags & suffix->bits)))
+    if (!row || (suffix->bits && !(row->flags & suffix->bits)) ||
+        row->bits > (row->flags & DOUBLE ? 2 : 1) * machine_word_bits(machine))
         return false;
     RiscvRow annotated = *row;
     annotated.flags = (row->flags & ~(unsigned)(AQ | RL)) | suffix->bits;

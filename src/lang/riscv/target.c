@@ -1,4 +1,4 @@
-/* target.c: riscv64, and its reference mapping. */
+/* target.c: riscv32 and riscv64, and their reference mapping. */
 #include "lang/isa/processor.h"
 #include "lang/riscv/convention.h"
 #include "lang/riscv/decoder.h"
@@ -27,6 +27,29 @@ static const MappingRow mapping[] = {
     {0},
 };
 
+/* Only Zacas accesses two words at once. Its compare-and-swap does not release when it fails, so a
+ * seq_cst load needs its leading fence here too. */
+#define PAIR_LOAD(bits) "li a4, 0; li a5, 0; amocas.{1}" bits " a4, a4, (a0); " PAIR_RETURN
+#define PAIR_EXCHANGE(bits)                                                                        \
+    "mv a6, a1; mv a7, a2; li a4, 0; li a5, 0; 1: mv a2, a4; mv a3, a5; amocas.{1}" bits           \
+    " a4, a6, (a0); bne a2, a4, 1b; bne a3, a5, 1b; " PAIR_RETURN
+#define PAIR_RETURN "mv a0, a4; mv a1, a5; ret"
+
+static const MappingRow pair_mapping[] = {
+    {OPERATION_LOAD, ORDER_MONOTONIC, PAIR_LOAD("")},
+    {OPERATION_LOAD, ORDER_ACQUIRE, PAIR_LOAD(".aq")},
+    {OPERATION_LOAD, ORDER_SEQ_CST, "fence rw, rw; " PAIR_LOAD(".aq")},
+    {OPERATION_STORE, ORDER_MONOTONIC, PAIR_EXCHANGE("")},
+    {OPERATION_STORE, ORDER_RELEASE, PAIR_EXCHANGE(".rl")},
+    {OPERATION_STORE, ORDER_SEQ_CST, PAIR_EXCHANGE(".rl")},
+    {OPERATION_EXCHANGE, ORDER_MONOTONIC, PAIR_EXCHANGE("")},
+    {OPERATION_EXCHANGE, ORDER_ACQUIRE, PAIR_EXCHANGE(".aq")},
+    {OPERATION_EXCHANGE, ORDER_RELEASE, PAIR_EXCHANGE(".rl")},
+    {OPERATION_EXCHANGE, ORDER_ACQ_REL, PAIR_EXCHANGE(".aqrl")},
+    {OPERATION_EXCHANGE, ORDER_SEQ_CST, PAIR_EXCHANGE(".aqrl")},
+    {0},
+};
+
 static const Weakening weakenings[] = {
     {"^\\s*fence.*$", "", NULL},
     {"fence rw, rw$", "fence.tso", NULL},
@@ -42,18 +65,23 @@ static const Weakening weakenings[] = {
     {0},
 };
 
-static char *reference(const Target *target G_GNUC_UNUSED,
-                       const TargetOptions *options G_GNUC_UNUSED, const Operation *operation,
-                       const char *name)
+static char *reference(const Target *target, const TargetOptions *options G_GNUC_UNUSED,
+                       const Operation *operation, const char *name)
 {
     static const char *const sizes[][2] = {{"bu", "b"}, {"hu", "h"}, {"w", "w"}, {"d", "d"}};
-    return processor_reference(mapping, operation, name, sizes);
+    static const char *const quadword[4][2] = {[3] = {"q", "q"}};
+    unsigned word_bytes = target_pointer_width(target) / 8;
+    if (operation->bytes > 2 * word_bytes)
+        return NULL;
+    return processor_reference(operation->bytes > word_bytes ? pair_mapping : mapping, operation,
+                               name, operation->bytes > 8 ? quadword : sizes);
 }
 
-static bool recognises(const Target *target G_GNUC_UNUSED, const Source *output)
+static bool recognises(const Target *target, const Source *output)
 {
-    return g_regex_match_simple("^\\s*\\.attribute\\s+(5|arch),\\s*\"rv64", output->text,
-                                G_REGEX_MULTILINE, 0);
+    g_autofree char *pattern =
+        g_strdup_printf("^\\s*\\.attribute\\s+(5|arch),\\s*\"rv%u", target_pointer_width(target));
+    return g_regex_match_simple(pattern, output->text, G_REGEX_MULTILINE, 0);
 }
 
 static char *assembler_options(const void *file G_GNUC_UNUSED)
@@ -75,35 +103,78 @@ static void save_result(Listing *listing, const char *target, const char *source
     listing_add_cell(listing, "srli %s,%s,%u", target, target, 64 - width);
 }
 
-static bool list(const void *output, Listing *listing, GError **error)
+#define LISTING_STYLE(decoder)                                                                     \
+    {                                                                                              \
+        .decode = (decoder), .stack_pointer = "x2", .prefix = "x", .first_argument = 10,           \
+        .first_saved = 18, .save = save_result                                                     \
+    }
+
+static bool list_64(const void *output, Listing *listing, GError **error)
 {
-    static const ListingStyle style = {.decode = riscv_decode,
-                                       .stack_pointer = "x2",
-                                       .prefix = "x",
-                                       .first_argument = 10,
-                                       .first_saved = 18,
-                                       .save = save_result};
+    static const ListingStyle style = LISTING_STYLE(riscv_decode);
     return processor_list(&style, output, listing, error);
 }
+
+/* A litmus test runs on RV64, which does what RV32 does if each register is kept sign-extended. */
+static void decode_on_words(Machine *machine)
+{
+    static const char *const with_word_form[] = {
+        "add", "addi", "sub", "neg",  "sll", "slli", "srl",  "srli", "sra", "srai", "mul",
+        "div", "divu", "rem", "remu", "clz", "ctz",  "cpop", "rol",  "ror", "rori", NULL};
+    if (g_strv_contains(with_word_form, machine->statement->mnemonic))
+        machine->spelled_mnemonic =
+            arena_printf(machine->thread->arena, "%sw", machine->statement->mnemonic);
+    riscv_decode(machine);
+}
+
+static bool list_32(const void *output, Listing *listing, GError **error)
+{
+    static const ListingStyle style = LISTING_STYLE(decode_on_words);
+    const Signature *own = listing->signature;
+    Signature extended = *own;
+    g_autofree PassedType *parameters =
+        g_memdup2(own->parameters, own->parameter_count * sizeof *parameters);
+    bool has_pair = own->result.parts[0].width > 32;
+    for (unsigned i = 0; i < own->parameter_count; i++) {
+        parameters[i].is_signext |= parameters[i].parts[0].width == 32;
+        has_pair |= parameters[i].parts[0].width > 32;
+    }
+    if (has_pair)
+        return fail_in(error, ERROR_UNSUPPORTED, NULL,
+                       "a litmus test has no pairs of 32-bit registers");
+    extended.parameters = parameters;
+    listing->signature = &extended;
+    bool is_listed = processor_list(&style, output, listing, error);
+    listing->signature = own;
+    return is_listed;
+}
+
+#define RISCV_TARGET                                                                               \
+    .recognises = recognises, .suffix = ".s", .assembler_options = assembler_options,              \
+    .has_signal_handlers = true, .model = "riscv", .vocabulary = &riscv_vocabulary,                \
+    .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output, .close = processor_close,                \
+    .function_text = processor_function_text, .reference = reference, .weakenings = weakenings,    \
+    .litmus_header = "RISCV"
+
+const Target riscv32_target = {
+    .name = "riscv32",
+    .triple = "riscv32-unknown-linux-gnu",
+    .architectures = (const char *const[]){"riscv32", NULL},
+    .data_layout = "e-p:32:32-i64:64",
+    .spaces = &processor_space_32,
+    .space_count = 1,
+    .lift = riscv32_lift_function,
+    .list = list_32,
+    RISCV_TARGET,
+};
 
 const Target riscv64_target = {
     .name = "riscv64",
     .triple = "riscv64-unknown-linux-gnu",
     .architectures = (const char *const[]){"riscv64", NULL},
-    .recognises = recognises,
-    .suffix = ".s",
-    .assembler_options = assembler_options,
-    .has_signal_handlers = true,
     .data_layout = PROCESSOR_DATA_LAYOUT("e"),
-    .model = "riscv",
-    .vocabulary = &riscv_vocabulary,
-    .scopes = {[SCOPE_SYSTEM] = ""},
-    .open = open_output,
-    .close = processor_close,
-    .lift = riscv_lift_function,
-    .function_text = processor_function_text,
-    .reference = reference,
-    .weakenings = weakenings,
-    .litmus_header = "RISCV",
-    .list = list,
+    .has_i128 = true,
+    .lift = riscv64_lift_function,
+    .list = list_64,
+    RISCV_TARGET,
 };

@@ -19,8 +19,9 @@ void x86_write(const X86Insn *insn, const X86Operand *operand, const Expr *value
 {
     if (operand->kind == X86_MEMORY)
         emit_store(insn->thread, insn->position, operand->value, value);
-    else if (operand->kind == X86_GENERAL && value->width == 32)
-        emit_assign(insn->thread, insn->position, operand->value, expr_resize(value, 64));
+    else if (operand->kind == X86_GENERAL && value->width >= 32)
+        emit_assign(insn->thread, insn->position, operand->value,
+                    expr_resize(value, operand->value->width));
     else
         emit_assign(insn->thread, insn->position, operand->value,
                     expr_insert(operand->value, value, operand->low_bit));
@@ -50,4 +51,27 @@ void x86_end_update(const X86Insn *insn, const Expr *old, const Expr *value, con
     Instr *rmw = emit_rmw(insn->thread, insn->position, old, destination->value, value);
     rmw->condition = writes;
     tags_add(&rmw->tags, "X");
+}
+
+void x86_fault_if(Machine *machine, const Expr *condition, const char *message)
+{
+    Instr *fault = emit_instr(machine->thread, INSTR_FAULT, machine_position(machine));
+    fault->condition = condition;
+    fault->message = message;
+}
+
+void x86_unsupported_if(Machine *machine, const Expr *condition, const char *message)
+{
+    if (machine->call)
+        call_unsupported_if(machine->call, machine_position(machine), condition, "%s", message);
+    else
+        x86_fault_if(machine, condition, message);
+}
+
+void x86_require_alignment(const X86Insn *insn, const Expr *address, unsigned bytes)
+{
+    x86_fault_if(insn->machine, expr_is_nonzero(expr_with_constant(OP_AND, address, bytes - 1)),
+                 arena_printf(insn->thread->arena,
+                              "this operand is not aligned to %u bytes, so the instruction traps",
+                              bytes));
 }

@@ -1,3 +1,5 @@
+#include "lang/isa/arguments.h"
+#include "lang/isa/symbols.h"
 #include "lang/x86/decoder.h"
 
 /* The operands of a long NOP are padding, and are not evaluated. */
@@ -5,6 +7,16 @@ void x86_lift_nothing(X86Insn *insn)
 {
     if (g_str_equal(insn->row->operands, "*"))
         scanner_take_until(&insn->machine->statement->operands, "");
+}
+
+/* Operand-size prefixes, which do nothing before a 64-bit call. */
+void x86_lift_padding(X86Insn *insn)
+{
+    Statement *statement = insn->machine->statement;
+    const char *next = asm_mnemonic_at(statement, 1);
+    if ((insn->row->mnemonic[0] == '.' && !scanner_accept(&statement->operands, "0x6666")) ||
+        !next || !g_str_has_prefix(next, "call") || machine_word_bits(insn->machine) != 64)
+        asm_unsupported(statement, "data among the instructions is not supported");
 }
 
 void x86_lift_trap(X86Insn *insn)
@@ -26,74 +38,93 @@ void x86_lift_jump(X86Insn *insn)
                     machine_read_label(insn->machine));
 }
 
+/* In 32-bit code, a function takes the pointer to its result off the stack. */
 void x86_lift_return(X86Insn *insn)
 {
-    insn->machine->spelled_mnemonic = "jmp";
-    machine_return(insn->machine, NULL);
-}
-
-static void clobber_caller_saved(const X86Insn *insn)
-{
-    static const X86Register scratch[] = {X86_RAX, X86_RCX, X86_RDX, X86_RSI, X86_RDI,
-                                          X86_R8,  X86_R9,  X86_R10, X86_R11};
     Machine *machine = insn->machine;
-    for (size_t i = 0; i < G_N_ELEMENTS(scratch); i++)
-        machine_assign(machine, x86_general(machine, scratch[i], 64).value,
-                       machine_undefined(machine, 64));
-    machine_clobber(machine, "xmm", 0, X86_XMM_COUNT - 1);
-    machine_clobber(machine, "high xmm", 0, X86_XMM_COUNT - 1);
-    x86_set_flags(insn, x86_undefined_flags(machine), NULL);
-}
-
-/* The "__gnu_" conversions are older than _Float16, and take a half for an integer. */
-static X86Operand place_of(Machine *machine, const RuntimeCall *call, unsigned width,
-                           X86Register general, unsigned xmm)
-{
-    bool is_integer = width == 16 && g_str_has_prefix(call->name, "__gnu_");
-    return is_integer ? x86_general(machine, general, width) : x86_xmm(machine, xmm);
-}
-
-void x86_lift_call(X86Insn *insn)
-{
-    Machine *machine = insn->machine;
-    const RuntimeCall *call = machine_read_callee(machine);
-    if (!call)
-        return;
-    const Expr *arguments[MAX_RUNTIME_PARAMETERS];
-    for (unsigned i = 0; i < call->parameter_count; i++) {
-        X86Operand place = place_of(machine, call, call->parameter_width, X86_RDI, i);
-        arguments[i] = x86_read(insn, &place, call->parameter_width);
+    Bits popped = insn->operand_count ? insn->operands[0].value->value : 0;
+    if (machine->call) {
+        bool pops_pointer = machine_word_bits(machine) == 32 &&
+                            passing_has_result_pointer(machine->abi, machine->call->signature);
+        if (popped != (pops_pointer ? 4 : 0))
+            x86_fault_if(machine, NULL,
+                         "the function pops the wrong number of bytes as it returns");
     }
-    const Expr *result = machine_snapshot(machine, runtime_call_apply(call, arguments));
-    clobber_caller_saved(insn);
-    X86Operand place = place_of(machine, call, call->result_width, X86_RAX, 0);
-    x86_write(insn, &place, result);
+    machine->spelled_mnemonic = "jmp";
+    machine_return(machine, NULL);
 }
 
 static X86Operand stack_top(const X86Insn *insn)
 {
-    return (X86Operand){X86_MEMORY, x86_general(insn->machine, X86_RSP, 64).value};
+    return (X86Operand){X86_MEMORY, x86_word(insn->machine, X86_RSP)};
+}
+
+static void push(const X86Insn *insn, const Expr *value)
+{
+    X86Operand top = stack_top(insn);
+    value = machine_snapshot(insn->machine, value);
+    machine_assign(insn->machine, top.value,
+                   expr_with_constant(OP_SUB, top.value, value->width / 8));
+    x86_write(insn, &top, value);
 }
 
 void x86_lift_push(X86Insn *insn)
 {
-    X86Operand top = stack_top(insn);
-    const Expr *value = machine_snapshot(insn->machine, x86_read(insn, &insn->operands[0], 64));
-    machine_assign(insn->machine, top.value, expr_with_constant(OP_SUB, top.value, 8));
-    x86_write(insn, &top, value);
+    push(insn, x86_read(insn, &insn->operands[0], insn->width));
 }
 
 void x86_lift_pop(X86Insn *insn)
 {
     X86Operand top = stack_top(insn);
-    const Expr *value = x86_read(insn, &top, 64);
-    machine_assign(insn->machine, top.value, expr_with_constant(OP_ADD, top.value, 8));
+    const Expr *value = x86_read(insn, &top, insn->width);
+    machine_assign(insn->machine, top.value,
+                   expr_with_constant(OP_ADD, top.value, insn->width / 8));
     x86_write(insn, &insn->operands[0], value);
 }
 
 void x86_lift_leave(X86Insn *insn)
 {
-    insn->operands[0] = x86_general(insn->machine, X86_RBP, 64);
+    insn->operands[0] = x86_general(insn->machine, X86_RBP, insn->width);
     machine_assign(insn->machine, stack_top(insn).value, insn->operands[0].value);
     x86_lift_pop(insn);
+}
+
+/* 32-bit code learns its own address by a call: of the next instruction, or of GCC's helper that
+ * copies the return address to the register in its name. */
+static bool call_for_address(const X86Insn *insn)
+{
+    static const char thunk[] = "__x86.get_pc_thunk.";
+    Machine *machine = insn->machine;
+    Statement *statement = machine->statement;
+    Scanner before = statement->operands;
+    if (!machine->call || machine_word_bits(machine) != 32 || scanner_sees(&before, "*"))
+        return false;
+    const char *name = machine_scan_name(machine);
+    g_autofree char *register_name =
+        g_str_has_prefix(name, thunk) ? g_strconcat("e", name + sizeof thunk - 1, NULL) : NULL;
+    Label next = asm_own_label(statement) + 1;
+    Label label;
+    X86Register number;
+    if (asm_find_label(statement, name, &label) && label == next) {
+        push(insn, machine_code_address(machine, next));
+    } else if (register_name && x86_find_general(register_name, &number, &(X86Operand){0})) {
+        push(insn, machine_code_address(machine, next));
+        X86Insn pop = *insn;
+        pop.width = 32;
+        pop.operands[0] = x86_general(machine, number, 32);
+        x86_lift_pop(&pop);
+    } else {
+        statement->operands = before;
+        return false;
+    }
+    return true;
+}
+
+/* Apple's conversions take a half for an integer. */
+void x86_lift_call(X86Insn *insn)
+{
+    Machine *machine = insn->machine;
+    const RuntimeCall *callee = call_for_address(insn) ? NULL : machine_read_callee(machine);
+    if (callee)
+        machine_call_runtime(machine, callee, asm_file_syntax(machine->file)->is_mach_o);
 }

@@ -1,126 +1,203 @@
 #include "lang/x86/convention.h"
 
+#include "lang/isa/arguments.h"
 #include "lang/isa/processor.h"
 #include "lang/x86/decoder.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-static const unsigned argument_registers[] = {X86_RDI, X86_RSI, X86_RDX, X86_RCX, X86_R8, X86_R9};
-static const X86Register result_registers[] = {X86_RAX, X86_RDX};
-static const X86Register saved_registers[] = {X86_R12, X86_R13, X86_R14, X86_R15, X86_RBX, X86_RBP};
+enum { FIRST_SAVED_XMM_OF_WINDOWS = 6 };
 
-/* From the System V psABI for AMD64. */
-static const Abi abis[] = {
-    {"sysv", .arguments = argument_registers, .argument_count = G_N_ELEMENTS(argument_registers),
-     .word_bits = 64, .float_bits = 64,
-     .saved = (const RegisterRun[]){{"r", 12, 15}, {"rbx"}, {"rbp"}, {0}}, .stack_pointer = "rsp",
-     .stack_alignment = 16, .pushed_bytes = 8, .red_zone_bytes = 128},
-    {"x32", "*x32"},
-    {"i386", "i?86*"},
+static const Expr *read_xmm(Machine *machine, unsigned index, unsigned width)
+{
+    X86Operand xmm = x86_xmm(machine, index);
+    return expr_resize(width > 64 ? expr_concat(xmm.high, xmm.value) : xmm.value, width);
+}
+
+static void write_xmm(Machine *machine, unsigned index, const Expr *value)
+{
+    X86Operand xmm = x86_xmm(machine, index);
+    machine_assign(machine, xmm.value, call_dirty(machine->call, value, 64));
+    if (value->width > 64)
+        machine_assign(machine, xmm.high,
+                       expr_extract(call_dirty(machine->call, value, 128), 64, 64));
+}
+
+/* 32-bit code has floats in registers only as results: a half in XMM0, and others on the x87. */
+static const Expr *read_result_32(Machine *machine, unsigned index, unsigned width)
+{
+    return width == 16 ? read_xmm(machine, index, width) : x87_pop_float(machine, width);
+}
+
+static void write_result_32(Machine *machine, unsigned index, const Expr *value)
+{
+    if (value->width == 16)
+        write_xmm(machine, index, value);
+    else
+        x87_push_float(machine, value);
+}
+
+static void clobber(Machine *machine, const X86Register *scratch, unsigned count,
+                    unsigned first_saved_xmm)
+{
+    for (unsigned i = 0; i < count; i++)
+        machine_assign(machine, x86_word(machine, scratch[i]),
+                       machine_undefined(machine, machine_word_bits(machine)));
+    machine_clobber(machine, "xmm", 0, first_saved_xmm - 1);
+    machine_clobber(machine, "high xmm", 0, first_saved_xmm - 1);
+    machine_clobber(machine, "upper ymm", 0, X86_XMM_COUNT - 1);
+    x86_set_flags(&(X86Insn){machine, machine->thread, machine_position(machine)},
+                  x86_undefined_flags(machine), NULL);
+    x87_require_empty(machine, machine_position(machine));
+}
+
+/* Each ABI lets a callee change the first so many of these. */
+static const X86Register scratch[] = {X86_RAX, X86_RCX, X86_RDX, X86_R8, X86_R9,
+                                      X86_R10, X86_R11, X86_RSI, X86_RDI};
+
+static void clobber_i386(Machine *machine)
+{
+    clobber(machine, scratch, 3, X86_XMM_COUNT);
+}
+
+static void clobber_windows(Machine *machine)
+{
+    clobber(machine, scratch, 7, FIRST_SAVED_XMM_OF_WINDOWS);
+}
+
+static void clobber_system_v(Machine *machine)
+{
+    clobber(machine, scratch, G_N_ELEMENTS(scratch), X86_XMM_COUNT);
+}
+
+/* The third is LLVM's own. A bool that is returned is extended to 8 bits, and nothing else at all.
+ */
+#define X86_PASSING                                                                                \
+    .general_register = x86_word, .results = (const unsigned[]){X86_RAX, X86_RDX, X86_RCX},        \
+    .result_count = 3, .argument_extension_bits = 32, .result_extension_bits = 8,                  \
+    .returns_result_pointer = true
+
+static const Passing i386_passing = {X86_PASSING, .read_float = read_result_32,
+                                     .write_float = write_result_32, .clobber = clobber_i386};
+
+static const Passing system_v_passing = {X86_PASSING,
+                                         .read_float = read_xmm,
+                                         .write_float = write_xmm,
+                                         .clobber = clobber_system_v,
+                                         .float_argument_count = 8,
+                                         .has_vector_arguments = true,
+                                         .has_vector_results = true};
+
+/* The ABI passes an __int128 by reference, but clang has made that explicit in the IR. LLVM takes
+ * an i128 for two integers. */
+static const Passing windows_passing = {X86_PASSING,
+                                        .read_float = read_xmm,
+                                        .write_float = write_xmm,
+                                        .clobber = clobber_windows,
+                                        .float_argument_count = 4,
+                                        .is_positional = true,
+                                        .has_byval_by_reference = true,
+                                        .has_vector_results = true};
+
+static const unsigned system_v_arguments[] = {X86_RDI, X86_RSI, X86_RDX, X86_RCX, X86_R8, X86_R9};
+static const unsigned windows_arguments[] = {X86_RCX, X86_RDX, X86_R8, X86_R9};
+
+static const RegisterRun saved_by_i386[] = {{"ebx"}, {"ebp"}, {"esi"}, {"edi"}, {0}};
+/* System V leaves out the first four rows. */
+static const RegisterRun saved_by_windows[] = {
+    {"xmm", FIRST_SAVED_XMM_OF_WINDOWS, X86_XMM_COUNT - 1},
+    {"high xmm", FIRST_SAVED_XMM_OF_WINDOWS, X86_XMM_COUNT - 1},
+    {"rsi"},
+    {"rdi"},
+    {"r", 12, 15},
+    {"rbx"},
+    {"rbp"},
     {0},
 };
 
-/* Before version 15, LLVM passed a half as an unsigned short. */
-static bool is_in_xmm(ScalarType type, bool has_old_half)
+#define I386(alignment)                                                                            \
+    .arguments = system_v_arguments, .argument_count = 0, .word_bits = 32,                         \
+    .has_stack_arguments = true, .passing = &i386_passing, .float_bits = 64,                       \
+    .saved = saved_by_i386, .stack_pointer = "esp", .thread_pointer = "gs",                        \
+    .stack_alignment = (alignment), .pushed_bytes = 4
+
+#define X86_64                                                                                     \
+    .word_bits = 64, .has_stack_arguments = true, .float_bits = 64, .stack_pointer = "rsp",        \
+    .stack_alignment = 16, .pushed_bytes = 8
+
+#define SYSTEM_V                                                                                   \
+    X86_64, .arguments = system_v_arguments, .argument_count = G_N_ELEMENTS(system_v_arguments),   \
+            .passing = &system_v_passing, .saved = saved_by_windows + 4, .red_zone_bytes = 128
+
+#define WINDOWS                                                                                    \
+    X86_64, .arguments = windows_arguments, .argument_count = G_N_ELEMENTS(windows_arguments),     \
+            .passing = &windows_passing, .saved = saved_by_windows, .shadow_bytes = 32
+
+/* From the System V psABI for the Intel386. Only Linux has raised the alignment of the stack. */
+static const Abi abis_32[] = {
+    {"sysv", I386(16)},
+    {"sysv4", I386(4)},
+    {"x86-64", "x86_64*"},
+    {0},
+};
+
+#define OLD_I128_ABI "old-i128"
+
+/* From the System V psABI for AMD64, and Microsoft's x64 calling convention. Before version 18,
+ * LLVM let an i128 straddle the last register and the stack. */
+static const Abi abis_64[] = {
+    {"sysv", SYSTEM_V, .pairs = PAIRS_UNSPLIT, .thread_pointer = "fs"},
+    {"ms", WINDOWS},
+    {OLD_I128_ABI, SYSTEM_V, .thread_pointer = "fs"},
+    {"x32", "*x32"},
+    {"i386", "i?86*"},
+    {"ms", "*-windows*", WINDOWS},
+    {"ms", "*-win32*", WINDOWS},
+    {"ms", "*-mingw*", WINDOWS},
+    {"ms", "*-cygwin*", WINDOWS},
+    {"ms", "*-uefi*", WINDOWS},
+    {"apple", "*-apple-*", SYSTEM_V, .pairs = PAIRS_UNSPLIT},
+    {"apple", "*-darwin*", SYSTEM_V, .pairs = PAIRS_UNSPLIT},
+    {0},
+};
+
+const Abi *x86_usual_abi(const AsmFile *file, unsigned word_bits)
 {
-    return type.kind == SCALAR_FLOAT && (type.width > 16 || !has_old_half);
+    return word_bits == 32 ? abis_32 : &abis_64[asm_file_is_coff(file)];
 }
 
-static void pass_arguments(Machine *machine, bool has_old_half)
+static bool has_wide_parameter(const Signature *signature)
 {
-    unsigned general_count = 0;
-    unsigned xmm_count = 0;
-    for (unsigned i = 0; i < machine->call->signature->parameter_count; i++) {
-        Argument argument = call_argument(machine->call, i);
-        X86Operand place = is_in_xmm(argument.type, has_old_half)
-                               ? x86_xmm(machine, xmm_count++)
-                               : x86_general(machine, machine->abi->arguments[general_count++], 64);
-        machine_assign(machine, place.value, call_passed(machine->call, argument, 32, 64));
-    }
+    for (unsigned i = 0; i < signature->parameter_count; i++)
+        if (signature->parameters[i].parts[0].width > 64)
+            return true;
+    return false;
 }
 
-/* The ABI extends a bool that is returned to 8 bits, and nothing else at all. */
-bool x86_lift_function(const void *output, Call *call, GError **error)
+/* A row of the reference mapping is written for the usual ABI. Before version 15, LLVM passed a
+ * half as an unsigned short. */
+static bool lift_function(const Abi *abis, const Abi *usual, const AsmFile *file, Call *call,
+                          GError **error)
 {
-    const Abi *abi = abi_choose(abis, "sysv", call, error);
+    const Abi *abi = call->is_inline ? abis : abi_choose(abis, usual->name, call, error);
     if (!abi)
         return false;
-    Machine machine = machine_for_call(call, output, abi, x86_decode);
-    bool has_old_half = processor_has_old_half(&machine, "call");
-    pass_arguments(&machine, has_old_half);
-    if (!machine_decode_function(&machine, error))
+    if (abi == abis_64 && !*call->abi && has_wide_parameter(call->signature))
+        call->other_abi = OLD_I128_ABI;
+    Machine machine = machine_for_call(call, file, abi, x86_decode);
+    if (!machine_lift_function(&machine, processor_has_old_half(&machine, "call"), error))
         return false;
-    const PassedType *result = &call->signature->result;
-    for (unsigned i = 0; i < MIN(result->part_count, G_N_ELEMENTS(result_registers)); i++) {
-        X86Operand place = is_in_xmm(result->parts[i], has_old_half)
-                               ? x86_xmm(&machine, 0)
-                               : x86_general(&machine, result_registers[i], 64);
-        call->results[i] = expr_resize(place.value, MAX(result->parts[i].width, 8));
-    }
+    x87_require_empty(&machine, machine.last_return);
     return true;
 }
 
-static void list_argument(Listing *listing, unsigned index)
+bool i686_lift_function(const void *output, Call *call, GError **error)
 {
-    const PassedType *type = &listing->signature->parameters[index];
-    ListedArgument argument = listing->arguments[index];
-    const char *target = x86_register_name(argument_registers[index]);
-    if (!argument.location) {
-        listing_add_cell(listing, "movq $%" PRId64 ", %%%s",
-                         sign_extend(argument.value, type->is_signext ? type->parts[0].width : 64),
-                         target);
-        return;
-    }
-    g_autofree char *holder = processor_hold_address(listing, index);
-    listing_add_cell(listing, "movq %s, %%%s", holder, target);
-    if (argument.value)
-        listing_add_cell(listing, "addq $%" PRIu64 ", %%%s", argument.value, target);
+    bool is_linux = !*call->triple || strstr(call->triple, "-linux");
+    return lift_function(abis_32, &abis_32[!is_linux], output, call, error);
 }
 
-/* Code without a stack leaves the callee-saved registers alone. NULL if all hold results. */
-static const X86Register *free_saved_register(const Listing *listing)
+bool x86_64_lift_function(const void *output, Call *call, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(saved_registers); i++) {
-        bool is_taken = false;
-        for (unsigned cell = 0; cell < listing->cells->len; cell++) {
-            for (unsigned width = 8; width <= 64; width *= 2)
-                is_taken |= g_str_has_suffix(g_ptr_array_index(listing->cells, cell),
-                                             x86_part_name(saved_registers[i], width));
-        }
-        if (!is_taken)
-            return &saved_registers[i];
-    }
-    return NULL;
-}
-
-static bool list_result(Listing *listing, unsigned index, GError **error)
-{
-    const X86Register *saved = free_saved_register(listing);
-    unsigned width = listing->signature->result.parts[index].width;
-    if (!saved || index >= G_N_ELEMENTS(result_registers))
-        return fail_in(error, ERROR_LIMIT, NULL, "no register is left to keep a result in");
-    /* The saved register is still zero, and herd has neither MOVZX nor AND. */
-    unsigned moved = MAX(1U << g_bit_storage(width - 1), 8);
-    listing_add_cell(listing, "mov%c %%%s, %%%s", "bwlq"[g_bit_storage(moved / 8) - 1],
-                     x86_part_name(result_registers[index], moved), x86_part_name(*saved, moved));
-    if (moved != width)
-        listing_add_cell(listing, "andq $%" PRIu64 ", %%%s", (uint64_t)width_mask(width),
-                         x86_register_name(*saved));
-    listing->results[index] = g_strdup(x86_register_name(*saved));
-    return true;
-}
-
-bool x86_list_function(const void *output, Listing *listing, GError **error)
-{
-    const Signature *signature = listing->signature;
-    if (!abi_check_signature(abis, signature, error))
-        return false;
-    for (unsigned i = 0; i < signature->parameter_count; i++)
-        list_argument(listing, i);
-    bool listed =
-        processor_list_body(x86_decode, x86_register_name(X86_RSP), output, listing, error);
-    for (unsigned i = 0; listed && i < signature->result.part_count; i++)
-        listed = list_result(listing, i, error);
-    return listed;
+    return lift_function(abis_64, x86_usual_abi(output, 64), output, call, error);
 }

@@ -1,7 +1,8 @@
 /* decoder.h: what the files of the x86 decoder share.
  *
  * instructions.c finds a mnemonic's row, operands.c reads the operands in either syntax, and the
- * row's lifter, in one of the other files, emits what the instruction does. */
+ * row's lifter, in one of the other files, emits what the instruction does. A general register is
+ * as wide as the machine's word. */
 #pragma once
 
 #include "lang/isa/machine.h"
@@ -28,24 +29,25 @@ typedef enum {
     X86_REGISTER_COUNT,
 } X86Register;
 
-typedef enum { X86_IMMEDIATE, X86_GENERAL, X86_XMM, X86_MEMORY } X86OperandKind;
+typedef enum { X86_IMMEDIATE, X86_GENERAL, X86_XMM, X86_X87, X86_MEMORY } X86OperandKind;
 
 typedef struct {
     X86OperandKind kind;
-    /* 64 bits wide: the immediate, the whole register, an XMM register's low half, the address. */
+    /* The immediate, the whole register, an XMM register's low half, or the address. */
     const Expr *value;
     /* An XMM register's other half. */
     const Expr *high;
-    /* The part of a general register that its name means. */
+    /* The part of a general register that its name means. The width is also 256 for a YMM register,
+     * and what Intel's syntax says of memory. */
     unsigned low_bit;
     unsigned width;
     /* The address is relative to the stack or frame pointer. */
     bool is_in_frame;
-    /* The address is a symbol's, relative to the instruction. */
-    bool is_relative;
+    /* Of an XMM or x87 register. */
+    unsigned number;
 } X86Operand;
 
-enum { X86_XMM_COUNT = 16, X86_MAX_OPERANDS = 4 };
+enum { X86_XMM_COUNT = 16, X86_X87_COUNT = 8, X86_YMM_BITS = 256, X86_MAX_OPERANDS = 4 };
 
 typedef struct X86Row X86Row;
 
@@ -60,6 +62,7 @@ typedef struct {
     bool is_locked;
     /* The AVX form of an SSE instruction: "vaddss". */
     bool is_vex;
+    bool is_intel;
     /* The destination comes first, as in Intel's syntax. */
     X86Operand operands[X86_MAX_OPERANDS];
     unsigned operand_count;
@@ -76,6 +79,12 @@ typedef enum {
     X86_SCALAR = 1 << 7, /* the mnemonic ends in ss or sd */
     X86_PACKED = 1 << 8, /* in ps or pd */
     X86_UNALIGNED = 1 << 9, /* its sixteen bytes of memory need not be aligned */
+    X86_WORD = 1 << 10, /* unless something says otherwise, it is as wide as a register */
+    X86_REAL = 1 << 11, /* the mnemonic may end in s or l, for a float or a double */
+    X86_QUADWORD = 1 << 12, /* in ll or q, for an integer of 64 bits */
+    X86_POPS = 1 << 13, /* the x87 stack */
+    X86_HIGH = 1 << 14, /* it works on the upper half of a vector */
+    X86_LANES = 1 << 15, /* the mnemonic ends in b, w, d or q, for the width of a lane */
 } X86Trait;
 
 typedef void X86Lifter(X86Insn *insn);
@@ -96,20 +105,37 @@ struct X86Row {
 };
 
 extern const AsmSyntax x86_syntax;
+extern const AsmSyntax x86_apple_syntax;
 extern const Vocabulary x86_vocabulary;
 
 void x86_decode(Machine *machine);
 
-/* operands.c */
+/* registers.c */
 
-/* "rax". */
-const char *x86_register_name(X86Register number);
 /* Of its low 8, 16, 32 or 64 bits: "eax". */
 const char *x86_part_name(X86Register number, unsigned width);
 X86Operand x86_general(Machine *machine, X86Register number, unsigned width);
+/* All of a general register. */
+const Expr *x86_word(Machine *machine, unsigned number);
 X86Operand x86_xmm(Machine *machine, unsigned number);
+/* The 128 bits that a YMM register has above its XMM register. */
+const Expr *x86_upper_ymm(Machine *machine, unsigned number);
 /* `name` is in lower case, without its '%'. Sets the part meant, but not the operand's value. */
 bool x86_find_general(const char *name, X86Register *number, X86Operand *part);
+/* Reads a register, if one is next. Only Intel's syntax has them without a '%'. */
+bool x86_accept_register(const X86Insn *insn, X86Operand *operand);
+
+/* address.c */
+
+/* A sum of numbers and symbols. */
+const Expr *x86_read_immediate(const X86Insn *insn);
+/* In herd's dialects, a bare number comes back as an immediate. */
+X86Operand x86_read_memory(const X86Insn *insn);
+
+/* operands.c */
+
+bool x86_is_intel(const Machine *machine);
+X86Operand x86_read_operand(const X86Insn *insn);
 void x86_read_operands(X86Insn *insn);
 
 /* access.c */
@@ -125,6 +151,15 @@ void x86_write(const X86Insn *insn, const X86Operand *operand, const Expr *value
  * writes only if `writes` is true or NULL. */
 const Expr *x86_begin_update(const X86Insn *insn);
 void x86_end_update(const X86Insn *insn, const Expr *old, const Expr *value, const Expr *writes);
+/* `message` is static. With the second, a call is unknown and not at fault. */
+void x86_fault_if(Machine *machine, const Expr *condition, const char *message);
+void x86_unsupported_if(Machine *machine, const Expr *condition, const char *message);
+void x86_require_alignment(const X86Insn *insn, const Expr *address, unsigned bytes);
+
+static inline bool x86_has_trait(const X86Insn *insn, X86Trait trait)
+{
+    return insn->row->traits & trait;
+}
 
 /* flags.c */
 
@@ -155,13 +190,15 @@ const Expr *x86_condition(Machine *machine, const char *name);
 
 X86Lifter x86_lift_move, x86_lift_extend, x86_lift_widen_accumulator, x86_lift_sign_to_rdx,
     x86_lift_address, x86_lift_binary, x86_lift_step, x86_lift_negate, x86_lift_not,
-    x86_lift_exchange, x86_lift_exchange_add, x86_lift_compare_exchange, x86_lift_set,
-    x86_lift_conditional_move;
+    x86_lift_exchange, x86_lift_exchange_add, x86_lift_compare_exchange,
+    x86_lift_compare_exchange_pair, x86_lift_set, x86_lift_conditional_move;
 
 /* bits.c */
 
-X86Lifter x86_lift_shift, x86_lift_quiet_shift, x86_lift_rotate, x86_lift_bit_test, x86_lift_count,
-    x86_lift_bit_scan, x86_lift_swap_bytes, x86_lift_and_not;
+X86Lifter x86_lift_shift, x86_lift_quiet_shift, x86_lift_double_shift, x86_lift_rotate,
+    x86_lift_quiet_rotate, x86_lift_bit_test, x86_lift_count, x86_lift_bit_scan,
+    x86_lift_swap_bytes, x86_lift_move_swapped, x86_lift_and_not, x86_lift_lowest_bit,
+    x86_lift_zero_high_bits;
 
 /* multiply.c */
 
@@ -169,14 +206,32 @@ X86Lifter x86_lift_multiply, x86_lift_divide;
 
 /* control.c */
 
-X86Lifter x86_lift_nothing, x86_lift_trap, x86_lift_fence, x86_lift_jump, x86_lift_call,
-    x86_lift_return, x86_lift_push, x86_lift_pop, x86_lift_leave;
+X86Lifter x86_lift_nothing, x86_lift_padding, x86_lift_trap, x86_lift_fence, x86_lift_jump,
+    x86_lift_call, x86_lift_return, x86_lift_push, x86_lift_pop, x86_lift_leave;
 
 /* sse.c */
 
 /* An AVX instruction names its first source apart from its destination. This copies that source
  * there and drops it, which leaves the SSE instruction. */
 void x86_fold_vex_source(X86Insn *insn);
-X86Lifter x86_lift_move_bits, x86_lift_move_scalar, x86_lift_move_whole, x86_lift_bitwise,
-    x86_lift_blend, x86_lift_float_binary, x86_lift_float_extreme, x86_lift_float_mask,
-    x86_lift_float_compare, x86_lift_float_convert, x86_lift_extract_word, x86_lift_insert_word;
+/* The flags that UCOMISS and FUCOMI set. */
+X86Flags x86_float_flags(const Expr *left, const Expr *right);
+X86Lifter x86_lift_move_bits, x86_lift_move_scalar, x86_lift_float_binary, x86_lift_float_extreme,
+    x86_lift_float_mask, x86_lift_float_compare, x86_lift_float_convert;
+
+/* vector.c */
+
+X86Lifter x86_lift_move_whole, x86_lift_move_half, x86_lift_zero_upper, x86_lift_lanes,
+    x86_lift_shift_lanes, x86_lift_shift_bytes, x86_lift_blend, x86_lift_unpack, x86_lift_shuffle,
+    x86_lift_shuffle_two, x86_lift_broadcast, x86_lift_extract_lane, x86_lift_insert_lane,
+    x86_lift_sign_mask, x86_lift_test_vector;
+
+/* x87.c */
+
+/* Push and pop a float or a double, as a function returns one. */
+void x87_push_float(Machine *machine, const Expr *value);
+const Expr *x87_pop_float(Machine *machine, unsigned width);
+void x87_require_empty(Machine *machine, Position position);
+X86Lifter x87_lift_load, x87_lift_load_constant, x87_lift_store, x87_lift_exchange,
+    x87_lift_arithmetic, x87_lift_change_sign, x87_lift_conditional_move, x87_lift_compare,
+    x87_lift_store_status, x86_lift_store_ah;

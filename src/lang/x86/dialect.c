@@ -9,7 +9,7 @@ static const Expr *find_part(Thread *thread, const char *name, X86Register *numb
     X86Operand part;
     if (!x86_find_general(lower, number, &part) || part.low_bit > 0)
         return NULL;
-    return expr_resize(thread_register(thread, x86_register_name(*number), 64), part.width);
+    return expr_resize(thread_register(thread, x86_part_name(*number, 64), 64), part.width);
 }
 
 /* herd prints "EAX" for one dialect, and "rax" for the other. */
@@ -23,10 +23,16 @@ static const Expr *find_register_32(Thread *thread, const char *name, const char
 
 static const Expr *find_register_64(Thread *thread, const char *name, const char **key)
 {
+    unsigned xmm;
+    if (asm_numbered_name(name, "xmm", X86_XMM_COUNT, &xmm)) {
+        X86Operand whole = x86_xmm(&(Machine){.thread = thread}, xmm);
+        *key = arena_strdup(thread->arena, name);
+        return expr_concat(whole.high, whole.value);
+    }
     X86Register number;
     const Expr *part = find_part(thread, name, &number);
     if (part)
-        *key = x86_register_name(number);
+        *key = x86_part_name(number, 64);
     return part;
 }
 

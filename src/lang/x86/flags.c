@@ -75,7 +75,7 @@ const Expr *x86_condition(Machine *machine, const char *name)
     const Expr *below_or_equal = expr_binary(OP_OR, flags.carry, flags.zero);
     const Expr *less = expr_binary(OP_XOR, flags.sign, flags.overflow);
     const Expr *less_or_equal = expr_binary(OP_OR, less, flags.zero);
-    /* "lt" and "gt" are herd's spellings. */
+    /* "lt" and "gt" are herd's spellings, and "u" is the x87's. */
     const struct Condition {
         const char *name;
         const Expr *holds;
@@ -96,6 +96,7 @@ const Expr *x86_condition(Machine *machine, const char *name)
         {"s", flags.sign},
         {"o", flags.overflow},
         {"p", has_even_parity(flags.parity_byte)},
+        {"u", has_even_parity(flags.parity_byte)},
     };
     bool is_negated = name[0] == 'n';
     const struct Condition *condition = ASM_FIND_ROW(conditions, name + is_negated);

@@ -1,5 +1,6 @@
 sources += files(
   'access.c',
+  'address.c',
   'bits.c',
   'control.c',
   'convention.c',
@@ -7,8 +8,12 @@ sources += files(
   'flags.c',
   'instructions.c',
   'integer.c',
+  'listing.c',
   'multiply.c',
   'operands.c',
+  'registers.c',
   'sse.c',
   'target.c',
+  'vector.c',
+  'x87.c',
 )

@@ -57,33 +57,24 @@ void x86_lift_multiply(X86Insn *insn)
     x86_set_flags(insn, flags, NULL);
 }
 
-static void fault_if(const X86Insn *insn, const Expr *condition, const char *message)
-{
-    Instr *fault = emit_instr(insn->thread, INSTR_FAULT, insn->position);
-    fault->condition = condition;
-    fault->message = message;
-}
-
 void x86_lift_divide(X86Insn *insn)
 {
-    static const char too_wide[] = "a dividend that needs two registers is not modelled";
     X86Operand lower = x86_general(insn->machine, X86_RAX, insn->width);
     X86Operand upper = upper_accumulator(insn);
     const Expr *dividend = copy_of(insn, &lower);
     const Expr *divisor = copy_of(insn, &insn->operands[0]);
     const Expr *is_wide =
         expr_not(expr_binary(OP_EQ, copy_of(insn, &upper), extension(insn, dividend)));
-    if (insn->machine->call)
-        call_unsupported_if(insn->machine->call, insn->position, is_wide, "%s", too_wide);
-    else
-        fault_if(insn, is_wide, too_wide);
+    x86_unsupported_if(insn->machine, is_wide,
+                       "a dividend that needs two registers is not modelled");
 
-    fault_if(insn, expr_is_zero(divisor), "a division by zero traps");
+    x86_fault_if(insn->machine, expr_is_zero(divisor), "a division by zero traps");
     if (is_signed(insn))
-        fault_if(insn,
-                 expr_binary(OP_AND, expr_with_constant(OP_EQ, divisor, UINT64_MAX),
-                             expr_with_constant(OP_EQ, dividend, UINT64_C(1) << (insn->width - 1))),
-                 "a division that overflows traps");
+        x86_fault_if(
+            insn->machine,
+            expr_binary(OP_AND, expr_with_constant(OP_EQ, divisor, UINT64_MAX),
+                        expr_with_constant(OP_EQ, dividend, UINT64_C(1) << (insn->width - 1))),
+            "a division that overflows traps");
     x86_write(insn, &lower, expr_binary(is_signed(insn) ? OP_SDIV : OP_UDIV, dividend, divisor));
     x86_write(insn, &upper, expr_binary(is_signed(insn) ? OP_SREM : OP_UREM, dividend, divisor));
     x86_set_flags(insn, x86_undefined_flags(insn->machine), NULL);

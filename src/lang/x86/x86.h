@@ -1,4 +1,4 @@
-/* x86.h: herd's X86 and X86_64 litmus dialects, and x86-64 as a target of the gate. */
+/* x86.h: herd's X86 and X86_64 litmus dialects, and i686 and x86-64 as targets of the gate. */
 #pragma once
 
 #include "lang/dialect.h"
@@ -6,4 +6,5 @@
 
 extern const Dialect x86_dialect;
 extern const Dialect x86_64_dialect;
+extern const Target i686_target;
 extern const Target x86_64_target;

@@ -3,7 +3,7 @@
 # The attribute makes every register callee-saved.
 
 #> f: unknown
-#>   reason has 'f' must follow the C convention, take at most 6 scalars, and return a
+#>   reason has 'f' must follow the C convention
 
 .text
 .globl f

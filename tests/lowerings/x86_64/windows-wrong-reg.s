@@ -3,8 +3,8 @@
 # Under the Windows triple the first argument is in rcx, not rdi (Microsoft x64 calling
 # convention).
 
-#> f: unknown
-#>   reason has the Windows ABI, which the triple 'x86_64-pc-windows-msvc' asks for, is not
+#> f: unsound (value)
+#>   reason has reaches memory that the source does not
 
 	.text
 	.globl f

@@ -3,8 +3,7 @@
 # Unedited llc-22 output for Windows, whose first argument is in rcx (Microsoft x64 calling
 # convention).
 
-#> f: unknown
-#>   reason has the Windows ABI, which the triple 'x86_64-pc-windows-msvc' asks for, is not
+#> f: sound
 
 	.def	@feat.00;
 	.scl	3;

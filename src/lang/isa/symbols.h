@@ -1,0 +1,37 @@
+/* symbols.h: addresses that compiled code gets from the linker and the loader, besides those of
+ * variables. Each function fails through the statement, and then returns some address. */
+#pragma once
+
+#include "lang/isa/machine.h"
+
+/* symbols.c */
+
+/* Where a statement lies. Where instructions vary in size, no two are as near as real ones, so that
+ * nothing which counts their bytes passes by luck. */
+const Expr *machine_code_address(Machine *machine, Label label);
+/* Branches to whichever label of the function's lies at `address`, among those whose addresses the
+ * code has named so far, itself or in a jump table. Returns false if there are none. */
+bool machine_branch_to_label_at(Machine *machine, const Expr *address);
+/* The address of a read-only word that holds `target - base`. Each is a symbol, and `base` may be
+ * NULL. */
+const Expr *machine_linked_word(Machine *machine, const Expr *target, const Expr *base);
+/* The address of the word that stack protectors copy. It holds the same unknown throughout. */
+const Expr *machine_stack_guard(Machine *machine);
+/* The address of this thread's instance of a thread-local variable. */
+const Expr *machine_thread_local(Machine *machine, const char *name, uint64_t offset);
+
+/* thread_local.c. `variable` is what machine_thread_local gave, or machine_tls_block. */
+
+/* Abi.thread_pointer holds it from the entry on. */
+const Expr *machine_thread_pointer(Machine *machine);
+/* Local-exec: the distance from the thread pointer. Initial-exec: the entry that holds it. */
+const Expr *machine_thread_offset(Machine *machine, const Expr *variable);
+const Expr *machine_thread_offset_entry(Machine *machine, const Expr *variable);
+/* Local-dynamic: where this thread has the module's variables. */
+const Expr *machine_tls_block(Machine *machine);
+/* The dynamic models: the argument of __tls_get_addr for the variable, and its result for that. */
+const Expr *machine_tls_index(Machine *machine, const Expr *variable);
+const Expr *machine_tls_get_addr(const Expr *index);
+/* The address of a TLS descriptor, and the thread offset that calling through one gives. */
+const Expr *machine_tls_descriptor(Machine *machine, const Expr *variable);
+const Expr *machine_tls_resolve(Machine *machine, const Expr *descriptor);
