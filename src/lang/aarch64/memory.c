@@ -43,12 +43,15 @@ static Label skip_if(const A64Insn *insn, const Expr *condition)
 }
 
 /* The model orders two accesses that acquire or release. Every execution in which they are not
- * ordered agrees with one order or the other, so there is a choice of the two. */
+ * ordered agrees with one order or the other, so there is a choice of the two. Where the source
+ * has a 16-byte atomic, which the halves then serve, either order shows that they tear. */
 static void transfer_halves(const A64Insn *insn, Transfer *transfer, const Expr *low,
                             const Expr *high, const Expr *address)
 {
-    const Expr *is_high_first =
-        insn->row->is_unordered ? emit_havoc(insn->thread, insn->position, 1) : NULL;
+    const Call *call = insn->machine->call;
+    bool has_choice =
+        insn->row->is_unordered && (!call || call->widest_atomic_bytes <= ATOMIC_BITS / 8);
+    const Expr *is_high_first = has_choice ? emit_havoc(insn->thread, insn->position, 1) : NULL;
     if (is_high_first) {
         Label skipped = skip_if(insn, expr_not(is_high_first));
         transfer(insn, high, past(address, low));
