@@ -9,6 +9,10 @@ static void integer_instructions_compute_what_the_isa_says(void **state)
     static const CodeCase cases[] = {
         {"MOV R1,#3; MOV R2,1; ADD R0,R2,R1,LSL #2;", "R0=13;"},
         {"mov r0,#3; mov r1,#1; add r0,r1,lsl #2;", "R0=7;"},
+        {"mov r1,#3; vdup.16 q1,r1; vmov.i32 q2,#256; vadd.i32 q1,q1,q2; vmov r0,s7;",
+         "R0=196867;"},
+        {"vmvn.i32 d1,#0; vmov.i64 d2,#0xff; vadd.i64 d1,d1,d2; vmov r1,r0,d1;", "R0=0;"},
+        {"vmov.i8 q0,#5; vmov q1,q0; vdup.8 d4,d3[7]; vmov r0,s8;", "R0=84215045;"},
         {"mov r0,#255,8;", "R0=-16777216;"},
         {"movw r0,#1; movt r0,#2;", "R0=131073;"},
         {"mov r1,#7; rsb r0,r1,#2;", "R0=-5;"},
@@ -105,7 +109,7 @@ static void what_is_not_modelled_is_refused_by_name(void **state)
     static const CodeCase cases[] = {
         {"lda r0,[r8];", "does not model ARMv8's"},
         {"dmb ishld;", "not a barrier option of ARMv7"},
-        {"mcr p15,0,r0,c7,c10,5;", "does not model system registers"},
+        {"mcr p15,0,r0,c7,c5,0;", "does not model this system register"},
         {"mov r0,pc;", "use of the PC"},
         {"bx r0;", "computed jump"},
         {"mov r16,#1;", "R0 to R15"},

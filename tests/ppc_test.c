@@ -8,6 +8,13 @@ static void integer_instructions_compute_what_the_isa_says(void **state)
 {
     static const CodeCase cases[] = {
         {"li r4,5; li r5,7; subf r3,r4,r5;", "r3=2;"},
+        {"li r4,5; li r5,7; mtvsrdd vs1,r4,r5; xxswapd vs2,vs1; mfvsrd r3,vs2;", "r3=7;"},
+        {"vspltisw v1,-2; vupklsw v2,v1; vaddudm v2,v2,v2; mfvsrld r3,v2;", "r3=-4;"},
+        {"li r4,3; mtvsrdd vs1,r0,r4; xxspltw vs1,vs1,3; mfvsrd r3,vs1;", "r3=12884901891;"},
+        {"li r4,1; li r5,2; mtvsrdd vs1,r4,r5; xxmrglw vs2,vs1,vs1; mfvsrld r3,vs2;",
+         "r3=8589934594;"},
+        {"li r3,4; twlti r3,4; tdlgt r3,r3; twi 8,r3,5;", "r3=4;"},
+        {"li r3,-1; twlgti r3,4;", "an execution traps"},
         {"li r0,9; addi r3,r0,1;", "r3=1;"},
         {"lis r3,32768;", "r3=-2147483648;"},
         {"li r4,0; oris r3,r4,32768;", "r3=2147483648;"},

@@ -70,6 +70,10 @@ typedef struct {
     GHashTable *mentioned;
 } Call;
 
+/* On an access that stands for smaller ones, as part of a vector does, of which the architecture
+ * does not promise that they are one. It cannot carry out an atomic access of the source. */
+#define TEARING_TAG "MAY_TEAR"
+
 void call_clear(Call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
 

@@ -35,6 +35,11 @@ static bool check_access(const Pair *pair, unsigned index, const Instr *lowered,
                     "a volatile access becomes an ordinary one");
         return false;
     }
+    if (ordering_is_atomic(source->ordering) && tags_have(&lowered->tags, TEARING_TAG)) {
+        fail_access(judgement, pair, index, FAULT_ATOMICITY, lowered,
+                    "the architecture does not make this instruction's access atomic");
+        return false;
+    }
     const char *objection =
         target->check_access && source->ordering >= ORDER_MONOTONIC
             ? target->check_access(pair->subject->lowered->file, lowered, source->scope, memory)

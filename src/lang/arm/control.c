@@ -28,6 +28,16 @@ void arm_lift_trap(ArmInsn *insn)
     emit_fault(insn, "an execution traps");
 }
 
+/* Compilers write a trap by its encoding, as UDF in the Arm or the Thumb instruction set. */
+void arm_lift_encoding(ArmInsn *insn)
+{
+    uint64_t encoding = scanner_expect_integer(insn->operands, "an encoding");
+    if ((encoding & ~UINT64_C(0xfff0f)) == 0xe7f000f0 || encoding >> 8 == 0xde)
+        emit_fault(insn, "an execution traps");
+    else
+        asm_unsupported(insn->statement, "an instruction that is given as a number is not decoded");
+}
+
 void arm_unpredictable(const ArmInsn *insn, const char *what)
 {
     emit_fault(insn, arena_printf(insn->thread->arena, "'%s' with %s is UNPREDICTABLE",

@@ -114,6 +114,16 @@ unsigned arm_read_immediate(ArmInsn *insn, unsigned least, unsigned most);
 /* Passes the word, in either case, if it is next. */
 bool arm_accept_word(Scanner *scanner, const char *word);
 
+/* One of coprocessor 15's, whose first opcode is 0. */
+typedef struct {
+    unsigned primary;
+    unsigned secondary;
+    unsigned opcode;
+} ArmSystemRegister;
+
+/* All the operands of MCR or MRC. */
+ArmSystemRegister arm_read_system_register(ArmInsn *insn, ArmRegister *general);
+
 typedef struct {
     const Expr *value;
     /* The last bit shifted out; NULL if the carry flag stays as it is. */
@@ -142,12 +152,13 @@ void arm_set_flags_in(const ArmInsn *insn, A64Flags registers, A64Flags flags);
 /* memory.c */
 
 ArmLifter arm_lift_load, arm_lift_store, arm_lift_load_multiple, arm_lift_store_multiple,
-    arm_lift_load_exclusive, arm_lift_store_exclusive, arm_lift_clear_exclusive, arm_lift_barrier;
+    arm_lift_load_exclusive, arm_lift_store_exclusive, arm_lift_clear_exclusive, arm_lift_barrier,
+    arm_lift_load_vector, arm_lift_store_vector, arm_lift_write_coprocessor;
 
 /* control.c */
 
-ArmLifter arm_lift_hint, arm_lift_preload, arm_lift_if_then, arm_lift_trap, arm_lift_branch,
-    arm_lift_compare_and_branch, arm_lift_branch_to_register;
+ArmLifter arm_lift_hint, arm_lift_preload, arm_lift_if_then, arm_lift_trap, arm_lift_encoding,
+    arm_lift_branch, arm_lift_compare_and_branch, arm_lift_branch_to_register;
 /* What the instruction emits from here on happens only if its condition holds. */
 void arm_skip_unless_condition(ArmInsn *insn);
 /* Called before and after the lifter, with the two letters of the instruction's condition. */
@@ -170,7 +181,8 @@ ArmLifter arm_lift_address;
 
 /* float.c */
 
-/* An S register is one word of the floating-point registers, and a D register is two. */
+/* An S register is one word of the floating-point registers, a D register two, and a Q register
+ * four. */
 typedef struct {
     unsigned first;
     unsigned words;
@@ -179,12 +191,18 @@ typedef struct {
 ArmRegister arm_float_word(Machine *machine, unsigned word);
 /* `name` is in lower case. */
 bool arm_float_named(const char *name, ArmFloat *reg);
+ArmFloat arm_scan_vector(ArmInsn *insn);
+/* Not a Q register. */
 ArmFloat arm_scan_float(ArmInsn *insn);
 const Expr *arm_float_value(Machine *machine, ArmFloat reg);
 /* Those of FPSCR. */
 A64Flags arm_float_flags(Machine *machine);
 ArmLifter arm_lift_float_move, arm_lift_float_binary, arm_lift_float_sign, arm_lift_float_convert,
-    arm_lift_float_logical, arm_lift_float_compare, arm_lift_read_float_flags;
+    arm_lift_float_compare, arm_lift_read_float_flags;
+
+/* vector.c */
+
+ArmLifter arm_lift_vector_move, arm_lift_duplicate, arm_lift_lanes;
 
 /* convention.c */
 

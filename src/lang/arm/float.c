@@ -1,7 +1,8 @@
 /* float.c: the scalar floating point of VFP, with the modes that AAPCS sets at a call: rounding to
  * nearest, and no flushing to zero.
  *
- * The register file is 64 words. Sn is the nth, and Dn is the two from word 2n. */
+ * The register file is 64 words. Sn is the nth, Dn is the two from word 2n, and Qn the four from
+ * 4n. */
 #include "lang/arm/decoder.h"
 
 #include "program/arithmetic.h"
@@ -22,6 +23,8 @@ bool arm_float_named(const char *name, ArmFloat *reg)
         *reg = (ArmFloat){number, 1};
     else if (asm_numbered_name(name, "d", FLOAT_REGISTERS, &number))
         *reg = (ArmFloat){2 * number, 2};
+    else if (asm_numbered_name(name, "q", FLOAT_REGISTERS / 2, &number))
+        *reg = (ArmFloat){4 * number, 4};
     else
         return false;
     return true;
@@ -38,13 +41,21 @@ static bool accept_float(Scanner *scanner, ArmFloat *reg)
     return true;
 }
 
-ArmFloat arm_scan_float(ArmInsn *insn)
+ArmFloat arm_scan_vector(ArmInsn *insn)
 {
     ArmFloat reg = {0, 1};
     if (!accept_float(insn->operands, &reg))
-        asm_unsupported(insn->statement,
-                        "only the S and D registers of floating point are modelled");
+        scanner_fail_expected(insn->operands, "an S, D or Q register");
     return reg;
+}
+
+ArmFloat arm_scan_float(ArmInsn *insn)
+{
+    ArmFloat reg = arm_scan_vector(insn);
+    if (reg.words <= 2)
+        return reg;
+    asm_unsupported(insn->statement, "Fenceline does not model this use of vectors");
+    return (ArmFloat){0, 1};
 }
 
 const Expr *arm_float_value(Machine *machine, ArmFloat reg)
@@ -90,6 +101,10 @@ static const Expr *flip_sign(const Expr *value)
 /* The product of a multiply-accumulate is rounded before it is added. */
 void arm_lift_float_binary(ArmInsn *insn)
 {
+    if (insn->type[0] == 'i') {
+        arm_lift_lanes(insn);
+        return;
+    }
     ArmFloat destination = read_scalar(insn);
     const Expr *left = read_scalar_value(insn);
     const Expr *result = expr_binary(insn->row->op, left, read_scalar_value(insn));
@@ -124,16 +139,6 @@ void arm_lift_float_convert(ArmInsn *insn)
                                        ARM_WORD * destination.words));
 }
 
-/* NEON's logical operations, which compilers use to copy D registers. */
-void arm_lift_float_logical(ArmInsn *insn)
-{
-    ArmFloat destination = read_float(insn);
-    const Expr *left = arm_float_value(insn->machine, read_float(insn));
-    const Expr *right = arm_float_value(insn->machine, read_float(insn));
-    write_float(insn, destination,
-                expr_binary(insn->row->op, left, expr_resize(right, left->width)));
-}
-
 static const Expr *scan_float_constant(ArmInsn *insn, unsigned width)
 {
     const char *text = scanner_take_until(insn->operands, "");
@@ -141,8 +146,7 @@ static const Expr *scan_float_constant(ArmInsn *insn, unsigned width)
     double number = g_ascii_strtod(text, &end);
     bool is_float = g_str_equal(insn->type, width == ARM_WORD ? "f32" : "f64");
     /* GNU's assembler takes a whole number for the eight bits that encode a float. */
-    bool is_clear = is_float ? strchr(text, '.') != NULL : number == 0 && insn->type[0] == 'i';
-    if (*end || end == text || !is_clear)
+    if (*end || end == text || !is_float || !strchr(text, '.'))
         asm_unsupported(insn->statement, "this floating-point constant is not modelled");
     return thread_constant(insn->thread, width, float_to_bits(number, width));
 }
@@ -168,6 +172,10 @@ static unsigned scan_words(ArmInsn *insn, ArmRegister *words)
 void arm_lift_float_move(ArmInsn *insn)
 {
     enum { MAX_WORDS = 4 };
+    if (insn->type[0] == 'i' || g_ascii_tolower(scanner_peek(insn->operands)) == 'q') {
+        arm_lift_vector_move(insn);
+        return;
+    }
     ArmRegister words[MAX_WORDS + 1];
     const Expr *values[MAX_WORDS];
     unsigned count = scan_words(insn, words);

@@ -6,7 +6,9 @@
 const AsmSyntax arm_syntax = {.comments = COMMENT_C | COMMENT_AT,
                               .folds_case = true,
                               .word_bytes = 4,
-                              .has_literal_pools = true};
+                              .has_literal_pools = true,
+                              .decoded_directives =
+                                  (const char *const[]){".inst", ".inst.n", ".inst.w", NULL}};
 
 /* As in herd, a barrier whose option is SY has none in its tag. */
 const Vocabulary arm_vocabulary = {
@@ -116,6 +118,7 @@ static const ArmRow rows[] = {
     {"dmb", arm_lift_barrier},
     {"dsb", arm_lift_barrier},
     {"isb", arm_lift_barrier},
+    {"mcr", arm_lift_write_coprocessor},
 
     {"vldr", arm_lift_load, ARM_FLOAT},
     {"vstr", arm_lift_store, ARM_FLOAT},
@@ -138,9 +141,14 @@ static const ArmRow rows[] = {
     {"vabs", arm_lift_float_sign, ARM_FLOAT},
     {"vneg", arm_lift_float_sign, ARM_FLOAT | ARM_INVERTS},
     {"vcvt", arm_lift_float_convert, ARM_FLOAT},
-    {"vand", arm_lift_float_logical, ARM_FLOAT, OP_AND},
-    {"vorr", arm_lift_float_logical, ARM_FLOAT, OP_OR},
-    {"veor", arm_lift_float_logical, ARM_FLOAT, OP_XOR},
+    {"vand", arm_lift_lanes, ARM_FLOAT, OP_AND},
+    {"vorr", arm_lift_lanes, ARM_FLOAT, OP_OR},
+    {"veor", arm_lift_lanes, ARM_FLOAT, OP_XOR},
+    {"vbic", arm_lift_lanes, ARM_FLOAT | ARM_INVERTS, OP_AND},
+    {"vmvn", arm_lift_vector_move, ARM_FLOAT | ARM_INVERTS},
+    {"vdup", arm_lift_duplicate, ARM_FLOAT},
+    {"vld1", arm_lift_load_vector, ARM_FLOAT},
+    {"vst1", arm_lift_store_vector, ARM_FLOAT},
     {"vcmp", arm_lift_float_compare, ARM_FLOAT},
     {"vcmpe", arm_lift_float_compare, ARM_FLOAT},
     {"vmrs", arm_lift_read_float_flags},
@@ -235,6 +243,10 @@ void arm_decode(Machine *machine)
                     .position = statement->position,
                     .row = parts.row,
                     .type = dot ? dot + 1 : ""};
+    if (statement->mnemonic[0] == '.') {
+        arm_lift_encoding(&insn);
+        return;
+    }
     /* ".w" and ".n" choose only between encodings. */
     if (!parts.row ||
         (dot && !arm_has(&insn, ARM_FLOAT) && !g_str_equal(dot, ".w") && !g_str_equal(dot, ".n"))) {

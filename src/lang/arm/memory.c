@@ -1,6 +1,8 @@
 /* memory.c: loads, stores, exclusives and barriers. */
 #include "lang/arm/decoder.h"
 
+#include <string.h>
+
 enum { WORD_BYTES = ARM_WORD / 8, MAX_TRANSFERRED = 32 };
 
 /* Registers, in the order of their words in memory, and where those lie. */
@@ -11,6 +13,10 @@ typedef struct {
     ArmRegister base;
     /* What the base holds afterwards, or NULL if it stays. */
     const Expr *written_back;
+    /* Of VLD1 and VST1: what the address must be a multiple of, and whether a word is made of
+     * smaller accesses. */
+    unsigned vector_alignment;
+    bool has_narrow_elements;
 } Transfer;
 
 static void add(Transfer *transfer, ArmRegister reg)
@@ -171,10 +177,15 @@ static const Expr *address_of_word(const Transfer *transfer, unsigned index)
     return expr_with_constant(OP_ADD, transfer->address, (uint64_t)WORD_BYTES * index);
 }
 
-/* Only the loads and stores of one general register may be unaligned. */
-static void align_as_transfer(const ArmInsn *insn, Instr *access)
+/* Only vectors, and the loads and stores of one general register, may be unaligned. */
+static void align_as_transfer(const ArmInsn *insn, const Transfer *transfer, unsigned index,
+                              Instr *access)
 {
-    if (insn->machine->call && (insn->row->bits == 0 || insn->row->bits > ARM_WORD))
+    if (transfer->has_narrow_elements)
+        tags_add(&access->tags, TEARING_TAG);
+    if (transfer->vector_alignment)
+        access->alignment = index == 0 ? transfer->vector_alignment : 1;
+    else if (insn->machine->call && (insn->row->bits == 0 || insn->row->bits > ARM_WORD))
         access->alignment = WORD_BYTES;
     else if (insn->machine->call && insn->machine->call->signature->has_strict_alignment)
         access->alignment = insn->row->bits / 8;
@@ -245,7 +256,8 @@ static void load(ArmInsn *insn, Transfer *transfer)
     const Instr *done = access_aligned_pair(insn, transfer, loaded);
     for (unsigned i = 0; i < transfer->count; i++)
         align_as_transfer(
-            insn, emit_load(insn->thread, insn->position, loaded[i], address_of_word(transfer, i)));
+            insn, transfer, i,
+            emit_load(insn->thread, insn->position, loaded[i], address_of_word(transfer, i)));
     if (done)
         emit_label(insn->thread, done->label);
     deliver(insn, transfer, loaded);
@@ -259,7 +271,8 @@ static void store(ArmInsn *insn, Transfer *transfer)
         const Expr *value =
             expr_resize(arm_value(insn, transfer->registers[i]), element_width(insn));
         align_as_transfer(
-            insn, emit_store(insn->thread, insn->position, address_of_word(transfer, i), value));
+            insn, transfer, i,
+            emit_store(insn->thread, insn->position, address_of_word(transfer, i), value));
     }
     if (done)
         emit_label(insn->thread, done->label);
@@ -324,6 +337,52 @@ void arm_lift_store_multiple(ArmInsn *insn)
     store(insn, &transfer);
 }
 
+/* "{d16, d17}, [r0:128]!", or one word of a register, as in "{d16[1]}". */
+static Transfer read_vector_transfer(ArmInsn *insn)
+{
+    Transfer transfer = {.vector_alignment = 1,
+                         .has_narrow_elements =
+                             !g_str_equal(insn->type, "32") && !g_str_equal(insn->type, "64")};
+    Scanner *operands = insn->operands;
+    if (!insn->machine->call)
+        asm_unsupported(insn->statement, "Fenceline does not model vectors in a test's memory");
+    scanner_expect(operands, "{");
+    do {
+        ArmFloat first = arm_scan_vector(insn);
+        if (g_str_equal(insn->type, "32") && scanner_accept(operands, "[")) {
+            first = (ArmFloat){first.first + (unsigned)machine_scan_number(insn->machine, 0, 1), 1};
+            scanner_expect(operands, "]");
+        }
+        ArmFloat last = scanner_accept(operands, "-") ? arm_scan_float(insn) : first;
+        add_float(insn, &transfer, first.first, last.first + last.words);
+    } while (scanner_accept(operands, ","));
+    scanner_expect(operands, "}");
+    scanner_expect(operands, ",");
+    scanner_expect(operands, "[");
+    transfer.base = arm_scan_register(insn);
+    transfer.address = arm_value(insn, transfer.base);
+    if (scanner_accept(operands, ":"))
+        transfer.vector_alignment = (unsigned)machine_scan_number(insn->machine, 16, 256) / 8;
+    scanner_expect(operands, "]");
+    if (scanner_accept(operands, "!"))
+        transfer.written_back = address_of_word(&transfer, transfer.count);
+    else if (scanner_accept(operands, ","))
+        transfer.written_back = scan_indexed(insn, transfer.address);
+    return transfer;
+}
+
+void arm_lift_load_vector(ArmInsn *insn)
+{
+    Transfer transfer = read_vector_transfer(insn);
+    load(insn, &transfer);
+}
+
+void arm_lift_store_vector(ArmInsn *insn)
+{
+    Transfer transfer = read_vector_transfer(insn);
+    store(insn, &transfer);
+}
+
 /* The graph knows which address is reserved; this is the width reserved, or 0 after CLREX. */
 static const Expr *reserved_width(const ArmInsn *insn)
 {
@@ -383,6 +442,14 @@ void arm_lift_clear_exclusive(ArmInsn *insn)
     arm_assign(insn, reserved_width(insn), arm_word(insn, 0));
 }
 
+static void emit_barrier(ArmInsn *insn, const char *tag)
+{
+    arm_skip_unless_condition(insn);
+    if (g_str_equal(tag, "ISB"))
+        machine_endanger_reservation(insn->machine);
+    emit_fence(insn->thread, insn->position, tag);
+}
+
 void arm_lift_barrier(ArmInsn *insn)
 {
     Position position = scanner_position(insn->operands);
@@ -390,12 +457,27 @@ void arm_lift_barrier(ArmInsn *insn)
     const char *option = is_full ? NULL : scanner_expect_name(insn->operands, "a barrier option");
     g_autofree char *written = g_strjoin(".", insn->row->mnemonic, option, NULL);
     g_autofree char *tag = g_ascii_strup(written, -1);
-    arm_skip_unless_condition(insn);
-    if (g_str_equal(tag, "ISB"))
-        machine_endanger_reservation(insn->machine);
     if (vocabulary_has_tag(&arm_vocabulary, tag))
-        emit_fence(insn->thread, insn->position, tag);
+        emit_barrier(insn, tag);
     else
         scanner_fail_at(insn->operands, ERROR_UNSUPPORTED, position,
                         "'%s' is not a barrier option of ARMv7", option);
+}
+
+/* ARMv6's barriers, which ARMv7 keeps. */
+void arm_lift_write_coprocessor(ArmInsn *insn)
+{
+    static const struct {
+        ArmSystemRegister written;
+        const char *tag;
+    } barriers[] = {{{7, 10, 5}, "DMB"}, {{7, 10, 4}, "DSB"}, {{7, 5, 4}, "ISB"}};
+    ArmRegister ignored;
+    ArmSystemRegister written = arm_read_system_register(insn, &ignored);
+    for (size_t i = 0; i < G_N_ELEMENTS(barriers); i++) {
+        if (memcmp(&barriers[i].written, &written, sizeof written) == 0) {
+            emit_barrier(insn, barriers[i].tag);
+            return;
+        }
+    }
+    asm_unsupported(insn->statement, "Fenceline does not model this system register");
 }

@@ -9,4 +9,5 @@ sources += files(
   'memory.c',
   'operands.c',
   'target.c',
+  'vector.c',
 )

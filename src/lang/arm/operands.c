@@ -132,6 +132,27 @@ bool arm_accept_word(Scanner *scanner, const char *word)
     return true;
 }
 
+static unsigned read_coprocessor_register(ArmInsn *insn)
+{
+    g_autofree char *name =
+        g_ascii_strdown(scanner_expect_name(arm_next_operand(insn), "a register"), -1);
+    unsigned number = 0;
+    if (!asm_numbered_name(name, "c", 16, &number))
+        scanner_fail_expected(insn->operands, "a register, C0 to C15");
+    return number;
+}
+
+ArmSystemRegister arm_read_system_register(ArmInsn *insn, ArmRegister *general)
+{
+    if (!arm_accept_word(arm_next_operand(insn), "p15") || arm_read_immediate(insn, 0, 7) != 0)
+        asm_unsupported(insn->statement, "Fenceline does not model this system register");
+    *general = arm_read_register(insn);
+    ArmSystemRegister reg = {read_coprocessor_register(insn)};
+    reg.secondary = read_coprocessor_register(insn);
+    reg.opcode = arm_read_immediate(insn, 0, 7);
+    return reg;
+}
+
 /* The carry is found by shifting the value within twice its width. */
 static ArmShifted shift(Operator op, const Expr *value, const Expr *amount)
 {

@@ -1,6 +1,8 @@
 /* control.c: comparisons, the condition register, and branches. */
 #include "lang/ppc/decoder.h"
 
+#include <string.h>
+
 enum {
     IMMEDIATE = 1 << 0,
     NEGATED = 1 << 1,
@@ -180,12 +182,55 @@ static void lift_move_link(Machine *machine, const PpcRow *row)
         machine_assign(machine, gpr, link);
 }
 
+/* `outcomes` is the instruction's TO field. */
+static void trap_on(Machine *machine, unsigned outcomes, unsigned width, bool is_immediate)
+{
+    const Expr *left = expr_resize(ppc_read_gpr(machine), width);
+    const Expr *right =
+        expr_resize(is_immediate ? ppc_read_signed(machine) : ppc_read_gpr(machine), width);
+    const Expr *holds[] = {expr_binary(OP_ULT, right, left), expr_binary(OP_ULT, left, right),
+                           expr_binary(OP_EQ, left, right), expr_binary(OP_SLT, right, left),
+                           expr_binary(OP_SLT, left, right)};
+    const Expr *traps = thread_constant(machine->thread, 1, 0);
+    for (unsigned bit = 0; bit < G_N_ELEMENTS(holds); bit++)
+        traps = outcomes >> bit & 1 ? expr_binary(OP_OR, traps, holds[bit]) : traps;
+    Instr *fault = emit_instr(machine->thread, INSTR_FAULT, machine_position(machine));
+    fault->condition = traps;
+    fault->message = "an execution traps";
+}
+
+/* "tw" or "td", a condition unless the first operand gives one, and "i" for an immediate. */
+static void lift_conditional_trap(Machine *machine, const PpcRow *row G_GNUC_UNUSED)
+{
+    static const struct TrapCondition {
+        const char *name;
+        unsigned outcomes;
+    } conditions[] = {{"lgt", 1}, {"llt", 2}, {"eq", 4},  {"lge", 5}, {"lle", 6}, {"gt", 8},
+                      {"ge", 12}, {"lt", 16}, {"le", 20}, {"ne", 24}, {"u", 31}};
+    const char *mnemonic = machine->statement->mnemonic;
+    bool is_immediate = g_str_has_suffix(mnemonic, "i");
+    g_autofree char *name = g_strndup(mnemonic + 2, strlen(mnemonic + 2) - is_immediate);
+    const struct TrapCondition *condition = ASM_FIND_ROW(conditions, name);
+    if (*name && !condition)
+        asm_unknown_instruction(machine->statement);
+    else
+        trap_on(machine, condition ? condition->outcomes : machine_read_below(machine, 32),
+                mnemonic[1] == 'w' ? 32 : 64, is_immediate);
+}
+
+static void lift_trap(Machine *machine, const PpcRow *row G_GNUC_UNUSED)
+{
+    emit_instr(machine->thread, INSTR_FAULT, machine_position(machine))->message =
+        "an execution traps";
+}
+
 static void lift_nothing(Machine *machine G_GNUC_UNUSED, const PpcRow *row G_GNUC_UNUSED)
 {
 }
 
 static const PpcRow rows[] = {
     {"nop", .lift = lift_nothing},
+    {"trap", .lift = lift_trap},
 
     {"cmpw", lift_compare, OP_SLT, .bits = 32},
     {"cmpd", lift_compare, OP_SLT, .bits = 64},
@@ -261,5 +306,8 @@ static const PpcRow rows[] = {
 
 const PpcRow *ppc_control_row(const char *mnemonic)
 {
+    static const PpcRow conditional_trap = {"tw", .lift = lift_conditional_trap};
+    if (g_str_has_prefix(mnemonic, "tw") || g_str_has_prefix(mnemonic, "td"))
+        return &conditional_trap;
     return ASM_FIND_ROW(rows, mnemonic);
 }

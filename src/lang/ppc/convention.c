@@ -10,6 +10,7 @@ static const RegisterRun saved_registers[] = {
     {"r", 14, 31},
     {"f", 14, 31},
     {"f", 52, 63},
+    {PPC_SECOND_DOUBLEWORD, 52, 63},
     {"cr.", 2 * CR_FIELD_BITS, 5 * CR_FIELD_BITS - 1},
     {"lr", .shown = "the link register"},
     {0},
@@ -44,6 +45,7 @@ static void clobber_volatile_registers(Machine *machine)
     machine_clobber(machine, "cr.", 5 * CR_FIELD_BITS, 8 * CR_FIELD_BITS - 1);
     ppc_clobber_fprs(machine, 0, 13);
     ppc_clobber_fprs(machine, 32, 51);
+    machine_clobber(machine, PPC_SECOND_DOUBLEWORD, 0, 51);
 }
 
 /* The runtime takes and returns a half as an unsigned integer. */

@@ -20,14 +20,15 @@ const AsmSyntax ppc_syntax = {
 static const OutOfScope out_of_scope[] = {
     {"tlb|slb|ptesync|m[tf]sr", "virtual memory"},
     {"icb", "instruction fetch"},
-    {"v|xv|xx|lv|stv|lxv|stxv|m[tf]vsr", "vectors"},
+    {"v|xv|xx|lv|stv|lxv|stxv|m[tf]vsr", "this vector instruction"},
     {0},
 };
 
 static const PpcRow *find_row(const char *mnemonic)
 {
-    static const PpcRow *(*const parts[])(const char *) = {
-        ppc_memory_row, ppc_control_row, ppc_arithmetic_row, ppc_rotate_row, ppc_float_row};
+    static const PpcRow *(*const parts[])(const char *) = {ppc_memory_row,     ppc_control_row,
+                                                           ppc_arithmetic_row, ppc_rotate_row,
+                                                           ppc_float_row,      ppc_vector_row};
     const PpcRow *row = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(parts) && !row; i++)
         row = parts[i](mnemonic);

@@ -20,12 +20,13 @@ struct PpcRow {
     const char *tags;
 };
 
-/* The table is in five parts. Each gives NULL if it has no such row. */
+/* The table is in six parts. Each gives NULL if it has no such row. */
 const PpcRow *ppc_arithmetic_row(const char *mnemonic);
 const PpcRow *ppc_rotate_row(const char *mnemonic);
 const PpcRow *ppc_control_row(const char *mnemonic);
 const PpcRow *ppc_memory_row(const char *mnemonic);
 const PpcRow *ppc_float_row(const char *mnemonic);
+const PpcRow *ppc_vector_row(const char *mnemonic);
 
 /* The condition register is 8 fields of these 4 bits. Each bit is a register of its own. */
 enum { CR_LESS, CR_GREATER, CR_EQUAL, CR_OVERFLOW, CR_FIELD_BITS };
@@ -79,8 +80,13 @@ PpcAddress ppc_read_prefixed_address(Machine *machine);
 
 /* The value of a floating-point register in the format of that width, 32 or 64. */
 const Expr *ppc_fpr(Machine *machine, unsigned number, unsigned width);
-/* `value` is of width 32 or 64. */
+/* `value` is of width 32 or 64. The rest of the VSX register becomes undefined. */
 void ppc_set_fpr(Machine *machine, unsigned number, const Expr *value);
+/* With a number, this names the less significant half of a VSX register. */
+#define PPC_SECOND_DOUBLEWORD "the second doubleword of vs"
+const Expr *ppc_second_doubleword(Machine *machine, unsigned number);
+/* All of a VSX register. */
+void ppc_copy_vsr(Machine *machine, unsigned target, unsigned source);
 void ppc_clobber_fprs(Machine *machine, unsigned first, unsigned last);
 
 /* `bl`, which is part of the calling convention. */

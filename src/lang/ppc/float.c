@@ -2,8 +2,7 @@
  *
  * The hardware keeps a single as the double of the same value. Here a register keeps the single
  * itself, and a flag that says so. Operations on two singles are then done in single precision,
- * which gives the same result and spares the solver a proof about double rounding. Only the first
- * doubleword of a VSX register is kept; the other is undefined. */
+ * which gives the same result and spares the solver a proof about double rounding. */
 #include "lang/ppc/decoder.h"
 
 enum {
@@ -57,6 +56,16 @@ const Expr *ppc_fpr(Machine *machine, unsigned number, unsigned width)
                                                  : expr_select(is_single, widen(single), wide));
 }
 
+const Expr *ppc_second_doubleword(Machine *machine, unsigned number)
+{
+    return machine_numbered_register(machine, PPC_SECOND_DOUBLEWORD, number, 64);
+}
+
+static void forget_second_doubleword(Machine *machine, unsigned number)
+{
+    machine_assign(machine, ppc_second_doubleword(machine, number), machine_undefined(machine, 64));
+}
+
 /* Sets the register to `single` if `is_single`, and otherwise to `wide`. */
 static void set_either(Machine *machine, unsigned number, const Expr *is_single, const Expr *single,
                        const Expr *wide)
@@ -64,6 +73,7 @@ static void set_either(Machine *machine, unsigned number, const Expr *is_single,
     machine_assign(machine, contents(machine, number),
                    expr_select(is_single, expr_resize(single, 64), wide));
     machine_assign(machine, holds_single(machine, number), is_single);
+    forget_second_doubleword(machine, number);
 }
 
 void ppc_set_fpr(Machine *machine, unsigned number, const Expr *value)
@@ -71,6 +81,7 @@ void ppc_set_fpr(Machine *machine, unsigned number, const Expr *value)
     machine_assign(machine, contents(machine, number), expr_resize(value, 64));
     machine_assign(machine, holds_single(machine, number),
                    thread_constant(machine->thread, 1, value->width == 32));
+    forget_second_doubleword(machine, number);
 }
 
 void ppc_clobber_fprs(Machine *machine, unsigned first, unsigned last)
@@ -149,32 +160,47 @@ static void lift_compare(Machine *machine, const PpcRow *row)
     ppc_set_cr_field(machine, field, bits);
 }
 
-static void copy(Machine *machine, unsigned target, unsigned source)
+void ppc_copy_vsr(Machine *machine, unsigned target, unsigned source)
 {
     machine_assign(machine, contents(machine, target), contents(machine, source));
     machine_assign(machine, holds_single(machine, target), holds_single(machine, source));
+    machine_assign(machine, ppc_second_doubleword(machine, target),
+                   ppc_second_doubleword(machine, source));
 }
 
 static void lift_move(Machine *machine, const PpcRow *row)
 {
     unsigned target = read_fpr(machine, row);
-    copy(machine, target, read_fpr(machine, row));
+    ppc_copy_vsr(machine, target, read_fpr(machine, row));
+    forget_second_doubleword(machine, target);
 }
 
-/* Compilers use these on one source, to copy it or to make zero. */
-static void lift_idiom(Machine *machine, const PpcRow *row)
+/* Compilers give it one source twice, to copy that. */
+static void lift_copy_sign(Machine *machine, const PpcRow *row)
+{
+    unsigned target = read_fpr(machine, row);
+    unsigned sign = read_fpr(machine, row);
+    unsigned source = read_fpr(machine, row);
+    if (sign == source)
+        ppc_copy_vsr(machine, target, source);
+    else
+        ppc_set_fpr(machine, target,
+                    expr_concat(expr_extract(ppc_fpr(machine, sign, 64), 63, 1),
+                                expr_resize(ppc_fpr(machine, source, 64), 63)));
+    forget_second_doubleword(machine, target);
+}
+
+/* `op` is OP_XOR to flip the sign, OP_AND to clear it, and OP_OR to set it. */
+static void lift_sign(Machine *machine, const PpcRow *row)
 {
     unsigned target = read_fpr(machine, row);
     unsigned source = read_fpr(machine, row);
-    if (read_fpr(machine, row) != source)
-        asm_unsupported(machine->statement,
-                        "'%s' of two registers is out of scope: Fenceline does "
-                        "not model vectors",
-                        row->mnemonic);
-    else if (row->op == OP_XOR)
-        ppc_set_fpr(machine, target, thread_constant(machine->thread, 32, 0));
-    else
-        copy(machine, target, source);
+    const Expr *values[] = {kept_single(machine, source), contents(machine, source)};
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        Bits sign = sign_bit_of(values[i]->width);
+        values[i] = expr_with_constant(row->op, values[i], row->op == OP_AND ? ~sign : sign);
+    }
+    set_either(machine, target, holds_single(machine, source), values[0], values[1]);
 }
 
 static void lift_round_to_single(Machine *machine, const PpcRow *row)
@@ -197,32 +223,6 @@ static void lift_from_single_format(Machine *machine, const PpcRow *row)
     unsigned target = read_fpr(machine, row);
     ppc_set_fpr(machine, target,
                 expr_extract(ppc_fpr(machine, read_fpr(machine, row), 64), 32, 32));
-}
-
-/* Words count from the most significant. */
-static const Expr *word_of(Machine *machine, unsigned number, unsigned word)
-{
-    return word < 2 ? expr_extract(ppc_fpr(machine, number, 64), word == 0 ? 32 : 0, 32)
-                    : machine_undefined(machine, 32);
-}
-
-static void lift_shift_words(Machine *machine, const PpcRow *row)
-{
-    unsigned target = read_fpr(machine, row);
-    unsigned first = read_fpr(machine, row);
-    unsigned second = read_fpr(machine, row);
-    unsigned shift = machine_read_below(machine, 4);
-    const Expr *high = word_of(machine, first, shift);
-    const Expr *low = word_of(machine, shift == 3 ? second : first, (shift + 1) % 4);
-    ppc_set_fpr(machine, target, expr_concat(high, low));
-}
-
-static void lift_constant(Machine *machine, const PpcRow *row)
-{
-    unsigned target = read_fpr(machine, row);
-    machine_next_operand(machine);
-    uint64_t single = (uint64_t)machine_scan_immediate(machine, INT32_MIN, UINT32_MAX);
-    ppc_set_fpr(machine, target, thread_constant(machine->thread, 32, single));
 }
 
 static void lift_move_from_gpr(Machine *machine, const PpcRow *row)
@@ -263,21 +263,25 @@ static const PpcRow rows[] = {
     {"xscmpudp", lift_compare, .flags = VSX},
 
     {"fmr", .lift = lift_move},
-    {"xxlor", lift_idiom, OP_OR, .flags = VSX},
-    {"xscpsgndp", lift_idiom, OP_OR, .flags = VSX},
-    {"xxlxor", lift_idiom, OP_XOR, .flags = VSX},
-    {"xxspltidp", lift_constant, .flags = VSX},
+    {"xscpsgndp", lift_copy_sign, .flags = VSX},
+    {"fcpsgn", .lift = lift_copy_sign},
+    {"fneg", lift_sign, .op = OP_XOR},
+    {"fabs", lift_sign, .op = OP_AND},
+    {"fnabs", lift_sign, .op = OP_OR},
+    {"xsnegdp", lift_sign, OP_XOR, .flags = VSX},
+    {"xsabsdp", lift_sign, OP_AND, .flags = VSX},
+    {"xsnabsdp", lift_sign, OP_OR, .flags = VSX},
     {"frsp", .lift = lift_round_to_single},
     {"xsrsp", lift_round_to_single, .flags = VSX},
     {"xscvdpspn", lift_to_single_format, .flags = VSX},
     {"xscvspdpn", lift_from_single_format, .flags = VSX},
-    {"xxsldwi", lift_shift_words, .flags = VSX},
 
     {"mtfprd", lift_move_from_gpr, .bits = 64},
     {"mtfprwz", lift_move_from_gpr, .bits = 32},
     {"mtfprwa", lift_move_from_gpr, .bits = 32, .flags = SIGNED},
     {"mtvsrd", lift_move_from_gpr, .bits = 64, .flags = VSX},
     {"mtvsrwz", lift_move_from_gpr, .bits = 32, .flags = VSX},
+    {"mtvsrwa", lift_move_from_gpr, .bits = 32, .flags = VSX | SIGNED},
     {"mffprd", lift_move_to_gpr, .bits = 64},
     {"mffprwz", lift_move_to_gpr, .bits = 32},
     {"mfvsrd", lift_move_to_gpr, .bits = 64, .flags = VSX},

@@ -12,6 +12,8 @@ enum {
     VSX = 1 << 4,
     PREFIXED = 1 << 5,
     BYTES_SWAPPED = 1 << 6,
+    /* A floating-point register takes or gives an integer. */
+    INTEGER = 1 << 7,
 };
 
 enum { QUADWORD_BITS = 128 };
@@ -48,6 +50,8 @@ static const Expr *stored_value(Machine *machine, const PpcRow *row, const Acces
 {
     if (access->low)
         return expr_concat(access->gpr, access->low);
+    if (row->flags & INTEGER)
+        return expr_resize(ppc_fpr(machine, access->fpr, 64), row->bits);
     return access->gpr ? expr_resize(access->gpr, row->bits)
                        : ppc_fpr(machine, access->fpr, row->bits);
 }
@@ -88,12 +92,12 @@ static Instr *load(Machine *machine, const PpcRow *row)
         machine_assign(machine, access.low, expr_resize(value, 64));
         value = expr_extract(value, 64, 64);
     }
-    if (!access.gpr)
-        ppc_set_fpr(machine, access.fpr, value);
-    else if (row->flags & SIGNED)
-        machine_assign(machine, access.gpr, expr_resize_signed(value, 64));
+    if (access.gpr || row->flags & INTEGER)
+        value = row->flags & SIGNED ? expr_resize_signed(value, 64) : expr_resize(value, 64);
+    if (access.gpr)
+        machine_assign(machine, access.gpr, value);
     else
-        machine_assign(machine, access.gpr, expr_resize(value, 64));
+        ppc_set_fpr(machine, access.fpr, value);
     return describe(machine, row, instr);
 }
 
@@ -180,6 +184,8 @@ static void lift_sync(Machine *machine, const PpcRow *row)
 static void lift_cache_hint(Machine *machine, const PpcRow *row)
 {
     ppc_read_address(machine, row->flags & INDEXED);
+    if (machine_operands_left(machine))
+        machine_read_below(machine, 32);
 }
 
 static const PpcRow rows[] = {
@@ -198,6 +204,7 @@ static const PpcRow rows[] = {
     {"lwax", lift_load, .bits = 32, .flags = INDEXED | SIGNED},
     {"lbzu", lift_load, .bits = 8, .flags = UPDATES},
     {"lhzu", lift_load, .bits = 16, .flags = UPDATES},
+    {"lhau", lift_load, .bits = 16, .flags = UPDATES | SIGNED},
     {"lwzu", lift_load, .bits = 32, .flags = UPDATES},
     {"ldu", lift_load, .bits = 64, .flags = UPDATES},
     {"lbzux", lift_load, .bits = 8, .flags = INDEXED | UPDATES},
@@ -220,6 +227,10 @@ static const PpcRow rows[] = {
     {"lfd", lift_load, .bits = 64, .flags = FLOAT},
     {"lfsx", lift_load, .bits = 32, .flags = FLOAT | INDEXED},
     {"lfdx", lift_load, .bits = 64, .flags = FLOAT | INDEXED},
+    {"lfiwzx", lift_load, .bits = 32, .flags = FLOAT | INDEXED | INTEGER},
+    {"lfiwax", lift_load, .bits = 32, .flags = FLOAT | INDEXED | INTEGER | SIGNED},
+    {"lxsiwzx", lift_load, .bits = 32, .flags = VSX | INDEXED | INTEGER},
+    {"lxsiwax", lift_load, .bits = 32, .flags = VSX | INDEXED | INTEGER | SIGNED},
     {"lxsspx", lift_load, .bits = 32, .flags = VSX | INDEXED},
     {"lxsdx", lift_load, .bits = 64, .flags = VSX | INDEXED},
 
@@ -254,6 +265,8 @@ static const PpcRow rows[] = {
     {"stfd", lift_store, .bits = 64, .flags = FLOAT},
     {"stfsx", lift_store, .bits = 32, .flags = FLOAT | INDEXED},
     {"stfdx", lift_store, .bits = 64, .flags = FLOAT | INDEXED},
+    {"stfiwx", lift_store, .bits = 32, .flags = FLOAT | INDEXED | INTEGER},
+    {"stxsiwx", lift_store, .bits = 32, .flags = VSX | INDEXED | INTEGER},
     {"stxsspx", lift_store, .bits = 32, .flags = VSX | INDEXED},
     {"stxsdx", lift_store, .bits = 64, .flags = VSX | INDEXED},
 
@@ -275,6 +288,8 @@ static const PpcRow rows[] = {
     {"isync", lift_barrier, .tags = "ISYNC"},
     {"dcbf", lift_cache_hint, .flags = INDEXED},
     {"dcbt", lift_cache_hint, .flags = INDEXED},
+    {"dcbtt", lift_cache_hint, .flags = INDEXED},
+    {"dcbtstt", lift_cache_hint, .flags = INDEXED},
     {"dcbtst", lift_cache_hint, .flags = INDEXED},
 };
 

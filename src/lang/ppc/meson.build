@@ -9,4 +9,5 @@ sources += files(
   'rotate.c',
   'spelling.c',
   'target.c',
+  'vector.c',
 )
