@@ -109,12 +109,10 @@ struct Target {
     void *(*open)(const Target *target, const TargetOptions *options, const Source *output,
                   GError **error);
     void (*close)(void *file);
-    /* NULL unless LLVM can assemble the output. The options with which llvm-mc takes every
-     * instruction that the output's processor may have. The caller frees them. */
-    char *(*assembler_options)(const void *file);
-    /* May be NULL. GCC writes this in a form that only its own assembler takes, so the decoder must
-     * check its operands. */
-    const char *gnu_mnemonic;
+    /* NULL unless LLVM can assemble the output. Returns the options with which llvm-mc takes every
+     * instruction that the output's processor may have; the caller frees them. `text` is a copy of
+     * the output, in which it may respell, line for line, what only GNU's assembler takes. */
+    char *(*prepare_assembly)(const void *file, GString *text);
     /* Appends one run of the function to `call->thread`, so that control reaches the end of what
      * is appended when it returns. The thread has no named registers yet. Called on any thread.
      * Give every memory access and fence its position: findings quote those lines. Any error makes

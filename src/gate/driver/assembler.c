@@ -12,13 +12,12 @@ static void rejection_clear(void *rejection)
 
 /* A directive is the decoder's to judge, and other assemblers know some that LLVM's does not. Only
  * a line that has nothing else counts as one. */
-static bool is_left_to_decoder(const Target *target, Position line)
+static bool is_left_to_decoder(Position line)
 {
     const char *start = line.source->text + line.offset;
     start += strspn(start, " \t");
     g_autofree char *word = g_strndup(start, strcspn(start, " \t\n"));
-    return start[strcspn(start, ";\"\n")] != ';' &&
-           ((*word == '.' && !strchr(word, ':')) || g_strcmp0(word, target->gnu_mnemonic) == 0);
+    return start[strcspn(start, ";\"\n")] != ';' && *word == '.' && !strchr(word, ':');
 }
 
 /* Returns whether the assembler blamed any line. */
@@ -32,7 +31,7 @@ static bool read_diagnostics(const Lowered *lowered, const char *printed, GArray
         g_autofree char *line = g_match_info_fetch(match, 1);
         Position position =
             position_at(lowered->source, (unsigned)g_ascii_strtoull(line, NULL, 10), 1);
-        if (!is_left_to_decoder(lowered->target, position))
+        if (!is_left_to_decoder(position))
             g_array_append_vals(rejections,
                                 &(Rejection){position.offset, g_match_info_fetch(match, 2)}, 1);
     }
@@ -52,14 +51,15 @@ GArray *assembler_rejections(const Lowered *lowered, double timeout_seconds, GEr
     const Target *target = lowered->target;
     g_autoptr(GArray) rejections = g_array_new(FALSE, FALSE, sizeof(Rejection));
     g_array_set_clear_func(rejections, rejection_clear);
-    if (!target->assembler_options)
+    if (!target->prepare_assembly)
         return g_steal_pointer(&rejections);
     g_autofree char *program = g_shell_quote(FENCELINE_LLVM_MC);
-    g_autofree char *options = target->assembler_options(lowered->file);
+    GString *copy = g_string_new(lowered->source->text);
+    g_autofree char *options = target->prepare_assembly(lowered->file, copy);
     g_autofree char *command = g_strdup_printf("%s -no-warn -filetype=null -triple=%s %s", program,
                                                target->triple, options);
     g_autoptr(Tool) assembler = tool_new(command, error);
-    g_autoptr(GBytes) text = g_bytes_new_static(lowered->source->text, lowered->source->length);
+    g_autoptr(GBytes) text = g_string_free_to_bytes(copy);
     ToolJob job = {lowered->source->path,
                    text,
                    ".s",

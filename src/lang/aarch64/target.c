@@ -82,7 +82,7 @@ static bool recognises(const Target *target G_GNUC_UNUSED, const Source *output)
                output->text, G_REGEX_MULTILINE, 0);
 }
 
-static char *assembler_options(const void *file)
+static char *prepare_assembly(const void *file, GString *text G_GNUC_UNUSED)
 {
     return g_strdup(asm_file_syntax(file)->is_mach_o ? "-triple=arm64-apple-macosx -mattr=+all"
                                                      : "-mattr=+all");
@@ -101,7 +101,7 @@ const Target aarch64_target = {
     .architectures = (const char *const[]){"aarch64", "arm64", NULL},
     .recognises = recognises,
     .suffix = ".s",
-    .assembler_options = assembler_options,
+    .prepare_assembly = prepare_assembly,
     .has_signal_handlers = true,
     .has_i128 = true,
     .data_layout = PROCESSOR_DATA_LAYOUT("e"),

@@ -61,7 +61,7 @@ static bool recognises(const Target *target G_GNUC_UNUSED, const Source *output)
                                 output->text, G_REGEX_MULTILINE, 0);
 }
 
-static char *assembler_options(const void *file G_GNUC_UNUSED)
+static char *prepare_assembly(const void *file G_GNUC_UNUSED, GString *text G_GNUC_UNUSED)
 {
     return g_strdup("-mattr=+neon,+vfp4,+mp,+hwdiv,+hwdiv-arm");
 }
@@ -80,7 +80,7 @@ const Target armv7_target = {
                                            "thumbv7", "thumbv7a", "thumbv7ve", NULL},
     .recognises = recognises,
     .suffix = ".s",
-    .assembler_options = assembler_options,
+    .prepare_assembly = prepare_assembly,
     .has_signal_handlers = true,
     .data_layout = "e-p:32:32-i64:64",
     .spaces = &processor_space_32,

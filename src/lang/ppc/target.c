@@ -93,8 +93,13 @@ static char *reference(const Target *target, const TargetOptions *options,
                                         : g_steal_pointer(&text);
 }
 
-static char *assembler_options(const void *file G_GNUC_UNUSED)
+/* GCC writes mfocrf as mfcr with a field. */
+static char *prepare_assembly(const void *file G_GNUC_UNUSED, GString *text)
 {
+    g_autoptr(GRegex) with_field = g_regex_new("\\bmfcr(?=\\h+[%\\w]+\\h*,)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *respelled =
+        g_regex_replace_literal(with_field, text->str, -1, 0, "mfocrf", 0, NULL);
+    g_string_assign(text, respelled);
     return g_strdup("-mcpu=pwr10");
 }
 
@@ -135,8 +140,8 @@ static bool recognises(const Target *target, const Source *output)
 }
 
 #define PPC_TARGET                                                                                 \
-    .recognises = recognises, .suffix = ".s", .assembler_options = assembler_options,              \
-    .gnu_mnemonic = "mfcr", .has_signal_handlers = true, .has_i128 = true, .model = "power",       \
+    .recognises = recognises, .suffix = ".s", .prepare_assembly = prepare_assembly,                \
+    .has_signal_handlers = true, .has_i128 = true, .model = "power",                               \
     .vocabulary = &ppc_vocabulary, .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output,           \
     .close = processor_close, .lift = ppc_lift_function, .function_text = processor_function_text, \
     .reference = reference, .mappings = mapping_names, .weakenings = weakenings,                   \

@@ -84,7 +84,7 @@ static bool recognises(const Target *target, const Source *output)
     return g_regex_match_simple(pattern, output->text, G_REGEX_MULTILINE, 0);
 }
 
-static char *assembler_options(const void *file G_GNUC_UNUSED)
+static char *prepare_assembly(const void *file G_GNUC_UNUSED, GString *text G_GNUC_UNUSED)
 {
     return g_strdup("-mattr=+m,+a,+d,+c,+zfh,+zfa,+zba,+zbb,+zbs,+zicond,+zihintpause,+zacas,+"
                     "zabha,+zalasr,+experimental-zalasr");
@@ -150,7 +150,7 @@ static bool list_32(const void *output, Listing *listing, GError **error)
 }
 
 #define RISCV_TARGET                                                                               \
-    .recognises = recognises, .suffix = ".s", .assembler_options = assembler_options,              \
+    .recognises = recognises, .suffix = ".s", .prepare_assembly = prepare_assembly,                \
     .has_signal_handlers = true, .model = "riscv", .vocabulary = &riscv_vocabulary,                \
     .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output, .close = processor_close,                \
     .function_text = processor_function_text, .reference = reference, .weakenings = weakenings,    \

@@ -77,7 +77,7 @@ static bool recognises(const Target *target, const Source *output)
                                 output->text, G_REGEX_MULTILINE, 0);
 }
 
-static char *assembler_options(const void *file)
+static char *prepare_assembly(const void *file, GString *text G_GNUC_UNUSED)
 {
     return g_strdup(asm_file_syntax(file)->is_mach_o ? "-triple=x86_64-apple-macosx"
                     : asm_file_is_coff(file)         ? "-triple=x86_64-pc-windows-gnu"
@@ -92,7 +92,7 @@ static void *open_output(const Target *target G_GNUC_UNUSED,
 }
 
 #define X86_TARGET                                                                                 \
-    .recognises = recognises, .suffix = ".s", .assembler_options = assembler_options,              \
+    .recognises = recognises, .suffix = ".s", .prepare_assembly = prepare_assembly,                \
     .has_signal_handlers = true, .model = "tso", .vocabulary = &x86_vocabulary,                    \
     .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output, .close = processor_close,                \
     .function_text = processor_function_text, .reference = reference, .weakenings = weakenings,    \

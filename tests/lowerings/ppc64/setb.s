@@ -31,3 +31,13 @@ other_field:
 	setb 3, 0
 	blr
 	.size other_field, .-other_field
+
+#> gnu_spelling_of_mfocrf: sound
+	.globl gnu_spelling_of_mfocrf
+	.type gnu_spelling_of_mfocrf,@function
+gnu_spelling_of_mfocrf:
+	ld 3,0(3)
+	cmpd 0,3,4
+	mfcr 3,128
+	rlwinm 3,3,1,1
+	blr
