@@ -34,6 +34,7 @@ model_library = files(
   'lib/filters.cat',
   'lib/fused-rmw.cat',
   'lib/ncos.cat',
+  'lib/no-tearing.cat',
   'lib/ppcfences.cat',
   'lib/ptx-axioms.cat',
   'lib/ptx-synchronisation.cat',

@@ -245,7 +245,7 @@ static void what_is_wrong_or_not_modelled_is_refused_at_its_line(void **state)
         {"call void @elsewhere()", "neither defined in the module nor a known builtin"},
         {"call void @P0()", "is recursive"},
         {"call void asm \"mfence\", \"\"()", "inline assembly"},
-        {"%r = load i128, ptr @x", "the type 'i128' is not supported"},
+        {"%r = load i256, ptr @x", "the type 'i256' is not supported"},
         {"%v = load i32, ptr @x\n%z = add i32 %v, 2\n%r = udiv i32 1, %z", "divides by zero"},
     };
     assert_cases_in(alone, cases);

@@ -400,6 +400,21 @@ Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError
     return listing.has_failed ? NULL : g_steal_pointer(&outcomes);
 }
 
+bool check_sizes(const Graph *graph, const Model *model, GError **error)
+{
+    const Event *cut = graph_cut_atomic(graph);
+    for (unsigned id = 0; cut && id < model->node_count; id++) {
+        const Node *node = model->nodes[id];
+        if (node->kind == NODE_PRIMITIVE && node->primitive == PRIMITIVE_SAME_ACCESS &&
+            node->polarity)
+            return true;
+    }
+    return !cut || fail_at(error, ERROR_UNSUPPORTED, cut->instr->position,
+                           "this access overlaps one of another size, and the model '%s' does not "
+                           "say what is then atomic: it uses neither 'same-access' nor 'sm'",
+                           model->name);
+}
+
 Outcomes *outcomes_enumerate(const Program *program, const Model *model,
                              const CheckOptions *options, GError **error)
 {
@@ -410,7 +425,7 @@ Outcomes *outcomes_enumerate(const Program *program, const Model *model,
                                                          .finds_hangs = options->finds_hangs,
                                                          .deadline = timed.deadline},
                                          error);
-    if (!graph)
+    if (!graph || !check_sizes(graph, model, error))
         return NULL;
     g_autoptr(Enumerator) enumerator = enumerator_new(graph, model, &timed);
     Outcomes *outcomes = enumerator_run(enumerator, NULL, error);

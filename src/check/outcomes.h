@@ -110,6 +110,10 @@ Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError
 /* The order in which states are listed. */
 int state_compare(const Program *program, const State *one, const State *other);
 
+/* Fails if the graph cuts an atomic access into pieces, and the model would take them for unrelated
+ * accesses. */
+bool check_sizes(const Graph *graph, const Model *model, GError **error);
+
 Observation outcomes_observation(const Outcomes *outcomes);
 /* Whether two models are known to give one program the same states, observation, race and hang. */
 bool outcomes_agree(const Outcomes *one, const Outcomes *other);

@@ -30,7 +30,7 @@ Sweep *sweep_new(const Test *test, ModelLibrary *library, const SweepOptions *op
                     &(GraphOptions){options->check.unroll, pairing.mapping, sweep->sites.varied,
                                     sweep->sites.count, .finds_hangs = true},
                     error);
-    if (!sweep->graph)
+    if (!sweep->graph || !check_sizes(sweep->graph, sweep->model, error))
         return NULL;
     sweep->enumerator = enumerator_new(sweep->graph, sweep->model, &sweep->options);
     return g_steal_pointer(&sweep);

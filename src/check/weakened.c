@@ -4,7 +4,8 @@ bool events_repeat(const Event *one, const Event *other)
 {
     return one->instr && one->instr == other->instr && one->thread == other->thread &&
            one->kind == other->kind && one->instance != other->instance &&
-           (one->kind == EVENT_FENCE || one->location == other->location);
+           (one->reach_count != 1 || other->reach_count != 1 ||
+            one->reaches->location == other->reaches->location);
 }
 
 struct Weakened {

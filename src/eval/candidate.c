@@ -36,19 +36,22 @@ static void bound_communication(Candidate *candidate)
     const Graph *graph = candidate->graph;
     const Relation *primitives = graph->primitives;
     FOR_EACH_MEMBER (write, primitives[PRIMITIVE_WRITES].always) {
-        unsigned location = graph->events[write].location;
+        const Event *event = &graph->events[write];
         Matrix readers = matrix_row(candidate->rf.at[UPPER], write);
-        matrix_intersection(readers, matrix_row(primitives[PRIMITIVE_LOC].always, write),
-                            primitives[PRIMITIVE_READS].always);
+        Matrix later = matrix_row(candidate->co.at[UPPER], write);
+        for (unsigned i = 0; i < event->reach_count; i++)
+            matrix_union(readers, readers, graph->locations[event->reaches[i].location].accesses);
+        matrix_intersection(later, readers, primitives[PRIMITIVE_WRITES].always);
+        matrix_intersection(readers, readers, primitives[PRIMITIVE_READS].always);
         matrix_difference(readers, readers,
                           matrix_row(primitives[PRIMITIVE_SAME_INSTANCE].always, write));
 
-        Matrix later = matrix_row(candidate->co.at[UPPER], write);
-        matrix_copy(later, graph->locations[location].writes);
         set_remove(later, write);
-        set_remove(later, location);
-        if (write == location)
-            matrix_copy(matrix_row(candidate->co.at[LOWER], write), later);
+        matrix_difference(later, later, primitives[PRIMITIVE_INITIAL].always);
+        matrix_difference(later, later,
+                          matrix_row(primitives[PRIMITIVE_SAME_ACCESS].always, write));
+        if (write < graph->location_count)
+            matrix_difference(matrix_row(candidate->co.at[LOWER], write), later, graph->movable);
     }
 }
 
@@ -62,8 +65,13 @@ Candidate candidate_new(Arena *arena, const Graph *graph, unsigned order_count, 
             candidate.values[term] = term_node(graph->terms, term)->value;
         }
     }
-    candidate_update_executed(&candidate);
+    if (!matrix_is_empty(graph->movable)) {
+        candidate.may_reach = ARENA_NEW(arena, Matrix, graph->location_count + 1);
+        for (unsigned i = 0; i <= graph->location_count; i++)
+            candidate.may_reach[i] = set_new(arena, graph->event_count);
+    }
     bound_communication(&candidate);
+    candidate_update_executed(&candidate);
 
     Matrix all = graph->primitives[PRIMITIVE_ALL].always;
     for (unsigned i = 0; i < order_count; i++) {
@@ -74,9 +82,60 @@ Candidate candidate_new(Arena *arena, const Graph *graph, unsigned order_count, 
     return candidate;
 }
 
+const Reach *candidate_reach(const Candidate *candidate, unsigned event)
+{
+    const Event *access = &candidate->graph->events[event];
+    for (const Reach *reach = access->reaches; reach < access->reaches + access->reach_count;
+         reach++) {
+        if (access->reach_count == 1 || candidate_holds(candidate, reach->condition, LOWER))
+            return reach;
+    }
+    return NULL;
+}
+
+static void find_who_may_reach(Candidate *candidate)
+{
+    const Graph *graph = candidate->graph;
+    for (unsigned i = 0; i < graph->location_count; i++)
+        matrix_difference(candidate->may_reach[i], graph->locations[i].accesses, graph->movable);
+    FOR_EACH_MEMBER (event, graph->movable) {
+        const Event *access = &graph->events[event];
+        const Reach *known = candidate_reach(candidate, event);
+        for (const Reach *reach = access->reaches; reach < access->reaches + access->reach_count;
+             reach++) {
+            if (known ? reach == known : candidate_holds(candidate, reach->condition, UPPER))
+                set_add(candidate->may_reach[reach->location], event);
+        }
+        if (known && access->kind == EVENT_WRITE)
+            matrix_add(candidate->co.at[LOWER], known->location, event);
+    }
+}
+
+static void narrow_by_addresses(Candidate *candidate)
+{
+    const Graph *graph = candidate->graph;
+    find_who_may_reach(candidate);
+    Matrix near = candidate->may_reach[graph->location_count];
+    FOR_EACH_MEMBER (write, graph->primitives[PRIMITIVE_WRITES].always) {
+        const Event *event = &graph->events[write];
+        matrix_clear(near);
+        for (unsigned i = 0; i < event->reach_count; i++) {
+            Matrix there = candidate->may_reach[event->reaches[i].location];
+            if (set_has(there, write))
+                matrix_union(near, near, there);
+        }
+        Matrix readers = matrix_row(candidate->rf.at[UPPER], write);
+        Matrix later = matrix_row(candidate->co.at[UPPER], write);
+        matrix_intersection(readers, readers, near);
+        matrix_intersection(later, later, near);
+    }
+}
+
 void candidate_update_executed(Candidate *candidate)
 {
     const Graph *graph = candidate->graph;
+    if (candidate->may_reach)
+        narrow_by_addresses(candidate);
     for (Bound bound = LOWER; bound <= UPPER; bound++) {
         matrix_clear(candidate->executed.at[bound]);
         for (unsigned event = 0; event < graph->event_count; event++) {

@@ -16,7 +16,8 @@ typedef enum {
     TERM_KNOWN,
 } Knowledge;
 
-/* The relations count between executed events only. */
+/* The relations count between executed events only. An event has an edge of co's lower bound only
+ * once its location is known. */
 typedef struct {
     const Graph *graph;
     Interval executed;
@@ -32,6 +33,8 @@ typedef struct {
     void *block;
     size_t block_bytes;
     void *extra;
+    /* Scratch space if some event is movable: by location, the events that may still reach it. */
+    Matrix *may_reach;
 } Candidate;
 
 /* Knows only what the program alone settles. Lives in `arena`. */
@@ -48,7 +51,11 @@ static inline bool candidate_holds(const Candidate *candidate, Term term, Bound 
     return candidate_knows(candidate, term) ? candidate->values[term] != 0 : bound == UPPER;
 }
 
-/* Sets `executed` from what is known of the guards. */
+/* The reach that the event is known to take if it happens, or NULL. */
+const Reach *candidate_reach(const Candidate *candidate, unsigned event);
+
+/* Sets `executed` from what is known of the guards, and narrows rf and co by what is known of the
+ * addresses. */
 void candidate_update_executed(Candidate *candidate);
 
 /* Both return false if a strict order with that edge, or without it, is beyond the bounds. In a

@@ -18,18 +18,23 @@ Dataflow dataflow_new(Arena *arena, Candidate *candidate, unsigned *sources)
                      ARENA_NEW(arena, unsigned, count),
                      ARENA_NEW(arena, Term, count),
                      .variables = ARENA_NEW(arena, unsigned, graph->terms->variable_count),
+                     .pieces = ARENA_NEW(arena, Term, count),
                      .visited_in = ARENA_NEW(arena, unsigned, count)};
     for (Term term = 0; term < count; term++) {
-        flow.first_consumer[term] = NO_EVENT;
+        flow.consumer[term] = NO_EVENT;
         if (term_node(graph->terms, term)->op == OP_VARIABLE)
             flow.variables[flow.variable_count++] = flow.open_count;
         if (!term_is_constant(graph->terms, term))
             flow.open_terms[flow.open_count++] = term;
     }
-    for (unsigned event = graph->event_count; event-- > 0;) {
+    for (unsigned event = 0; event < graph->event_count; event++) {
         sources[event] = NO_EVENT;
         if (consumed_by(graph, event) != TERM_FALSE)
-            flow.first_consumer[consumed_by(graph, event)] = event;
+            flow.consumer[consumed_by(graph, event)] = event;
+    }
+    for (unsigned i = 0; i < graph->joined_reads->len; i++) {
+        JoinedRead joined = g_array_index(graph->joined_reads, JoinedRead, i);
+        flow.pieces[joined.variable] = joined.pieces;
     }
     return flow;
 }
@@ -50,35 +55,23 @@ bool dataflow_assume(const Dataflow *flow, Term truth, bool value)
     return true;
 }
 
-/* The first of the variable's consumers that may be executed, or NO_EVENT. */
-static unsigned live_consumer(const Dataflow *flow, Term variable)
-{
-    const Graph *graph = flow->candidate->graph;
-    unsigned live = NO_EVENT;
-    for (unsigned consumer = flow->first_consumer[variable];
-         consumed_by(graph, consumer) == variable; consumer++) {
-        Term guard = graph->events[consumer].guard;
-        if (candidate_holds(flow->candidate, guard, LOWER))
-            return consumer;
-        if (live == NO_EVENT && candidate_holds(flow->candidate, guard, UPPER))
-            live = consumer;
-    }
-    return live;
-}
-
 /* The value of a read that does not happen is never used, so zero will do. */
 static bool compute_variable(const Dataflow *flow, Term variable, Bits *value)
 {
-    if (flow->first_consumer[variable] == NO_EVENT)
-        return term_width(flow->candidate->graph->terms, variable) > 1;
-    unsigned consumer = live_consumer(flow, variable);
-    if (consumer == NO_EVENT)
-        return true;
-    if (flow->sources[consumer] == NO_EVENT)
-        return false;
-    Term written = flow->candidate->graph->events[flow->sources[consumer]].value;
-    *value = flow->candidate->values[written];
-    return candidate_knows(flow->candidate, written);
+    const Graph *graph = flow->candidate->graph;
+    unsigned consumer = flow->consumer[variable];
+    Term supplied = flow->pieces[variable];
+    if (consumer == NO_EVENT && supplied == TERM_FALSE)
+        return term_width(graph->terms, variable) > 1;
+    if (consumer != NO_EVENT) {
+        if (!candidate_holds(flow->candidate, graph->events[consumer].guard, UPPER))
+            return true;
+        if (flow->sources[consumer] == NO_EVENT)
+            return false;
+        supplied = graph->events[flow->sources[consumer]].value;
+    }
+    *value = flow->candidate->values[supplied];
+    return candidate_knows(flow->candidate, supplied);
 }
 
 /* An operand without which the node has no value yet, or TERM_FALSE. */
@@ -125,6 +118,20 @@ static unsigned first_new_variable(const Dataflow *flow)
     return flow->open_count;
 }
 
+/* Assumptions may have an event happen and yet rule out each of its locations. */
+static bool all_have_reaches(const Candidate *candidate)
+{
+    FOR_EACH_MEMBER (event, candidate->graph->movable) {
+        const Event *access = &candidate->graph->events[event];
+        bool has_one = !set_has(candidate->executed.at[LOWER], event);
+        for (unsigned i = 0; !has_one && i < access->reach_count; i++)
+            has_one = candidate_holds(candidate, access->reaches[i].condition, UPPER);
+        if (!has_one)
+            return false;
+    }
+    return true;
+}
+
 bool dataflow_propagate(const Dataflow *flow)
 {
     Candidate *candidate = flow->candidate;
@@ -141,7 +148,18 @@ bool dataflow_propagate(const Dataflow *flow)
         }
     }
     candidate_update_executed(candidate);
-    return true;
+    return all_have_reaches(candidate);
+}
+
+/* For an event that happens, but not yet at a known location: what would tell. Propagation has
+ * failed unless there is something. */
+static Term open_reach(const Candidate *candidate, const Event *event)
+{
+    for (unsigned i = 0; i < event->reach_count; i++) {
+        if (!candidate_knows(candidate, event->reaches[i].condition))
+            return event->reaches[i].condition;
+    }
+    g_assert_not_reached();
 }
 
 /* Follows one chain of missing inputs. If it runs in a circle, only a guess can break in, and only
@@ -164,9 +182,13 @@ Need dataflow_need(Dataflow *flow, Term term)
         }
         if (node->width == 1)
             return guess;
-        unsigned consumer = live_consumer(flow, term);
-        if (!candidate_knows(candidate, graph->events[consumer].guard))
+        unsigned consumer = flow->consumer[term];
+        if (consumer == NO_EVENT)
+            term = flow->pieces[term];
+        else if (!candidate_knows(candidate, graph->events[consumer].guard))
             term = graph->events[consumer].guard;
+        else if (!candidate_reach(candidate, consumer))
+            term = open_reach(candidate, &graph->events[consumer]);
         else if (flow->sources[consumer] == NO_EVENT)
             return (Need){NEED_SOURCE, consumer};
         else

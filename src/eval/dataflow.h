@@ -9,14 +9,16 @@ typedef struct {
     Candidate *candidate;
     /* By consumer: the write, or NO_EVENT. It lies in the candidate's block. */
     unsigned *sources;
-    /* By term: a variable's first consumer, or NO_EVENT. The others follow it. */
-    unsigned *first_consumer;
+    /* By term: a variable's consumer, or NO_EVENT. */
+    unsigned *consumer;
     /* The terms that are not constants. */
     Term *open_terms;
     unsigned open_count;
     /* The places of the variables among them. */
     unsigned *variables;
     unsigned variable_count;
+    /* By term: what the variable of a JoinedRead is made of, or TERM_FALSE. */
+    Term *pieces;
     unsigned *visited_in;
     unsigned walk;
 } Dataflow;

@@ -109,6 +109,12 @@ static bool would_be_allowed(DirectEngine *engine, const OpenEdge *edge, bool is
     return is_allowed;
 }
 
+static bool is_at(const DirectEngine *engine, unsigned event, unsigned location)
+{
+    const Reach *reach = candidate_reach(&engine->candidate, event);
+    return reach && reach->location == location;
+}
+
 /* The writes that the reads so far may have an opinion on: their sources, and their threads' own.
  */
 static void find_contested_writes(DirectEngine *engine, unsigned location)
@@ -116,7 +122,7 @@ static void find_contested_writes(DirectEngine *engine, unsigned location)
     const Graph *graph = engine->graph;
     Matrix contested = engine->contested;
     matrix_clear(contested);
-    FOR_EACH_MEMBER (consumer, matrix_row(graph->primitives[PRIMITIVE_LOC].always, location)) {
+    FOR_EACH_MEMBER (consumer, graph->locations[location].accesses) {
         if (engine->decisions->sources[consumer] == NO_EVENT)
             continue;
         set_add(contested, engine->decisions->sources[consumer]);
@@ -125,6 +131,10 @@ static void find_contested_writes(DirectEngine *engine, unsigned location)
     }
     matrix_intersection(contested, contested, graph->locations[location].writes);
     matrix_intersection(contested, contested, engine->candidate.executed.at[LOWER]);
+    FOR_EACH_MEMBER (write, graph->movable) {
+        if (set_has(contested, write) && !is_at(engine, write, location))
+            set_remove(contested, write);
+    }
 }
 
 /* Tries an edge of co both ways, and settles it if the model forces one. */
@@ -141,14 +151,14 @@ static bool probe_coherence(DirectEngine *engine, unsigned from, unsigned to)
 
 /* Most bad choices of rf show only once co is known. Probing settles the edges that the model
  * forces, without branching on those that it leaves free. */
-static bool infer_coherence(DirectEngine *engine, unsigned consumer)
+static bool infer_coherence(DirectEngine *engine, unsigned consumer, unsigned location)
 {
     const Graph *graph = engine->graph;
-    unsigned location = graph->events[consumer].location;
     /* An RMW's source usually stands where its write does, against every other write. */
     if (!matrix_is_empty(matrix_row(graph->primitives[PRIMITIVE_RMW].always, consumer))) {
         FOR_EACH_MEMBER (other, graph->locations[location].writes) {
             if (set_has(engine->candidate.executed.at[LOWER], other) &&
+                is_at(engine, other, location) &&
                 !probe_coherence(engine, engine->decisions->sources[consumer], other))
                 return false;
         }
@@ -186,30 +196,37 @@ static bool has_earlier_twin(const DirectEngine *engine, unsigned event)
     return false;
 }
 
+/* A write that may yet go elsewhere is only kept from following `last`. If it does come here, the
+ * order's being total puts it first. */
 static bool make_last(DirectEngine *engine, unsigned location, unsigned last)
 {
     FOR_EACH_MEMBER (other, engine->graph->locations[location].writes) {
+        const Event *event = &engine->graph->events[other];
         if (other == last)
             continue;
-        bool is_possible =
-            last == location
-                ? dataflow_assume(&engine->flow, engine->graph->events[other].guard, false)
-                : order_exclude(engine->candidate.co, last, other,
-                                !engine->model->has_partial_coherence);
+        bool is_here = is_at(engine, other, location);
+        bool is_possible = true;
+        if (last != location)
+            is_possible = order_exclude(engine->candidate.co, last, other,
+                                        is_here && !engine->model->has_partial_coherence);
+        for (unsigned i = 0; last == location && i < event->reach_count; i++) {
+            if (event->reaches[i].location == location)
+                is_possible &= dataflow_assume(&engine->flow, event->reaches[i].happens, false);
+        }
         if (!is_possible)
             return false;
     }
     return true;
 }
 
-static bool set_source(DirectEngine *engine, unsigned consumer, unsigned write)
+static bool set_source(DirectEngine *engine, unsigned consumer, unsigned write, const Reach *reach)
 {
     const Graph *graph = engine->graph;
-    unsigned location = graph->events[consumer].location;
+    unsigned location = reach->location;
     Interval rf = engine->candidate.rf;
     engine->decisions->sources[consumer] = write;
     name_thread(engine, write);
-    if (!dataflow_assume(&engine->flow, graph->events[write].guard, true))
+    if (!dataflow_assume(&engine->flow, reach->happens, true) || !is_at(engine, write, location))
         return false;
     if (consumer == location)
         return make_last(engine, location, write);
@@ -231,7 +248,7 @@ static bool goes_on(Branch branch, bool is_completing)
 
 static Branch branch_on_source(DirectEngine *engine, unsigned consumer, bool is_completing)
 {
-    unsigned location = engine->graph->events[consumer].location;
+    unsigned location = candidate_reach(&engine->candidate, consumer)->location;
     Branch branch = BRANCH_EMPTY;
     name_thread(engine, consumer);
     save(engine);
@@ -239,12 +256,19 @@ static Branch branch_on_source(DirectEngine *engine, unsigned consumer, bool is_
         if (!set_has(engine->candidate.executed.at[UPPER], write) ||
             has_earlier_twin(engine, write))
             continue;
-        if (set_source(engine, consumer, write) && is_viable(engine) &&
-            infer_coherence(engine, consumer))
-            branch = explore(engine, is_completing);
+        const Event *event = &engine->graph->events[write];
+        for (const Reach *reach = event->reaches;
+             reach < event->reaches + event->reach_count && goes_on(branch, is_completing);
+             reach++) {
+            if (reach->location != location)
+                continue;
+            if (set_source(engine, consumer, write, reach) && is_viable(engine) &&
+                infer_coherence(engine, consumer, location))
+                branch = explore(engine, is_completing);
+            restore(engine);
+        }
         if (!goes_on(branch, is_completing))
             break;
-        restore(engine);
     }
     forget(engine);
     return branch;
@@ -384,6 +408,8 @@ static void list_conditions(DirectEngine *engine)
         add_condition(engine, event->guard);
         if (event->kind == EVENT_READ)
             add_condition(engine, event->value);
+        for (unsigned i = 0; event->reach_count > 1 && i < event->reach_count; i++)
+            add_condition(engine, event->reaches[i].condition);
         for (unsigned i = 0; i < event->tag_count; i++)
             add_condition(engine, event->tags[i].condition);
     }

@@ -56,10 +56,29 @@ void execution_complete(Execution *execution)
     }
 }
 
+const Reach *execution_reach(const Execution *execution, unsigned event)
+{
+    const Event *access = &execution->graph->events[event];
+    const Reach *reach = access->reaches;
+    while (reach < access->reaches + access->reach_count - 1 &&
+           !execution->values[reach->condition])
+        reach++;
+    return reach;
+}
+
+const char *execution_place_name(Arena *arena, const Execution *execution, unsigned event)
+{
+    const Graph *graph = execution->graph;
+    uint64_t address = (uint64_t)execution->values[graph->events[event].address];
+    const Object *object = program_object_at(graph->program, address);
+    return object_part_name(arena, object, (unsigned)(address - object->address),
+                            term_width(graph->terms, graph->events[event].value) / 8);
+}
+
 unsigned execution_source(const Execution *execution, unsigned read)
 {
     const Graph *graph = execution->graph;
-    FOR_EACH_MEMBER (write, graph->locations[graph->events[read].location].writes) {
+    FOR_EACH_MEMBER (write, graph->primitives[PRIMITIVE_WRITES].always) {
         if (matrix_has(execution->rf, write, read))
             return write;
     }

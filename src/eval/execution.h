@@ -27,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
  * other events from co and the chosen orders. */
 void execution_complete(Execution *execution);
 
+/* The reach that an executed access takes. */
+const Reach *execution_reach(const Execution *execution, unsigned event);
+/* What it accesses, by the name that it uses. The result lives in `arena`, or in the program. */
+const char *execution_place_name(Arena *arena, const Execution *execution, unsigned event);
 /* The write that a read takes its value from, or NO_EVENT. */
 unsigned execution_source(const Execution *execution, unsigned read);
 bool execution_has_tag(const Execution *execution, unsigned event, Tag tag);

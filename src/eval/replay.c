@@ -1,5 +1,7 @@
 #include "eval/replay.h"
 
+#include "base/limits.h"
+
 static bool has_one_source_each(const Execution *execution)
 {
     const Graph *graph = execution->graph;
@@ -9,6 +11,8 @@ static bool has_one_source_each(const Execution *execution)
             continue;
         unsigned source = execution_source(execution, read);
         if (source == NO_EVENT || !set_has(execution->executed, source) ||
+            execution_reach(execution, source)->location !=
+                execution_reach(execution, read)->location ||
             execution->values[graph->events[source].value] !=
                 execution->values[graph->events[read].value])
             return false;
@@ -44,11 +48,16 @@ static bool is_coherent(const Model *model, const Execution *execution, unsigned
 {
     const Location *location = &execution->graph->locations[initial];
     bool has_final_value = location->final_value == TERM_FALSE;
-    FOR_EACH_MEMBER (write, location->writes) {
+    uint64_t bits[MAX_EVENTS / WORD_BITS + 1];
+    Matrix writes = {bits, 1, location->writes.words};
+    matrix_intersection(writes, location->writes, execution->executed);
+    FOR_EACH_MEMBER (write, execution->graph->movable) {
+        if (execution_reach(execution, write)->location != initial)
+            set_remove(writes, write);
+    }
+    FOR_EACH_MEMBER (write, writes) {
         Matrix later = matrix_row(execution->co, write);
-        if (!set_has(execution->executed, write))
-            continue;
-        if (!matrix_is_subset(later, location->writes) ||
+        if (!matrix_is_subset(later, writes) ||
             (write != initial && !matrix_has(execution->co, initial, write)))
             return false;
         has_final_value |=
@@ -56,7 +65,7 @@ static bool is_coherent(const Model *model, const Execution *execution, unsigned
                                           execution->values[location->final_value];
     }
     return has_final_value && (model->has_partial_coherence ||
-                               is_total_on(execution->co, location->writes, execution->executed));
+                               is_total_on(execution->co, writes, execution->executed));
 }
 
 static const char *malformation(const Model *model, const Query *query, const Execution *execution)
@@ -103,6 +112,8 @@ typedef struct {
     /* By term. */
     bool *is_founded;
     unsigned *read_of;
+    /* What a JoinedRead's variable is made of, or TERM_FALSE. */
+    Term *pieces;
 } Foundations;
 
 /* Something that the term is computed from and that is not founded yet; else TERM_FALSE. */
@@ -115,6 +126,8 @@ static Term unfounded_input(const Foundations *foundations, Term term)
         return TERM_FALSE;
     if (node->op == OP_SELECT)
         inputs[0] = inputs[1] = node->operands[execution->values[node->operands[0]] ? 1 : 2];
+    else if (foundations->pieces[term] != TERM_FALSE)
+        inputs[0] = foundations->pieces[term];
     else if (foundations->read_of[term] != NO_EVENT)
         inputs[0] =
             execution->graph->events[execution_source(execution, foundations->read_of[term])].value;
@@ -148,7 +161,12 @@ bool replay_finds_value_cycle(const Execution *execution, GArray *reads, GArray 
             execution_source(execution, event) != NO_EVENT)
             read_of[graph->events[event].value] = event;
     }
-    Foundations foundations = {execution, is_founded, read_of};
+    g_autofree Term *pieces = g_new0(Term, count);
+    for (unsigned i = 0; i < graph->joined_reads->len; i++) {
+        JoinedRead joined = g_array_index(graph->joined_reads, JoinedRead, i);
+        pieces[joined.variable] = joined.pieces;
+    }
+    Foundations foundations = {execution, is_founded, read_of, pieces};
     mark_founded(&foundations);
 
     Term term = 0;

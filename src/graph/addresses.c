@@ -1,5 +1,6 @@
 /* Which addresses may a computed access have? Each term gets a small set of possible values,
- * ignoring order and control flow, and the reads' sets grow until nothing changes. */
+ * ignoring order and control flow, and the reads' sets grow until nothing changes. An address
+ * with too many values for a set may lie anywhere in its objects. */
 #include "graph/builder.h"
 
 #include "program/arithmetic.h"
@@ -79,19 +80,25 @@ static void update_term(Analysis *analysis, Term term)
     }
 }
 
-/* An alias has an address of its own, so any two objects are compared by their memory. */
-static bool may_write_to(const Analysis *analysis, const Step *write, const Object *memory,
-                         uint64_t offset)
+/* An alias has an address of its own, so any two objects are compared by their memory. A write of
+ * some of the bytes and not others can give the read a value that nothing wrote whole. */
+static void add_written(Analysis *analysis, ValueSet *set, const Step *write, Extent read)
 {
     const ValueSet *addresses = analysis->sets[write->address];
+    unsigned bytes = term_width(analysis->pool, write->value) / 8;
+    if (addresses->count == ANY_VALUE && bytes == read.bytes)
+        add_set(analysis, set, analysis->sets[write->value]);
     for (unsigned i = 0; addresses->count != ANY_VALUE && i < addresses->count; i++) {
         const Object *object =
             program_object_at(analysis->builder->graph->program, addresses->values[i]);
-        if (object && physical_object(object) == memory &&
-            addresses->values[i] - object->address == offset)
-            return true;
+        if (!object || physical_object(object) != read.object)
+            continue;
+        unsigned offset = (unsigned)(addresses->values[i] - object->address);
+        if (offset == read.offset && bytes == read.bytes && offset % bytes == 0)
+            add_set(analysis, set, analysis->sets[write->value]);
+        else if (offset < read.offset + read.bytes && read.offset < offset + bytes)
+            add_anything(analysis, set);
     }
-    return addresses->count == ANY_VALUE;
 }
 
 static void update_read(Analysis *analysis, const Step *read)
@@ -107,13 +114,14 @@ static void update_read(Analysis *analysis, const Step *read)
         if (!object)
             continue;
         unsigned offset = (unsigned)(addresses->values[i] - object->address);
-        add_value(analysis, set, object_initial(physical_object(object), offset, width / 8));
+        Extent extent = {physical_object(object), offset, width / 8};
+        add_value(analysis, set, object_initial(extent.object, offset, extent.bytes));
+        if (builder->graph->program->is_big_endian)
+            add_value(analysis, set, big_endian_initial(extent));
         for (const PlacedStep *other = builder->steps; other < builder->steps + builder->step_count;
              other++) {
-            const Step *write = other->step;
-            if (write->kind == EVENT_WRITE && term_width(analysis->pool, write->value) == width &&
-                may_write_to(analysis, write, physical_object(object), offset))
-                add_set(analysis, set, analysis->sets[write->value]);
+            if (other->step->kind == EVENT_WRITE)
+                add_written(analysis, set, other->step, extent);
         }
     }
 }
@@ -160,10 +168,11 @@ static void solve(Analysis *analysis)
     }
 }
 
-/* Every element of the objects that some part of the address may point into, or else of all. */
-static void add_elements(const Analysis *analysis, Term address, GArray *addresses)
+/* The shared objects that some part of the address may point into, or else all. */
+static void list_objects(const Analysis *analysis, PlacedStep *placed)
 {
-    const Program *program = analysis->builder->graph->program;
+    const Graph *graph = analysis->builder->graph;
+    Term address = placed->step->address;
     g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
     g_autofree bool *is_part = g_new0(bool, analysis->pool->count);
     is_part[address] = true;
@@ -171,48 +180,58 @@ static void add_elements(const Analysis *analysis, Term address, GArray *address
     for (Term term = 0; term < address; term++) {
         const ValueSet *set = analysis->sets[term];
         for (unsigned i = 0; is_part[term] && set->count != ANY_VALUE && i < set->count; i++) {
-            const Object *base = program_object_at(program, set->values[i]);
+            const Object *base = program_object_at(graph->program, set->values[i]);
             if (base)
                 g_hash_table_add(bases, (void *)base);
         }
     }
-    for (unsigned i = 0; i < program->objects->len; i++) {
-        const Object *object = program->objects->pdata[i];
-        if (g_hash_table_size(bases) > 0 && !g_hash_table_contains(bases, object))
-            continue;
-        for (uint64_t at = object->address; at < object->address + object->bytes;
-             at += MAX(object->element_bytes, 1))
-            g_array_append_val(addresses, at);
+    const Object **objects = ARENA_NEW(graph->arena, const Object *, graph->program->objects->len);
+    for (unsigned i = 0; i < graph->program->objects->len; i++) {
+        const Object *object = graph->program->objects->pdata[i];
+        if ((g_hash_table_size(bases) == 0 || g_hash_table_contains(bases, object)) &&
+            !object->is_private && object->bytes >= access_bytes(analysis->builder, placed))
+            objects[placed->object_count++] = object;
     }
+    placed->objects = objects;
 }
 
-static void free_addresses(void *addresses)
+static void list_addresses(const Builder *builder, PlacedStep *placed, const Bits *values,
+                           unsigned count)
 {
-    if (addresses)
-        g_array_unref(addresses);
+    uint64_t *addresses = ARENA_NEW(builder->graph->arena, uint64_t, count);
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t address = (uint64_t)values[i];
+        const Object *object = program_object_at(builder->graph->program, address);
+        if (object && !object->is_private &&
+            address + access_bytes(builder, placed) <= object->address + object->bytes &&
+            address % MAX(placed->step->instr->alignment, 1) == 0)
+            addresses[placed->address_count++] = address;
+    }
+    placed->addresses = addresses;
 }
 
-GPtrArray *find_possible_addresses(const Builder *builder)
+void find_possible_addresses(Builder *builder)
 {
     g_autoptr(Arena) arena = arena_new();
     Analysis analysis = {builder, builder->graph->terms, arena};
-    GPtrArray *result = g_ptr_array_new_full(builder->step_count, free_addresses);
-    g_ptr_array_set_size(result, (int)builder->step_count);
     for (unsigned i = 0; i < builder->step_count; i++) {
-        const Step *step = builder->steps[i].step;
-        if (step->kind == EVENT_FENCE || term_is_constant(analysis.pool, step->address))
+        PlacedStep *placed = &builder->steps[i];
+        Term address = placed->step->address;
+        if (placed->step->kind == EVENT_FENCE)
             continue;
+        if (term_is_constant(analysis.pool, address)) {
+            list_addresses(builder, placed, &term_node(analysis.pool, address)->value, 1);
+            continue;
+        }
         if (!analysis.sets) {
             analysis.sets = ARENA_NEW(arena, ValueSet *, analysis.pool->count);
             start_sets(&analysis);
             solve(&analysis);
         }
-        const ValueSet *set = analysis.sets[step->address];
-        result->pdata[i] = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+        const ValueSet *set = analysis.sets[address];
         if (set->count == ANY_VALUE)
-            add_elements(&analysis, step->address, result->pdata[i]);
-        for (unsigned j = 0; set->count != ANY_VALUE && j < set->count; j++)
-            g_array_append_vals((GArray *)result->pdata[i], &(uint64_t){set->values[j]}, 1);
+            list_objects(&analysis, placed);
+        else
+            list_addresses(builder, placed, set->values, set->count);
     }
-    return result;
 }

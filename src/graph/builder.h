@@ -3,22 +3,52 @@
 
 #include "graph/graph.h"
 
-/* A location that a step may reach, and the name by which it does. */
+/* Some consecutive bytes of an access, which become one event. */
 typedef struct {
-    unsigned location;
-    const Object *object;
-    Term condition;
-} Reach;
+    unsigned offset;
+    unsigned bytes;
+    Term address;
+    Reach *reaches;
+    unsigned reach_count;
+} Piece;
 
 typedef struct {
     const Step *step;
     unsigned thread;
-    Reach *reaches;
-    unsigned reach_count;
-    /* Its events are consecutive. */
+    /* The addresses that it may have, if they are few, and otherwise the objects that it may reach.
+     * Each lies in shared memory and is as aligned as the instruction needs. */
+    const uint64_t *addresses;
+    unsigned address_count;
+    const Object *const *objects;
+    unsigned object_count;
+    /* Bit n says that a piece begins at byte n. */
+    unsigned cuts;
+    Piece *pieces;
+    /* It has one of those addresses. */
+    Term is_placed;
+    Term is_unaligned;
+    /* Its events are consecutive: a fence's one, or one for each piece. */
     unsigned first_event;
     unsigned event_count;
 } PlacedStep;
+
+/* Some consecutive bytes of a physical object. */
+typedef struct {
+    const Object *object;
+    unsigned offset;
+    unsigned bytes;
+    /* As in PlacedStep, for an observable. */
+    unsigned cuts;
+} Extent;
+
+typedef struct {
+    Term guard;
+    /* In physical memory. */
+    Term address;
+    /* Only of a computed location: its first value, and the access that it was made for. */
+    Term value;
+    const PlacedStep *owner;
+} InitialWrite;
 
 typedef struct {
     Graph *graph;
@@ -32,17 +62,20 @@ typedef struct {
     /* Of Location and of Event, until they are complete. */
     GArray *locations;
     GArray *events;
-    /* By observable: the location of one that is memory. */
-    unsigned *observed_locations;
+    /* Of InitialWrite, by location. */
+    GArray *initial_writes;
+    /* By observable, for those that are memory. */
+    Extent *observed;
     /* As in TraceOptions. */
     unsigned event_share;
     GError **error;
 } Builder;
 
-/* Every address that each step may have, as a GArray of uint64_t; NULL for fences and for
- * constant addresses. It may hold too many, and misses some only if they lie in no object that the
- * address is computed from. The caller owns the result. */
-GPtrArray *find_possible_addresses(const Builder *builder);
+/* Sets each access's `addresses` or `objects`. They may be too many, and miss an address only if it
+ * lies in no object that it is computed from, or is patched by a store that may go anywhere. */
+void find_possible_addresses(Builder *builder);
+/* Sets each access's `cuts`, and the builder's `observed`. */
+bool cut_accesses(Builder *builder);
 bool place_steps(Builder *builder);
 bool add_events(Builder *builder);
 void add_relations(Builder *builder);
@@ -57,3 +90,32 @@ void find_twins(Builder *builder);
 
 /* The object whose memory this name stands for. */
 const Object *physical_object(const Object *object);
+/* When all the bytes of an access lie in the object. */
+Term access_lies_in(const Builder *builder, const PlacedStep *placed, const Object *object);
+/* What those bytes hold at first, as one access would read them. */
+Bits initial_value(const Builder *builder, const Object *object, unsigned offset, unsigned bytes);
+/* The same, if the object's elements are stored with their most significant bytes first. */
+Bits big_endian_initial(Extent extent);
+/* How far up in a value of `whole_bytes` a piece of it lies. */
+unsigned piece_shift(const Builder *builder, unsigned whole_bytes, unsigned offset, unsigned bytes);
+/* `whole`, which has zeros there, with `piece` put in at that shift. */
+Term term_with_piece(TermPool *terms, Term whole, Term piece, unsigned shift);
+
+static inline unsigned access_bytes(const Builder *builder, const PlacedStep *placed)
+{
+    return term_width(builder->graph->terms, placed->step->value) / 8;
+}
+
+/* The largest power of two that divides the number. */
+static inline unsigned lowest_bit(unsigned number)
+{
+    return number & -number;
+}
+
+/* What the address of an access with no list of addresses must be a multiple of. */
+static inline unsigned open_alignment(const Builder *builder, const PlacedStep *placed)
+{
+    unsigned natural = lowest_bit(access_bytes(builder, placed));
+    unsigned stated = placed->step->instr->alignment;
+    return stated && placed->step->instr->ordering != ORDER_NONE ? MIN(stated, natural) : natural;
+}

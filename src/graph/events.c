@@ -116,28 +116,83 @@ static Term add_mapped_tags(const Builder *builder, const PlacedStep *placed, bo
 
 static void add_event(Builder *builder, Event event, const TagList *list)
 {
-    TermPool *terms = builder->graph->terms;
-    TagList all;
-    all.count = list->count;
-    memcpy(all.tags, list->tags, list->count * sizeof(GuardedTag));
-    if (event.object)
-        add_tags(terms, &all, &event.object->tags, TERM_TRUE);
-    event.tags = memcpy(ARENA_NEW(builder->graph->arena, GuardedTag, all.count), all.tags,
-                        all.count * sizeof(GuardedTag));
-    event.tag_count = all.count;
+    event.tags = memcpy(ARENA_NEW(builder->graph->arena, GuardedTag, list->count), list->tags,
+                        list->count * sizeof(GuardedTag));
+    event.tag_count = list->count;
     g_array_append_val(builder->events, event);
+}
+
+/* The tags of the objects that an access may reach. Those that all have need no condition. */
+static void add_object_tags(const Builder *builder, const PlacedStep *placed, TagList *list)
+{
+    TermPool *terms = builder->graph->terms;
+    TagList own = {.count = 0};
+    Term any = TERM_FALSE;
+    for (unsigned i = 0; i < placed->address_count + placed->object_count; i++) {
+        const Reach *reach = &placed->pieces[0].reaches[placed->objects ? 0 : i];
+        const Object *object = placed->objects ? placed->objects[i] : reach->object;
+        Term is_there =
+            placed->objects ? access_lies_in(builder, placed, object) : reach->condition;
+        any = term_or(terms, any, is_there);
+        add_tags(terms, &own, &object->tags, is_there);
+    }
+    for (const GuardedTag *each = own.tags; each < own.tags + own.count; each++)
+        add_tag(terms, list, each->tag, each->condition == any ? TERM_TRUE : each->condition);
 }
 
 static void add_initial_write(Builder *builder, unsigned index)
 {
+    Graph *graph = builder->graph;
     const Location *location = &g_array_index(builder->locations, Location, index);
-    Term value = term_constant(builder->graph->terms, location->bytes * 8,
-                               object_initial(location->object, location->offset, location->bytes));
-    static const TagList none;
-    add_event(
-        builder,
-        (Event){EVENT_WRITE, NO_THREAD, NULL, index, TERM_TRUE, value, index, location->object},
-        &none);
+    const InitialWrite *initial = &g_array_index(builder->initial_writes, InitialWrite, index);
+    Reach *reach = ARENA_NEW(graph->arena, Reach, 1);
+    *reach = (Reach){index, location->object, TERM_TRUE, initial->guard};
+    Event event = {EVENT_WRITE,    NO_THREAD,        NULL,  index, initial->guard,
+                   initial->value, initial->address, reach, 1};
+    TagList list;
+    list.count = 0;
+    if (location->object) {
+        event.value = term_constant(
+            graph->terms, location->bytes * 8,
+            initial_value(builder, location->object, location->offset, location->bytes));
+        add_tags(graph->terms, &list, &location->object->tags, TERM_TRUE);
+    } else {
+        add_object_tags(builder, initial->owner, &list);
+    }
+    add_event(builder, event, &list);
+}
+
+static void add_pieces(Builder *builder, const PlacedStep *placed, Event event, const TagList *list)
+{
+    Graph *graph = builder->graph;
+    TermPool *terms = graph->terms;
+    Term whole = placed->step->value;
+    unsigned width = term_width(terms, whole);
+    bool is_cut = placed->event_count > 1;
+    JoinedRead joined = {whole, is_cut ? term_constant(terms, width, 0) : TERM_FALSE};
+    for (const Piece *piece = placed->pieces; piece < placed->pieces + placed->event_count;
+         piece++) {
+        unsigned shift = piece_shift(builder, width / 8, piece->offset, piece->bytes);
+        if (is_cut && event.kind == EVENT_READ) {
+            event.value = term_variable(terms, 8 * piece->bytes);
+            joined.pieces = term_with_piece(terms, joined.pieces, event.value, shift);
+        } else if (is_cut) {
+            Term shifted = term_binary(terms, OP_LSHR, whole, term_constant(terms, width, shift));
+            event.value = term_resize(terms, shifted, 8 * piece->bytes, false);
+        }
+        for (Reach *reach = piece->reaches; reach < piece->reaches + piece->reach_count; reach++)
+            reach->happens = piece->reach_count == 1
+                                 ? event.guard
+                                 : term_and(terms, event.guard, reach->condition);
+        event.address = piece->address;
+        event.reaches = piece->reaches;
+        event.reach_count = piece->reach_count;
+        add_event(builder, event, list);
+    }
+    if (is_cut && event.kind == EVENT_READ) {
+        g_array_append_val(graph->joined_reads, joined);
+        graph->assumed = term_and(terms, graph->assumed, term_equal(terms, whole, joined.pieces));
+    }
 }
 
 static void add_step_events(Builder *builder, PlacedStep *placed)
@@ -173,14 +228,14 @@ static void add_step_events(Builder *builder, PlacedStep *placed)
     event.value = step->value;
     event.guard = step->guard;
     event.blocks = step->blocks;
-    if (step->kind == EVENT_FENCE)
+    if (step->kind == EVENT_FENCE) {
         add_event(builder, event, &list);
-    for (const Reach *reach = placed->reaches;
-         reach && reach < placed->reaches + placed->reach_count; reach++) {
-        event.guard = term_and(terms, step->guard, reach->condition);
-        event.location = reach->location;
-        event.object = reach->object;
-        add_event(builder, event, &list);
+    } else if (placed->is_placed != TERM_FALSE) {
+        event.guard = term_and(terms, step->guard, placed->is_placed);
+        add_object_tags(builder, placed, &list);
+        if (placed->is_unaligned != TERM_FALSE)
+            add_tag(terms, &list, g_quark_from_static_string(UNALIGNED_TAG), placed->is_unaligned);
+        add_pieces(builder, placed, event, &list);
     }
     placed->event_count = builder->events->len - placed->first_event;
 }
@@ -207,4 +262,25 @@ Term event_tag_condition(const Event *event, Tag tag)
             return event->tags[i].condition;
     }
     return TERM_FALSE;
+}
+
+const Event *graph_cut_atomic(const Graph *graph)
+{
+    Matrix same_access = graph->primitives[PRIMITIVE_SAME_ACCESS].always;
+    for (unsigned i = graph->location_count; i < graph->event_count; i++) {
+        const Event *event = &graph->events[i];
+        if (!matrix_is_empty(matrix_row(same_access, i)) &&
+            event->instr->ordering != ORDER_NON_ATOMIC &&
+            event_tag_condition(event, g_quark_from_static_string(UNALIGNED_TAG)) != TERM_TRUE)
+            return event;
+    }
+    return NULL;
+}
+
+bool event_may_meet(const Graph *graph, const Event *event, unsigned other)
+{
+    bool may = false;
+    for (unsigned i = 0; i < event->reach_count; i++)
+        may |= set_has(graph->locations[event->reaches[i].location].accesses, other);
+    return may;
 }

@@ -65,7 +65,8 @@ static bool build(Builder *builder)
     if (!trace_threads(builder))
         return false;
     gather_steps(builder);
-    if (!place_steps(builder) || !add_events(builder))
+    find_possible_addresses(builder);
+    if (!cut_accesses(builder) || !place_steps(builder) || !add_events(builder))
         return false;
 
     graph->location_count = builder->locations->len;
@@ -89,6 +90,7 @@ static Graph *build_with_share(const Program *program, const GraphOptions *optio
     *graph = (Graph){arena_new(),
                      program,
                      term_pool_new(),
+                     .joined_reads = g_array_new(FALSE, FALSE, sizeof(JoinedRead)),
                      .assumed = TERM_TRUE,
                      .cuts = g_array_new(FALSE, FALSE, sizeof(Cut)),
                      .stalls = g_array_new(FALSE, FALSE, sizeof(Stall)),
@@ -97,11 +99,13 @@ static Graph *build_with_share(const Program *program, const GraphOptions *optio
     g_autoptr(GPtrArray) traces = g_ptr_array_new_with_free_func((GDestroyNotify)trace_free);
     g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(Location));
     g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
+    g_autoptr(GArray) initial_writes = g_array_new(FALSE, FALSE, sizeof(InitialWrite));
     Builder builder = {graph,
                        options,
                        traces,
                        .locations = locations,
                        .events = events,
+                       .initial_writes = initial_writes,
                        .event_share = event_share,
                        .error = error};
     bool is_built = build(&builder);
@@ -132,6 +136,7 @@ void graph_free(Graph *graph)
         return;
     g_free(graph->events);
     g_free(graph->locations);
+    g_array_unref(graph->joined_reads);
     g_array_unref(graph->cuts);
     g_array_unref(graph->stalls);
     g_array_unref(graph->faults);

@@ -1,7 +1,7 @@
 /* graph.h: all the events that a program may perform, each under a guard.
  *
- * An access whose address is computed appears once for each location that it may reach, so every
- * event has a fixed location. */
+ * An access is one event, which lists the locations that it may reach. Locations never overlap:
+ * where accesses overlap unevenly, they are cut into the coarsest common pieces, each an event. */
 #pragma once
 
 #include "base/matrix.h"
@@ -9,11 +9,22 @@
 
 #define NO_THREAD UINT32_MAX
 #define NO_EVENT UINT32_MAX
+#define NO_LOCATION UINT32_MAX
 
 typedef struct {
     Tag tag;
     Term condition;
 } GuardedTag;
+
+/* A location that an event may reach. At most one of an event's conditions holds. */
+typedef struct {
+    unsigned location;
+    /* The name used, which may be an alias. NULL if the location is computed. */
+    const Object *object;
+    Term condition;
+    /* The event happens, and there. */
+    Term happens;
+} Reach;
 
 typedef struct {
     EventKind kind;
@@ -23,9 +34,10 @@ typedef struct {
     unsigned instance;
     Term guard;
     Term value;
-    /* Accesses only. `object` is the name used, which may be an alias. */
-    unsigned location;
-    const Object *object;
+    /* Accesses only. The guard implies that it has one of its reaches. */
+    Term address;
+    const Reach *reaches;
+    unsigned reach_count;
     /* The scope's tag is among them. */
     const GuardedTag *tags;
     unsigned tag_count;
@@ -33,13 +45,14 @@ typedef struct {
     Term blocks;
 } Event;
 
-/* Location number i has event i as its initial write. */
+/* Location number i has event i as its initial write. One with no `object` is computed: it lies
+ * wherever an access goes that meets no other location, and exists only if there is one. */
 typedef struct {
     const Object *object;
     unsigned offset;
     unsigned bytes;
-    /* "x", or "x[1]". */
-    const char *name;
+    /* The events that may reach it, and the writes among them. */
+    Matrix accesses;
     Matrix writes;
     /* A variable for the final value if the test observes it, or else TERM_FALSE. */
     Term final_value;
@@ -50,6 +63,12 @@ typedef struct {
     unsigned to;
     Term condition;
 } GuardedEdge;
+
+/* The variable of a read that is cut into pieces, and their own variables put together. */
+typedef struct {
+    Term variable;
+    Term pieces;
+} JoinedRead;
 
 /* A primitive other than rf and co, before it is restricted to the events executed. */
 typedef struct {
@@ -109,6 +128,10 @@ typedef struct {
     unsigned event_count;
     Location *locations;
     unsigned location_count;
+    /* The events that have several reaches. */
+    Matrix movable;
+    /* Of JoinedRead. `assumed` says that the two terms of each are equal. */
+    GArray *joined_reads;
     Relation primitives[PRIMITIVE_COUNT];
 
     /* Holds in every execution. */
@@ -153,5 +176,11 @@ Graph *graph_build(const Program *program, const GraphOptions *options, GError *
 void graph_free(Graph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 
+/* An access that is cut into pieces though it may be single-copy atomic, or NULL. Only a model that
+ * uses `same-access` can say what that means. */
+const Event *graph_cut_atomic(const Graph *graph);
+
+/* Whether some location is within reach of both. */
+bool event_may_meet(const Graph *graph, const Event *event, unsigned other);
 /* When the event has the tag. */
 Term event_tag_condition(const Event *event, Tag tag);

@@ -1,10 +1,11 @@
-/* Ties each access to the locations that it may reach. Any other address is a fault, so a location
- * that is left out gives an error and never a wrong answer. */
+/* Ties each piece of an access to the locations that it may reach. Any other address is a fault, so
+ * a location that is left out gives an error and never a wrong answer.
+ *
+ * An access with too many addresses to list reaches the locations that others have made, or else a
+ * computed one of its own. So a large array costs no more locations than it has accesses. */
 #include "graph/builder.h"
 
 #include "base/limits.h"
-
-#define NO_LOCATION UINT32_MAX
 
 const Object *physical_object(const Object *object)
 {
@@ -18,174 +19,252 @@ static Location *location_at(const Builder *builder, unsigned index)
     return &g_array_index(builder->locations, Location, index);
 }
 
-static unsigned find_overlapping(const Builder *builder, const Object *object, unsigned offset,
-                                 unsigned bytes)
+static unsigned add_location(Builder *builder, Location location, InitialWrite initial)
 {
-    for (unsigned i = 0; i < builder->locations->len; i++) {
-        const Location *known = location_at(builder, i);
-        if (known->object == object && known->offset < offset + bytes &&
-            offset < known->offset + known->bytes)
-            return i;
-    }
-    return NO_LOCATION;
-}
-
-static const char *location_name(Arena *arena, const Object *object, unsigned offset)
-{
-    bool is_array = object->element_bytes < object->bytes;
-    if (is_array && offset % MAX(object->element_bytes, 1) == 0)
-        return arena_printf(arena, "%s[%u]", object->name, offset / MAX(object->element_bytes, 1));
-    return offset == 0 ? object->name : arena_printf(arena, "%s+%u", object->name, offset);
-}
-
-/* NO_LOCATION if it overlaps one of another size. */
-static unsigned find_or_add(Builder *builder, const Object *object, unsigned offset, unsigned bytes)
-{
-    unsigned index = find_overlapping(builder, object, offset, bytes);
-    if (index != NO_LOCATION) {
-        const Location *known = location_at(builder, index);
-        return known->offset == offset && known->bytes == bytes ? index : NO_LOCATION;
-    }
-    Location location = {object, offset, bytes,
-                         location_name(builder->graph->arena, object, offset)};
     g_array_append_val(builder->locations, location);
+    g_array_append_val(builder->initial_writes, initial);
     return builder->locations->len - 1;
 }
 
-static unsigned access_bytes(const Builder *builder, const PlacedStep *placed)
+static unsigned find_or_add(Builder *builder, const Object *object, unsigned offset, unsigned bytes)
 {
-    return term_width(builder->graph->terms, placed->step->value) / 8;
-}
-
-static const Object *shared_object_at(const Builder *builder, uint64_t address, unsigned bytes)
-{
-    const Object *object = program_object_at(builder->graph->program, address);
-    bool fits = object && address + bytes <= object->address + object->bytes;
-    return fits && !object->is_private ? object : NULL;
-}
-
-static bool try_reach(Builder *builder, PlacedStep *placed, const Object *object, uint64_t address)
-{
-    unsigned location =
-        find_or_add(builder, physical_object(object), (unsigned)(address - object->address),
-                    access_bytes(builder, placed));
-    if (location != NO_LOCATION)
-        placed->reaches[placed->reach_count++] =
-            (Reach){location, object,
-                    term_has_value(builder->graph->terms, placed->step->address, address)};
-    return location != NO_LOCATION;
-}
-
-static bool place_constant(Builder *builder, PlacedStep *placed)
-{
-    uint64_t address = term_node(builder->graph->terms, placed->step->address)->value;
-    const Object *object = shared_object_at(builder, address, access_bytes(builder, placed));
-    placed->reaches = ARENA_NEW(builder->graph->arena, Reach, 1);
-    if (object && !try_reach(builder, placed, object, address))
-        return fail_at(builder->error, ERROR_UNSUPPORTED, placed->step->instr->position,
-                       "this %u-byte access to '%s' overlaps one of another size; mixed-size "
-                       "accesses are not supported",
-                       access_bytes(builder, placed), object->name);
-    return true;
-}
-
-static bool place_computed(Builder *builder, PlacedStep *placed, const GArray *addresses)
-{
-    unsigned bytes = access_bytes(builder, placed);
-    placed->reaches = ARENA_NEW(builder->graph->arena, Reach, addresses->len);
-    for (unsigned i = 0; i < addresses->len; i++) {
-        uint64_t address = g_array_index(addresses, uint64_t, i);
-        const Object *object = shared_object_at(builder, address, bytes);
-        if (object && address % bytes == 0)
-            try_reach(builder, placed, object, address);
-        if (builder->locations->len > MAX_EVENTS)
-            return fail_at(builder->error, ERROR_LIMIT, placed->step->instr->position,
-                           "this access may reach more locations than the limit of %d events",
-                           MAX_EVENTS);
+    for (unsigned i = 0; i < builder->locations->len; i++) {
+        if (location_at(builder, i)->object == object && location_at(builder, i)->offset == offset)
+            return i;
     }
-    return true;
+    Term address = term_constant(builder->graph->terms, 64, object->address + offset);
+    return add_location(builder, (Location){object, offset, bytes},
+                        (InitialWrite){TERM_TRUE, address});
+}
+
+/* The size of the piece that begins at `offset`. */
+static unsigned piece_bytes(unsigned cuts, unsigned whole_bytes, unsigned offset)
+{
+    return (unsigned)__builtin_ctz((cuts | 1U << whole_bytes) >> (offset + 1)) + 1;
+}
+
+static void make_pieces(Builder *builder, PlacedStep *placed)
+{
+    TermPool *terms = builder->graph->terms;
+    placed->event_count = (unsigned)__builtin_popcount(placed->cuts);
+    placed->pieces = ARENA_NEW(builder->graph->arena, Piece, placed->event_count);
+    for (unsigned i = 0, offset = 0; i < placed->event_count; i++) {
+        unsigned bytes = piece_bytes(placed->cuts, access_bytes(builder, placed), offset);
+        Term address = placed->step->address;
+        placed->pieces[i] =
+            (Piece){offset, bytes,
+                    offset ? term_binary(terms, OP_ADD, address, term_constant(terms, 64, offset))
+                           : address};
+        offset += bytes;
+    }
+}
+
+static void place_listed(Builder *builder, PlacedStep *placed)
+{
+    TermPool *terms = builder->graph->terms;
+    for (unsigned i = 0; i < placed->event_count; i++)
+        placed->pieces[i].reaches = ARENA_NEW(builder->graph->arena, Reach, placed->address_count);
+    for (unsigned i = 0; i < placed->address_count; i++) {
+        uint64_t address = placed->addresses[i];
+        const Object *object = program_object_at(builder->graph->program, address);
+        Term is_there = term_has_value(terms, placed->step->address, address);
+        placed->is_placed = term_or(terms, placed->is_placed, is_there);
+        for (Piece *piece = placed->pieces; piece < placed->pieces + placed->event_count; piece++) {
+            unsigned offset = (unsigned)(address - object->address) + piece->offset;
+            piece->reaches[piece->reach_count++] =
+                (Reach){find_or_add(builder, physical_object(object), offset, piece->bytes), object,
+                        is_there};
+        }
+    }
+}
+
+/* An observable may have bytes that no access touches. */
+static void place_observed(Builder *builder, Extent extent)
+{
+    for (unsigned offset = 0, bytes; offset < extent.bytes; offset += bytes) {
+        bytes = piece_bytes(extent.cuts, extent.bytes, offset);
+        find_or_add(builder, extent.object, extent.offset + offset, bytes);
+    }
+}
+
+static Term offset_in(TermPool *terms, Term address, const Object *object)
+{
+    return term_binary(terms, OP_SUB, address, term_constant(terms, 64, object->address));
+}
+
+Term access_lies_in(const Builder *builder, const PlacedStep *placed, const Object *object)
+{
+    TermPool *terms = builder->graph->terms;
+    return term_binary(terms, OP_ULT, offset_in(terms, placed->step->address, object),
+                       term_constant(terms, 64, object->bytes - access_bytes(builder, placed) + 1));
+}
+
+/* A tree of choices on the bits of `offset`, among the `count` pieces from `first`. */
+static Term look_up(const Builder *builder, Extent first, unsigned count, Term offset)
+{
+    TermPool *terms = builder->graph->terms;
+    if (count == 1)
+        return term_constant(terms, 8 * first.bytes,
+                             initial_value(builder, first.object, first.offset, first.bytes));
+    unsigned half = 1U << (g_bit_storage(count - 1) - 1);
+    Term low = look_up(builder, first, half, offset);
+    first.offset += half * first.bytes;
+    Term high = look_up(builder, first, count - half, offset);
+    if (low == high)
+        return low;
+    Term bit = term_and(terms, offset, term_constant(terms, 64, (uint64_t)half * first.bytes));
+    return term_select(terms, term_has_value(terms, bit, 0), low, high);
+}
+
+/* Where the piece lies in physical memory, and what that holds at first. */
+static InitialWrite describe_computed(const Builder *builder, const PlacedStep *placed,
+                                      const Piece *piece)
+{
+    TermPool *terms = builder->graph->terms;
+    InitialWrite initial = {.address = piece->address, .owner = placed};
+    for (unsigned i = 0; i < placed->object_count; i++) {
+        const Object *object = placed->objects[i];
+        const Object *memory = physical_object(object);
+        Term offset = offset_in(terms, piece->address, object);
+        Term is_inside = access_lies_in(builder, placed, object);
+        Term value = look_up(builder, (Extent){memory, 0, piece->bytes},
+                             memory->bytes / piece->bytes, offset);
+        initial.value = i == 0 ? value : term_select(terms, is_inside, value, initial.value);
+        if (memory != object)
+            initial.address = term_select(
+                terms, is_inside,
+                term_binary(terms, OP_ADD, offset, term_constant(terms, 64, memory->address)),
+                initial.address);
+    }
+    return initial;
+}
+
+static bool may_reach(const PlacedStep *placed, const Object *memory)
+{
+    bool may = false;
+    for (unsigned i = 0; i < placed->object_count; i++)
+        may |= physical_object(placed->objects[i]) == memory;
+    return may;
+}
+
+static bool may_meet(const PlacedStep *one, const PlacedStep *other)
+{
+    bool may = false;
+    for (unsigned i = 0; i < other->object_count; i++)
+        may |= may_reach(one, physical_object(other->objects[i]));
+    return may;
+}
+
+static void place_open_piece(Builder *builder, const PlacedStep *placed, Piece *piece)
+{
+    TermPool *terms = builder->graph->terms;
+    InitialWrite initial = describe_computed(builder, placed, piece);
+    Term is_new = TERM_TRUE;
+    piece->reaches = ARENA_NEW(builder->graph->arena, Reach, builder->locations->len + 1);
+    for (unsigned i = 0; i < builder->locations->len; i++) {
+        const Object *object = location_at(builder, i)->object;
+        const InitialWrite *known = &g_array_index(builder->initial_writes, InitialWrite, i);
+        if (object ? !may_reach(placed, object) : !may_meet(placed, known->owner))
+            continue;
+        Term is_there =
+            term_and(terms, known->guard, term_equal(terms, initial.address, known->address));
+        if (is_there == TERM_FALSE || location_at(builder, i)->bytes != piece->bytes)
+            continue;
+        piece->reaches[piece->reach_count++] = (Reach){i, object, is_there};
+        is_new = term_and(terms, is_new, term_not(terms, is_there));
+    }
+    initial.guard =
+        term_and(terms, term_and(terms, placed->step->guard, placed->is_placed), is_new);
+    piece->reaches[piece->reach_count++] = (Reach){
+        add_location(builder, (Location){.bytes = piece->bytes}, initial), NULL, initial.guard};
+}
+
+static void place_open(Builder *builder, PlacedStep *placed)
+{
+    TermPool *terms = builder->graph->terms;
+    for (unsigned i = 0; i < placed->object_count; i++)
+        placed->is_placed =
+            term_or(terms, placed->is_placed, access_lies_in(builder, placed, placed->objects[i]));
+    unsigned alignment = MAX(open_alignment(builder, placed), placed->step->instr->alignment);
+    Term excess = term_and(terms, placed->step->address, term_constant(terms, 64, alignment - 1));
+    placed->is_placed = term_and(terms, placed->is_placed, term_has_value(terms, excess, 0));
+    for (unsigned i = 0; i < placed->event_count; i++)
+        place_open_piece(builder, placed, &placed->pieces[i]);
 }
 
 static void add_stray_fault(Builder *builder, const PlacedStep *placed)
 {
     TermPool *terms = builder->graph->terms;
     Fault fault = {
-        placed->step->guard, placed->step->instr->position,
+        term_and(terms, placed->step->guard, term_not(terms, placed->is_placed)),
+        placed->step->instr->position,
         "this access can miss every shared variable: its address is null, out of bounds, "
-        "misaligned, of another size, or a computed pointer to a local variable"};
-    for (unsigned i = 0; i < placed->reach_count; i++)
-        fault.guard = term_and(terms, fault.guard, term_not(terms, placed->reaches[i].condition));
+        "misaligned, or a computed pointer to a local variable"};
     if (fault.guard != TERM_FALSE)
         g_array_append_val(builder->graph->faults, fault);
 }
 
-static bool check_reach(const Builder *builder, const PlacedStep *placed, const Reach *reach)
+static bool may_use(const Builder *builder, const PlacedStep *placed, const Object *object)
 {
-    const Program *program = builder->graph->program;
-    const Object *object = reach->object;
-    for (const PlacedStep *other = builder->steps; object->reach != SCOPE_NONE && other < placed;
-         other++) {
-        Scope meet = placement_meet(&program_thread(program, other->thread)->placement,
-                                    &program_thread(program, placed->thread)->placement);
-        for (unsigned i = 0; meet > object->reach && i < other->reach_count; i++) {
-            if (other->reaches[i].object == object)
-                return fail_at(builder->error, ERROR_INPUT, placed->step->instr->position,
-                               "each %s has its own '%s', and P%u and P%u are in different ones; "
-                               "place them together with 'scopes:'",
-                               scope_name(object->reach), object->name, other->thread,
-                               placed->thread);
-        }
-    }
-    return true;
+    bool may = false;
+    for (unsigned i = 0; i < placed->address_count; i++)
+        may |= program_object_at(builder->graph->program, placed->addresses[i]) == object;
+    for (unsigned i = 0; i < placed->object_count; i++)
+        may |= placed->objects[i] == object;
+    return may;
 }
 
-static bool place_observables(Builder *builder)
+static bool check_reach(const Builder *builder, const Object *object)
 {
     const Program *program = builder->graph->program;
-    builder->observed_locations =
-        ARENA_NEW(builder->graph->arena, unsigned, program->observables->len);
-    for (unsigned i = 0; i < program->observables->len; i++) {
-        const Observable *observable = program_observable(program, i);
-        if (!observable->object)
+    const PlacedStep *first = NULL;
+    for (const PlacedStep *placed = builder->steps;
+         object->reach != SCOPE_NONE && placed < builder->steps + builder->step_count; placed++) {
+        if (!may_use(builder, placed, object))
             continue;
-        const Object *object = physical_object(observable->object);
-        unsigned index = find_overlapping(builder, object, observable->offset, 1);
-        if (index == NO_LOCATION)
-            index = find_or_add(builder, object, observable->offset,
-                                CLAMP(object->element_bytes, 1, 8));
-        if (index == NO_LOCATION || location_at(builder, index)->offset != observable->offset ||
-            find_overlapping(builder, object,
-                             observable->offset + location_at(builder, index)->bytes,
-                             MAX(object->element_bytes, location_at(builder, index)->bytes) -
-                                 location_at(builder, index)->bytes) != NO_LOCATION)
-            return fail_at(builder->error, ERROR_UNSUPPORTED, observable->position,
-                           "'%s' is accessed in pieces; mixed-size accesses are not supported",
-                           observable->key);
-        builder->observed_locations[i] = index;
+        first = first ? first : placed;
+        if (program_scope_between(program, first->thread, placed->thread) > object->reach)
+            return fail_at(builder->error, ERROR_INPUT, placed->step->instr->position,
+                           "each %s has its own '%s', and P%u and P%u are in different ones; "
+                           "place them together with 'scopes:'",
+                           scope_name(object->reach), object->name, first->thread, placed->thread);
     }
     return true;
 }
 
-/* Constant addresses go first: they settle the size of each location. */
+static bool check_location_count(const Builder *builder, const PlacedStep *placed)
+{
+    return builder->locations->len <= MAX_EVENTS ||
+           fail_at(builder->error, ERROR_LIMIT, placed->step->instr->position,
+                   "this access may reach more locations than the limit of %d events", MAX_EVENTS);
+}
+
+/* Computed locations come last, since each exists only where no other does. */
 bool place_steps(Builder *builder)
 {
-    g_autoptr(GPtrArray) addresses = find_possible_addresses(builder);
-    for (unsigned i = 0; i < builder->step_count; i++) {
-        PlacedStep *placed = &builder->steps[i];
-        if (placed->step->kind != EVENT_FENCE && !addresses->pdata[i] &&
-            !place_constant(builder, placed))
+    const Program *program = builder->graph->program;
+    PlacedStep *end = builder->steps + builder->step_count;
+    for (PlacedStep *placed = builder->steps; placed < end; placed++) {
+        if (placed->step->kind == EVENT_FENCE)
+            continue;
+        make_pieces(builder, placed);
+        place_listed(builder, placed);
+        if (!check_location_count(builder, placed))
             return false;
     }
-    for (unsigned i = 0; i < builder->step_count; i++) {
-        PlacedStep *placed = &builder->steps[i];
-        if (addresses->pdata[i] && !place_computed(builder, placed, addresses->pdata[i]))
+    for (unsigned i = 0; i < program->observables->len; i++)
+        place_observed(builder, builder->observed[i]);
+    for (PlacedStep *placed = builder->steps; placed < end; placed++) {
+        if (placed->object_count > 0)
+            place_open(builder, placed);
+        if (!check_location_count(builder, placed))
             return false;
         if (placed->step->kind != EVENT_FENCE)
             add_stray_fault(builder, placed);
-        for (unsigned j = 0; j < placed->reach_count; j++) {
-            if (!check_reach(builder, placed, &placed->reaches[j]))
-                return false;
-        }
     }
-    return place_observables(builder);
+    for (unsigned i = 0; i < program->objects->len; i++) {
+        if (!check_reach(builder, program->objects->pdata[i]))
+            return false;
+    }
+    return true;
 }

@@ -10,6 +10,7 @@ sources += files(
   'locations.c',
   'observe.c',
   'path.c',
+  'pieces.c',
   'read_only.c',
   'relations.c',
   'rounds.c',

@@ -27,10 +27,19 @@ static Term final_value(const Builder *builder, unsigned index)
     if (!observable->object)
         return trace_final_value(builder->traces->pdata[observable->thread], graph->terms,
                                  observable->value);
-    Location *location = &graph->locations[builder->observed_locations[index]];
-    if (location->final_value == TERM_FALSE)
-        location->final_value = term_variable(graph->terms, location->bytes * 8);
-    return with_untouched_bytes(graph->terms, observable, location->final_value);
+    Extent extent = builder->observed[index];
+    Term whole = term_constant(graph->terms, 8 * extent.bytes, 0);
+    for (Location *location = graph->locations; location < graph->locations + graph->location_count;
+         location++) {
+        unsigned offset = location->offset - extent.offset;
+        if (location->object != extent.object || offset >= extent.bytes)
+            continue;
+        if (location->final_value == TERM_FALSE)
+            location->final_value = term_variable(graph->terms, location->bytes * 8);
+        whole = term_with_piece(graph->terms, whole, location->final_value,
+                                piece_shift(builder, extent.bytes, offset, location->bytes));
+    }
+    return with_untouched_bytes(graph->terms, observable, whole);
 }
 
 static Term has_value(const Graph *graph, Term value, const Proposition *proposition)
@@ -40,8 +49,8 @@ static Term has_value(const Graph *graph, Term value, const Proposition *proposi
     if (is_float(program_observable(graph->program, proposition->observable), width))
         return term_has_value(graph->terms, value,
                               float_to_bits(float_from_bits(wanted, 64), width));
-    bool fits = wanted <= width_mask(width) || (Bits)signed_bits(wanted, width) == wanted ||
-                (width < 64 && (uint64_t)sign_extend(wanted, width) == wanted);
+    Bits extended = (Bits)signed_bits(wanted, width);
+    bool fits = wanted <= width_mask(width) || wanted == extended || wanted == (uint64_t)extended;
     return fits ? term_has_value(graph->terms, value, wanted) : TERM_FALSE;
 }
 
@@ -99,6 +108,10 @@ void add_observations(Builder *builder)
 static bool is_singled_out(const Builder *builder, unsigned thread)
 {
     const Program *program = builder->graph->program;
+    /* A computed location belongs to the first access that may reach it, whichever twin that is. */
+    unsigned location_count = builder->graph->location_count;
+    if (location_count > 0 && !builder->graph->locations[location_count - 1].object)
+        return true;
     for (unsigned i = 0; i < program->observables->len; i++) {
         const Observable *observable = program_observable(program, i);
         if (!observable->object && observable->thread == thread)

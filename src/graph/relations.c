@@ -13,7 +13,9 @@ static void add_sets(Graph *graph)
     static const Primitive set_of_kind[] = {[EVENT_READ] = PRIMITIVE_READS,
                                             [EVENT_WRITE] = PRIMITIVE_WRITES,
                                             [EVENT_FENCE] = PRIMITIVE_FENCES};
+    graph->movable = set_new(graph->arena, graph->event_count);
     for (unsigned i = 0; i < graph->location_count; i++) {
+        graph->locations[i].accesses = set_new(graph->arena, graph->event_count);
         graph->locations[i].writes = set_new(graph->arena, graph->event_count);
         set_add(always(graph, PRIMITIVE_INITIAL), i);
     }
@@ -21,27 +23,15 @@ static void add_sets(Graph *graph)
         const Event *event = &graph->events[i];
         set_add(always(graph, PRIMITIVE_ALL), i);
         set_add(always(graph, set_of_kind[event->kind]), i);
-        if (event->kind == EVENT_WRITE)
-            set_add(graph->locations[event->location].writes, i);
+        if (event->reach_count > 1)
+            set_add(graph->movable, i);
+        for (unsigned j = 0; j < event->reach_count; j++) {
+            const Location *location = &graph->locations[event->reaches[j].location];
+            set_add(location->accesses, i);
+            if (event->kind == EVENT_WRITE)
+                set_add(location->writes, i);
+        }
     }
-}
-
-static const Object *virtual_object(const Object *object)
-{
-    while (object->alias_of && object->shares_virtual_address)
-        object = object->alias_of;
-    return object;
-}
-
-static void relate_accesses(const Graph *graph, unsigned from, unsigned to)
-{
-    const Event *one = &graph->events[from];
-    const Event *other = &graph->events[to];
-    if (!one->object || !other->object || one->location != other->location)
-        return;
-    matrix_add(always(graph, PRIMITIVE_LOC), from, to);
-    if (virtual_object(one->object) == virtual_object(other->object))
-        matrix_add(always(graph, PRIMITIVE_VLOC), from, to);
 }
 
 static void relate_within_thread(const Graph *graph, unsigned from, unsigned to)
@@ -52,8 +42,9 @@ static void relate_within_thread(const Graph *graph, unsigned from, unsigned to)
     matrix_add(always(graph, PRIMITIVE_INT), from, to);
     if (is_same_instance)
         matrix_add(always(graph, PRIMITIVE_SAME_INSTANCE), from, to);
-    /* The copies of one computed access never happen together. */
-    if (from < to && !(is_same_instance && one->kind == other->kind && one->object))
+    if (is_same_instance && one->kind == other->kind && one->kind != EVENT_FENCE && from != to)
+        matrix_add(always(graph, PRIMITIVE_SAME_ACCESS), from, to);
+    else if (from < to)
         matrix_add(always(graph, PRIMITIVE_PO), from, to);
 }
 
@@ -61,7 +52,6 @@ static void relate_pair(const Graph *graph, unsigned from, unsigned to)
 {
     unsigned one = graph->events[from].thread;
     unsigned other = graph->events[to].thread;
-    relate_accesses(graph, from, to);
     if (from != to && (one == NO_THREAD || other == NO_THREAD))
         return;
     if (one == other)
@@ -83,9 +73,80 @@ static void add_edge(const Graph *graph, GuardedEdges guarded, Primitive primiti
         matrix_add(always(graph, primitive), edge.from, edge.to);
         return;
     }
+    if (edge.condition == TERM_FALSE)
+        return;
     if (!guarded[primitive])
         guarded[primitive] = g_array_new(FALSE, FALSE, sizeof(GuardedEdge));
     g_array_append_val(guarded[primitive], edge);
+}
+
+/* When the event goes to one of its reaches, given that it happens. */
+static Term goes_to(const Event *event, const Reach *reach)
+{
+    return event->reach_count == 1 ? TERM_TRUE : reach->condition;
+}
+
+static Term share_location(TermPool *terms, const Event *one, const Event *other, bool has_aliases)
+{
+    if (one->reach_count > 1 && other->reach_count > 1 && !has_aliases)
+        return term_equal(terms, one->address, other->address);
+    Term shares = TERM_FALSE;
+    for (const Reach *left = one->reaches; left < one->reaches + one->reach_count; left++) {
+        for (const Reach *right = other->reaches; right < other->reaches + other->reach_count;
+             right++) {
+            if (left->location == right->location)
+                shares = term_or(terms, shares,
+                                 term_and(terms, goes_to(one, left), goes_to(other, right)));
+        }
+    }
+    return shares;
+}
+
+/* The address with every name that shares another's virtual address replaced by that one. */
+static Term virtual_address(const Graph *graph, Term address)
+{
+    TermPool *terms = graph->terms;
+    Term result = address;
+    for (unsigned i = 0; i < graph->program->objects->len; i++) {
+        const Object *name = graph->program->objects->pdata[i];
+        const Object *object = name;
+        while (object->alias_of && object->shares_virtual_address)
+            object = object->alias_of;
+        Term offset = term_binary(terms, OP_SUB, address, term_constant(terms, 64, name->address));
+        result = term_select(
+            terms, term_binary(terms, OP_ULT, offset, term_constant(terms, 64, name->bytes)),
+            term_binary(terms, OP_ADD, offset, term_constant(terms, 64, object->address)), result);
+    }
+    return result;
+}
+
+static void relate_accesses(const Graph *graph, GuardedEdges guarded)
+{
+    TermPool *terms = graph->terms;
+    bool has_aliases = false;
+    for (unsigned i = 0; i < graph->program->objects->len; i++)
+        has_aliases |= ((const Object *)graph->program->objects->pdata[i])->alias_of != NULL;
+    Matrix near = set_new(graph->arena, graph->event_count);
+    Term *addresses = ARENA_NEW(graph->arena, Term, graph->event_count);
+    for (unsigned i = 0; has_aliases && i < graph->event_count; i++) {
+        if (graph->events[i].kind != EVENT_FENCE)
+            addresses[i] = virtual_address(graph, graph->events[i].address);
+    }
+    for (unsigned from = 0; from < graph->event_count; from++) {
+        const Event *one = &graph->events[from];
+        matrix_clear(near);
+        for (unsigned i = 0; i < one->reach_count; i++)
+            matrix_union(near, near, graph->locations[one->reaches[i].location].accesses);
+        FOR_EACH_MEMBER (to, near) {
+            GuardedEdge edge = {from, to, TERM_TRUE};
+            if (from != to)
+                edge.condition = share_location(terms, one, &graph->events[to], has_aliases);
+            add_edge(graph, guarded, PRIMITIVE_LOC, edge);
+            if (has_aliases)
+                edge.condition = term_equal(terms, addresses[from], addresses[to]);
+            add_edge(graph, guarded, PRIMITIVE_VLOC, edge);
+        }
+    }
 }
 
 static void add_step_edge(const Builder *builder, GuardedEdges guarded, unsigned thread,
@@ -94,25 +155,30 @@ static void add_step_edge(const Builder *builder, GuardedEdges guarded, unsigned
     const Graph *graph = builder->graph;
     const PlacedStep *from = &builder->steps[builder->first_step[thread] + edge->from];
     const PlacedStep *to = &builder->steps[builder->first_step[thread] + edge->to];
-    bool shares_address =
-        edge->relation == PRIMITIVE_RMW && from->step->address == to->step->address;
+    bool pairs_pieces =
+        (edge->relation == PRIMITIVE_RMW || edge->relation == PRIMITIVE_REWRITTEN_BY) &&
+        from->cuts == to->cuts;
     for (unsigned one = from->first_event; one < from->first_event + from->event_count; one++) {
         for (unsigned other = to->first_event; other < to->first_event + to->event_count; other++) {
-            if (!shares_address || graph->events[one].location == graph->events[other].location)
+            if (!pairs_pieces || one - from->first_event == other - to->first_event)
                 add_edge(graph, guarded, edge->relation,
                          (GuardedEdge){one, other, edge->condition});
         }
     }
 }
 
-static void add_semantic_dependencies(const Graph *graph)
+static void add_semantic_dependencies(const Builder *builder)
 {
+    const Graph *graph = builder->graph;
     const TermPool *terms = graph->terms;
     Matrix dependencies = always(graph, PRIMITIVE_SDEP);
     g_autofree uint64_t *bits = g_new0(uint64_t, (size_t)terms->count * dependencies.words);
     Matrix reads_in = {bits, terms->count, dependencies.words};
-    FOR_EACH_MEMBER (read, always(graph, PRIMITIVE_READS))
-        matrix_add(reads_in, graph->events[read].value, read);
+    for (const PlacedStep *placed = builder->steps; placed < builder->steps + builder->step_count;
+         placed++) {
+        for (unsigned i = 0; placed->step->kind == EVENT_READ && i < placed->event_count; i++)
+            matrix_add(reads_in, placed->step->value, placed->first_event + i);
+    }
     for (Term term = 0; term < terms->count; term++) {
         const TermNode *node = term_node(terms, term);
         for (unsigned i = 0; i < operator_arity(node->op); i++)
@@ -120,10 +186,12 @@ static void add_semantic_dependencies(const Graph *graph)
                          matrix_row(reads_in, node->operands[i]));
     }
     FOR_EACH_MEMBER (write, always(graph, PRIMITIVE_WRITES)) {
-        FOR_EACH_MEMBER (read, matrix_row(reads_in, graph->events[write].value))
-            matrix_add(dependencies, read, write);
-        FOR_EACH_MEMBER (read, matrix_row(reads_in, graph->events[write].guard))
-            matrix_add(dependencies, read, write);
+        const Event *event = &graph->events[write];
+        const Term inputs[] = {event->value, event->address, event->guard};
+        for (size_t i = 0; event->instr && i < G_N_ELEMENTS(inputs); i++) {
+            FOR_EACH_MEMBER (read, matrix_row(reads_in, inputs[i]))
+                matrix_add(dependencies, read, write);
+        }
     }
 }
 
@@ -136,6 +204,7 @@ static void add_guarded_relations(const Builder *builder)
         for (unsigned i = 0; i < edges->len; i++)
             add_step_edge(builder, guarded, thread, &g_array_index(edges, StepEdge, i));
     }
+    relate_accesses(graph, guarded);
     g_autoptr(GArray) meetings = match_barriers(graph);
     for (unsigned i = 0; i < meetings->len; i++)
         add_edge(graph, guarded, PRIMITIVE_SYNCBAR, g_array_index(meetings, GuardedEdge, i));
@@ -166,6 +235,6 @@ void add_relations(Builder *builder)
         for (unsigned to = 0; to < graph->event_count; to++)
             relate_pair(graph, from, to);
     }
-    add_semantic_dependencies(graph);
+    add_semantic_dependencies(builder);
     add_guarded_relations(builder);
 }

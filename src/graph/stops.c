@@ -45,7 +45,7 @@ GArray *find_differing_values(const Graph *graph, const GArray *repeated)
             const Event *read = &graph->events[edge.from];
             const Event *write = &graph->events[edge.to];
             if (read->kind != EVENT_READ || write->kind != EVENT_WRITE ||
-                read->location != write->location)
+                !event_may_meet(graph, read, edge.to))
                 continue;
             edge.condition =
                 term_not(graph->terms, term_equal(graph->terms, read->value, write->value));

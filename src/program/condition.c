@@ -17,6 +17,16 @@ const char *race_expectation_suffix(RaceExpectation race)
     return suffixes[race];
 }
 
+void observable_select_part(Observable *observable)
+{
+    const Member *member = object_member_at(observable->object, observable->offset);
+    observable->is_part = true;
+    if (member && member->offset == observable->offset) {
+        observable->format = member->format;
+        observable->may_be_pointer = member->is_pointer;
+    }
+}
+
 /* The fewest digits that read back as the same number, in single precision if it is one. */
 static char *format_float(double value)
 {

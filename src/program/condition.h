@@ -15,9 +15,11 @@ typedef struct {
     /* Either an expression over the final registers of `thread`... */
     const Expr *value;
     unsigned thread;
-    /* ...or memory, at the width that the program accesses it. */
+    /* ...or memory: at the width that the program accesses it. */
     const Object *object;
     unsigned offset;
+    /* The test names an element or a member, and not the whole variable. */
+    bool is_part;
     /* If accesses are narrower than this, the bytes above them are observed too, as they began. */
     unsigned least_bytes;
 
@@ -27,6 +29,9 @@ typedef struct {
     /* False if only the filter names it. */
     bool is_shown;
 } Observable;
+
+/* Sets `is_part`, and the format of the member that begins at `offset`, if there is one. */
+void observable_select_part(Observable *observable);
 
 typedef enum {
     PROPOSITION_TRUE,

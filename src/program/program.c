@@ -147,3 +147,26 @@ const Expr *object_address(const Object *object, const Thread *thread, unsigned 
                            width);
     return thread_constant(thread, width, object->address);
 }
+
+const Member *object_member_at(const Object *object, unsigned offset)
+{
+    for (unsigned i = 0; i < object->member_count; i++) {
+        if (offset - object->members[i].offset < object->members[i].bytes)
+            return &object->members[i];
+    }
+    return NULL;
+}
+
+const char *object_part_name(Arena *arena, const Object *object, unsigned offset, unsigned bytes)
+{
+    const char *name = object->name;
+    const Member *member = object_member_at(object, offset);
+    unsigned element = MAX(object->element_bytes, 1);
+    if (member && member->path && offset + bytes <= member->offset + member->bytes) {
+        name = arena_printf(arena, "%s%s", name, member->path);
+        offset -= member->offset;
+    } else if (!member && element < object->bytes && offset % element == 0) {
+        return arena_printf(arena, "%s[%u]", name, offset / element);
+    }
+    return offset == 0 ? name : arena_printf(arena, "%s+%u", name, offset);
+}

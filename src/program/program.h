@@ -20,14 +20,27 @@ typedef struct SharedRange {
     const struct SharedRange *next;
 } SharedRange;
 
-/* A named piece of memory at a fixed address below 2^31, so a pointer is just a number. Each
- * offset that the program accesses is one location; accesses of two sizes must not overlap. */
+/* A scalar member of a struct. */
+typedef struct {
+    /* What follows the object's name: ".next", "[1].val". NULL without debug information. */
+    const char *path;
+    unsigned offset;
+    unsigned bytes;
+    ValueFormat format;
+    bool is_pointer;
+} Member;
+
+/* A named piece of memory at a fixed address below 2^31, so a pointer is just a number. */
 struct Object {
     const char *name;
     uint64_t address;
     unsigned bytes;
     /* The size of an array's element; `bytes` for anything else. */
     unsigned element_bytes;
+    /* If not 0, the declared size of a scalar or of an array's element. */
+    unsigned declared_bytes;
+    const Member *members;
+    unsigned member_count;
     /* Little-endian, unless `is_big_endian`. */
     uint8_t *initial;
     /* On every access to it, the initial write included. */
@@ -70,6 +83,8 @@ typedef struct {
     Source *source;
     const char *name;
     const Vocabulary *vocabulary;
+    /* The most significant piece of an access has the lowest address. */
+    bool is_big_endian;
     /* Of Thread and of Object. */
     GPtrArray *threads;
     GPtrArray *objects;
@@ -129,6 +144,11 @@ unsigned program_observe(Program *program, const Observable *observable);
 
 void object_set_initial(Object *object, unsigned offset, unsigned bytes, Bits value);
 Bits object_initial(const Object *object, unsigned offset, unsigned bytes);
+/* The member that holds that byte, or NULL. */
+const Member *object_member_at(const Object *object, unsigned offset);
+/* Those bytes of the object, as reports name them: "x", "a[1]", "s.next", "x+4". The result lives
+ * in `arena`, or is the object's own name. */
+const char *object_part_name(Arena *arena, const Object *object, unsigned offset, unsigned bytes);
 const Expr *object_address(const Object *object, const Thread *thread, unsigned width);
 
 /* A value as reports print it. `value` is extended as the format says; a float is

@@ -13,6 +13,7 @@ static const char *const primitive_names[PRIMITIVE_COUNT] = {
     [PRIMITIVE_VLOC] = "vloc",
     [PRIMITIVE_INT] = "int",
     [PRIMITIVE_SAME_INSTANCE] = "same-instance",
+    [PRIMITIVE_SAME_ACCESS] = "same-access",
     [PRIMITIVE_SAME_WAVEFRONT] = "same-wavefront",
     [PRIMITIVE_SAME_WORKGROUP] = "same-workgroup",
     [PRIMITIVE_SAME_CLUSTER] = "same-cluster",
@@ -58,7 +59,7 @@ bool vocabulary_has_tag(const Vocabulary *vocabulary, const char *name)
         if (g_str_equal(name, scope_tag_name(scope)))
             return true;
     }
-    return g_strv_contains(vocabulary->tags, name);
+    return g_str_equal(name, UNALIGNED_TAG) || g_strv_contains(vocabulary->tags, name);
 }
 
 /* No event has CON, since compilers treat consume as acquire, but herd's C models name it. */

@@ -20,6 +20,7 @@ typedef enum {
     PRIMITIVE_VLOC, /* loc, through the same virtual address */
     PRIMITIVE_INT, /* reflexive; an initial write is in no thread */
     PRIMITIVE_SAME_INSTANCE, /* reflexive: events of one run of one instruction */
+    PRIMITIVE_SAME_ACCESS, /* between two different pieces of one read, or of one write */
     PRIMITIVE_SAME_WAVEFRONT, /* these four include int */
     PRIMITIVE_SAME_WORKGROUP,
     PRIMITIVE_SAME_CLUSTER,
@@ -48,7 +49,10 @@ const char *primitive_name(Primitive primitive);
 bool primitive_from_name(const char *name, Primitive *primitive);
 bool primitive_is_set(Primitive primitive);
 
-/* The tags of one family of dialects. The scope tags belong to every vocabulary. */
+/* On a machine's access whose address is no multiple of its size. Each of its bytes is a piece. */
+#define UNALIGNED_TAG "UNALIGNED"
+
+/* The tags of one family of dialects. That tag and the scopes' belong to every vocabulary. */
 typedef struct {
     /* For messages: "C, OpenCL and LLVM IR". */
     const char *name;

@@ -48,8 +48,8 @@ static const char *describe_action(Arena *arena, const Execution *execution, con
 {
     if (event->kind == EVENT_FENCE)
         return event->instr->kind == INSTR_BARRIER ? "barrier" : "fence";
-    const char *place = event->object->alias_of ? event->object->name
-                                                : execution->graph->locations[event->location].name;
+    const char *place =
+        execution_place_name(arena, execution, (unsigned)(event - execution->graph->events));
     return arena_printf(arena, "%c %s=%s", event->kind == EVENT_READ ? 'R' : 'W',
                         abridge(arena, place, MAX_NAME), describe_value(arena, execution, event));
 }

@@ -23,6 +23,15 @@ Formula choices_both_executed(const Choices *choices, unsigned one, unsigned oth
                       choices_executed(choices, other));
 }
 
+/* That two accesses have one location, given that both happen. */
+static Formula meet(const Choices *choices, unsigned one, unsigned other)
+{
+    if (matrix_has(choices->candidate->graph->primitives[PRIMITIVE_LOC].always, one, other))
+        return choices->terms->solver->yes;
+    Formula condition = *formula_at(choices->loc, one, other);
+    return condition ? condition : choices->terms->solver->no;
+}
+
 static bool is_spent(const Choices *choices)
 {
     return solver_is_spent(choices->terms->solver, choices->deadline);
@@ -42,11 +51,12 @@ static void encode_sources(const Choices *choices, unsigned read)
     const Graph *graph = choices->candidate->graph;
     const Event *event = &graph->events[read];
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    FOR_EACH_MEMBER (write, graph->locations[event->location].writes) {
+    FOR_EACH_MEMBER (write, graph->primitives[PRIMITIVE_WRITES].always) {
         if (!matrix_has(choices->candidate->rf.at[UPPER], write, read) || is_spent(choices))
             continue;
         Formula edge = *formula_at(choices->rf, write, read) = solver_fresh(solver);
         solver_require_if(solver, edge, choices_executed(choices, read));
+        solver_require_if(solver, edge, meet(choices, write, read));
         solver_require_if(solver, edge, supplies(choices, write, event->value));
         for (unsigned i = 0; i < sources->len; i++)
             solver_require_if(solver, edge, solver_not(solver, sources->pdata[i]));
@@ -74,7 +84,7 @@ static void require_transitive(const Choices *choices, FormulaTable table, Matri
 }
 
 static FormulaTable encode_order(Arena *arena, const Choices *choices, Interval order,
-                                 bool is_total)
+                                 bool is_total, bool is_coherence)
 {
     Solver *solver = choices->terms->solver;
     Matrix possible = order.at[UPPER];
@@ -83,10 +93,13 @@ static FormulaTable encode_order(Arena *arena, const Choices *choices, Interval 
         FOR_EACH_MEMBER (to, matrix_row(possible, from)) {
             Formula opposite = *formula_at(table, to, from);
             bool is_forced = matrix_has(order.at[LOWER], from, to) ||
+                             (is_coherence && from < choices->candidate->graph->location_count) ||
                              (is_total && !matrix_has(possible, to, from));
             Formula is_chosen = is_forced              ? solver->yes
                                 : is_total && opposite ? solver_not(solver, opposite)
                                                        : solver_fresh(solver);
+            if (is_coherence)
+                is_chosen = solver_and(solver, is_chosen, meet(choices, from, to));
             *formula_at(table, from, to) =
                 solver_and(solver, choices_both_executed(choices, from, to), is_chosen);
         }
@@ -95,14 +108,16 @@ static FormulaTable encode_order(Arena *arena, const Choices *choices, Interval 
     return table;
 }
 
-static void encode_final_value(const Choices *choices, const Location *location)
+static void encode_final_value(const Choices *choices, unsigned initial)
 {
     Solver *solver = choices->terms->solver;
+    const Location *location = &choices->candidate->graph->locations[initial];
     g_autoptr(GPtrArray) finals = g_ptr_array_new();
     FOR_EACH_MEMBER (write, location->writes) {
         if (is_spent(choices))
             return;
-        Formula is_final = supplies(choices, write, location->final_value);
+        Formula is_final = solver_and(solver, meet(choices, initial, write),
+                                      supplies(choices, write, location->final_value));
         FOR_EACH_MEMBER (later, matrix_row(choices->candidate->co.at[UPPER], write))
             is_final = solver_and(solver, is_final,
                                   solver_not(solver, *formula_at(choices->co, write, later)));
@@ -142,18 +157,24 @@ Choices choices_encode(Arena *arena, SmtTerms *terms, const Candidate *candidate
                        bool has_partial_coherence, gint64 deadline)
 {
     const Graph *graph = candidate->graph;
-    Choices choices = {candidate, terms, formula_table_new(arena, graph->event_count),
+    Choices choices = {candidate,
+                       terms,
+                       formula_table_new(arena, graph->event_count),
                        .orders = ARENA_NEW(arena, FormulaTable, candidate->order_count),
+                       .loc = formula_table_new(arena, graph->event_count),
                        .deadline = deadline};
+    const Relation *loc = &graph->primitives[PRIMITIVE_LOC];
+    for (const GuardedEdge *edge = loc->guarded; edge < loc->guarded + loc->guarded_count; edge++)
+        *formula_at(choices.loc, edge->from, edge->to) = smt_term(terms, edge->condition);
     FOR_EACH_MEMBER (read, graph->primitives[PRIMITIVE_READS].always)
         encode_sources(&choices, read);
-    choices.co = encode_order(arena, &choices, candidate->co, !has_partial_coherence);
+    choices.co = encode_order(arena, &choices, candidate->co, !has_partial_coherence, true);
     order_twins(&choices);
     for (unsigned i = 0; i < candidate->order_count; i++)
-        choices.orders[i] = encode_order(arena, &choices, candidate->orders[i], true);
+        choices.orders[i] = encode_order(arena, &choices, candidate->orders[i], true, false);
     for (unsigned i = 0; i < graph->location_count; i++) {
         if (graph->locations[i].final_value != TERM_FALSE)
-            encode_final_value(&choices, &graph->locations[i]);
+            encode_final_value(&choices, i);
     }
     return choices;
 }

@@ -22,6 +22,8 @@ typedef struct {
     FormulaTable rf;
     FormulaTable co;
     FormulaTable *orders;
+    /* The edges of loc that have a condition. */
+    FormulaTable loc;
     gint64 deadline;
 } Choices;
 

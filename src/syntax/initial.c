@@ -35,26 +35,28 @@ static Literal read_address(Litmus *litmus)
     return (Literal){.bits = object->address + index * object->element_bytes};
 }
 
-static Literal read_literal(Litmus *litmus)
+static Literal read_literal(Litmus *litmus, const Entry *entry)
 {
     Scanner *scanner = &litmus->scanner;
     bool is_wrapped =
         scanner_accept(scanner, "ATOMIC_VAR_INIT") || scanner_accept(scanner, "ATOMIC_INIT");
     if (is_wrapped)
         scanner_expect(scanner, "(");
+    bool is_wide = entry->has_type && type_width(entry->type) > 64;
     Literal literal = {0};
     if (scanner_accept(scanner, "true"))
         literal.bits = 1;
     else if (!scanner_accept(scanner, "false") && !scanner_accept(scanner, "NULL") &&
-             !scanner_accept(scanner, "ATOMIC_FLAG_INIT") && !literal_accept(scanner, &literal))
+             !scanner_accept(scanner, "ATOMIC_FLAG_INIT") &&
+             !(is_wide ? literal_accept_wide : literal_accept)(scanner, &literal))
         literal = read_address(litmus);
     if (is_wrapped)
         scanner_expect(scanner, ")");
     return literal;
 }
 
-/* The value as the entry's type holds it, extended to 64 bits. */
-static uint64_t convert(Litmus *litmus, const Entry *entry, Literal literal)
+/* The value as the entry's type holds it, extended as its format says. */
+static Bits convert(Litmus *litmus, const Entry *entry, Literal literal)
 {
     if (!entry->has_type)
         return literal.bits;
@@ -67,7 +69,7 @@ static uint64_t convert(Litmus *litmus, const Entry *entry, Literal literal)
                         "'%s' does not hold a float", entry->name);
     if (width == 1)
         return literal.bits != 0;
-    return format == FORMAT_SIGNED ? (uint64_t)sign_extend(literal.bits, width)
+    return format == FORMAT_SIGNED ? (Bits)signed_bits(literal.bits, width)
                                    : literal.bits & width_mask(width);
 }
 
@@ -89,7 +91,7 @@ static void read_register(Litmus *litmus, const Entry *entry, bool is_symbolic, 
         .has_value = scanner_accept(&litmus->scanner, "="),
     };
     if (added.has_value)
-        added.value = convert(litmus, entry, read_literal(litmus));
+        added.value = convert(litmus, entry, read_literal(litmus, entry));
     g_array_append_val(litmus->registers, added);
 }
 
@@ -117,7 +119,7 @@ static void read_array(Litmus *litmus, Entry *entry)
     *location =
         (Location){location->object,   true, entry->type, .is_array = true, .is_initialised = true,
                    .is_declared = true};
-    location->object->element_bytes = bytes;
+    location->object->element_bytes = location->object->declared_bytes = bytes;
     if (!scanner_accept(scanner, "="))
         return;
     scanner_expect(scanner, "{");
@@ -127,7 +129,7 @@ static void read_array(Litmus *litmus, Entry *entry)
             return;
         }
         object_set_initial(location->object, i * bytes, bytes,
-                           convert(litmus, entry, read_literal(litmus)));
+                           convert(litmus, entry, read_literal(litmus, entry)));
         if (!scanner_sees(scanner, "}"))
             scanner_expect(scanner, ",");
     }
@@ -153,14 +155,20 @@ static void read_scalar(Litmus *litmus, Entry *entry)
     if (entry->has_type) {
         location->has_type = location->is_declared = true;
         location->type = entry->type;
+        Object *object = location->object;
+        object->declared_bytes = type_bytes(entry->type);
+        if (object->declared_bytes > object->bytes &&
+            !object_resize(litmus->program, object, object->declared_bytes, entry->position,
+                           scanner->error))
+            return;
         if (type_format(entry->type) == FORMAT_FLOAT)
-            location->object->bytes = location->object->element_bytes = type_bytes(entry->type);
+            object->bytes = object->element_bytes = object->declared_bytes;
     }
     if (!has_value)
         return;
     entry->has_type = location->has_type;
     entry->type = location->type;
-    Literal literal = read_literal(litmus);
+    Literal literal = read_literal(litmus, entry);
     location->is_initialised = true;
     location->starts_as_float = literal.is_float && !location->has_type;
     object_set_initial(location->object, 0, location->object->bytes,

@@ -29,7 +29,7 @@ typedef struct {
     bool has_type;
     ValueType type;
     bool has_value;
-    uint64_t value;
+    Bits value;
 } RegisterEntry;
 
 /* What is known of a location besides its Object. */

@@ -88,12 +88,66 @@ static Observable element_of(Reader *reader, Observable array, uint64_t index)
     Observable element = array;
     element.offset = (unsigned)index * array.object->element_bytes;
     element.key = arena_printf(reader->program->arena, "%s[%" PRIu64 "]", array.key, index);
+    observable_select_part(&element);
     return element;
+}
+
+static Observable part_of(Reader *reader, Observable whole, uint64_t offset)
+{
+    if (offset >= whole.object->bytes - whole.offset)
+        scanner_fail_at(reader->scanner, ERROR_INPUT, whole.position, "'%s' has only %u bytes",
+                        whole.key, whole.object->bytes - whole.offset);
+    Observable part = whole;
+    part.offset += (unsigned)offset;
+    part.least_bytes = 0;
+    observable_select_part(&part);
+    part.key = arena_printf(reader->program->arena, "%s+%" PRIu64, whole.key, offset);
+    return part;
 }
 
 static bool is_whole_array(const Observable *place)
 {
-    return place->object && element_count(place->object) > 1 && !g_str_has_suffix(place->key, "]");
+    return place->object && !place->is_part && element_count(place->object) > 1;
+}
+
+/* A struct whose members have no names and one size is listed as an array. */
+static bool is_whole_struct(const Observable *place)
+{
+    const Object *object = place->object;
+    bool is_struct = false;
+    for (unsigned i = 0; object && !place->is_part && i < object->member_count; i++)
+        is_struct |= object->members[i].path || object->members[i].bytes != object->element_bytes;
+    return is_struct;
+}
+
+static Observable member_of(Reader *reader, Observable whole, unsigned index)
+{
+    const Member *member = &whole.object->members[index];
+    Observable part = part_of(reader, whole, member->offset);
+    if (member->path)
+        part.key = arena_printf(reader->program->arena, "%s%s", whole.key, member->path);
+    return part;
+}
+
+/* Takes the longest path of a member that comes next. */
+static bool accept_member(Reader *reader, Observable *whole)
+{
+    const Object *object = whole->object;
+    unsigned found = object->member_count;
+    Scanner furthest = *reader->scanner;
+    for (unsigned i = 0; !whole->is_part && i < object->member_count; i++) {
+        Scanner ahead = *reader->scanner;
+        if (object->members[i].path && scanner_accept(&ahead, object->members[i].path) &&
+            ahead.at > furthest.at) {
+            furthest = ahead;
+            found = i;
+        }
+    }
+    if (found == object->member_count)
+        return false;
+    *reader->scanner = furthest;
+    *whole = member_of(reader, *whole, found);
+    return true;
 }
 
 static void read_location(Reader *reader, Observable *observable)
@@ -111,10 +165,14 @@ static void read_location(Reader *reader, Observable *observable)
                         name);
         return;
     }
-    if (!scanner_accept(scanner, "["))
+    if (accept_member(reader, observable))
         return;
-    *observable = element_of(reader, *observable, scanner_expect_integer(scanner, "an index"));
-    scanner_expect(scanner, "]");
+    if (scanner_accept(scanner, "[")) {
+        *observable = element_of(reader, *observable, scanner_expect_integer(scanner, "an index"));
+        scanner_expect(scanner, "]");
+    }
+    if (scanner_accept(scanner, "+"))
+        *observable = part_of(reader, *observable, scanner_expect_integer(scanner, "an offset"));
 }
 
 static Observable read_place(Reader *reader)
@@ -193,19 +251,31 @@ static bool accept_named_constant(Scanner *scanner, bool wants_float, Literal *l
     return true;
 }
 
+static bool may_be_wide(const Observable *observable)
+{
+    if (!observable->object)
+        return observable->value && observable->value->width > 64;
+    const Member *member = object_member_at(observable->object, observable->offset);
+    return (member ? member->bytes : observable->object->declared_bytes) > sizeof(uint64_t);
+}
+
 /* As in herd, a bare name on the right is an address; "[y]" is what y holds. */
-static uint64_t read_value(Reader *reader, Observable *compared)
+static Bits read_value(Reader *reader, Observable *compared)
 {
     Scanner *scanner = reader->scanner;
     Position position = scanner_position(scanner);
     bool wants_float = compared->format == FORMAT_FLOAT;
     Literal literal;
-    if (literal_accept(scanner, &literal) ||
+    bool is_wide = may_be_wide(compared);
+    if ((is_wide ? literal_accept_wide : literal_accept)(scanner, &literal) ||
         accept_named_constant(scanner, wants_float, &literal)) {
         if (literal.is_float && !wants_float)
             scanner_fail_at(scanner, ERROR_INPUT, position, "'%s' does not hold a float",
                             compared->key);
-        return wants_float ? float_to_bits(literal_as_double(&literal), 64) : literal.bits;
+        if (wants_float)
+            return float_to_bits(literal_as_double(&literal), 64);
+        return is_wide || compared->format != FORMAT_SIGNED ? literal.bits
+                                                            : (Bits)signed_bits(literal.bits, 64);
     }
     scanner_accept(scanner, "&");
     char next = scanner_peek(scanner);
@@ -360,8 +430,14 @@ static void read_locations(Reader *reader)
         Observable place = read_place(reader);
         bool is_pointer = scanner_accept(scanner, "*");
         bool is_array = is_whole_array(&place);
-        for (unsigned i = 0; i < (is_array ? element_count(place.object) : 1); i++) {
-            unsigned index = observe(reader, is_array ? element_of(reader, place, i) : place);
+        bool is_struct = is_whole_struct(&place);
+        unsigned count = is_struct  ? place.object->member_count
+                         : is_array ? element_count(place.object)
+                                    : 1;
+        for (unsigned i = 0; i < count; i++) {
+            unsigned index = observe(reader, is_struct  ? member_of(reader, place, i)
+                                             : is_array ? element_of(reader, place, i)
+                                                        : place);
             if (is_pointer && !scanner_failed(scanner))
                 program_observable(reader->program, index)->may_be_pointer = true;
         }

@@ -85,7 +85,7 @@ static void initialise_register(Table *table, Thread *thread, const RegisterEntr
     if (!entry->has_value)
         return;
     const Expr *whole = part->op == OP_TRUNC ? part->operands[0] : part;
-    uint64_t value = entry->value & width_mask(part->width);
+    Bits value = entry->value & width_mask(part->width);
     if (whole->op == OP_VARIABLE)
         emit_assign(thread, entry->position, whole, expr_constant_like(whole, value));
     else if (whole->op != OP_CONSTANT || whole->value != value)

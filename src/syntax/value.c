@@ -35,7 +35,9 @@ static const NamedType named_types[] = {
     {"intmax_t", 64, FORMAT_SIGNED},      {"uintmax_t", 64, FORMAT_UNSIGNED},
     {"ptrdiff_t", 64, FORMAT_SIGNED},     {"size_t", 64, FORMAT_UNSIGNED},
     {"ssize_t", 64, FORMAT_SIGNED},       {"float", 32, FORMAT_FLOAT},
-    {"double", 64, FORMAT_FLOAT},
+    {"double", 64, FORMAT_FLOAT},         {"__int128", 128, FORMAT_SIGNED},
+    {"__int128_t", 128, FORMAT_SIGNED},   {"__uint128_t", 128, FORMAT_UNSIGNED},
+    {"int128_t", 128, FORMAT_SIGNED},     {"uint128_t", 128, FORMAT_UNSIGNED},
 };
 
 static const struct {
@@ -185,11 +187,15 @@ ValueFormat type_format(ValueType type)
 
 static const char *read_integer_digits(const char *text, Literal *literal)
 {
-    char *end = NULL;
-    bool is_binary = text[0] == '0' && g_ascii_tolower(text[1]) == 'b';
-    literal->bits = g_ascii_strtoull(is_binary ? text + 2 : text, &end, is_binary ? 2 : 0);
     literal->is_decimal = text[0] != '0';
-    const char *suffix = end;
+    char prefix = literal->is_decimal ? '\0' : g_ascii_tolower(text[1]);
+    int base = literal->is_decimal ? 10 : prefix == 'x' ? 16 : prefix == 'b' ? 2 : 8;
+    const char *suffix = (base == 2 || base == 16) && g_ascii_isxdigit(text[2]) ? text + 2 : text;
+    for (int digit; (digit = g_ascii_xdigit_value(*suffix)) >= 0 && digit < base; suffix++) {
+        if (literal->bits > (ALL_ONES - digit) / base)
+            errno = ERANGE;
+        literal->bits = literal->bits * base + digit;
+    }
     for (; *suffix && strchr("uUlL", *suffix); suffix++) {
         literal->is_unsigned |= g_ascii_tolower(*suffix) == 'u';
         literal->is_long |= g_ascii_tolower(*suffix) == 'l';
@@ -206,7 +212,7 @@ static const char *read_float_digits(const char *text, Literal *literal)
     return end + literal->is_single;
 }
 
-bool literal_accept(Scanner *scanner, Literal *literal)
+static bool accept_literal(Scanner *scanner, Literal *literal, unsigned width)
 {
     Scanner ahead = *scanner;
     bool is_negative = scanner_accept(&ahead, "-");
@@ -221,15 +227,26 @@ bool literal_accept(Scanner *scanner, Literal *literal)
     const char *end = after_digits == '.' || after_digits == 'e'
                           ? read_float_digits(text, literal)
                           : read_integer_digits(text, literal);
-    if (errno == ERANGE && !literal->is_float)
-        return scanner_fail_at(scanner, ERROR_INPUT, position,
-                               "the number does not fit in 64 bits");
+    if ((errno == ERANGE || literal->bits > width_mask(width)) && !literal->is_float)
+        return scanner_fail_at(scanner, ERROR_INPUT, position, "the number does not fit in %u bits",
+                               width);
     if (g_ascii_isalnum(*end) || *end == '_' || *end == '.')
         return scanner_fail_at(scanner, ERROR_INPUT, position, "malformed number");
     if (is_negative)
-        literal->bits = literal->is_float ? literal->bits ^ (UINT64_C(1) << 63) : -literal->bits;
+        literal->bits = literal->is_float ? literal->bits ^ (UINT64_C(1) << 63)
+                                          : -literal->bits & width_mask(width);
     scanner->at = MIN(position.offset + (size_t)(end - text), scanner->end);
     return true;
+}
+
+bool literal_accept(Scanner *scanner, Literal *literal)
+{
+    return accept_literal(scanner, literal, 64);
+}
+
+bool literal_accept_wide(Scanner *scanner, Literal *literal)
+{
+    return accept_literal(scanner, literal, MAX_WIDTH);
 }
 
 double literal_as_double(const Literal *literal)

@@ -34,7 +34,7 @@ ValueFormat type_format(ValueType type);
 
 typedef struct {
     /* An integer, wrapped to 64 bits, or the bits of a double. */
-    uint64_t bits;
+    Bits bits;
     bool is_float;
     /* C's suffixes and base, which decide its type. */
     bool is_unsigned;
@@ -45,5 +45,7 @@ typedef struct {
 
 /* Reads a number as C writes it, with an optional '-', if one is next. */
 bool literal_accept(Scanner *scanner, Literal *literal);
+/* The same, for a value that may have 128 bits. A negative number is extended to all of them. */
+bool literal_accept_wide(Scanner *scanner, Literal *literal);
 /* The literal's value as a double. */
 double literal_as_double(const Literal *literal);

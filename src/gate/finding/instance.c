@@ -203,8 +203,9 @@ static void observe_finals(Instance *instance, const ContextGraph *check,
         unsigned location = list->actions[i].location;
         if (list->actions[i].kind == EVENT_FENCE || instance->has_final[location])
             continue;
-        FOR_EACH_MEMBER (write,
-                         graph->locations[graph->events[check->call_event + i].location].writes) {
+        FOR_EACH_MEMBER (
+            write,
+            graph->locations[graph->events[check->call_event + i].reaches->location].writes) {
             if (matrix_is_empty(matrix_row(execution->co, write)))
                 instance->finals[location] = (uint8_t)execution->values[graph->events[write].value];
         }

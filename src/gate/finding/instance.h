@@ -3,8 +3,6 @@
 
 #include "gate/judge_state.h"
 
-#define NO_LOCATION UINT32_MAX
-
 typedef struct {
     /* NO_LOCATION for a number. */
     unsigned location;

@@ -108,7 +108,7 @@ static double count_conceivable_outcomes(const ContextGraph *check)
     const Object *object = program_observable(check->program, 0)->object;
     unsigned values = 0;
     for (const Event *event = graph->events; event < graph->events + graph->event_count; event++)
-        values += event->kind == EVENT_WRITE && event->object == object &&
+        values += event->kind == EVENT_WRITE && event->reaches->object == object &&
                   term_is_constant(graph->terms, event->value);
     double count = 1;
     for (unsigned i = 0; i < check->context->slot_count; i++)

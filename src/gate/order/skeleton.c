@@ -1,10 +1,9 @@
 #include "gate/order/skeleton.h"
 
 #include "base/memo.h"
+#include "graph/graph.h"
 
 #include <string.h>
-
-#define NO_LOCATION UINT32_MAX
 
 typedef struct {
     const Pair *pair;

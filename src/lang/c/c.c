@@ -25,15 +25,17 @@ static void tag_location(Location *location, ValueType type, bool is_opencl)
 static void give_type(CParser *parser, Location *location, ValueType type, Position position)
 {
     Object *object = location->object;
-    Literal literal = {object_initial(object, 0, object->bytes), location->starts_as_float};
-    uint64_t value = type_width(type) == 1 ? literal.bits != 0 : literal.bits;
+    Literal literal = {
+        (Bits)signed_bits(object_initial(object, 0, object->bytes), 8 * object->bytes),
+        location->starts_as_float};
+    Bits value = type_width(type) == 1 ? literal.bits != 0 : literal.bits;
     if (type_format(type) == FORMAT_FLOAT)
         value = float_to_bits(literal_as_double(&literal), type.bits);
     else if (literal.is_float)
         c_fail(parser, ERROR_INPUT, position, "'%s' starts as a float", object->name);
     location->has_type = true;
     location->type = type;
-    object->bytes = object->element_bytes = type_bytes(type);
+    object_resize(parser->litmus->program, object, type_bytes(type), position, NULL);
     object_set_initial(object, 0, object->bytes, value);
 }
 

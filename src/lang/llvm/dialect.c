@@ -123,12 +123,33 @@ static bool observe_global(Reader *reader, LLVMValueRef global, Observable *obse
     return !reader->error;
 }
 
+/* A name in IR may have dots, so "s.next" arrives as one name. */
+static bool find_member(Reader *reader, const char *name, Observable *observable)
+{
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+        g_autofree char *stem = g_strndup(name, (size_t)(dot - name));
+        LLVMValueRef global = LLVMGetNamedGlobal(reader->module->llvm, stem);
+        if (!global || !observe_global(reader, global, observable))
+            continue;
+        for (unsigned i = 0; i < observable->object->member_count; i++) {
+            if (g_strcmp0(observable->object->members[i].path, dot) == 0) {
+                observable->offset = observable->object->members[i].offset;
+                observable_select_part(observable);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool find_location(void *context, const char *name, Observable *observable)
 {
     Reader *reader = context;
     LLVMValueRef global = LLVMGetNamedGlobal(reader->module->llvm, name);
     if (global)
         return observe_global(reader, global, observable);
+    if (find_member(reader, name, observable))
+        return true;
     observable->object = program_find_object(reader->program, name);
     return observable->object && !observable->object->is_private;
 }
@@ -186,6 +207,7 @@ Program *ir_test_read(const Source *source, const IrOptions *options, GError **e
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     Reader reader = {module, program, names};
     NameResolver resolver = {find_register, find_location, &reader};
+    program->is_big_endian = LLVMByteOrder(module->layout) == LLVMBigEndian;
     program->name = file_stem(program->arena, source->path);
     if (!directives_read_numbering(module->outline, &module->options.numbering, &reader.error) ||
         !read_threads(&reader) || !refuse_constructors(&reader) ||

@@ -16,6 +16,7 @@ sources += files(
   'features.cpp',
   'import.c',
   'intrinsics.c',
+  'members.cpp',
   'module.c',
   'objects.c',
   'outline.c',

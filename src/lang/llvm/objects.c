@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "lang/llvm/cxx_api.h"
 #include "lang/llvm/importer.h"
+#include "lang/llvm/members.h"
 #include "program/arithmetic.h"
 
 enum { LOCAL_ADDRESS_SPACE = 3 };
@@ -12,6 +13,8 @@ bool first_scalar_of(const IrModule *module, LLVMTypeRef type, ScalarType *scala
         type = member_type(type, 0);
     return scalar_type_of(module, type, scalar);
 }
+
+enum { MAX_MEMBERS = 1024 };
 
 void describe_scalar(ScalarType scalar, Observable *observable)
 {
@@ -175,10 +178,41 @@ static Object *add_object(Importer *importer, const char *name, LLVMTypeRef type
         program_add_object(importer->program, name, bytes, importer->position, &importer->error);
     unsigned element_bytes = stored_width(first.width) / 8;
     if (object)
-        object->is_big_endian = importer->call && importer->call->is_big_endian;
+        object->is_big_endian = importer->call ? importer->call->is_big_endian
+                                               : LLVMByteOrder(module->layout) == LLVMBigEndian;
     if (object && object->bytes % element_bytes == 0)
         object->element_bytes = element_bytes;
     return object;
+}
+
+/* For a test's states and pictures. A struct with very many members goes without. */
+static void describe_members(Importer *importer, LLVMValueRef global, Object *object)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    LLVMTypeRef element = type;
+    while (member_count(element) && LLVMGetTypeKind(element) != LLVMStructTypeKind)
+        element = LLVMGetElementType(element);
+    if (LLVMGetTypeKind(element) != LLVMStructTypeKind) {
+        object->declared_bytes = object->element_bytes;
+        return;
+    }
+    g_autofree Leaf *leaves = g_new(Leaf, MAX_MEMBERS);
+    unsigned count = 0;
+    if (!type_leaves(importer->module, type, leaves, MAX_MEMBERS, &count))
+        return;
+    Member *members = ARENA_NEW(importer->program->arena, Member, count);
+    for (unsigned i = 0; i < count; i++) {
+        Observable scalar;
+        describe_scalar(leaves[i].type, &scalar);
+        members[i] =
+            (Member){NULL, (unsigned)leaves[i].offset, stored_width(leaves[i].type.width) / 8,
+                     scalar.format, scalar.may_be_pointer};
+        g_autoptr(GString) path = g_string_new(NULL);
+        if (llvm_member_path(global, members[i].offset, members[i].bytes, path) && path->len > 0)
+            members[i].path = arena_strdup(importer->program->arena, path->str);
+    }
+    object->members = members;
+    object->member_count = count;
 }
 
 /* A variable such as @0 has only its place in the module to go by. */
@@ -269,6 +303,8 @@ Object *import_global(Importer *importer, LLVMValueRef global)
                         LLVMGlobalGetValueType(global), 1);
     if (!object || (importer->call && !make_symbol(importer, global, object)))
         return NULL;
+    if (!importer->call)
+        describe_members(importer, global, object);
     bool is_local = LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == LOCAL_ADDRESS_SPACE;
     tags_add(&object->tags, is_local ? "LOCAL" : "GLOBAL");
     object->reach = is_local ? SCOPE_WORKGROUP : SCOPE_NONE;

@@ -28,7 +28,10 @@ static Program *read_test(const Source *source, GError **error)
         .has_system_variants = true,
         .decode_thread = decode_thread,
     };
-    return table_read(&table, source, error);
+    Program *program = table_read(&table, source, error);
+    if (program)
+        program->is_big_endian = true;
+    return program;
 }
 
 const Dialect ppc_dialect = {

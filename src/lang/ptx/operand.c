@@ -98,7 +98,9 @@ static const Expr *accept_constant(Instruction *instruction, PtxType type)
     bool wants_float = type.kind == TYPE_FLOAT;
     unsigned width = 0;
     Literal literal = {0};
-    if (accept_float_bits(scanner, &width, &literal.bits)) {
+    uint64_t float_bits = 0;
+    if (accept_float_bits(scanner, &width, &float_bits)) {
+        literal.bits = float_bits;
         if (width != type.width && wants_float)
             literal.bits = float_to_bits(float_from_bits(literal.bits, width), type.width);
         else if (width != type.width)

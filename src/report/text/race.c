@@ -6,15 +6,16 @@ static void append_event(GString *text, const Execution *execution, unsigned ind
 {
     const Graph *graph = execution->graph;
     const Event *event = &graph->events[index];
+    g_autoptr(Arena) arena = arena_new();
     if (!event->instr) {
         g_string_append_printf(text, "the initial value of %s",
-                               graph->locations[event->location].name);
+                               execution_place_name(arena, execution, index));
         return;
     }
     g_string_append_printf(text, "P%u's ", event->thread);
     if (event->kind == EVENT_READ || event->kind == EVENT_WRITE)
         g_string_append_printf(text, "%s %s", event->kind == EVENT_READ ? "read of" : "write to",
-                               graph->locations[event->location].name);
+                               execution_place_name(arena, execution, index));
     else
         g_string_append(text, "fence");
     if (event->instr->position.source)
