@@ -53,6 +53,28 @@ static void instructions_compute_what_the_manual_says(void **state)
     assert_cases_in(frame, cases);
 }
 
+/* Each value is what a processor gave. */
+static void wide_and_x87_instructions_compute_what_a_processor_does(void **state)
+{
+    static const CodeCase cases[] = {
+        {"movl $0x12345678,%eax; movl $-1,%ecx; shldl $8,%ecx,%eax", "rax=878082303;"},
+        {"movl $0x12345678,%eax; movl $1,%ecx; shrdl $4,%ecx,%eax", "rax=287524199;"},
+        {"movl $12,%ecx; blsrl %ecx,%eax", "rax=8;"},
+        {"movl $5,%ecx; movd %ecx,%xmm0; pshufd $0xf3,%xmm0,%xmm1; movq %xmm1,%rax",
+         "rax=21474836480;"},
+        {"movl $5,%ecx; movd %ecx,%xmm0; punpckldq %xmm0,%xmm0; movq %xmm0,%rax",
+         "rax=21474836485;"},
+        {"movl $5,%ecx; movd %ecx,%xmm0; pxor %xmm1,%xmm1; pcmpeqb %xmm1,%xmm0; "
+         "pmovmskb %xmm0,%eax",
+         "rax=65534;"},
+        {"fld1; fldz; fsubp %st,%st(1); fstps (%rdi); movl (%rdi),%eax", "rax=3212836864;"},
+        {"fld1; fldz; fsubrp %st,%st(1); fstps (%rdi); movl (%rdi),%eax", "rax=1065353216;"},
+        {"movl $0x7f800001,(%rdi); flds (%rdi); fstps (%rdi); movl (%rdi),%eax", "rax=2143289345;"},
+        {"fld1; fldz; fucompp; fnstsw %ax; sahf; movl $0,%eax; setb %al", "rax=1;"},
+    };
+    assert_cases_in(frame, cases);
+}
+
 static void conditions_agree_with_comparisons_in_c(void **state)
 {
     static const int8_t edges[] = {INT8_MIN, -1, 0, 1, INT8_MAX};
@@ -79,6 +101,10 @@ static void what_is_not_modelled_says_so(void **state)
     static const CodeCase cases[] = {
         {"movntil %eax,(%rdi)", "non-temporal"},
         {"vaddl %eax,%ecx", "vectors"},
+        {"fld1; fadd %st(0),%st; fadd %st(0),%st", "excess precision"},
+        {"fldz; fistpll (%rdi)", "conversion of a float to an integer"},
+        {"fxch", "empty x87 register"},
+        {"vaddps %ymm0,%ymm1,%ymm2", "256-bit vectors"},
         {"divl %ecx", "division by zero"},
         {"movl $1,%edx; divl 8(%rdi)", "two registers"},
         {"movq %fs:0,%rax", "segments"},
@@ -123,6 +149,7 @@ static void only_mfence_and_locks_drain_the_store_buffer(void **state)
 
 TEST_SUITE(x86, cmocka_unit_test(only_a_32_bit_write_clears_the_rest_of_a_register),
            cmocka_unit_test(instructions_compute_what_the_manual_says),
+           cmocka_unit_test(wide_and_x87_instructions_compute_what_a_processor_does),
            cmocka_unit_test(conditions_agree_with_comparisons_in_c),
            cmocka_unit_test(what_is_not_modelled_says_so),
            cmocka_unit_test(intel_syntax_puts_the_destination_first),

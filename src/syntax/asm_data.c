@@ -12,6 +12,8 @@ typedef struct {
     unsigned address_bytes;
     GByteArray *bytes;
     GArray *relocations;
+    /* Those of a long ".zero" that were not appended. */
+    uint64_t omitted_bytes;
 } Reader;
 
 typedef struct {
@@ -77,6 +79,7 @@ static void read_space(Reader *reader, unsigned size)
     uint64_t count = scanner_expect_integer(reader->text, "a size");
     uint64_t fill =
         scanner_accept(reader->text, ",") ? scanner_expect_integer(reader->text, "a byte") : 0;
+    reader->omitted_bytes += count - MIN(count, MAX_OBJECT_BYTES + 1);
     for (uint64_t i = 0; i < MIN(count, MAX_OBJECT_BYTES + 1); i++)
         append(reader, fill, size);
 }
@@ -123,6 +126,35 @@ static const DataRow rows[] = {
     {".ascii", read_string, 0}, {".asciz", read_string, 1}, {".string", read_string, 1},
 };
 
+/* Returns false if the directive is not data. */
+static bool read_directive(Reader *reader)
+{
+    Scanner *text = reader->text;
+    const char *directive = asm_accept_word(text, NULL);
+    const DataRow *row = directive ? ASM_FIND_ROW(rows, directive) : NULL;
+    if (!row)
+        return false;
+    do
+        row->read(reader, row->size);
+    while (scanner_accept(text, ","));
+    if (!scanner_at_end(text) && !strchr(";\n", scanner_peek(text)))
+        scanner_fail_at(text, ERROR_UNSUPPORTED, scanner_position(text),
+                        "this expression in read-only data is not supported");
+    return true;
+}
+
+bool asm_measure_data(Scanner directive, const AsmSyntax *syntax, uint64_t *size)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    g_autoptr(GArray) relocations = g_array_new(FALSE, FALSE, sizeof(AsmRelocation));
+    directive.error = &failure;
+    Reader reader = {&directive, syntax, false, sizeof(uint64_t), bytes, relocations};
+    bool is_data = read_directive(&reader);
+    *size = bytes->len + reader.omitted_bytes;
+    return is_data && !failure;
+}
+
 void asm_read_data(Scanner *text, const AsmSyntax *syntax, bool is_big_endian,
                    unsigned address_bytes, GByteArray *bytes, GArray *relocations)
 {
@@ -135,15 +167,7 @@ void asm_read_data(Scanner *text, const AsmSyntax *syntax, bool is_big_endian,
                 return;
             continue;
         }
-        const char *directive = asm_accept_word(text, NULL);
-        const DataRow *row = directive ? ASM_FIND_ROW(rows, directive) : NULL;
-        if (!row)
+        if (!read_directive(&reader))
             return;
-        do
-            row->read(&reader, row->size);
-        while (scanner_accept(text, ","));
-        if (!scanner_at_end(text) && !strchr(";\n", scanner_peek(text)))
-            scanner_fail_at(text, ERROR_UNSUPPORTED, scanner_position(text),
-                            "this expression in read-only data is not supported");
     }
 }

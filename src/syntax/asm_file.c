@@ -1,5 +1,6 @@
 #include "syntax/asm_file.h"
 
+#include "syntax/asm_data.h"
 #include "syntax/asm_lexer.h"
 
 #include <string.h>
@@ -49,6 +50,8 @@ struct AsmFile {
     GArray *directives_in_order;
     /* From a label to its Datum. */
     GHashTable *data;
+    /* From a symbol to its first AsmMember. */
+    GHashTable *members;
 };
 
 typedef struct {
@@ -66,6 +69,9 @@ typedef struct {
     const char *open_name;
     /* What the place reached is known to be aligned to. */
     unsigned alignment;
+    /* Unless it is NULL, the place reached lies at this distance from that anchor. */
+    const char *anchor;
+    uint64_t anchor_offset;
 } Indexer;
 
 static Function *add_function(AsmFile *file, const char *name, Position position, size_t begin)
@@ -220,6 +226,12 @@ static bool is_announcement(const char *directive)
         (const char *const[]){".type", ".globl", ".global", ".weak", ".def", NULL}, directive);
 }
 
+static bool emits_nothing(const char *directive)
+{
+    return is_announcement(directive) ||
+           g_strv_contains((const char *const[]){".size", ".hidden", ".set", NULL}, directive);
+}
+
 static unsigned read_alignment(Scanner *operands, bool is_in_bytes)
 {
     uint64_t number = 0;
@@ -232,8 +244,7 @@ static unsigned read_alignment(Scanner *operands, bool is_in_bytes)
 /* An alignment with a limit on its padding promises nothing. */
 static unsigned alignment_after(const Indexer *indexer, const char *directive, Scanner operands)
 {
-    if (is_announcement(directive) || strcmp(directive, ".size") == 0 ||
-        strcmp(directive, ".hidden") == 0)
+    if (emits_nothing(directive))
         return indexer->alignment;
     bool is_align = strcmp(directive, ".align") == 0;
     bool is_in_bytes =
@@ -293,6 +304,44 @@ static void index_directive(Indexer *indexer, const char *name, Position positio
         close_functions(indexer, position.offset);
 }
 
+static void add_member(AsmFile *file, const char *anchor, const char *name, uint64_t offset)
+{
+    AsmMember *member = ARENA_NEW(file->arena, AsmMember, 1);
+    *member = (AsmMember){arena_strdup(file->arena, name), offset, asm_file_members(file, anchor)};
+    g_hash_table_insert(file->members, (char *)arena_strdup(file->arena, anchor), member);
+}
+
+/* "x = block+4" or ".set x, block+4"; and an anchor is defined so as ". + 0". */
+static void index_assignment(Indexer *indexer, Scanner text, const char *separator)
+{
+    const AsmSyntax *syntax = indexer->file->syntax;
+    const char *name = asm_elf_name(syntax, text.arena, asm_accept_symbol(&text));
+    const char *base = name && scanner_accept(&text, separator) ? asm_accept_symbol(&text) : NULL;
+    uint64_t offset = 0;
+    if (!base || (scanner_accept(&text, "+") && !scanner_accept_integer(&text, &offset)) ||
+        !scanner_at_end(&text))
+        return;
+    if (strcmp(base, ".") != 0) {
+        add_member(indexer->file, asm_elf_name(syntax, text.arena, base), name, offset);
+    } else if (!indexer->current.holds_code) {
+        indexer->anchor = name;
+        indexer->anchor_offset = -offset;
+    }
+}
+
+/* `statement` is all of the directive. Anything but data of a known size ends the anchor's block.
+ */
+static void advance_from_anchor(Indexer *indexer, const char *directive, Scanner statement)
+{
+    uint64_t bytes = 0;
+    if (!indexer->anchor || (directive && emits_nothing(directive)))
+        return;
+    if (directive && asm_measure_data(statement, indexer->file->syntax, &bytes))
+        indexer->anchor_offset += bytes;
+    else
+        indexer->anchor = NULL;
+}
+
 static void index_lines(Indexer *indexer)
 {
     Scanner *scanner = &indexer->scanner;
@@ -304,12 +353,20 @@ static void index_lines(Indexer *indexer)
         if (label) {
             index_label(indexer, label, position);
             record_datum(indexer, label, scanner->at, indexer->alignment);
+            if (indexer->anchor)
+                add_member(indexer->file, indexer->anchor, label, indexer->anchor_offset);
             continue;
         }
         const char *name = scanner_peek(scanner) == '.' ? asm_accept_word(scanner, NULL) : NULL;
         size_t begin = scanner->at;
         size_t end = asm_skip_until(scanner, ";\n");
         Scanner operands = scanner_slice(scanner, begin, end);
+        Scanner statement = scanner_slice(scanner, position.offset, end);
+        advance_from_anchor(indexer, name, statement);
+        if (g_strcmp0(name, ".set") == 0)
+            index_assignment(indexer, operands, ",");
+        else if (!indexer->current.holds_code)
+            index_assignment(indexer, statement, "=");
         if (name)
             index_directive(indexer, name, position, operands);
         indexer->alignment = name ? alignment_after(indexer, name, operands) : 1;
@@ -373,6 +430,7 @@ AsmFile *asm_file_new(const Source *source, const AsmSyntax *syntax, GError **er
     file->stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
     file->functions = g_hash_table_new(g_str_hash, g_str_equal);
     file->data = g_hash_table_new(g_str_hash, g_str_equal);
+    file->members = g_hash_table_new(g_str_hash, g_str_equal);
     file->directives = g_hash_table_new(g_str_hash, g_str_equal);
     file->directives_in_order = g_array_new(TRUE, FALSE, sizeof(AsmDirective));
 
@@ -407,6 +465,7 @@ void asm_file_free(AsmFile *file)
     if (!file)
         return;
     g_hash_table_unref(file->data);
+    g_hash_table_unref(file->members);
     g_hash_table_unref(file->directives);
     g_array_unref(file->directives_in_order);
     g_hash_table_unref(file->functions);
@@ -517,6 +576,11 @@ bool asm_file_data(const AsmFile *file, const char *symbol, Arena *arena, GError
     *data = (AsmData){datum->alignment, datum->is_read_only, datum->is_among_code,
                       scanner_slice(&whole, datum->begin, datum->begin ? file->source->length : 0)};
     return true;
+}
+
+const AsmMember *asm_file_members(const AsmFile *file, const char *symbol)
+{
+    return g_hash_table_lookup(file->members, symbol);
 }
 
 const AsmSyntax *asm_file_syntax(const AsmFile *file)

@@ -64,4 +64,16 @@ typedef struct {
 /* False if the file does not define the symbol as data. The scanner gets `arena` and `error`. */
 bool asm_file_data(const AsmFile *file, const char *symbol, Arena *arena, GError **error,
                    AsmData *data);
+
+/* A variable that lies at a known distance from another symbol. */
+typedef struct AsmMember {
+    const char *name;
+    uint64_t offset;
+    const struct AsmMember *next;
+} AsmMember;
+
+/* The variables that code may reach from one of GCC's section anchors, or from LLVM's merged
+ * globals; NULL if `symbol` is neither. The file owns them. */
+const AsmMember *asm_file_members(const AsmFile *file, const char *symbol);
+
 const AsmSyntax *asm_file_syntax(const AsmFile *file);

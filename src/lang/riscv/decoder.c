@@ -1,6 +1,8 @@
 /* decoder.c: finding an instruction's row, and reading its operands. */
 #include "lang/riscv/decoder.h"
 
+#include "lang/isa/symbols.h"
+
 const Vocabulary riscv_vocabulary = {
     .name = "RISC-V",
     /* As in herd, X is on lr, sc and AMOs, and Sc is on nothing. EX is on the first two alone.
@@ -125,6 +127,31 @@ void riscv_assign_unsigned(Machine *machine, const Expr *target, const Expr *val
     machine_assign(machine, target, expr_resize(value, target->width));
 }
 
+const Expr *riscv_scan_thread_local(Machine *machine)
+{
+    const char *name = machine_scan_name(machine);
+    return machine_thread_local(machine, name, machine_scan_offset(machine));
+}
+
+/* "(x)" */
+static const Expr *scan_thread_offset(Machine *machine)
+{
+    Scanner *operands = &machine->statement->operands;
+    scanner_expect(operands, "(");
+    const Expr *offset = machine_thread_offset(machine, riscv_scan_thread_local(machine));
+    scanner_expect(operands, ")");
+    return offset;
+}
+
+void riscv_skip_thread_hint(Machine *machine)
+{
+    Scanner ahead = machine->statement->operands;
+    if (scanner_accept(&ahead, ",") && scanner_accept(&ahead, "%tprel_add")) {
+        machine->statement->operands = ahead;
+        scan_thread_offset(machine);
+    }
+}
+
 static const Expr *scan_relocated_symbol(Machine *machine)
 {
     Scanner *operands = &machine->statement->operands;
@@ -147,6 +174,8 @@ static const Expr *scan_immediate(Machine *machine)
     Scanner *operands = &machine->statement->operands;
     if (scanner_accept(operands, "%lo"))
         return address_low_part(scan_relocated_symbol(machine), LOW_BITS, true);
+    if (scanner_accept(operands, "%tprel_lo"))
+        return address_low_part(scan_thread_offset(machine), LOW_BITS, true);
     if (scanner_accept(operands, "%pcrel_lo")) {
         scanner_expect(operands, "(");
         Label auipc = asm_expect_label(machine->statement);
@@ -164,8 +193,11 @@ const Expr *riscv_read_immediate(Machine *machine)
 
 const Expr *riscv_read_upper(Machine *machine)
 {
-    if (scanner_accept(machine_next_operand(machine), "%hi"))
+    Scanner *operands = machine_next_operand(machine);
+    if (scanner_accept(operands, "%hi"))
         return address_high_part(scan_relocated_symbol(machine), LOW_BITS, true);
+    if (scanner_accept(operands, "%tprel_hi"))
+        return address_high_part(scan_thread_offset(machine), LOW_BITS, true);
     uint64_t bits = (uint64_t)machine_scan_immediate(machine, 0, 0xfffff);
     return machine_constant(machine, (uint64_t)sign_extend(bits << LOW_BITS, 32));
 }

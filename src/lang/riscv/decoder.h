@@ -42,6 +42,10 @@ void riscv_assign_unsigned(Machine *machine, const Expr *target, const Expr *val
 const Expr *riscv_read_immediate(Machine *machine);
 /* Twenty bits or "%hi(x)", shifted into place. */
 const Expr *riscv_read_upper(Machine *machine);
+/* A name and an offset. */
+const Expr *riscv_scan_thread_local(Machine *machine);
+/* Passes a last operand "%tprel_add(x)", which only tells the linker what it may shorten. */
+void riscv_skip_thread_hint(Machine *machine);
 /* What "%pcrel_lo" adds to the result of that auipc. */
 const Expr *riscv_relative_low_part(Machine *machine, Label auipc);
 /* "8(a0)" or "(a0)"; in compiler output, also a symbol. */

@@ -119,7 +119,7 @@ static const char *operand_problem(X86Insn *insn)
         if (*letter == 'c' && !can_count(insn->machine, operand))
             return "a count in another register than %cl";
         accesses += operand->kind == X86_MEMORY;
-        if (!operand->width || !strchr("rdsf", *letter))
+        if (!operand->width || !strchr(x86_has_trait(insn, X86_QUADWORD) ? "m" : "rdsf", *letter))
             continue;
         if (insn->width && insn->width != operand->width)
             return operand->kind == X86_MEMORY ? "memory of the wrong size"
