@@ -1,6 +1,7 @@
 #include "gate/finding/describe.h"
 #include "gate/finding/fault_list.h"
 #include "gate/judge_state.h"
+#include "gate/values/calls.h"
 #include "gate/values/proof_cache.h"
 #include "gate/values/rules.h"
 
@@ -13,7 +14,7 @@ enum { MAX_PROOF_ROUNDS = 16 };
  * in turn. Those of several accesses multiply, and may be too many to try. */
 enum { MAX_OTHER_EXPLANATIONS = MAX_ACTIONS };
 
-/* One explained run. */
+/* One explained run, or a piece of one between calls. */
 typedef struct {
     const Match *match;
     Skeleton *core;
@@ -101,14 +102,24 @@ void judgement_add_note(Judgement *judgement, const char *note)
         g_ptr_array_add(judgement->notes, (void *)arena_strdup(judgement->arena, note));
 }
 
+static bool is_rejected(const Lifting *lifting, const Match *piece)
+{
+    g_autofree Skeleton *skeleton = skeleton_new(lifting->pair, piece, SKELETON_WHOLE, NULL);
+    for (unsigned i = 0; skeleton && i < lifting->rejected->len; i++) {
+        if (skeleton_equal(skeleton, lifting->rejected->pdata[i]))
+            return true;
+    }
+    return false;
+}
+
 static bool is_not_rejected(const Match *match, void *context)
 {
     const Lifting *lifting = context;
-    if (lifting->rejected->len == 0)
-        return true;
-    g_autofree Skeleton *skeleton = skeleton_new(lifting->pair, match, SKELETON_WHOLE, NULL);
-    for (unsigned i = 0; skeleton && i < lifting->rejected->len; i++) {
-        if (skeleton_equal(skeleton, lifting->rejected->pdata[i]))
+    g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func(g_free);
+    if (lifting->rejected->len > 0)
+        match_add_pieces(lifting->pair, match, pieces);
+    for (unsigned i = 0; i < pieces->len; i++) {
+        if (is_rejected(lifting, pieces->pdata[i]))
             return false;
     }
     return true;
@@ -130,8 +141,8 @@ static GArray *list_runs(const Lifting *lifting, const ValueProof *proof)
 {
     g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Run));
     g_array_set_clear_func(runs, run_clear);
-    for (unsigned i = 0; i < proof->matches->len; i++) {
-        Run run = {proof->matches->pdata[i]};
+    for (unsigned i = 0; i < proof->pieces->len; i++) {
+        Run run = {proof->pieces->pdata[i]};
         run.core = skeleton_new(lifting->pair, run.match, SKELETON_CORE, lifting->error);
         if (!run.core)
             return NULL;
@@ -190,6 +201,23 @@ static void give_up_on_pairings(const Lifting *lifting)
 
 typedef enum { OTHERS_FAIL, OTHER_PASSES, OTHERS_REMAIN } OthersStatus;
 
+/* NULL if there is none, or on an error. */
+static Skeleton *find_failing_piece(Lifting *lifting, const Match *match)
+{
+    g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func(g_free);
+    match_add_pieces(lifting->pair, match, pieces);
+    for (unsigned i = 0; i < pieces->len; i++) {
+        g_autofree Skeleton *skeleton =
+            skeleton_new(lifting->pair, pieces->pdata[i], SKELETON_WHOLE, lifting->error);
+        OrderAnswer answer = {0};
+        if (!skeleton || !ask(lifting, skeleton, &answer))
+            return NULL;
+        if (answer.fault)
+            return g_steal_pointer(&skeleton);
+    }
+    return NULL;
+}
+
 static OthersStatus try_other_explanations(Lifting *lifting, Sample *sample)
 {
     MatchRequest request = {lifting->pair, is_not_rejected, lifting};
@@ -200,16 +228,10 @@ static OthersStatus try_other_explanations(Lifting *lifting, Sample *sample)
             break;
         if (!other || other->is_provisional)
             return OTHERS_FAIL;
-        g_autofree Skeleton *skeleton =
-            other->is_unconstrained
-                ? NULL
-                : skeleton_new(lifting->pair, other, SKELETON_WHOLE, lifting->error);
-        OrderAnswer answer = {0};
-        if (*lifting->error || (skeleton && !ask(lifting, skeleton, &answer)))
-            return OTHERS_FAIL;
-        if (!answer.fault)
-            return OTHER_PASSES;
-        g_ptr_array_add(lifting->rejected, g_steal_pointer(&skeleton));
+        Skeleton *failing = other->is_unconstrained ? NULL : find_failing_piece(lifting, other);
+        if (!failing)
+            return *lifting->error ? OTHERS_FAIL : OTHER_PASSES;
+        g_ptr_array_add(lifting->rejected, failing);
     }
     return OTHERS_REMAIN;
 }
@@ -298,11 +320,11 @@ static void forget_fault(Judgement *judgement)
 /* Each run counts with the explanation that was found first, which is the same from run to run. */
 static bool list_order_faults(const Lifting *lifting, const ValueProof *proof)
 {
-    for (unsigned i = 0; i < proof->matches->len; i++) {
+    for (unsigned i = 0; i < proof->pieces->len; i++) {
         g_autofree Skeleton *skeleton =
-            skeleton_new(lifting->pair, proof->matches->pdata[i], SKELETON_WHOLE, NULL);
+            skeleton_new(lifting->pair, proof->pieces->pdata[i], SKELETON_WHOLE, NULL);
         g_autofree Skeleton *core =
-            skeleton_new(lifting->pair, proof->matches->pdata[i], SKELETON_CORE, NULL);
+            skeleton_new(lifting->pair, proof->pieces->pdata[i], SKELETON_CORE, NULL);
         g_autoptr(GArray) in_core =
             core ? order_failing_families(lifting->judge->order, core, lifting->max_threads,
                                           lifting->deadline)
@@ -527,7 +549,7 @@ Judgement *judge_function(Judge *judge, const Subject *subject)
 {
     gint64 deadline = judge_deadline(judge);
     Tally tally;
-    PairOptions options = {judge->options.unroll, MEMORY_GLOBAL};
+    PairOptions options = {judge->options.unroll, MEMORY_GLOBAL, .partners = judge->setup.partners};
     Judgement *judgement = judge_liftings(judge, subject, options, deadline, &tally);
     const char *assumption = tally.assumption;
     if (judgement->verdict == VERDICT_SOUND && assumption) {

@@ -106,7 +106,10 @@ static const char *emit_fault(Call *call, Position position, const Expr *conditi
 {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     Instr *fault = emit_instr(call->thread, INSTR_FAULT, position);
-    fault->condition = condition;
+    const Expr *goes_on = call->has_stopped ? expr_not(call->has_stopped) : NULL;
+    fault->condition = condition && goes_on ? expr_binary(OP_AND, condition, goes_on)
+                       : condition          ? condition
+                                            : goes_on;
     fault->message = arena_strdup(call->thread->arena, message);
     return fault->message;
 }
@@ -129,6 +132,18 @@ void call_unsupported_if(Call *call, Position position, const Expr *condition, c
     if (!call->limits)
         call->limits = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(call->limits, g_strdup(message));
+}
+
+void call_postpone_error(Call *call, const GError *error)
+{
+    g_autofree char *summary = error_summary(error);
+    call_unsupported_if(call, (Position){0}, NULL, "%s", summary);
+}
+
+bool call_is_limit(const Call *call, const char *message)
+{
+    return call->limits &&
+           g_ptr_array_find_with_equal_func(call->limits, message, g_str_equal, NULL);
 }
 
 bool call_mentions(const Call *call, const Object *object)

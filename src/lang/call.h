@@ -7,6 +7,10 @@
 /* Local memory is a workgroup's own: LDS, shared, OpenCL's local. */
 typedef enum { MEMORY_GLOBAL, MEMORY_LOCAL, MEMORY_KIND_COUNT } MemoryKind;
 
+/* callees.h and locals.h */
+typedef struct Callees Callees;
+typedef struct Locals Locals;
+
 typedef struct {
     /* The caller sets these. The function's name in the output is the signature's. */
     Program *program;
@@ -39,6 +43,9 @@ typedef struct {
     bool is_inline;
     /* Leave out whatever `assumption` names. */
     bool is_strict;
+    /* The two sides share these. `callees` is NULL on a target whose calls the gate cannot read. */
+    Callees *callees;
+    Locals *locals;
 
     /* The target sets the rest. A result is read once the code has run. It is at least as wide as
      * its part. Under signext or zeroext, give all the bits that the convention promises: the
@@ -62,6 +69,10 @@ typedef struct {
      * `needs_relayed_release`, except for one that starts with the function's own release. */
     bool doubts_mixed_scopes;
     bool needs_relayed_release;
+
+    /* NULL, or a register for whether the run has ended at `stop`, without returning. */
+    const Expr *has_stopped;
+    Label stop;
 
     /* Of strings. These three belong to the functions below. */
     GPtrArray *notes;
@@ -124,3 +135,7 @@ void call_fault(Call *call, Position position, const Expr *condition, const char
 /* The same, but the function is then `unknown`: it does something that is not modelled. */
 void call_unsupported_if(Call *call, Position position, const Expr *condition, const char *format,
                          ...) G_GNUC_PRINTF(4, 5);
+/* The same for whatever run gets here, with the error's message. */
+void call_postpone_error(Call *call, const GError *error);
+/* Whether a fault's message is from one of those two. */
+bool call_is_limit(const Call *call, const char *message);

@@ -1,7 +1,9 @@
 sources += files(
   'call.c',
+  'callees.c',
   'dialect.c',
   'listing.c',
+  'locals.c',
   'target.c',
 )
 subdir('aarch64')

@@ -62,6 +62,9 @@ typedef struct {
     bool has_strict_alignment;
     /* From its attributes, as a list of lang/llvm/features.h. May be NULL. */
     const char *features;
+    /* Of a call: the callee takes any number of arguments, and so many of these are variable. */
+    bool is_variadic;
+    unsigned variadic_count;
 } Signature;
 
 /* How many expressions the arguments take: the parts of all parameters, in order. */

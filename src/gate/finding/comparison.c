@@ -1,5 +1,6 @@
 #include "gate/finding/comparison.h"
 
+#include "gate/finding/describe_calls.h"
 #include "gate/values/alone.h"
 
 static void record_states(const Pair *pair, const Side *side, Sample *sample, GArray *states)
@@ -118,8 +119,9 @@ Comparison comparison_of(const Pair *pair, Sample *lowered)
     unsigned writes[2];
     for (unsigned choice = 0; choice < 2; choice++) {
         writes[choice] = run_source(&comparison, choice);
-        comparison.differs &=
-            results_differ(&comparison) || comparison_memories_differ(&comparison);
+        comparison.differs &= results_differ(&comparison) ||
+                              comparison_memories_differ(&comparison) ||
+                              comparison_calls_differ(&comparison);
     }
     run_source(&comparison, writes[1] > writes[0] ||
                                 (writes[1] == writes[0] &&
@@ -310,7 +312,7 @@ const char *comparison_doubt(const Comparison *comparison)
             !call_mentions(&pair->call, object) && !pair->lowered.module)
             return "the source uses the address of a constant that the output does not name";
     }
-    const char *doubt = NULL;
+    const char *doubt = comparison_doubt_of_calls(comparison);
     for (unsigned i = 0; !doubt && i < side_step_count(source); i++)
         doubt = doubt_of_access(comparison, i);
     return doubt;

@@ -1,6 +1,7 @@
 /* A run that nothing explains is a fault only if running both sides shows a difference. If that
  * needs another thread, the ways of explaining it must have been exhaustive too. */
 #include "gate/finding/describe.h"
+#include "gate/finding/describe_calls.h"
 #include "gate/finding/witness.h"
 #include "gate/values/alone.h"
 #include "gate/values/traps.h"
@@ -41,8 +42,7 @@ static void describe_fault(Judgement *judgement, const Comparison *comparison)
     const Fault *fault = &g_array_index(pair->lowered.trace->faults, Fault, 0);
     while (!sample_value(comparison->lowered, fault->guard))
         fault++;
-    if (pair->call.limits &&
-        g_ptr_array_find_with_equal_func(pair->call.limits, fault->message, g_str_equal, NULL)) {
+    if (call_is_limit(&pair->call, fault->message)) {
         give_up(judgement, fault->position, fault->message);
     } else if (pair->lowered.module && comparison_doubt(comparison)) {
         give_up_on(judgement, pair, comparison_doubt(comparison));
@@ -201,6 +201,10 @@ static void describe_difference(Judgement *judgement, const Comparison *comparis
         report(judgement, pair, FAULT_VALUE, "leaves a loop in which the source stays");
         return;
     }
+    if (comparison->differs && proof->is_undisturbed && comparison_calls_differ(comparison)) {
+        describe_call_difference(judgement, comparison);
+        return;
+    }
     witness_list_results(judgement, comparison);
     if (comparison->differs && proof->is_undisturbed)
         blame(judgement, pair, comparison_wrong_write(comparison), FAULT_VALUE,
@@ -244,6 +248,8 @@ void describe_mismatch(Judgement *judgement, const Pair *pair, const ValueProof 
         for (unsigned i = 0; i < side_step_count(&pair->lowered) &&
                              !describe_trap(judgement, pair, proof->lenient, i);)
             i++;
+    } else if (proof->status == VALUES_CROSS_CALL) {
+        describe_crossing(judgement, pair, proof->lenient);
     } else if (proof->status == VALUES_CHANGE_VOLATILE) {
         witness_list_volatile(judgement, &comparison);
         fail_at_line(judgement, (Position){0},

@@ -124,16 +124,16 @@ static bool write_target_test(const TestWriter *writer, const Instance *instance
 
 static const Match *find_match(const TestWriter *writer, const Pair *pair, const ValueProof *proof)
 {
-    for (unsigned i = 0; i < proof->matches->len; i++) {
+    for (unsigned i = 0; i < proof->pieces->len; i++) {
         g_autofree Skeleton *skeleton =
-            skeleton_new(pair, proof->matches->pdata[i], SKELETON_WHOLE, NULL);
+            skeleton_new(pair, proof->pieces->pdata[i], SKELETON_WHOLE, NULL);
         const Skeleton *wanted = &writer->counterexample->skeleton;
         bool is_same = skeleton && skeleton_equal(skeleton, wanted);
         for (unsigned j = 0; is_same && j < wanted->sides[SIDE_TARGET].count; j++)
             is_same = skeleton->sides[SIDE_TARGET].actions[j].step ==
                       wanted->sides[SIDE_TARGET].actions[j].step;
         if (is_same)
-            return proof->matches->pdata[i];
+            return proof->pieces->pdata[i];
     }
     return NULL;
 }

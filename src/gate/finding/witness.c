@@ -2,6 +2,7 @@
 
 #include "gate/finding/describe.h"
 #include "gate/values/addresses.h"
+#include "lang/callees.h"
 
 #include <inttypes.h>
 
@@ -121,6 +122,29 @@ static bool list_havocs(Judgement *judgement, const Comparison *comparison)
     return has_failure;
 }
 
+static void list_answers(Judgement *judgement, const Comparison *comparison)
+{
+    const Side *lowered = &comparison->pair->lowered;
+    TermPool *pool = comparison->pair->pool;
+    for (unsigned i = 0, count = 0; i < side_step_count(lowered); i++) {
+        const Step *step = side_step(lowered, i);
+        if (step->instr->kind != INSTR_CALL || !sample_value(comparison->lowered, step->guard))
+            continue;
+        const CallType *type = step->instr->call_type;
+        const Expr *result = answered_result(judgement->arena, count, &type->signature.result, 0);
+        const Expr *throws = answered_throw(judgement->arena, count++);
+        const char *name = arena_printf(judgement->arena, "call %u (line %u)", count,
+                                        position_line(step->instr->position));
+        if (type->may_unwind &&
+            sample_value(comparison->lowered, trace_final_value(lowered->trace, pool, throws)))
+            add_input(judgement, name, "throws");
+        else if (result)
+            add_input(judgement, name,
+                      format_term(judgement, comparison->lowered,
+                                  trace_final_value(lowered->trace, pool, result), TERM_FALSE));
+    }
+}
+
 bool witness_list_inputs(Judgement *judgement, const Comparison *comparison, bool is_undisturbed)
 {
     const Pair *pair = comparison->pair;
@@ -130,11 +154,13 @@ bool witness_list_inputs(Judgement *judgement, const Comparison *comparison, boo
                               pair->poison_arguments ? pair->poison_arguments[i] : TERM_FALSE));
     for (unsigned i = 0; i < pair->source_object_count; i++) {
         const Object *object = pair->program->objects->pdata[i];
-        if (object->symbol_width)
+        if (object->symbol_width && !object->is_private &&
+            !g_hash_table_contains(pair->callees->functions, object->name))
             add_input(
                 judgement, arena_printf(judgement->arena, "address of %s", object->name),
                 format_term(judgement, comparison->lowered, object_term(pair, object), TERM_FALSE));
     }
+    list_answers(judgement, comparison);
     if (pair->options.loads_poison)
         add_input(judgement, "each plain load", "poison");
     if (is_undisturbed)

@@ -2,6 +2,7 @@ sources += files(
   'context.c',
   'context_graph.c',
   'family.c',
+  'library_calls.c',
   'order.c',
   'partners.c',
   'skeleton.c',

@@ -163,7 +163,8 @@ char *judge_partner_module(const Target *target)
     return partner_module(target, (const Operation *)operations->data, operations->len);
 }
 
-static bool open_partner(const JudgeOptions *options, Partner *partner, GError **error)
+static bool open_partner(const JudgeOptions *options, const Lowered *compiled, Partner *partner,
+                         GError **error)
 {
     const Target *target = options->target;
     g_autofree char *text = partner_module(target, &partner->operation, 1);
@@ -172,9 +173,9 @@ static bool open_partner(const JudgeOptions *options, Partner *partner, GError *
     partner->owned_module = ir_module_read(source, &ir, error);
     if (!partner->owned_module)
         return false;
-    partner->subject = (Subject){partner->owned_module,
-                                 ir_module_function(partner->owned_module, 0), options->partner};
-    if (options->partner)
+    partner->subject =
+        (Subject){partner->owned_module, ir_module_function(partner->owned_module, 0), compiled};
+    if (compiled)
         return true;
 
     const char *name = partner->subject.function->signature.name;
@@ -194,15 +195,16 @@ static bool open_partner(const JudgeOptions *options, Partner *partner, GError *
 
 /* Its longer runs retry, which adds only order. Its values are not proved here: gate it for that.
  */
-static bool find_shortest_run(Partner *partner, GError **error)
+static bool find_shortest_run(Partners *partners, Partner *partner, GError **error)
 {
-    g_autoptr(Pair) pair = pair_new(&partner->subject, &(PairOptions){.unroll = 1}, error);
+    g_autoptr(Pair) pair =
+        pair_new(&partner->subject, &(PairOptions){.unroll = 1, .partners = partners}, error);
     g_autoptr(ValueProof) proof = pair ? value_proof_new(&(ProofRequest){pair}, error) : NULL;
     if (!proof)
         return false;
-    for (unsigned i = 0; proof->status == VALUES_PROVED && i < proof->matches->len; i++) {
+    for (unsigned i = 0; proof->status == VALUES_PROVED && i < proof->pieces->len; i++) {
         g_autofree Skeleton *run =
-            skeleton_new(pair, proof->matches->pdata[i], SKELETON_WHOLE, error);
+            skeleton_new(pair, proof->pieces->pdata[i], SKELETON_WHOLE, error);
         if (!run)
             return false;
         const Skeleton *best = partner->skeleton;
@@ -221,18 +223,33 @@ static bool find_shortest_run(Partner *partner, GError **error)
                    "the partner's lowering of '%s' does not do that operation", description);
 }
 
-const Partner *partners_get(Partners *partners, const Operation *operation, GError **error)
+/* `compiled` is NULL for the reference mapping. */
+static const Partner *get(Partners *partners, const Lowered *compiled, const Operation *operation,
+                          GError **error)
 {
     g_autoptr(GByteArray) key = g_byte_array_new();
     unsigned fields[] = {operation->kind,   operation->ordering, operation->scope,
-                         operation->memory, operation->bytes,    operation->discards_result};
+                         operation->memory, operation->bytes,    operation->discards_result,
+                         compiled != NULL};
     KEY_APPEND(key, fields);
     const Partner *known = memo_find(partners->lifted, key);
     if (known)
         return known;
     g_autoptr(Partner) partner = g_new0(Partner, 1);
     partner->operation = *operation;
-    if (!open_partner(partners->options, partner, error) || !find_shortest_run(partner, error))
+    if (!open_partner(partners->options, compiled, partner, error) ||
+        !find_shortest_run(partners, partner, error))
         return NULL;
     return memo_add(partners->lifted, key, g_steal_pointer(&partner));
+}
+
+const Partner *partners_get(Partners *partners, const Operation *operation, GError **error)
+{
+    return get(partners, partners->options->partner, operation, error);
+}
+
+const Partner *partners_get_reference(Partners *partners, const Operation *operation,
+                                      GError **error)
+{
+    return get(partners, NULL, operation, error);
 }

@@ -22,6 +22,9 @@ typedef struct Partners Partners;
 Partners *partners_new(const JudgeOptions *options);
 void partners_free(Partners *partners);
 const Partner *partners_get(Partners *partners, const Operation *operation, GError **error);
+/* The same by the reference mapping, even where another compiler lowers the contexts. */
+const Partner *partners_get_reference(Partners *partners, const Operation *operation,
+                                      GError **error);
 
 /* Of Operation: all that contexts may ask of the target, on 4 bytes. */
 GArray *partner_operations(const Target *target);

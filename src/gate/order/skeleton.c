@@ -1,6 +1,7 @@
 #include "gate/order/skeleton.h"
 
 #include "base/memo.h"
+#include "gate/order/library_calls.h"
 #include "graph/graph.h"
 
 #include <string.h>
@@ -267,7 +268,7 @@ static void add_dependency(const Builder *builder, const StepEdge *edge)
     ActionList *list = &builder->skeleton->sides[SIDE_TARGET];
     unsigned dependency = edge->relation - PRIMITIVE_RMW;
     ActionSet from = builder->lowered_actions[edge->from];
-    if (edge->to == side_step_count(&builder->pair->lowered) - 1)
+    if (edge->to == builder->match->last_lowered)
         list->exit_dependencies[dependency] |= from;
     for (ActionSet to = builder->lowered_actions[edge->to]; to; to &= to - 1)
         list->actions[action_set_first(to)].dependencies[dependency] |= from;
@@ -276,7 +277,7 @@ static void add_dependency(const Builder *builder, const StepEdge *edge)
 static bool add_lowered(const Builder *builder)
 {
     const Side *lowered = &builder->pair->lowered;
-    for (unsigned i = 0; i + 1 < side_step_count(lowered); i++) {
+    for (unsigned i = builder->match->first_lowered; i < builder->match->last_lowered; i++) {
         if (sample_value(builder->sample, side_step(lowered, i)->guard) && is_kept(builder, i) &&
             !add_lowered_step(builder, i))
             return false;
@@ -307,7 +308,10 @@ Skeleton *skeleton_new(const Pair *pair, const Match *match, SkeletonExtent exte
     skeleton->ends_thread = pair->call.ends_thread;
     skeleton->doubts_mixed_scopes = pair->call.doubts_mixed_scopes;
     skeleton->needs_relayed_release = pair->call.needs_relayed_release;
-    return add_source(&builder) && add_lowered(&builder) ? g_steal_pointer(&skeleton) : NULL;
+    return add_source(&builder) && add_lowered(&builder) &&
+                   skeleton_lower_library_calls(skeleton, pair, error)
+               ? g_steal_pointer(&skeleton)
+               : NULL;
 }
 
 static void append_action(GByteArray *key, const Skeleton *skeleton, const Action *action)

@@ -69,7 +69,7 @@ typedef enum {
     SKELETON_CORE,
 } SkeletonExtent;
 
-/* The caller frees the result with g_free. */
+/* `match` is a piece of a run. The caller frees the result with g_free. */
 Skeleton *skeleton_new(const Pair *pair, const Match *match, SkeletonExtent extent, GError **error);
 
 /* Equal for equal skeletons or, up to SIDE_SOURCE, for those that get the same contexts. */

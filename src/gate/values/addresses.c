@@ -1,6 +1,7 @@
 #include "gate/values/addresses.h"
 
 #include "graph/sum.h"
+#include "lang/callees.h"
 
 /* Nothing lies in the first page or the last, and local memory is small. */
 enum { LOCAL_ADDRESS_BITS = 31, SYMBOL_PLAY_BYTES = 2 * PAGE_BYTES };
@@ -17,6 +18,16 @@ bool term_mentions(const TermPool *pool, Term term, Term part)
 {
     g_autofree bool *is_part = parts_of(pool, term);
     return is_part[part];
+}
+
+bool comes_from_call(const Pair *pair, Term term)
+{
+    g_autofree bool *is_part = parts_of(pair->pool, term);
+    for (Term part = 0; part <= term; part++) {
+        if (is_part[part] && symbol_is_answer(term_symbol_identity(pair->pool, part)))
+            return true;
+    }
+    return false;
 }
 
 /* Returns the address space of the base. */
@@ -42,12 +53,13 @@ static unsigned find_base(const Pair *pair, const Side *side, Term address, Acce
         if (sum.summands[i].is_negated)
             continue;
         info->is_surely_on_base |= term == info->base && pointers == 1;
-        if (identity && pointers == 0)
+        if (identity && !symbol_is_answer(identity) && pointers == 0)
             info->object = program_object_at(pair->program, identity);
     }
     for (unsigned i = 0; i < side_step_count(side); i++)
         info->follows_read |=
             side_step(side, i)->kind == EVENT_READ && is_part[side_step(side, i)->value];
+    info->follows_read |= pair->has_calls && comes_from_call(pair, address);
     return space;
 }
 
@@ -192,7 +204,8 @@ static bool is_stored(const Pair *pair, const Side *side, Term pointer)
 {
     for (unsigned i = 0; i < side_step_count(side); i++) {
         const Step *step = side_step(side, i);
-        if (step->kind == EVENT_WRITE && term_mentions(pair->pool, step->value, pointer))
+        if ((step->kind == EVENT_WRITE || step->instr->kind == INSTR_ARGUMENT) &&
+            term_mentions(pair->pool, step->value, pointer))
             return true;
     }
     return false;

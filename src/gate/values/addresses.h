@@ -21,3 +21,5 @@ bool range_is_within(const TermPool *pool, Term inner, unsigned inner_bytes, Ter
 /* False if the side, which is of IR, promises that two of its steps never overlap: by their
  * objects, by noalias, or by metadata. */
 bool may_alias(const Pair *pair, const Side *side, unsigned one, unsigned other);
+/* Whether the term mentions the result of a call of an unknown function. */
+bool comes_from_call(const Pair *pair, Term term);

@@ -50,6 +50,9 @@ typedef struct {
      */
     bool is_provisional;
     unsigned end;
+    /* In a piece of a run: the lowering's first step, and the call or the return that ends it. */
+    unsigned first_lowered;
+    unsigned last_lowered;
     /* By source step. */
     StepMatch steps[];
 } Match;
@@ -64,9 +67,10 @@ typedef struct {
     /* Of Match: the runs explained so far, which may confirm a provisional match. May be NULL. */
     const GPtrArray *explained;
     /* These serve to tell why a run has no explanation: volatile accesses may change as others do,
-     * and accesses may trap. */
+     * accesses may trap, and callees touch no memory. */
     bool ignores_volatile;
     bool ignores_traps;
+    bool ignores_calls;
 } MatchRequest;
 
 /* The most direct explanation that the filter takes. Returns NULL if it finds none, and then says

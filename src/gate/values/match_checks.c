@@ -1,6 +1,7 @@
 #include "gate/values/match_checks.h"
 
 #include "gate/values/addresses.h"
+#include "gate/values/escapes.h"
 #include "gate/values/traps.h"
 
 Term result_agrees(const Pair *pair, unsigned part, StatedValue source)
@@ -188,7 +189,7 @@ static bool is_overwritten(Matcher *matcher, unsigned index)
         if (step->kind == EVENT_READ && !matcher_require_apart(matcher, index, later))
             return false;
     }
-    return false;
+    return dies_unseen(pair, matcher->match, index);
 }
 
 bool check_effects(Matcher *matcher, unsigned frontier, int *budget)

@@ -3,6 +3,7 @@
  * Choices that a compiler rarely gives cause for have a price, and the budget grows from nothing.
  */
 #include "gate/values/addresses.h"
+#include "gate/values/calls.h"
 #include "gate/values/match_checks.h"
 #include "graph/sum.h"
 
@@ -98,7 +99,7 @@ static bool finish(Matcher *matcher, Cursor at)
     if (matcher_settle(matcher, matcher_image(matcher, source->cut)))
         return !at.has_lost_read && accept_unconstrained(matcher, at);
     if (!check_effects(matcher, at.frontier, &at.budget) || !can_pay(matcher, at.budget) ||
-        !require_no_traps(matcher))
+        !check_calls(matcher) || !require_no_traps(matcher))
         return false;
     settle_events(matcher);
     matcher->match->is_unconstrained = matcher->match->is_provisional = false;
@@ -150,8 +151,11 @@ static Term can_perform(const Matcher *matcher, unsigned partner, Cursor at)
            (matcher->pair->lowered.module && !step_is_volatile(lowered))))))
         return TERM_FALSE;
     Term is_covered = covers(matcher, lowered, index);
-    return matcher_holds(matcher, is_covered) ? term_and(matcher->pool, lowered->guard, is_covered)
-                                              : TERM_FALSE;
+    if (!matcher_holds(matcher, is_covered) ||
+        (!matcher->request->ignores_calls &&
+         calls_separate(matcher->pair, matcher->match, index, partner)))
+        return TERM_FALSE;
+    return term_and(matcher->pool, lowered->guard, is_covered);
 }
 
 static void bind_read(Matcher *matcher, unsigned index, Term value)

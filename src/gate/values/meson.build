@@ -1,7 +1,9 @@
 sources += files(
   'addresses.c',
   'alone.c',
+  'calls.c',
   'equivalence.c',
+  'escapes.c',
   'facts.c',
   'match.c',
   'match_checks.c',

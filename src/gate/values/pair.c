@@ -1,6 +1,8 @@
 #include "gate/values/pair.h"
 
 #include "gate/values/addresses.h"
+#include "gate/values/calls.h"
+#include "gate/values/escapes.h"
 #include "gate/values/proof_cache.h"
 #include "program/rmw.h"
 
@@ -53,6 +55,12 @@ static const Expr *add_input(const Pair *pair, Side *side, Term value)
     return holder;
 }
 
+/* Code for a GPU has its callees inlined, or turned into instructions that no name tells. */
+static bool reads_calls(const Target *target)
+{
+    return target->module || !target->scopes[SCOPE_WORKGROUP];
+}
+
 /* Gives the side a thread, and returns a call on it with the pair's arguments. */
 static Call enter(Pair *pair, Side *side)
 {
@@ -87,7 +95,9 @@ static Call enter(Pair *pair, Side *side)
                                            : ir_module_abi(subject->module),
                   .generic_memory = pair->options.generic_memory,
                   .is_inline = subject->is_inline,
-                  .is_strict = pair->options.is_strict};
+                  .is_strict = pair->options.is_strict,
+                  .callees = reads_calls(pair->target) ? pair->callees : NULL,
+                  .locals = &pair->locals};
 }
 
 /* NULL if the gate can judge the step. */
@@ -96,18 +106,8 @@ static const char *objection_to(const Pair *pair, const Side *side, unsigned ind
     const Step *step = side_step(side, index);
     if (step->instr->kind == INSTR_BARRIER)
         return "the gate does not judge barriers at which threads meet";
-    if (step->kind == EVENT_FENCE)
+    if (step->kind == EVENT_FENCE || side == &pair->lowered)
         return NULL;
-    if (side == &pair->lowered) {
-        const Object *stack = program_find_object(pair->program, STACK_OBJECT_NAME);
-        return stack && term_mentions(pair->pool, step->address,
-                                      term_symbol(pair->pool, stack->symbol_width, stack->address))
-                   ? "the gate does not follow an address on the stack that is computed"
-                   : NULL;
-    }
-    if (ordering_is_atomic(step->instr->ordering) &&
-        step_alignment(pair, step) < step_bytes(pair, step))
-        return "an atomic access that is aligned to less than its size is not supported";
     if (target_space_count(pair->target) == 1 &&
         ir_address_space(step->instr) >= FIRST_SPECIAL_SPACE)
         return "this address space, which selects a segment or a kind of pointer, is not supported";
@@ -128,11 +128,18 @@ static bool run_side(Pair *pair, Side *side, const Call *call, unsigned unroll, 
             side->result_states[i] =
                 trace_final_value(side->trace, pair->pool, call->result_states[i]);
     }
+    if (call->has_stopped)
+        side->has_stopped = trace_final_value(side->trace, pair->pool, call->has_stopped);
     side->faulted = TERM_FALSE;
-    for (unsigned i = 0; i < side->trace->faults->len; i++)
-        side->faulted =
-            term_or(pair->pool, side->faulted, g_array_index(side->trace->faults, Fault, i).guard);
+    for (unsigned i = 0; i < side->trace->faults->len; i++) {
+        const Fault *fault = &g_array_index(side->trace->faults, Fault, i);
+        /* A fault of the source would excuse the run. */
+        if (call->is_source && call_is_limit(call, fault->message))
+            return fail_at(error, ERROR_UNSUPPORTED, fault->position, "%s", fault->message);
+        side->faulted = term_or(pair->pool, side->faulted, fault->guard);
+    }
     for (unsigned i = 0; i < side_step_count(side); i++) {
+        pair->has_calls |= step_is_of_call(side_step(side, i));
         const char *objection = objection_to(pair, side, i);
         if (objection)
             return fail_at(error, ERROR_UNSUPPORTED, side_step(side, i)->instr->position, "%s",
@@ -184,10 +191,11 @@ static void find_used_reads(Pair *pair)
     for (unsigned i = 0; i < MAX_VALUE_PARTS; i++)
         is_used[source->results[i]] = is_used[source->result_states[i]] = true;
     is_used[source->faulted] = is_used[source->trace->cut] = is_used[source->trace->assumed] = true;
+    is_used[source->has_stopped] = true;
     for (unsigned i = 0; i < side_step_count(source); i++) {
         const Step *step = side_step(source, i);
         is_used[step->guard] = is_used[step->address] = is_used[step->state] = true;
-        is_used[step->value] |= step->kind == EVENT_WRITE;
+        is_used[step->value] |= step->kind == EVENT_WRITE || step_is_of_call(step);
     }
     term_mark_operands(pair->pool, is_used);
     for (unsigned i = 0; i < side_step_count(source); i++) {
@@ -269,7 +277,8 @@ static bool lift_lowering(Pair *pair, GError **error)
             lowered->module, ir_module_find_function(lowered->module, pair->call.signature->name),
             pair->program->arena);
     }
-    pair->is_laid_out = symbols_are_laid_out(pair, pair->source_object_count);
+    pair->is_laid_out = term_and(pair->pool, symbols_are_laid_out(pair, pair->source_object_count),
+                                 arguments_avoid_locals(pair));
     pair->lowered_end = pair->pool->count;
     return true;
 }
@@ -294,6 +303,44 @@ static void make_generic_sample(Pair *pair)
     place_symbols(pair, pair->generic, 1);
 }
 
+/* Whether the hardware keeps such an access whole is beyond the models. An access that still has an
+ * ordering is one of IR or of libatomic, for which any alignment will do. */
+static bool check_under_aligned(const Pair *pair, GError **error)
+{
+    for (unsigned i = 0; i < side_step_count(&pair->lowered); i++) {
+        if (ordering_is_atomic(side_step(&pair->lowered, i)->instr->ordering))
+            return true;
+    }
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+        if (step_is_under_aligned(pair, side_step(&pair->source, i)))
+            return fail_under_aligned(side_step(&pair->source, i), error);
+    }
+    return true;
+}
+
+bool fail_under_aligned(const Step *step, GError **error)
+{
+    return fail_at(error, ERROR_UNSUPPORTED, step->instr->position,
+                   "an atomic access that is aligned to less than its size is supported only as a "
+                   "call of libatomic; align it");
+}
+
+static Pair *begin_pair(const Subject *subject, const PairOptions *options, GHashTable *unfollowed,
+                        GArray *places)
+{
+    Pair *pair = g_new(Pair, 1);
+    *pair = (Pair){subject,
+                   subject->lowered->target,
+                   *options,
+                   program_new(ir_module_source(subject->module), &source_vocabulary),
+                   .callees = callees_new(unfollowed),
+                   .locals = {g_array_ref(places), g_ptr_array_new()},
+                   .pool = term_pool_new(),
+                   .repeated_reads = g_array_new(FALSE, FALSE, sizeof(RepeatedRead))};
+    make_arguments(pair);
+    return pair;
+}
+
 Pair *pair_new(const Subject *subject, const PairOptions *options, GError **error)
 {
     if (subject->function->unsupported) {
@@ -301,18 +348,26 @@ Pair *pair_new(const Subject *subject, const PairOptions *options, GError **erro
                 subject->function->unsupported);
         return NULL;
     }
-    g_autoptr(Pair) pair = g_new(Pair, 1);
-    *pair = (Pair){subject,
-                   subject->lowered->target,
-                   *options,
-                   program_new(ir_module_source(subject->module), &source_vocabulary),
-                   .pool = term_pool_new(),
-                   .repeated_reads = g_array_new(FALSE, FALSE, sizeof(RepeatedRead))};
-    make_arguments(pair);
-    if (!lift_source(pair, error) || !lift_lowering(pair, error))
-        return NULL;
-    make_generic_sample(pair);
-    return g_steal_pointer(&pair);
+    g_autoptr(GHashTable) unfollowed = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(LocalPlace));
+    /* Lifting shows which callees to leave alone and where variables lie. Each only grows. */
+    for (;;) {
+        unsigned unfollowed_count = g_hash_table_size(unfollowed);
+        unsigned place_count = places->len;
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(Pair) pair = begin_pair(subject, options, unfollowed, places);
+        bool is_lifted = lift_source(pair, &failure) && lift_lowering(pair, &failure);
+        if (g_hash_table_size(unfollowed) > unfollowed_count) {
+            g_array_set_size(places, 0);
+        } else if (!is_lifted || !place_escaping_locals(pair, places, &failure) ||
+                   !check_under_aligned(pair, &failure)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        } else if (places->len == place_count) {
+            make_generic_sample(pair);
+            return g_steal_pointer(&pair);
+        }
+    }
 }
 
 void pair_free(Pair *pair)
@@ -325,6 +380,9 @@ void pair_free(Pair *pair)
     trace_free(pair->lowered.trace);
     g_array_unref(pair->repeated_reads);
     call_clear(&pair->call);
+    callees_free(pair->callees);
+    g_array_unref(pair->locals.places);
+    g_ptr_array_unref(pair->locals.objects);
     term_pool_free(pair->pool);
     program_free(pair->program);
     g_free(pair);

@@ -7,6 +7,7 @@
 #include "gate/judge.h"
 #include "gate/values/sample.h"
 #include "lang/llvm/attributes.h"
+#include "lang/locals.h"
 
 #define NO_STEP UINT32_MAX
 
@@ -23,7 +24,7 @@ typedef struct {
     bool is_surely_on_base;
     /* The object whose symbol the address adds an offset to, or NULL. */
     const Object *object;
-    /* The address is computed from a value that the function reads. */
+    /* The address is computed from a value that the function reads, or that a callee returns. */
     bool follows_read;
 
     /* The rest is for the source. The step happens at an address that it may not use. */
@@ -47,6 +48,8 @@ typedef struct {
     Term results[MAX_VALUE_PARTS];
     Term result_states[MAX_VALUE_PARTS];
     Term faulted;
+    /* The run ends at a call that does not return, or by unwinding. */
+    Term has_stopped;
     /* Set if the side is of IR. */
     const IrModule *module;
     FunctionPromises promises;
@@ -60,6 +63,8 @@ typedef struct {
     const char *abi;
     /* Every plain load finds poison, as it may in a race or in memory that nothing has written. */
     bool loads_poison;
+    /* For skeletons: lowers what the output leaves to libatomic. */
+    struct Partners *partners;
 } PairOptions;
 
 /* Two reads of the lowering that stand for one plain read of the source. The bytes of `part` lie in
@@ -77,6 +82,8 @@ typedef struct {
     PairOptions options;
     Program *program;
     Call call;
+    Callees *callees;
+    Locals locals;
     TermPool *pool;
     /* One for each part of each parameter: a variable, unless it is fixed. */
     Term *arguments;
@@ -103,6 +110,8 @@ typedef struct {
     /* Some address could lie in either memory, so `generic_memory` matters. */
     bool has_generic_pointer;
     bool has_volatile;
+    /* Some step of either side calls an unknown function. */
+    bool has_calls;
     /* Values that coincide only where they must. */
     Sample *generic;
 } Pair;
@@ -132,6 +141,15 @@ static inline unsigned step_alignment(const Pair *pair, const Step *step)
 {
     return step->instr->alignment ? step->instr->alignment : step_bytes(pair, step);
 }
+
+static inline bool step_is_under_aligned(const Pair *pair, const Step *step)
+{
+    return step->kind != EVENT_FENCE && ordering_is_atomic(step->instr->ordering) &&
+           step_alignment(pair, step) < step_bytes(pair, step);
+}
+
+/* Sets the error for such a step that an instruction of a processor performs, and returns false. */
+bool fail_under_aligned(const Step *step, GError **error);
 
 static inline bool step_is_volatile(const Step *step)
 {

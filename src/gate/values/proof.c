@@ -4,6 +4,7 @@
 
 #include "gate/values/addresses.h"
 #include "gate/values/alone.h"
+#include "gate/values/calls.h"
 #include "gate/values/facts.h"
 #include "gate/values/progress.h"
 #include "gate/values/proof_cache.h"
@@ -321,6 +322,8 @@ static bool keeps_atomic_widths(const Search *search)
             if (match->steps[i].kind != MATCH_PERFORMED || step_is_plain(step))
                 continue;
             const Step *partner = side_step(&pair->lowered, match->steps[i].partner);
+            if (step_is_under_aligned(pair, step) && !ordering_is_atomic(partner->instr->ordering))
+                return fail_under_aligned(step, search->error);
             if (step_bytes(pair, partner) < step_bytes(pair, step))
                 return fail_at(search->error, ERROR_UNSUPPORTED, partner->instr->position,
                                "this reads only the bytes of an atomic load that are used; "
@@ -359,12 +362,16 @@ static void diagnose_failure(const MatchRequest *strict, ValueProof *proof)
     const Pair *pair = strict->pair;
     MatchRequest request = *strict;
     request.ignores_traps = true;
-    for (unsigned round = 0; round <= pair->has_volatile && !proof->gave_up; round++) {
+    for (unsigned round = 0; round < 3 && !proof->gave_up; round++) {
         bool gave_up = false;
-        request.ignores_volatile = round > 0;
+        request.ignores_volatile = round == 1;
+        request.ignores_calls = round == 2;
+        if ((round == 1 && !pair->has_volatile) || (round == 2 && !pair->has_calls))
+            continue;
         g_autoptr(Match) match = match_find(&request, proof->failure, &gave_up);
         if (match && !match->is_unconstrained) {
-            proof->status = request.ignores_volatile ? VALUES_CHANGE_VOLATILE : VALUES_TRAP;
+            proof->status =
+                (ValueStatus[]){VALUES_TRAP, VALUES_CHANGE_VOLATILE, VALUES_CROSS_CALL}[round];
             proof->lenient = g_steal_pointer(&match);
             return;
         }
@@ -398,6 +405,9 @@ ValueProof *value_proof_new(const ProofRequest *request, GError **error)
         improve_failure(&search);
     if (proof->status == VALUES_DIFFER)
         diagnose_failure(&search.matching, proof);
+    proof->pieces = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < proof->matches->len; i++)
+        match_add_pieces(pair, proof->matches->pdata[i], proof->pieces);
     return g_steal_pointer(&proof);
 }
 
@@ -436,6 +446,7 @@ void value_proof_free(ValueProof *proof)
 {
     if (!proof)
         return;
+    g_clear_pointer(&proof->pieces, g_ptr_array_unref);
     g_ptr_array_unref(proof->matches);
     sample_free(proof->failure);
     match_free(proof->lenient);

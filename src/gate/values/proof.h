@@ -21,6 +21,8 @@ typedef enum {
     VALUES_DIFFER,
     /* Only a change to the number, the width or the order of volatile accesses would explain it. */
     VALUES_CHANGE_VOLATILE,
+    /* `lenient` explains it, but only if callees touch no memory. */
+    VALUES_CROSS_CALL,
     /* `lenient` explains it, but has an access that may trap. */
     VALUES_TRAP,
     /* The run `failure` goes round and round though nothing gets in its way any more. */
@@ -40,6 +42,8 @@ typedef struct {
     Term has_valid_arguments;
     /* Of Match; none is unconstrained. */
     GPtrArray *matches;
+    /* Of Match: the pieces into which calls cut those. See calls.h. */
+    GPtrArray *pieces;
     Sample *failure;
     Match *lenient;
     /* Of MemoryByte. */

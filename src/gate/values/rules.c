@@ -49,6 +49,45 @@ static bool check_access(const Pair *pair, unsigned index, const Instr *lowered,
     return !objection;
 }
 
+static bool has_fence(const Pair *pair, const Match *match)
+{
+    for (unsigned i = 0; i + 1 < side_step_count(&pair->lowered); i++) {
+        const Step *step = side_step(&pair->lowered, i);
+        if (step->instr->kind == INSTR_FENCE && sample_value(match->sample, step->guard))
+            return true;
+    }
+    return false;
+}
+
+static Ordering ordering_in_run(const Step *step, bool writes)
+{
+    const Instr *instr = step->instr;
+    return !writes && instr->failure_ordering != ORDER_NONE ? instr->failure_ordering
+                                                            : instr->ordering;
+}
+
+/* The library owes only what it is asked for, though this processor's mapping may give more. With
+ * fences round the call, the contexts have decided. */
+static bool check_library_call(const Pair *pair, const Match *match, unsigned index,
+                               Judgement *judgement)
+{
+    const Step *source = side_step(&pair->source, index);
+    const Step *lowered = side_step(&pair->lowered, match->steps[index].partner);
+    if (lowered->instr->ordering == ORDER_NONE || pair->target->vocabulary == &source_vocabulary)
+        return true;
+    bool is_read = source->kind == EVENT_READ;
+    Ordering wanted =
+        ordering_in_run(source, !is_read || (source->instr->kind == INSTR_RMW &&
+                                             match->steps[index + 1].kind != MATCH_ABSENT));
+    Ordering given =
+        ordering_in_run(lowered, !is_read || sample_value(match->sample, lowered->writes));
+    if (ordering_at_least(given, wanted) || has_fence(pair, match))
+        return true;
+    fail_access(judgement, pair, index, FAULT_ORDER, lowered->instr,
+                "the library is asked for a weaker ordering than the source's");
+    return false;
+}
+
 bool rule_accesses_reach(const RuleCheck *check)
 {
     const Pair *pair = check->pair;
@@ -59,7 +98,8 @@ bool rule_accesses_reach(const RuleCheck *check)
             if (match->steps[i].kind == MATCH_PERFORMED && (holds || check->judgement->faults))
                 holds &=
                     check_access(pair, i, side_step(&pair->lowered, match->steps[i].partner)->instr,
-                                 check->judgement);
+                                 check->judgement) &&
+                    check_library_call(pair, match, i, check->judgement);
         }
     }
     return holds;

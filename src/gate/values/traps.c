@@ -3,6 +3,7 @@
 #include "gate/values/traps.h"
 
 #include "gate/values/addresses.h"
+#include "gate/values/calls.h"
 
 static unsigned required_alignment(const Pair *pair, const Step *step)
 {
@@ -136,8 +137,9 @@ static unsigned first_usable_step(const Pair *pair, const Match *match, unsigned
     return first;
 }
 
-/* A compare-exchange needs writable memory even where it fails. An atomic load may become a
- * read-modify-write that changes nothing, as it must on some targets. */
+/* A callee may map or free any memory. A compare-exchange needs writable memory even where it
+ * fails. An atomic load may become a read-modify-write that changes nothing, as it must on some
+ * targets. */
 static Term lacks_page(const Pair *pair, const Match *match, unsigned index, bool must_be_writable)
 {
     const Step *step = side_step(&pair->lowered, index);
@@ -147,7 +149,7 @@ static Term lacks_page(const Pair *pair, const Match *match, unsigned index, boo
          i++) {
         const Step *source = side_step(&pair->source, i);
         const Step *partner = exact_partner(pair, match, i);
-        if (!is_source_access(pair, match, i) ||
+        if (!is_source_access(pair, match, i) || calls_separate(pair, match, i, index) ||
             (must_be_writable && source->instr->kind == INSTR_LOAD &&
              !(is_update && ordering_is_atomic(source->instr->ordering))))
             continue;

@@ -101,7 +101,7 @@ static const Expr *take(ArgumentPlaces *places, unsigned width, bool is_on_stack
     is_on_stack = begin_value(places, width, is_on_stack);
     for (unsigned words = width / word_bits; words > 0; words--) {
         const Expr *word = is_on_stack ? NULL : next_register(places);
-        word = word ? word : load(machine, next_slot(places, 0), word_bits);
+        word = word ? word : load(machine, next_slot(places, machine->tail_call_bytes), word_bits);
         value = value ? expr_concat(word, value) : word;
     }
     return value;
@@ -114,12 +114,14 @@ const Expr *places_take(ArgumentPlaces *places, unsigned width)
 
 ArgumentPlaces places_of_arguments(Machine *machine)
 {
-    return (ArgumentPlaces){machine, machine->abi->passing->general_register};
+    return (ArgumentPlaces){machine, machine->abi->passing->general_register,
+                            .is_half_an_integer = machine->has_integer_halves};
 }
 
 ArgumentPlaces places_of_results(Machine *machine)
 {
-    return (ArgumentPlaces){machine, machine->abi->passing->general_register, .is_result = true};
+    return (ArgumentPlaces){machine, machine->abi->passing->general_register, .is_result = true,
+                            .is_half_an_integer = machine->has_integer_halves};
 }
 
 static bool is_float(const Abi *abi, ScalarType type)
@@ -200,12 +202,16 @@ void places_end_call(const ArgumentPlaces *arguments)
     Machine *machine = arguments->machine;
     unsigned bytes = machine->abi->shadow_bytes + arguments->stack_bytes;
     if (bytes) {
-        const Expr *end = above_stack_pointer(machine, bytes);
+        const Expr *end = above_stack_pointer(machine, machine->tail_call_bytes + bytes);
         const Expr *offset = machine_stack_offset(machine, end);
+        unsigned lent =
+            machine->is_tail_call ? machine->abi->pushed_bytes + machine->argument_bytes : 0;
         call_fault(machine->call, machine_position(machine),
-                   expr_binary(OP_SLT, expr_constant_like(offset, 0), offset),
+                   expr_binary(OP_SLT, expr_constant_like(offset, lent), offset),
                    "the stack that this callee may overwrite reaches beyond the function's frame");
-        emit_instr(machine->thread, INSTR_CLOBBER, machine_position(machine))->address = end;
+        /* Below the arguments of a tail call lies the return address. */
+        if (!machine->is_tail_call)
+            emit_instr(machine->thread, INSTR_CLOBBER, machine_position(machine))->address = end;
     }
     machine->abi->passing->clobber(machine);
 }
@@ -367,9 +373,9 @@ static const Expr *take_result(ArgumentPlaces *places, const Expr *result_pointe
 
 bool machine_lift_function(Machine *machine, bool is_half_an_integer, GError **error)
 {
+    machine->has_integer_halves = is_half_an_integer;
     ArgumentPlaces arguments = places_of_arguments(machine);
     ArgumentPlaces results = places_of_results(machine);
-    arguments.is_half_an_integer = results.is_half_an_integer = is_half_an_integer;
     const Expr *result_pointer = pass_arguments(&arguments);
     if (!machine_decode_function(machine, error))
         return false;
@@ -382,18 +388,97 @@ bool machine_lift_function(Machine *machine, bool is_half_an_integer, GError **e
     return true;
 }
 
-void machine_call_runtime(Machine *machine, const RuntimeCall *callee, bool is_half_an_integer)
+void machine_call_runtime(Machine *machine, const RuntimeCall *callee)
 {
     ArgumentPlaces places = places_of_arguments(machine);
     ArgumentPlaces results = places_of_results(machine);
     /* The "__gnu_" conversions are older than _Float16. */
     places.is_half_an_integer = results.is_half_an_integer =
-        is_half_an_integer || g_str_has_prefix(callee->name, "__gnu_");
+        machine->runtime_has_integer_halves || g_str_has_prefix(callee->name, "__gnu_");
     ScalarType parameter = {SCALAR_FLOAT, callee->parameter_width};
     const Expr *arguments[MAX_RUNTIME_PARAMETERS];
     for (unsigned i = 0; i < callee->parameter_count; i++)
         arguments[i] = expr_resize(places_take_scalar(&places, parameter), parameter.width);
     const Expr *result = machine_snapshot(machine, runtime_call_apply(callee, arguments));
+    machine_leave_to_callee(machine);
     places_end_call(&places);
     places_pass_scalar(&results, (ScalarType){SCALAR_FLOAT, result->width}, result);
+}
+
+static bool can_call(const Abi *abi, const Signature *callee)
+{
+    const Passing *passing = abi->passing;
+    bool can = callee->convention == CONVENTION_C && passing_check_signature(abi, callee, NULL) &&
+               callee->result.shape != SHAPE_VECTOR &&
+               !passing_returns_in_memory(abi, &callee->result);
+    for (unsigned i = 0; i < callee->parameter_count; i++) {
+        const PassedType *type = &callee->parameters[i];
+        bool is_word =
+            type->parts[0].kind != SCALAR_FLOAT && type->parts[0].width <= abi->word_bits;
+        can &= type->shape != SHAPE_VECTOR && !type->is_byval &&
+               (is_word || passing->has_plain_variadics ||
+                i + callee->variadic_count < callee->parameter_count);
+    }
+    return can;
+}
+
+static unsigned extended_width(const Abi *abi, const PassedType *type, unsigned part, unsigned bits)
+{
+    unsigned width = type->parts[part].width;
+    return type->is_signext || type->is_zeroext ? MAX(width, bits ? bits : abi->word_bits) : width;
+}
+
+const Expr **places_take_arguments(ArgumentPlaces *places, const Signature *callee)
+{
+    Machine *machine = places->machine;
+    const Abi *abi = machine->abi;
+    if (!can_call(abi, callee)) {
+        asm_unsupported(machine->statement,
+                        "the gate does not know where the ABI '%s' puts this call's arguments",
+                        abi->name);
+        return NULL;
+    }
+    const Expr **values =
+        ARENA_NEW(machine->thread->arena, const Expr *, signature_part_count(callee) + 1);
+    for (unsigned i = 0, next = 0; i < callee->parameter_count; i++) {
+        const PassedType *type = &callee->parameters[i];
+        bool is_on_stack = abi->passing->has_variadics_on_stack &&
+                           i + callee->variadic_count >= callee->parameter_count;
+        for (unsigned part = 0; part < type->part_count; part++) {
+            const Expr *value =
+                is_on_stack
+                    ? take(places, machine_passed_width(machine, type->parts[part].width), true)
+                    : places_take_scalar(places, type->parts[part]);
+            values[next++] = expr_resize(
+                value, extended_width(abi, type, part, abi->passing->argument_extension_bits));
+        }
+    }
+    return values;
+}
+
+/* In 32-bit code for x86, a function takes the pointer to its result off the stack. */
+void places_give_results(const ArgumentPlaces *arguments, const Signature *callee,
+                         const Expr *const *results)
+{
+    Machine *machine = arguments->machine;
+    const Abi *abi = machine->abi;
+    const PassedType *type = &callee->result;
+    ArgumentPlaces places = places_of_results(machine);
+    bool returns_pointer =
+        abi->passing->returns_result_pointer && passing_has_result_pointer(abi, callee);
+    ArgumentPlaces first = places_of_arguments(machine);
+    const Expr *pointer =
+        returns_pointer ? machine_snapshot(machine, places_take(&first, abi->word_bits)) : NULL;
+    machine_leave_to_callee(machine);
+    places_end_call(arguments);
+    if (pointer)
+        places_pass(&places, pointer);
+    if (pointer && abi->argument_count == 0 && !machine->is_tail_call)
+        machine_assign(machine, machine_register(machine, machine->stack_pointer, abi->word_bits),
+                       above_stack_pointer(machine, abi->word_bits / 8));
+    for (unsigned i = 0; i < type->part_count; i++)
+        places_pass_scalar(
+            &places, type->parts[i],
+            (type->is_signext ? expr_resize_signed : expr_resize)(
+                results[i], extended_width(abi, type, i, abi->passing->result_extension_bits)));
 }

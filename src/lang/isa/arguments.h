@@ -34,6 +34,17 @@ struct Passing {
     bool has_vector_results;
     /* A function that is told where to put its result also returns that pointer. */
     bool returns_result_pointer;
+    /* Even an unsigned value of 32 bits is sign-extended. */
+    bool has_signed_words;
+    /* Variable arguments go where others would. If not, only integers of one word are supported. */
+    bool has_plain_variadics;
+    bool has_variadics_on_stack;
+
+    /* Where a call puts the return address, unless it pushes it. */
+    const char *link_register;
+    /* May be NULL. Lifts the call and returns true if the function is one of this processor's own
+     * helpers. */
+    bool (*call_helper)(Machine *machine, const char *name);
 };
 
 /* Set the first two members and the flags, and leave the rest 0. */
@@ -72,6 +83,14 @@ const Expr *places_take_scalar(ArgumentPlaces *places, ScalarType type);
  * that it need not restore. */
 void places_end_call(const ArgumentPlaces *arguments);
 
+/* For a call that is about to be made: one value for each part of each parameter, as wide as the
+ * part or as far as the caller must extend it. NULL, and the statement fails, if the ABI has no
+ * place for one. */
+const Expr **places_take_arguments(ArgumentPlaces *places, const Signature *callee);
+/* Ends that call. Each result is as wide as its part. */
+void places_give_results(const ArgumentPlaces *arguments, const Signature *callee,
+                         const Expr *const *results);
+
 /* Whether a result of that type needs more registers than there are, so that the caller passes a
  * pointer to memory for it, before the other arguments. */
 bool passing_returns_in_memory(const Abi *abi, const PassedType *result);
@@ -82,4 +101,4 @@ bool passing_check_signature(const Abi *abi, const Signature *signature, GError 
 /* Passes the call's arguments, decodes the function, and sets the call's results. */
 bool machine_lift_function(Machine *machine, bool is_half_an_integer, GError **error);
 /* A call of a function of runtime.h. */
-void machine_call_runtime(Machine *machine, const RuntimeCall *callee, bool is_half_an_integer);
+void machine_call_runtime(Machine *machine, const RuntimeCall *callee);

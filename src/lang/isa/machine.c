@@ -1,5 +1,7 @@
 #include "lang/isa/machine.h"
 
+#include "lang/callees.h"
+#include "lang/isa/calls.h"
 #include "lang/isa/rules.h"
 #include "syntax/asm_lexer.h"
 
@@ -24,6 +26,7 @@ void machine_decode_statement(Statement *statement, void *machine)
     self->statement = statement;
     self->operands_read = 0;
     self->decode(self);
+    machine_finish_statement(self);
     self->statement = NULL;
 }
 
@@ -32,12 +35,50 @@ bool machine_decode(Machine *machine, const AsmCode *code, GError **error)
     return asm_decode(code, machine->thread, machine_decode_statement, machine, error);
 }
 
+/* One use of machine_clobber. */
+typedef struct Clobber {
+    const Instr *place;
+    RegisterRun run;
+    /* How many registers the thread had by then. */
+    unsigned known;
+    const struct Clobber *next;
+} Clobber;
+
+static void clobber_from(Machine *machine, const Clobber *clobber, unsigned first_index)
+{
+    for (unsigned number = clobber->run.first; number <= clobber->run.last; number++) {
+        g_autofree char *name = g_strdup_printf("%s%u", clobber->run.prefix, number);
+        const Expr *clobbered = thread_find_register(machine->thread, name);
+        if (clobbered && clobbered->value >= first_index)
+            machine_assign(machine, clobbered, machine_undefined(machine, clobbered->width));
+    }
+}
+
+/* A register that is first mentioned further on may still have been set before, by a jump back. */
+static void complete_clobbers(Machine *machine)
+{
+    GPtrArray *instructions = machine->thread->instructions;
+    unsigned place = instructions->len;
+    for (const Clobber *clobber = machine->clobbers; clobber; clobber = clobber->next) {
+        unsigned first = instructions->len;
+        while (instructions->pdata[--place] != clobber->place)
+            continue;
+        clobber_from(machine, clobber, clobber->known);
+        for (unsigned i = first; i < instructions->len; i++)
+            g_ptr_array_insert(instructions, (int)(place + 1 + i - first),
+                               g_ptr_array_steal_index(instructions, i));
+    }
+}
+
 bool machine_decode_function(Machine *machine, GError **error)
 {
     g_autoptr(AsmCode) code =
         asm_file_function(machine->file, machine->call->signature->name, error);
+    machine->frame = ARENA_NEW(machine->thread->arena, CallFrame, 1);
+    machine->frame->name = machine->call->signature->name;
     if (!code || !machine_decode(machine, code, error))
         return false;
+    complete_clobbers(machine);
     guard_stack(machine);
     guard_reserved_registers(machine);
     guard_reservations(machine);
@@ -49,6 +90,7 @@ bool machine_decode_function(Machine *machine, GError **error)
             machine_require_restored(machine, saved->prefix,
                                      saved->shown ? saved->shown : saved->prefix);
     }
+    call_place_stop(machine->call);
     return true;
 }
 
@@ -139,7 +181,9 @@ void machine_leave_to_callee(Machine *machine)
     if (!pointer || !machine->stack)
         return;
     call_fault(machine->call, machine_position(machine),
-               machine_stack_is_misaligned(machine, pointer, machine->abi->stack_alignment),
+               machine_stack_is_misaligned(
+                   machine, expr_with_constant(OP_ADD, pointer, machine->tail_call_bytes),
+                   machine->abi->stack_alignment),
                "the stack pointer is misaligned at this call");
     emit_instr(machine->thread, INSTR_CLOBBER, machine_position(machine))->address = pointer;
     machine_endanger_reservation(machine);
@@ -176,15 +220,15 @@ const Expr *machine_undefined(Machine *machine, unsigned width)
     return expr_resize(emit_havoc(machine->thread, (Position){0}, MAX(width, 8)), width);
 }
 
-/* One that has not been mentioned yet is undefined from the entry on. */
 void machine_clobber(Machine *machine, const char *prefix, unsigned first, unsigned last)
 {
-    for (unsigned number = first; number <= last; number++) {
-        g_autofree char *name = g_strdup_printf("%s%u", prefix, number);
-        const Expr *clobbered = thread_find_register(machine->thread, name);
-        if (clobbered)
-            machine_assign(machine, clobbered, machine_undefined(machine, clobbered->width));
-    }
+    Thread *thread = machine->thread;
+    Clobber *clobber = ARENA_NEW(thread->arena, Clobber, 1);
+    Instr *place = emit_instr(thread, INSTR_ASSUME, (Position){0});
+    place->condition = thread_constant(thread, 1, 1);
+    *clobber = (Clobber){place, {prefix, first, last}, thread->registers->len, machine->clobbers};
+    machine->clobbers = clobber;
+    clobber_from(machine, clobber, 0);
 }
 
 void machine_assign_on_entry(Machine *machine, const Expr *reg, const Expr *value)
@@ -315,8 +359,11 @@ unsigned machine_read_below(Machine *machine, unsigned limit)
 
 Label machine_read_label(Machine *machine)
 {
+    Label label;
     machine_next_operand(machine);
-    return spell_label(machine, asm_expect_label(machine->statement));
+    return machine_accept_tail_call(machine, &label)
+               ? label
+               : spell_label(machine, asm_expect_label(machine->statement));
 }
 
 const Expr *machine_accept_symbolic_register(Machine *machine)

@@ -46,6 +46,23 @@ struct Machine {
     unsigned referenced_end;
     /* The labels whose addresses the code has named. */
     const NamedLabel *named_labels;
+    /* A half is passed as an integer: to any function, and to those of runtime.h. A convention may
+     * set the second. */
+    bool has_integer_halves;
+    bool runtime_has_integer_halves;
+    /* The function that is being decoded. */
+    struct CallFrame *frame;
+    /* Of strings: the functions whose addresses the code has named, the latest first; and where it
+     * named that. */
+    GSList *named_functions;
+    Label named_at;
+    /* Set if the statement may branch to `tail_label`, for a tail call of this function. */
+    const char *tail_callee;
+    Label tail_label;
+    /* While a tail call is lifted: the return address lies below its arguments in so many bytes. */
+    bool is_tail_call;
+    unsigned tail_call_bytes;
+    const struct Clobber *clobbers;
     Position last_return;
     GString *spelled_operands;
 };

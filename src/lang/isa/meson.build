@@ -1,10 +1,12 @@
 sources += files(
   'abi.c',
   'arguments.c',
+  'calls.c',
   'machine.c',
   'processor.c',
   'rules.c',
   'runtime.c',
   'symbols.c',
   'thread_local.c',
+  'unwinding.c',
 )

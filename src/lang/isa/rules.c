@@ -42,6 +42,30 @@ static const Expr *lies_within(const Expr *offset, const Expr *end, unsigned fir
                 expr_with_constant(OP_SLT, end, limit + 1));
 }
 
+static unsigned red_zone_bytes(const Machine *machine)
+{
+    return machine->call->signature->has_no_red_zone ? 0 : machine->abi->red_zone_bytes;
+}
+
+/* A local variable whose address escapes is no private memory, so no signal clobbers it. */
+static void check_shared_access(Machine *machine, const Instr *access, const Expr *offset)
+{
+    if (!machine->stack->shared_ranges)
+        return;
+    const Expr *pointer = thread_find_register(machine->thread, machine->stack_pointer);
+    const Expr *lowest =
+        expr_with_constant(OP_SUB, machine_stack_offset(machine, pointer), red_zone_bytes(machine));
+    for (const SharedRange *range = machine->stack->shared_ranges; range; range = range->next) {
+        const Expr *distance =
+            expr_with_constant(OP_SUB, offset, (Bits)(range->offset + machine->abi->pushed_bytes));
+        Instr *fault = emit_instr(machine->thread, INSTR_FAULT, access->position);
+        fault->condition = both(expr_with_constant(OP_ULT, distance, range->bytes),
+                                expr_binary(OP_SLT, offset, lowest));
+        fault->needs_certainty = true;
+        fault->message = "a signal may overwrite this variable, which lies below the stack pointer";
+    }
+}
+
 /* A locked instruction that changes nothing, as in x86's idiom for a fence, harms no frame. */
 static void check_stack_access(Machine *machine, const Instr *access, const Expr *address)
 {
@@ -58,6 +82,7 @@ static void check_stack_access(Machine *machine, const Instr *access, const Expr
                    expr_binary(OP_OR, expr_binary(OP_SLT, offset, lowest),
                                expr_not(expr_with_constant(OP_SLT, offset, STACK_REACH_BYTES))),
                    "this access lies far from the function's frame, where the stack may not exist");
+    check_shared_access(machine, access, offset);
     if (access->kind == INSTR_LOAD)
         return;
     const Expr *end = expr_with_constant(OP_ADD, offset, access->value->width / 8);
@@ -115,9 +140,14 @@ void guard_stack(Machine *machine)
     if (!machine->stack)
         return;
     const Expr *pointer = thread_find_register(machine->thread, machine->stack_pointer);
-    unsigned red_zone =
-        machine->call->signature->has_no_red_zone ? 0 : machine->abi->red_zone_bytes;
+    unsigned red_zone = red_zone_bytes(machine);
     g_autoptr(GPtrArray) body = take_body(machine);
+    for (const SharedRange *range = machine->stack->shared_ranges; range; range = range->next) {
+        if (range->offset + range->bytes + machine->abi->pushed_bytes > 0)
+            call_unsupported_if(machine->call, (Position){0}, NULL,
+                                "the gate cannot tell where the lowering keeps a local variable "
+                                "whose address escapes");
+    }
     const Instr *exposing = NULL;
     for (unsigned i = 0; i < body->len; i++) {
         Instr *instr = body->pdata[i];

@@ -3,6 +3,7 @@
 #include "lang/isa/symbols.h"
 
 #include "base/limits.h"
+#include "lang/isa/calls.h"
 #include "syntax/asm_data.h"
 #include "syntax/asm_lexer.h"
 
@@ -99,6 +100,11 @@ static Reference resolve(Machine *machine, const char *name, unsigned depth)
         return (Reference){machine_add_symbol(machine, name, 1)};
     if (g_str_equal(name, "__stack_chk_guard") && !call_global(machine->call, name, 64))
         return (Reference){stack_guard(machine)};
+    if (machine_knows_function(machine, name)) {
+        if (depth == 0)
+            machine_note_function(machine, name);
+        return (Reference){machine_add_symbol(machine, name, 1)};
+    }
     if (asm_file_data(machine->file, name, machine->thread->arena,
                       machine->statement->operands.error, &data) ||
         !asm_find_label(machine->statement, name, &label))

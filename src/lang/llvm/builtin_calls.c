@@ -36,9 +36,12 @@ static const Expr *argument(const BuiltinCall *use, Parameter parameter)
     return index < 0 ? NULL : use->call->operands[index].parts[0];
 }
 
+/* The forms with a size take objects of any alignment. */
 static Access access_through(const BuiltinCall *use, Parameter pointer)
 {
-    return plain_access(use->call, (unsigned)index_of(use, pointer));
+    Access access = plain_access(use->call, (unsigned)index_of(use, pointer));
+    access.alignment = argument(use, PARAMETER_SIZE) ? 1 : 0;
+    return access;
 }
 
 /* A value that is passed either itself or through a pointer; NULL if it is neither. */
@@ -50,24 +53,19 @@ static const Expr *passed_value(const BuiltinCall *use, Parameter itself, Parame
     return access_load(use->importer, &access, use->type.width).parts[0];
 }
 
-static bool returns_value(const BuiltinCall *use)
-{
-    return use->builtin->kind != BUILTIN_STORE && argument(use, PARAMETER_OBJECT) &&
-           !argument(use, PARAMETER_RESULT_POINTER);
-}
-
 static bool find_type(BuiltinCall *use)
 {
     const Expr *size = argument(use, PARAMETER_SIZE);
     int value = index_of(use, PARAMETER_VALUE);
     use->type = (ScalarType){SCALAR_INTEGER, use->builtin->width};
-    if (size && size->op == OP_CONSTANT && size->value <= sizeof(uint64_t))
+    if (size && size->op == OP_CONSTANT && size->value <= MAX_WIDTH / 8)
         use->type.width = 8 * (unsigned)size->value;
     else if (!size && !use->type.width)
         use->type = value < 0 ? use->call->type.parts[0] : use->call->operand_types[value].parts[0];
     return is_access_width(use->type.width) ||
-           import_unsupported(use->importer,
-                              "an atomic object must have a constant size of 1, 2, 4 or 8 bytes");
+           import_unsupported(
+               use->importer,
+               "an atomic object must have a constant size of 1, 2, 4, 8 or 16 bytes");
 }
 
 static void emit_fence_or_barrier(const BuiltinCall *use, Chosen chosen)
@@ -155,8 +153,9 @@ static void dispatch(const BuiltinCall *use, unsigned index, Chosen chosen)
     }
     Importer *importer = use->importer;
     Choice choices[MAX_CHOICES];
-    unsigned count =
-        builtin_choices(use->builtin, parameter, importer->module->options.numbering, choices);
+    unsigned count = builtin_choices(
+        use->builtin, parameter,
+        importer->module ? importer->module->options.numbering : NUMBERING_CLANG, choices);
     if (!count) {
         dispatch(use, index + 1, chosen);
         return;
@@ -186,20 +185,22 @@ static void dispatch(const BuiltinCall *use, unsigned index, Chosen chosen)
 static bool is_private(const Importer *importer, LLVMValueRef pointer)
 {
     pointer = without_casts(pointer);
-    return LLVMIsAAllocaInst(pointer) &&
-           alloca_storage(importer->module, pointer) == STORAGE_PRIVATE;
+    return LLVMIsAAllocaInst(pointer) && alloca_storage(importer, pointer) == STORAGE_PRIVATE;
 }
 
 /* After a success a private variable holds that value already. Storing it regardless spares a
- * branch, which would give all later events a dependency that the source does not have. */
+ * branch, which would give all later events a dependency that the source does not have. Nor may
+ * machine code count on the library's branch. */
 static void write_back(const BuiltinCall *use)
 {
     Importer *importer = use->importer;
     unsigned index = (unsigned)index_of(use, PARAMETER_EXPECTED_POINTER);
     Access access = plain_access(use->call, index);
     Label done = thread_new_label(importer->thread);
-    if (!is_private(importer, LLVMGetOperand(use->call->llvm, index)))
-        emit_branch(importer->thread, importer->position, use->outcome.parts[1], done);
+    LLVMValueRef call = use->call->llvm;
+    if (!call || !is_private(importer, LLVMGetOperand(call, index)))
+        emit_branch(importer->thread, importer->position, use->outcome.parts[1], done)
+            ->is_predicate = !call;
     access_store(importer, &access, part_of(&use->outcome, 0));
     emit_label(importer->thread, done);
 }
@@ -216,6 +217,8 @@ static const Expr *deliver(const BuiltinCall *use)
         Access access = access_through(use, PARAMETER_RESULT_POINTER);
         access_store(use->importer, &access, scalar_value(old));
     }
+    if (use->builtin->flags & BUILTIN_RETURNS_SUCCESS)
+        return use->outcome.parts[1];
     if (use->builtin->flags & BUILTIN_RETURNS_NEW)
         return apply_rmw(use->builtin->operation, use->type.kind, old, use->operand);
     return use->builtin->flags & BUILTIN_TESTS ? expr_is_nonzero(old) : old;
@@ -245,7 +248,7 @@ bool import_builtin(Importer *importer, const Builtin *builtin, const IrOperatio
 {
     BuiltinCall use = {importer, builtin, call};
     Chosen chosen = {.memories = FENCE_GLOBAL | FENCE_LOCAL};
-    if (call->type.shape != (returns_value(&use) ? SHAPE_SCALAR : SHAPE_VOID))
+    if (call->type.shape != (builtin_returns_value(builtin) ? SHAPE_SCALAR : SHAPE_VOID))
         return fail_at(&importer->error, ERROR_INPUT, importer->position,
                        "@%s is declared with the wrong type of result",
                        value_name(called_function(call->llvm)));
@@ -255,7 +258,7 @@ bool import_builtin(Importer *importer, const Builtin *builtin, const IrOperatio
     chosen.access.scope = builtin->scope;
     dispatch(&use, 0, chosen);
     const Expr *returned = deliver(&use);
-    if (returns_value(&use))
+    if (builtin_returns_value(builtin))
         *result = scalar_value(expr_resize(returned, call->type.parts[0].width));
     return !importer->error;
 }

@@ -63,7 +63,17 @@ static const Row unsized_rows[] = {
     {"__atomic_exchange", BUILTIN_RMW, "npVRo", RMW_XCHG},
     {"__atomic_load", BUILTIN_LOAD, "npRo"},
     {"__atomic_store", BUILTIN_STORE, "npVo"},
+    {"__sync_synchronize", BUILTIN_FENCE, "", .ordering = ORDER_SEQ_CST},
     {"atomic_thread_fence", BUILTIN_FENCE, "o"},
+    {0},
+};
+
+/* After "__sync_", and before the size. */
+static const Row sync_rows[] = {
+    {"bool_compare_and_swap", BUILTIN_CMPXCHG, "pev", .flags = BUILTIN_RETURNS_SUCCESS},
+    {"lock_release", BUILTIN_STORE, "p", .ordering = ORDER_RELEASE},
+    {"lock_test_and_set", BUILTIN_RMW, "pv", RMW_XCHG, .ordering = ORDER_ACQUIRE},
+    {"val_compare_and_swap", BUILTIN_CMPXCHG, "pev"},
     {0},
 };
 
@@ -212,6 +222,21 @@ static bool find_mangled(const char *mangled, Builtin *builtin)
     return true;
 }
 
+/* LLVM adds the unsigned extremes to GCC's operations. */
+static bool find_sync(char *name, Builtin *builtin)
+{
+    builtin->family = FAMILY_SYNC;
+    builtin->ordering = ORDER_SEQ_CST;
+    builtin->flags = strip_suffix(name, "_and_fetch") ? BUILTIN_RETURNS_NEW : 0;
+    if (!builtin->flags && !strip_prefix(&name, "fetch_and_"))
+        return find_row(sync_rows, name, builtin);
+    Row row = {name, BUILTIN_RMW, "pv"};
+    if (!rmw_from_name(name, &row.operation) || row.operation < RMW_ADD || row.operation > RMW_UMIN)
+        return false;
+    adopt(&row, builtin);
+    return true;
+}
+
 static bool find_libatomic(char *name, Builtin *builtin)
 {
     static const char *const sizes[] = {"_1", "_2", "_4", "_8", "_16"};
@@ -221,6 +246,8 @@ static bool find_libatomic(char *name, Builtin *builtin)
         return true;
     for (unsigned i = 0; i < G_N_ELEMENTS(sizes) && !builtin->width; i++)
         builtin->width = strip_suffix(name, sizes[i]) ? 8U << i : 0;
+    if (builtin->width && strip_prefix(&name, "__sync_"))
+        return find_sync(name, builtin);
     if (!builtin->width || !strip_prefix(&name, "__atomic_"))
         return false;
     builtin->flags = strip_suffix(name, "_fetch") ? BUILTIN_RETURNS_NEW : 0;
@@ -302,6 +329,18 @@ bool builtin_find(LLVMValueRef function, Builtin *builtin)
                     : strip_prefix(&name, "llvm.") ? find_intrinsic(name, builtin)
                                                    : find_libatomic(name, builtin);
     return is_named && fit_parameters(function, builtin) && fit_operation(function, builtin);
+}
+
+bool builtin_find_in_library(const char *name, Builtin *builtin)
+{
+    g_autofree char *copy = g_strdup(name);
+    return !strchr(name, '.') && find_libatomic(copy, builtin);
+}
+
+bool builtin_returns_value(const Builtin *builtin)
+{
+    return builtin->kind != BUILTIN_STORE && strchr(builtin->parameters, PARAMETER_OBJECT) &&
+           !strchr(builtin->parameters, PARAMETER_RESULT_POINTER);
 }
 
 /* Compilers treat consume as acquire. OpenCL does not have it, and SPIR leaves no gap for it. */

@@ -1,5 +1,6 @@
 /* builtins.h: the functions that are atomic operations, fences or barriers by their name alone:
- * OpenCL's builtins, PoCL's wrappers, libatomic's entries, and the GPU intrinsics. */
+ * OpenCL's builtins, PoCL's wrappers, libatomic's entries, the __sync helpers, and the GPU
+ * intrinsics. */
 #pragma once
 
 #include "lang/llvm/module.h"
@@ -20,6 +21,7 @@ typedef enum {
     FAMILY_OPENCL,
     FAMILY_OPENCL_1,
     FAMILY_LIBATOMIC,
+    FAMILY_SYNC,
     FAMILY_INTRINSIC,
 } BuiltinFamily;
 
@@ -47,6 +49,7 @@ typedef enum {
     BUILTIN_RETURNS_NEW = 1 << 1,
     /* It returns whether the old value was other than zero. */
     BUILTIN_TESTS = 1 << 2,
+    BUILTIN_RETURNS_SUCCESS = 1 << 3,
 } BuiltinFlag;
 
 enum { MAX_BUILTIN_PARAMETERS = 6 };
@@ -66,6 +69,10 @@ typedef struct Builtin {
 
 /* By the function's name, and only if the types of its parameters fit. */
 bool builtin_find(LLVMValueRef function, Builtin *builtin);
+
+/* By the name alone, among libatomic's functions and the __sync helpers. */
+bool builtin_find_in_library(const char *name, Builtin *builtin);
+bool builtin_returns_value(const Builtin *builtin);
 
 typedef enum { FENCE_LOCAL = 1 << 0, FENCE_GLOBAL = 1 << 1, FENCE_IMAGE = 1 << 2 } FenceFlag;
 

@@ -54,7 +54,7 @@ unsigned type_bits(const PassedType *type)
 
 const Expr *pack_value(const Importer *importer, const Value *value)
 {
-    bool is_big_endian = ir_module_is_big_endian(importer->module);
+    bool is_big_endian = value->count > 1 && ir_module_is_big_endian(importer->module);
     const Expr *bits = value->parts[0];
     for (unsigned i = 1; i < value->count; i++)
         bits =

@@ -1,11 +1,13 @@
 #include "lang/llvm/cxx_api.h"
 
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/TargetParser/Triple.h>
 
 using namespace llvm;
 
@@ -99,4 +101,11 @@ void llvm_captures(LLVMValueRef parameter, bool *may_store, bool *may_return, bo
 char *llvm_demangle(const char *symbol)
 {
     return StringRef(symbol).starts_with("_Z") ? itaniumDemangle(symbol) : rustDemangle(symbol);
+}
+
+/* The search by name does not depend on the triple. */
+bool llvm_is_library_function(const char *name)
+{
+    LibFunc function{};
+    return TargetLibraryInfoImpl(Triple()).getLibFunc(name, function);
 }

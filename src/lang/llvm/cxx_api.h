@@ -33,4 +33,7 @@ void llvm_captures(LLVMValueRef parameter, bool *may_store, bool *may_return, bo
 /* NULL unless it is a symbol of C++ or Rust. The caller passes the result to free. */
 char *llvm_demangle(const char *symbol);
 
+/* Whether LLVM's optimisers know a library function of that name. */
+bool llvm_is_library_function(const char *name);
+
 LLVM_C_EXTERN_C_END

@@ -24,7 +24,7 @@ static bool is_variable(const IrModule *module, LLVMValueRef alloca)
 }
 
 typedef struct {
-    const IrModule *module;
+    const Importer *importer;
     /* The values that may point into the alloca, and those whose uses are still to be seen. */
     GHashTable *pointers;
     GPtrArray *pending;
@@ -41,7 +41,7 @@ static void follow(Search *search, LLVMValueRef pointer)
 static bool follow_store(Search *search, LLVMValueRef store)
 {
     LLVMValueRef variable = LLVMGetOperand(store, 1);
-    if (!is_variable(search->module, variable))
+    if (!is_variable(search->importer->module, variable))
         return false;
     for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
@@ -53,11 +53,13 @@ static bool follow_store(Search *search, LLVMValueRef store)
     return true;
 }
 
-/* A call of a declaration is imported only if it is an intrinsic or a builtin. Those store
- * only numbers, and the ones that return a pointer are not followed. */
+/* An intrinsic or a builtin stores only numbers, and the ones that return a pointer are not
+ * followed. */
 static bool follow_call(Search *search, LLVMValueRef call, LLVMValueRef pointer)
 {
     LLVMValueRef callee = called_function(call);
+    if (is_unknown_call(search->importer, call))
+        return false;
     if (!callee || LLVMIsDeclaration(callee))
         return LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMPointerTypeKind;
     for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), LLVMCountParams(callee)); i++) {
@@ -101,13 +103,13 @@ static bool follow_use(Search *search, LLVMValueRef user, LLVMValueRef pointer)
     }
 }
 
-Storage alloca_storage(const IrModule *module, LLVMValueRef alloca)
+Storage alloca_storage(const Importer *importer, LLVMValueRef alloca)
 {
-    if (is_variable(module, alloca))
+    if (is_variable(importer->module, alloca))
         return STORAGE_REGISTERS;
     g_autoptr(GHashTable) pointers = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    Search search = {module, pointers, pending};
+    Search search = {importer, pointers, pending};
     follow(&search, alloca);
     while (pending->len) {
         LLVMValueRef pointer = g_ptr_array_steal_index(pending, pending->len - 1);

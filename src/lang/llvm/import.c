@@ -1,7 +1,6 @@
-/* Functions and control flow. Blocks are emitted in the order of the text, and calls are inlined.
- */
+/* Functions and control flow. Blocks are emitted in the order of the text. */
 #include "base/limits.h"
-#include "lang/llvm/builtins.h"
+#include "lang/callees.h"
 #include "lang/llvm/cxx_api.h"
 #include "lang/llvm/importer.h"
 
@@ -89,6 +88,8 @@ bool import_value(Importer *importer, LLVMValueRef llvm, Value *value)
 {
     if (LLVMIsAInstruction(llvm) || LLVMIsAArgument(llvm))
         return registers_in(importer, importer->frame->values, llvm, value);
+    if (LLVMIsAFunction(llvm) && !g_ptr_array_find(importer->named_functions, llvm, NULL))
+        g_ptr_array_add(importer->named_functions, llvm);
     return import_constant(importer, llvm, value);
 }
 
@@ -141,7 +142,7 @@ static Bits case_value(LLVMValueRef instruction, unsigned successor)
 #endif
 }
 
-/* Whatever could throw is refused, so an `invoke` always returns. */
+/* An `invoke` unwinds from within its call. */
 static unsigned successor_count(LLVMValueRef terminator)
 {
     return LLVMIsAInvokeInst(terminator) ? 1 : LLVMGetNumSuccessors(terminator);
@@ -196,66 +197,6 @@ static bool import_return(Importer *importer, LLVMValueRef instruction)
     return true;
 }
 
-static bool run_function(Importer *importer, LLVMValueRef function, const Value *arguments,
-                         Value *result);
-
-static bool inline_call(Importer *importer, LLVMValueRef callee, const IrOperation *call,
-                        Value *result)
-{
-    const char *name = value_name(callee);
-    const IrFunction *function = ir_module_find_function(importer->module, name);
-    if (function && function->unsupported)
-        return import_unsupported(importer, "in the call of @%s, %s", name, function->unsupported);
-    for (const Frame *frame = importer->frame; frame; frame = frame->caller) {
-        if (frame->function == callee)
-            return import_unsupported(importer, "@%s is recursive, which is not supported", name);
-    }
-    return run_function(importer, callee, call->operands, result);
-}
-
-/* The bits of a builtin's arguments are all that its operation takes. */
-static bool call_function(Importer *importer, LLVMValueRef callee, IrOperation *call, Value *result)
-{
-    const char *name = value_name(callee);
-    Builtin builtin;
-    if (!LLVMIsDeclaration(callee))
-        return inline_call(importer, callee, call, result);
-    if (builtin_find(callee, &builtin)) {
-        for (unsigned i = 0; importer->call && importer->call->is_source && i < call->operand_count;
-             i++)
-            require_defined(importer, &call->operands[i], "a builtin is given undef or poison");
-        fix_operands(importer, call, STATE_POISON | STATE_UNDEF);
-        return import_builtin(importer, &builtin, call, result);
-    }
-    if (LLVMGetIntrinsicID(callee))
-        return import_intrinsic(importer, name, call, result);
-    return import_unsupported(
-        importer, "call of @%s, which is neither defined in the module nor a known builtin", name);
-}
-
-static bool import_call(Importer *importer, LLVMValueRef instruction, Value *result)
-{
-    LLVMValueRef callee = called_function(instruction);
-    if (is_annotation(instruction))
-        return !callee || import_lifetime(importer, instruction, value_name(callee));
-    if (!callee)
-        return import_unsupported(importer, "indirect calls and inline assembly are not supported");
-    const char *name = value_name(callee);
-    if (LLVMGetCalledFunctionType(instruction) != LLVMGlobalGetValueType(callee))
-        return fail_at(&importer->error, ERROR_INPUT, importer->position,
-                       "this call does not match the type of @%s", name);
-    IrOperation call;
-    if (!import_operation(importer, instruction, LLVMGetNumArgOperands(instruction), &call))
-        return false;
-    for (unsigned i = 0; i < call.operand_count; i++)
-        apply_attributes(importer, instruction, i + 1, &call.operand_types[i], &call.operands[i]);
-    if (!call_function(importer, callee, &call, result))
-        return false;
-    apply_attributes(importer, instruction, LLVMAttributeReturnIndex, &call.type, result);
-    apply_fast_math(importer, &call, result);
-    return true;
-}
-
 /* `result` stays empty if there is nothing to assign. */
 static bool evaluate(Importer *importer, LLVMValueRef instruction, Value *result)
 {
@@ -278,6 +219,11 @@ static bool evaluate(Importer *importer, LLVMValueRef instruction, Value *result
     case LLVMCall:
     case LLVMInvoke:
         return import_call(importer, instruction, result);
+    case LLVMLandingPad:
+        return import_landing_pad(importer, instruction, result);
+    case LLVMResume:
+        import_resume(importer);
+        return true;
     case LLVMAlloca:
         return true;
     case LLVMLoad:
@@ -301,6 +247,41 @@ static void move_to(Importer *importer, LLVMValueRef instruction)
     importer->position = instruction_position(importer->module, instruction);
 }
 
+static bool import_effect(Importer *importer, LLVMValueRef instruction)
+{
+    Value result = {0};
+    Value registers = {0};
+    if (!evaluate(importer, instruction, &result) ||
+        (result.count && !import_value(importer, instruction, &registers)))
+        return false;
+    assign_value(importer, &registers, &result);
+    if (!LLVMIsAInvokeInst(instruction))
+        return true;
+    if (!import_jump(importer, instruction))
+        return false;
+    if (!lands_in_cleanup(importer, instruction))
+        return true;
+    LLVMBasicBlockRef pad = LLVMGetUnwindDest(instruction);
+    emit_label(importer->thread,
+               GPOINTER_TO_UINT(g_hash_table_lookup(importer->frame->labels, instruction)));
+    bool is_fed = feed_phis(importer, LLVMGetInstructionParent(instruction), pad);
+    emit_branch(importer->thread, importer->position, NULL, block_label(importer, pad));
+    return is_fed;
+}
+
+/* Much of a callee, and any cleanup, may never run. So in the gate, what is not modelled there
+ * counts only if it is reached. */
+static bool postpone_error(Importer *importer, unsigned first)
+{
+    if (!importer->call || !importer->call->callees || importer->error->code != ERROR_UNSUPPORTED ||
+        !(importer->frame->caller || LLVMHasPersonalityFn(importer->frame->function)))
+        return false;
+    g_ptr_array_set_size(importer->thread->instructions, (int)first);
+    call_postpone_error(importer->call, importer->error);
+    g_clear_error(&importer->error);
+    return true;
+}
+
 static bool import_instruction(Importer *importer, LLVMValueRef instruction)
 {
     move_to(importer, instruction);
@@ -311,13 +292,8 @@ static bool import_instruction(Importer *importer, LLVMValueRef instruction)
     LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
     if (instruction == LLVMGetFirstInstruction(block))
         emit_label(importer->thread, block_label(importer, block));
-    Value result = {0};
-    Value registers = {0};
-    if (!evaluate(importer, instruction, &result) ||
-        (result.count && !import_value(importer, instruction, &registers)))
-        return false;
-    assign_value(importer, &registers, &result);
-    return !LLVMIsAInvokeInst(instruction) || import_jump(importer, instruction);
+    unsigned first = importer->thread->instructions->len;
+    return import_effect(importer, instruction) || postpone_error(importer, first);
 }
 
 /* The name of an alloca that no other thread can reach stands for what it holds, as it did in C. */
@@ -325,8 +301,8 @@ static void record_name(Importer *importer, LLVMValueRef instruction)
 {
     const InstructionText *text = g_hash_table_lookup(importer->module->texts, instruction);
     const Value *value = g_hash_table_lookup(importer->frame->variables, instruction);
-    Storage storage = LLVMIsAAllocaInst(instruction) ? alloca_storage(importer->module, instruction)
-                                                     : STORAGE_SHARED;
+    Storage storage =
+        LLVMIsAAllocaInst(instruction) ? alloca_storage(importer, instruction) : STORAGE_SHARED;
     LLVMTypeRef type =
         storage == STORAGE_SHARED ? LLVMTypeOf(instruction) : LLVMGetAllocatedType(instruction);
     if (!value)
@@ -352,7 +328,7 @@ static void record_name(Importer *importer, LLVMValueRef instruction)
     g_hash_table_insert(importer->names, (char *)name, observable);
 }
 
-/* Landing pads get none, and are left out. */
+/* Landing pads get none, and are left out, unless the gate follows exceptions to them. */
 static void label_blocks(Importer *importer)
 {
     Frame *frame = importer->frame;
@@ -371,6 +347,11 @@ static void label_blocks(Importer *importer)
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
         for (unsigned i = 0; i < successor_count(terminator); i++)
             g_ptr_array_add(pending, LLVMGetSuccessor(terminator, i));
+        if (lands_in_cleanup(importer, terminator)) {
+            g_hash_table_insert(frame->labels, terminator,
+                                GUINT_TO_POINTER(thread_new_label(importer->thread)));
+            g_ptr_array_add(pending, LLVMGetUnwindDest(terminator));
+        }
     }
 }
 
@@ -392,6 +373,10 @@ static bool import_body(Importer *importer)
             return false;
     }
     emit_label(importer->thread, frame->exit);
+    for (LLVMValueRef instruction = next_instruction(frame->function, NULL);
+         instruction && g_hash_table_size(frame->locals);
+         instruction = LLVMGetNextInstruction(instruction))
+        set_alloca_alive(importer, instruction, false);
     if (importer->names && !frame->caller) {
         FOR_EACH_INSTRUCTION(instruction, frame->function)
         record_name(importer, instruction);
@@ -401,8 +386,7 @@ static bool import_body(Importer *importer)
 
 /* Nothing in the callee assigns to the caller's registers, so the arguments need no copies, and
  * those that are constants remain so. */
-static bool run_function(Importer *importer, LLVMValueRef function, const Value *arguments,
-                         Value *result)
+bool run_function(Importer *importer, LLVMValueRef function, const Value *arguments, Value *result)
 {
     PassedType type;
     if (!import_type(importer, LLVMGetReturnType(LLVMGlobalGetValueType(function)), &type))
@@ -414,6 +398,8 @@ static bool run_function(Importer *importer, LLVMValueRef function, const Value 
     g_autoptr(GHashTable) incoming = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
+    Unwinding unwinding = importer->unwinding;
     Frame frame = {
         .caller = importer->frame,
         .function = function,
@@ -421,9 +407,12 @@ static bool run_function(Importer *importer, LLVMValueRef function, const Value 
         .incoming = incoming,
         .variables = variables,
         .labels = labels,
+        .locals = locals,
         .result = new_registers(importer, &type),
         .exit = thread_new_label(importer->thread),
+        .unwinding = unwinding,
     };
+    frame.unwinding.is_judged &= !attribute_at(function, WHOLE_FUNCTION, "nounwind");
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         Value argument = arguments[i];
         PassedType passed;
@@ -438,6 +427,7 @@ static bool run_function(Importer *importer, LLVMValueRef function, const Value 
     bool is_imported = import_body(importer);
     importer->depth--;
     importer->frame = frame.caller;
+    importer->unwinding = unwinding;
     if (call)
         move_to(importer, call);
     *result = frame.result;
@@ -460,12 +450,26 @@ static Value *group_arguments(Importer *importer, const Signature *signature)
     return values;
 }
 
+/* A run that stops has no result, so any will do. */
+static void finish_calls(Importer *importer, Value *result)
+{
+    Call *call = importer->call;
+    if (call->callees && call->is_source)
+        callees_finish_source(call);
+    call_place_stop(call);
+    for (unsigned i = 0; i < result->count; i++)
+        poison_if(importer, result, i, call->has_stopped);
+}
+
 bool import_function(Importer *importer, const IrFunction *function, GError **error)
 {
     if (function->unsupported)
         return fail_at(error, ERROR_UNSUPPORTED, function->position, "%s", function->unsupported);
     g_autoptr(GHashTable) sites = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) constants = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) named_functions = g_ptr_array_new();
+    importer->named_functions = named_functions;
+    importer->unwinding.is_judged = importer->call && importer->call->callees;
     importer->sites = sites;
     importer->constants = constants;
     importer->position = function->position;
@@ -482,6 +486,8 @@ bool import_function(Importer *importer, const IrFunction *function, GError **er
         g_propagate_error(error, g_steal_pointer(&importer->error));
         return false;
     }
+    if (importer->call)
+        finish_calls(importer, &result);
     for (unsigned i = 0; importer->call && i < result.count; i++) {
         importer->call->results[i] = result.parts[i];
         importer->call->result_states[i] = result.states[i];

@@ -15,6 +15,14 @@ typedef struct {
     const Expr *states[MAX_VALUE_PARTS];
 } Value;
 
+/* Where an exception goes. Only the gate follows one, and only through cleanups. */
+typedef struct {
+    bool is_judged;
+    /* If not, it leaves the outermost function. */
+    bool has_cleanup;
+    Label label;
+} Unwinding;
+
 /* One run of one function. */
 typedef struct Frame {
     struct Frame *caller;
@@ -25,10 +33,14 @@ typedef struct Frame {
     GHashTable *incoming;
     /* From each alloca that became registers to the Value that it holds. */
     GHashTable *variables;
-    /* From each block to its label. */
+    /* From each block to its label, and from an invoke to that of its way to its cleanup. */
     GHashTable *labels;
+    /* From each alloca that is one of lang/locals.h to its index. */
+    GHashTable *locals;
     Value result;
     Label exit;
+    /* For an exception that leaves the function. */
+    Unwinding unwinding;
 } Frame;
 
 typedef struct {
@@ -50,6 +62,10 @@ typedef struct {
     GHashTable *names;
     /* Set in the gate, which keeps track of states and puts variables at any address. */
     Call *call;
+    /* The functions whose addresses instructions have used so far. */
+    GPtrArray *named_functions;
+    /* For an exception from the call that is being imported. */
+    Unwinding unwinding;
     GError *error;
 } Importer;
 
@@ -95,6 +111,22 @@ Value new_registers(Importer *importer, const PassedType *type);
 void assign_value(Importer *importer, const Value *registers, const Value *value);
 /* `condition` may be NULL, and `message` must outlive the program. */
 void import_fault(Importer *importer, const Expr *condition, const char *message);
+
+/* Appends a run of the function, which the module defines. */
+bool run_function(Importer *importer, LLVMValueRef function, const Value *arguments, Value *result);
+
+/* calls.c */
+
+/* A call or an invoke, but for the latter's jump. */
+bool import_call(Importer *importer, LLVMValueRef instruction, Value *result);
+/* Whether the gate makes a step of the call, and not what the callee does. */
+bool is_unknown_call(const Importer *importer, LLVMValueRef call);
+bool import_function_address(Importer *importer, LLVMValueRef constant, unsigned width,
+                             Value *value);
+/* Whether the instruction is an invoke whose way of unwinding is imported. */
+bool lands_in_cleanup(const Importer *importer, LLVMValueRef invoke);
+bool import_landing_pad(Importer *importer, LLVMValueRef pad, Value *result);
+void import_resume(Importer *importer);
 
 /* compute.c: what has no effect on memory. */
 
@@ -145,10 +177,12 @@ void apply_load_metadata(Importer *importer, LLVMValueRef load, Value *loaded);
 
 bool import_constant(Importer *importer, LLVMValueRef constant, Value *value);
 Object *import_global(Importer *importer, LLVMValueRef global);
-/* Makes registers or an object for it. */
 /* Of a call that is an annotation. */
 bool import_lifetime(Importer *importer, LLVMValueRef call, const char *name);
+/* Makes registers or an object for it. */
 bool import_alloca(Importer *importer, LLVMValueRef alloca);
+/* Does nothing unless the alloca is one of lang/locals.h. */
+void set_alloca_alive(Importer *importer, LLVMValueRef alloca, bool is_alive);
 /* The first scalar in a variable of the type. */
 bool first_scalar_of(const IrModule *module, LLVMTypeRef type, ScalarType *scalar);
 /* Sets how values of the type are printed. */
@@ -158,7 +192,7 @@ void describe_scalar(ScalarType scalar, Observable *observable);
 
 typedef enum { STORAGE_REGISTERS, STORAGE_PRIVATE, STORAGE_SHARED } Storage;
 
-Storage alloca_storage(const IrModule *module, LLVMValueRef alloca);
+Storage alloca_storage(const Importer *importer, LLVMValueRef alloca);
 
 /* access.c: memory accesses and fences. */
 

@@ -50,6 +50,7 @@ bool import_lifetime(Importer *importer, LLVMValueRef call, const char *name)
     LLVMValueRef alloca = LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1);
     const Value *variable = g_hash_table_lookup(importer->frame->variables, alloca);
     Value blank;
+    set_alloca_alive(importer, alloca, has_stem(name, "llvm.lifetime.start"));
     if (variable &&
         import_constant(importer,
                         (has_stem(name, "llvm.lifetime.end") ? LLVMGetPoison : LLVMGetUndef)(

@@ -3,6 +3,7 @@
 #include "lang/llvm/cxx_api.h"
 #include "lang/llvm/importer.h"
 #include "lang/llvm/members.h"
+#include "lang/locals.h"
 #include "program/arithmetic.h"
 
 enum { LOCAL_ADDRESS_SPACE = 3 };
@@ -61,8 +62,7 @@ static bool import_scalar_constant(Importer *importer, LLVMValueRef constant, un
         return true;
     }
     if (!LLVMIsAGlobalVariable(constant))
-        return import_unsupported(importer, "the address of a function, an alias or a block is "
-                                            "not supported as a value");
+        return import_function_address(importer, constant, width, value);
     const Object *object = import_global(importer, constant);
     if (object)
         *value = scalar_value(object_address(object, importer->thread, width));
@@ -287,7 +287,7 @@ static bool fill_constant(Importer *importer, LLVMValueRef global, Object *objec
     return initialise(importer, object, 0, LLVMGetInitializer(global));
 }
 
-Object *import_global(Importer *importer, LLVMValueRef global)
+static Object *find_or_add_global(Importer *importer, LLVMValueRef global)
 {
     const char *name = global_name(importer, global);
     bool is_constant = importer->call && LLVMIsGlobalConstant(global) && !is_replaceable(global) &&
@@ -310,8 +310,22 @@ Object *import_global(Importer *importer, LLVMValueRef global)
     object->reach = is_local ? SCOPE_WORKGROUP : SCOPE_NONE;
     if (is_constant)
         return fill_constant(importer, global, object) ? object : NULL;
-    LLVMValueRef initial = LLVMGetInitializer(global);
+    /* In the gate a variable may hold anything. */
+    LLVMValueRef initial = importer->call ? NULL : LLVMGetInitializer(global);
     return !initial || initialise(importer, object, 0, initial) ? object : NULL;
+}
+
+/* The import may go on after a failure, and must not take a half-made object for a whole one. */
+Object *import_global(Importer *importer, LLVMValueRef global)
+{
+    Object *object = find_or_add_global(importer, global);
+    Object *spoilt =
+        object ? NULL : program_find_object(importer->program, global_name(importer, global));
+    if (spoilt) {
+        spoilt->name = "";
+        g_hash_table_remove(importer->constants, global);
+    }
+    return object;
 }
 
 static const char *local_name(Importer *importer, LLVMValueRef alloca)
@@ -324,6 +338,40 @@ static const char *local_name(Importer *importer, LLVMValueRef alloca)
     return arena_printf(arena, "%s.%u", stem, importer->program->objects->len);
 }
 
+void set_alloca_alive(Importer *importer, LLVMValueRef alloca, bool is_alive)
+{
+    void *index = NULL;
+    if (g_hash_table_lookup_extended(importer->frame->locals, alloca, NULL, &index))
+        call_set_local_alive(importer->call, importer->position, GPOINTER_TO_UINT(index), is_alive);
+}
+
+static bool has_lifetime_markers(LLVMValueRef alloca)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(alloca); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef callee = called_function(LLVMGetUser(use));
+        if (callee && g_str_has_prefix(value_name(callee), "llvm.lifetime.start"))
+            return true;
+    }
+    return false;
+}
+
+static bool add_local(Importer *importer, LLVMValueRef alloca, uint64_t count, unsigned width)
+{
+    uint64_t bytes = LLVMABISizeOfType(importer->module->layout, LLVMGetAllocatedType(alloca));
+    unsigned index = 0;
+    if (!importer->call->callees || count > MAX_OBJECT_BYTES || bytes * count > MAX_OBJECT_BYTES)
+        return import_unsupported(importer, "the gate does not follow this local variable, whose "
+                                            "address escapes or is computed");
+    Value *value = ARENA_NEW(importer->thread->arena, Value, 1);
+    *value =
+        scalar_value(call_add_local(importer->call, (unsigned)(bytes * count),
+                                    LLVMGetAlignment(alloca), width, &index, &importer->error));
+    g_hash_table_insert(importer->frame->values, alloca, value);
+    g_hash_table_insert(importer->frame->locals, alloca, GUINT_TO_POINTER(index));
+    set_alloca_alive(importer, alloca, !has_lifetime_markers(alloca));
+    return value->parts[0];
+}
+
 bool import_alloca(Importer *importer, LLVMValueRef alloca)
 {
     LLVMValueRef count = LLVMGetOperand(alloca, 0);
@@ -332,11 +380,7 @@ bool import_alloca(Importer *importer, LLVMValueRef alloca)
         !LLVMIsAConstantInt(count) || LLVMGetIntTypeWidth(LLVMTypeOf(count)) > 64)
         return import_unsupported(importer,
                                   "an alloca must be in the entry block, and of constant size");
-    Storage storage = alloca_storage(importer->module, alloca);
-    /* A function and its lowering would each have their own, at addresses that cannot agree. */
-    if (storage == STORAGE_SHARED && importer->call)
-        return import_unsupported(importer, "the gate does not follow a local variable whose "
-                                            "address escapes or is computed");
+    Storage storage = alloca_storage(importer, alloca);
     LLVMTypeRef allocated = LLVMGetAllocatedType(alloca);
     Value *value = ARENA_NEW(importer->thread->arena, Value, 1);
     PassedType type;
@@ -351,6 +395,8 @@ bool import_alloca(Importer *importer, LLVMValueRef alloca)
         g_hash_table_insert(importer->frame->variables, alloca, value);
         return true;
     }
+    if (storage == STORAGE_SHARED && importer->call)
+        return add_local(importer, alloca, LLVMConstIntGetZExtValue(count), type.parts[0].width);
     Object *object = add_object(importer, local_name(importer, alloca), allocated,
                                 MIN(LLVMConstIntGetZExtValue(count), UINT32_MAX));
     if (!object)

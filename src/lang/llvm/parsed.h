@@ -94,3 +94,6 @@ static inline bool is_access_width(unsigned width)
 
 /* Fills in `signature`, but for its name. Returns why it cannot, or NULL. */
 const char *signature_of(const IrModule *module, LLVMValueRef function, Signature *signature);
+/* The same for the arguments that a call passes. `callee` may be NULL. */
+const char *signature_of_call(const IrModule *module, Arena *arena, LLVMValueRef call,
+                              LLVMValueRef callee, Signature *signature);

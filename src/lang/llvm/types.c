@@ -227,3 +227,49 @@ const char *signature_of(const IrModule *module, LLVMValueRef function, Signatur
                         features_of(module, function)};
     return reason;
 }
+
+/* An attribute counts whether the call has it or the callee. */
+static bool read_argument_type(const IrModule *module, LLVMValueRef call, LLVMValueRef callee,
+                               LLVMAttributeIndex index, PassedType *passed)
+{
+    static const char *const unsupported[] = {"byval", "byref",     "inalloca",   "preallocated",
+                                              "nest",  "swiftself", "swifterror", "swiftasync"};
+    bool is_supported =
+        passed_type_of(module, LLVMTypeOf(index ? LLVMGetOperand(call, index - 1) : call), passed);
+    LLVMValueRef owners[] = {call, callee ? callee : call};
+    for (size_t i = 0; i < G_N_ELEMENTS(owners); i++) {
+        for (size_t j = 0; j < G_N_ELEMENTS(unsupported); j++)
+            is_supported &= !attribute_at(owners[i], index, unsupported[j]);
+        passed->is_signext |= attribute_at(owners[i], index, "signext") != NULL;
+        passed->is_zeroext |= attribute_at(owners[i], index, "zeroext") != NULL;
+        passed->is_inreg |= attribute_at(owners[i], index, "inreg") != NULL;
+        passed->is_sret |= attribute_at(owners[i], index, "sret") != NULL;
+    }
+    return is_supported;
+}
+
+const char *signature_of_call(const IrModule *module, Arena *arena, LLVMValueRef call,
+                              LLVMValueRef callee, Signature *signature)
+{
+    LLVMTypeRef type = LLVMGetCalledFunctionType(call);
+    unsigned convention = LLVMGetInstructionCallConv(call);
+    unsigned count = LLVMGetNumArgOperands(call);
+    PassedType *parameters = ARENA_NEW(arena, PassedType, count);
+    *signature = (Signature){signature->name,
+                             convention == LLVMCCallConv || convention == LLVMFastCallConv ||
+                                     convention == LLVMSPIRFUNCCallConv
+                                 ? CONVENTION_C
+                                 : CONVENTION_OTHER,
+                             count,
+                             parameters,
+                             .is_fastcc = convention == LLVMFastCallConv,
+                             .is_variadic = LLVMIsFunctionVarArg(type),
+                             .variadic_count = count - LLVMCountParamTypes(type)};
+    for (unsigned index = 0; index <= count; index++) {
+        if (!read_argument_type(module, call, callee, index,
+                                index ? &parameters[index - 1] : &signature->result))
+            return index ? "an argument is passed in a way that is not supported; pass a pointer"
+                         : "the type of the result is not supported";
+    }
+    return NULL;
+}

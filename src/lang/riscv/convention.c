@@ -49,6 +49,8 @@ static const Passing passing = {
     .has_floats_in_general_registers = true,
     .has_wide_scalars_by_reference = true,
     .has_byval_by_reference = true,
+    .has_signed_words = true,
+    .link_register = "x1",
 };
 
 #define PSABI(word, floats)                                                                        \
@@ -88,13 +90,6 @@ static bool has_extension(const AsmFile *file, const char *extension)
             return true;
     }
     return false;
-}
-
-void riscv_lift_call(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
-{
-    const RuntimeCall *callee = machine_read_callee(machine);
-    if (callee)
-        machine_call_runtime(machine, callee, false);
 }
 
 /* Unless it is told otherwise, LLVM takes the widest floats that the processor has. Version 14 took

@@ -1,4 +1,6 @@
 /* integer.c: integer arithmetic and branches, with M, Zba, Zbb, Zbs and Zicond. */
+#include "lang/isa/calls.h"
+#include "lang/isa/symbols.h"
 #include "lang/riscv/decoder.h"
 
 #include "program/bits.h"
@@ -218,10 +220,31 @@ static void lift_return(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
 /* GCC's way to return. */
 static void lift_jump_register(Machine *machine, const RiscvRow *row)
 {
-    if (scanner_accept(&machine->statement->operands, "ra"))
+    if (scanner_accept(&machine->statement->operands, "ra")) {
         lift_return(machine, row);
-    else
-        asm_unsupported(machine->statement, "indirect jumps are out of scope");
+        return;
+    }
+    const Expr *target = riscv_read_gpr(machine);
+    if (machine->call)
+        machine_branch_to_label_at(machine, target);
+    machine_jump_to_address(machine, target);
+}
+
+static void lift_call(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
+{
+    machine_call(machine, machine_scan_callee(machine));
+}
+
+static void lift_call_register(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
+{
+    machine_call_address(machine, riscv_read_gpr(machine));
+}
+
+/* The jump is made through T1. */
+static void lift_tail(Machine *machine, const RiscvRow *row)
+{
+    machine_clobber(machine, "x", 6, 6);
+    lift_jump(machine, row);
 }
 
 static void lift_nothing(Machine *machine G_GNUC_UNUSED, const RiscvRow *row G_GNUC_UNUSED)
@@ -306,7 +329,9 @@ static const RiscvRow rows[] = {
     {"j", .lift = lift_jump},
     {"jr", .lift = lift_jump_register},
     {"ret", .lift = lift_return},
-    {"call", .lift = riscv_lift_call},
+    {"call", .lift = lift_call},
+    {"jalr", .lift = lift_call_register},
+    {"tail", .lift = lift_tail},
     {"unimp", .lift = lift_trap},
     {"ebreak", .lift = lift_trap},
 };

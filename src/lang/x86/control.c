@@ -1,6 +1,9 @@
 #include "lang/isa/arguments.h"
+#include "lang/isa/calls.h"
 #include "lang/isa/symbols.h"
 #include "lang/x86/decoder.h"
+
+#include <string.h>
 
 /* The operands of a long NOP are padding, and are not evaluated. */
 void x86_lift_nothing(X86Insn *insn)
@@ -29,13 +32,31 @@ void x86_lift_fence(X86Insn *insn)
     emit_fence(insn->thread, insn->position, insn->row->tags);
 }
 
+/* NULL if the operand is a label. */
+static const Expr *accept_indirect_target(X86Insn *insn)
+{
+    Scanner *operands = &insn->machine->statement->operands;
+    Scanner before = *operands;
+    bool is_indirect = insn->is_intel && x86_accept_register(insn, &insn->operands[0]);
+    *operands = before;
+    is_indirect |= insn->is_intel &&
+                   memchr(operands->source->text + operands->at, '[', operands->end - operands->at);
+    if (!is_indirect && !scanner_accept(operands, "*"))
+        return NULL;
+    insn->operands[0] = x86_read_operand(insn);
+    return x86_read(insn, &insn->operands[0], machine_word_bits(insn->machine));
+}
+
 void x86_lift_jump(X86Insn *insn)
 {
-    if (scanner_sees(&insn->machine->statement->operands, "*"))
-        asm_unsupported(insn->machine->statement, "indirect jumps are not supported");
+    Machine *machine = insn->machine;
+    const Expr *target = insn->condition ? NULL : accept_indirect_target(insn);
+    if (target && machine->call)
+        machine_branch_to_label_at(machine, target);
+    if (target)
+        machine_jump_to_address(machine, target);
     else
-        emit_branch(insn->thread, insn->position, insn->condition,
-                    machine_read_label(insn->machine));
+        emit_branch(insn->thread, insn->position, insn->condition, machine_read_label(machine));
 }
 
 /* In 32-bit code, a function takes the pointer to its result off the stack. */
@@ -43,12 +64,15 @@ void x86_lift_return(X86Insn *insn)
 {
     Machine *machine = insn->machine;
     Bits popped = insn->operand_count ? insn->operands[0].value->value : 0;
-    if (machine->call) {
+    if (machine->call && !machine->frame->caller) {
         bool pops_pointer = machine_word_bits(machine) == 32 &&
                             passing_has_result_pointer(machine->abi, machine->call->signature);
         if (popped != (pops_pointer ? 4 : 0))
             x86_fault_if(machine, NULL,
                          "the function pops the wrong number of bytes as it returns");
+    } else if (popped) {
+        machine_assign(machine, x86_word(machine, X86_RSP),
+                       expr_with_constant(OP_ADD, x86_word(machine, X86_RSP), popped));
     }
     machine->spelled_mnemonic = "jmp";
     machine_return(machine, NULL);
@@ -97,7 +121,7 @@ static bool call_for_address(const X86Insn *insn)
     Machine *machine = insn->machine;
     Statement *statement = machine->statement;
     Scanner before = statement->operands;
-    if (!machine->call || machine_word_bits(machine) != 32 || scanner_sees(&before, "*"))
+    if (!machine->call || machine_word_bits(machine) != 32)
         return false;
     const char *name = machine_scan_name(machine);
     g_autofree char *register_name =
@@ -120,11 +144,12 @@ static bool call_for_address(const X86Insn *insn)
     return true;
 }
 
-/* Apple's conversions take a half for an integer. */
 void x86_lift_call(X86Insn *insn)
 {
     Machine *machine = insn->machine;
-    const RuntimeCall *callee = call_for_address(insn) ? NULL : machine_read_callee(machine);
-    if (callee)
-        machine_call_runtime(machine, callee, asm_file_syntax(machine->file)->is_mach_o);
+    const Expr *target = accept_indirect_target(insn);
+    if (target)
+        machine_call_address(machine, target);
+    else if (!call_for_address(insn))
+        machine_call(machine, machine_scan_callee(machine));
 }

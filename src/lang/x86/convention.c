@@ -78,13 +78,15 @@ static void clobber_system_v(Machine *machine)
     .returns_result_pointer = true
 
 static const Passing i386_passing = {X86_PASSING, .read_float = read_result_32,
-                                     .write_float = write_result_32, .clobber = clobber_i386};
+                                     .write_float = write_result_32, .clobber = clobber_i386,
+                                     .has_plain_variadics = true};
 
 static const Passing system_v_passing = {X86_PASSING,
                                          .read_float = read_xmm,
                                          .write_float = write_xmm,
                                          .clobber = clobber_system_v,
                                          .float_argument_count = 8,
+                                         .has_plain_variadics = true,
                                          .has_vector_arguments = true,
                                          .has_vector_results = true};
 
@@ -185,6 +187,7 @@ static bool lift_function(const Abi *abis, const Abi *usual, const AsmFile *file
     if (abi == abis_64 && !*call->abi && has_wide_parameter(call->signature))
         call->other_abi = OLD_I128_ABI;
     Machine machine = machine_for_call(call, file, abi, x86_decode);
+    machine.runtime_has_integer_halves = asm_file_syntax(file)->is_mach_o;
     if (!machine_lift_function(&machine, processor_has_old_half(&machine, "call"), error))
         return false;
     x87_require_empty(&machine, machine.last_return);

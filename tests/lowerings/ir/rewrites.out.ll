@@ -46,8 +46,7 @@ define i8 @private_add_folded(ptr addrspace(1) %p, i8 %v) {
   ret i8 %r
 }
 
-;> private_address_escapes: unknown
-;>   reason has the gate does not follow a local variable whose address escapes or is computed
+;> private_address_escapes: unsound (value)
 define i8 @private_address_escapes(ptr addrspace(1) %p, i8 %v) {
   %s = alloca i8
   store ptr %s, ptr addrspace(1) %p

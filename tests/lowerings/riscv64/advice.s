@@ -12,8 +12,8 @@ merged_globals:
 	ret
 
 #> library_call: unknown
-#>   reason has -mattr
+#>   reason has -mcpu
 	.globl library_call
 library_call:
-	call __atomic_load_4
+	call __muldi3
 	ret
