@@ -44,9 +44,10 @@ static Label skip_if(const A64Insn *insn, const Expr *condition)
 
 /* The model orders two accesses that acquire or release. Every execution in which they are not
  * ordered agrees with one order or the other, so there is a choice of the two. Where the source
- * has a 16-byte atomic, which the halves then serve, either order shows that they tear. */
-static void transfer_halves(const A64Insn *insn, Transfer *transfer, const Expr *low,
-                            const Expr *high, const Expr *address)
+ * has a 16-byte atomic, which the halves then serve, either order shows that they tear. Returns
+ * the access of `low`. */
+static Instr *transfer_halves(const A64Insn *insn, Transfer *transfer, const Expr *low,
+                              const Expr *high, const Expr *address)
 {
     const Call *call = insn->machine->call;
     bool has_choice =
@@ -57,11 +58,12 @@ static void transfer_halves(const A64Insn *insn, Transfer *transfer, const Expr 
         transfer(insn, high, past(address, low));
         emit_label(insn->thread, skipped);
     }
-    transfer(insn, low, address);
+    Instr *low_access = transfer(insn, low, address);
     Label skipped = is_high_first ? skip_if(insn, is_high_first) : 0;
     transfer(insn, high, past(address, low));
     if (is_high_first)
         emit_label(insn->thread, skipped);
+    return low_access;
 }
 
 /* A Q register is two accesses, whatever the processor has. */
@@ -194,7 +196,7 @@ static const Expr *is_torn(const A64Insn *insn)
 }
 
 /* Two X registers are read in one piece only if a store-exclusive of them then succeeds. So there
- * is a choice: one access, or two that reserve nothing. */
+ * is a choice: one access, or two after which it fails. */
 void a64_lift_load_exclusive(A64Insn *insn)
 {
     Thread *thread = insn->thread;
@@ -211,7 +213,10 @@ void a64_lift_load_exclusive(A64Insn *insn)
     if (may_tear) {
         Label done = skip_if(insn, NULL);
         emit_label(thread, in_halves);
-        machine_assign(insn->machine, loaded, load_value(insn, loaded->width, address));
+        const Expr *low = thread_temporary(thread, ATOMIC_BITS);
+        const Expr *high = thread_temporary(thread, ATOMIC_BITS);
+        transfer_halves(insn, load, low, high, address)->is_exclusive = true;
+        machine_assign(insn->machine, loaded, expr_concat(high, low));
         reserve(insn, 0);
         emit_label(thread, done);
     }
