@@ -75,16 +75,16 @@ static Z3_ast magnitude(SmtTerms *terms, Term term)
                          smt_term(terms, term));
 }
 
-static Formula has_nan_operand(SmtTerms *terms, const TermNode *node)
+static unsigned width_of(Z3_context z3, Z3_ast vector)
 {
-    Solver *solver = terms->solver;
-    unsigned width = term_width(terms->pool, node->operands[0]);
-    Z3_ast infinity = number(solver->z3, width - 1, float_to_bits(INFINITY, width));
-    Formula any = solver->no;
-    for (unsigned i = 0; i < operator_arity(node->op); i++)
-        any = solver_or(solver, any,
-                        Z3_mk_bvugt(solver->z3, magnitude(terms, node->operands[i]), infinity));
-    return any;
+    return Z3_get_bv_sort_size(z3, Z3_get_sort(z3, vector));
+}
+
+static Formula is_nan(Z3_context z3, Z3_ast bits)
+{
+    unsigned width = width_of(z3, bits);
+    return Z3_mk_bvugt(z3, Z3_mk_extract(z3, width - 2, 0, bits),
+                       number(z3, width - 1, float_to_bits(INFINITY, width)));
 }
 
 /* Numbers are in the order of their signed magnitudes, so a comparison needs only bit-vectors. To
@@ -108,20 +108,20 @@ static Formula compare_floating(SmtTerms *terms, const TermNode *node)
                                           Z3_mk_bvult(z3, sizes[0], sizes[1])));
     Formula holds =
         node->op == OP_FEQ ? solver_or(solver, are_zeros, Z3_mk_eq(z3, bits[0], bits[1])) : is_less;
-    return solver_and(solver, solver_not(solver, has_nan_operand(terms, node)), holds);
+    return solver_and(
+        solver, solver_not(solver, solver_or(solver, is_nan(z3, bits[0]), is_nan(z3, bits[1]))),
+        holds);
 }
 
 /* Sorting the operands makes the function commutative where the operator is. IEEE 754 defines
  * subtraction as adding the negation, which is also how some targets do it. */
-static Z3_ast abstract_floating(SmtTerms *terms, const TermNode *node)
+static Z3_ast apply_abstract(const SmtTerms *terms, Operator op, Z3_ast left, Z3_ast right,
+                             unsigned width)
 {
     Z3_context z3 = terms->solver->z3;
-    unsigned arity = operator_arity(node->op);
-    Z3_ast left = smt_term(terms, node->operands[0]);
-    Z3_ast right = smt_term(terms, node->operands[arity - 1]);
-    Operator op = node->op == OP_FSUB ? OP_FADD : node->op;
-    if (node->op == OP_FSUB)
-        right = Z3_mk_bvxor(z3, right, number(z3, node->width, float_to_bits(-0.0, node->width)));
+    if (op == OP_FSUB)
+        right = Z3_mk_bvxor(z3, right, number(z3, width, float_to_bits(-0.0, width)));
+    op = op == OP_FSUB ? OP_FADD : op;
     Z3_ast operands[] = {left, right};
     if (op == OP_FADD || op == OP_FMUL) {
         Formula is_sorted = Z3_mk_bvult(z3, left, right);
@@ -129,11 +129,39 @@ static Z3_ast abstract_floating(SmtTerms *terms, const TermNode *node)
         operands[1] = Z3_mk_ite(z3, is_sorted, right, left);
     }
     Z3_sort domain[] = {Z3_get_sort(z3, left), Z3_get_sort(z3, right)};
-    Z3_func_decl function = Z3_mk_func_decl(z3, Z3_mk_int_symbol(z3, (int)op), arity, domain,
-                                            Z3_mk_bv_sort(z3, node->width));
-    return Z3_mk_ite(z3, has_nan_operand(terms, node),
-                     number(z3, node->width, float_to_bits(NAN, node->width)),
-                     Z3_mk_app(z3, function, arity, operands));
+    Z3_func_decl function = Z3_mk_func_decl(z3, Z3_mk_int_symbol(z3, (int)op), operator_arity(op),
+                                            domain, Z3_mk_bv_sort(z3, width));
+    Formula has_nan = solver_or(terms->solver, is_nan(z3, left), is_nan(z3, right));
+    return Z3_mk_ite(z3, has_nan, number(z3, width, float_to_bits(NAN, width)),
+                     Z3_mk_app(z3, function, operator_arity(op), operands));
+}
+
+/* A conversion treats both signs alike, so only what it does to a magnitude is left open. */
+static Z3_ast convert_abstract(const SmtTerms *terms, Z3_ast value, unsigned width)
+{
+    Z3_context z3 = terms->solver->z3;
+    unsigned top = width_of(z3, value) - 1;
+    Z3_ast size = Z3_mk_zero_ext(z3, 1, Z3_mk_extract(z3, top - 1, 0, value));
+    Z3_ast converted = apply_abstract(terms, OP_FCONVERT, size, size, width);
+    return Z3_mk_ite(z3, is_nan(z3, value), converted,
+                     Z3_mk_concat(z3, Z3_mk_extract(z3, top, top, value),
+                                  Z3_mk_extract(z3, width - 2, 0, converted)));
+}
+
+/* Most processors compute on halves as floats. A float has more than twice a half's precision, so
+ * for one sum, product or quotient, rounding to a float first changes nothing. */
+static Z3_ast abstract_floating(SmtTerms *terms, const TermNode *node)
+{
+    Z3_ast left = smt_term(terms, node->operands[0]);
+    Z3_ast right = smt_term(terms, node->operands[operator_arity(node->op) - 1]);
+    if (node->op == OP_FCONVERT)
+        return convert_abstract(terms, left, node->width);
+    if (node->width != 16)
+        return apply_abstract(terms, node->op, left, right, node->width);
+    return convert_abstract(terms,
+                            apply_abstract(terms, node->op, convert_abstract(terms, left, 32),
+                                           convert_abstract(terms, right, 32), 32),
+                            16);
 }
 
 static Z3_ast translate_floating(SmtTerms *terms, const TermNode *node)
