@@ -201,7 +201,11 @@ const Expr *ppc_read_cr_bit(Machine *machine)
 
 const Expr *ppc_toc_base(Machine *machine)
 {
-    return machine_pseudo_symbol(machine, ".TOC.");
+    const Expr *base = machine_pseudo_symbol(machine, ".TOC.");
+    /* The TOC is aligned to a doubleword, so compilers add small offsets to a low half alone. */
+    if (machine->call && !scanner_failed(&machine->statement->operands))
+        program_find_object(machine->call->program, ".TOC.")->alignment = sizeof(uint64_t);
+    return base;
 }
 
 /* ".TOC.-LABEL", with which a function finds its TOC from its own address. A caller from another
