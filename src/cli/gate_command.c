@@ -37,7 +37,7 @@ typedef struct {
 
 static void gate_flags_clear(GateFlags *flags)
 {
-    char *owned[] = {flags->target,         flags->cc,      flags->spec,      flags->partner_cc,
+    char *owned[] = {flags->target,         flags->cc,      flags->spec,         flags->partner_cc,
                      flags->clang,          flags->mapping, flags->source_model, flags->baseline,
                      flags->write_baseline, flags->junit,   flags->out,          flags->abi,
                      flags->features};
@@ -78,8 +78,8 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
          "Compile with CMD, which gets 'IN -o OUT' unless it holds {in} and {out}", "CMD"},
         {"lowered", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->lowered,
          "Judge assembly or an object file that was compiled earlier; one for each file", "OUT"},
-        {"spec", 0, 0, text, &flags->spec,
-         "A function should mean what its namesake in FILE does", "FILE"},
+        {"spec", 0, 0, text, &flags->spec, "A function should mean what its namesake in FILE does",
+         "FILE"},
         {"library", 0, 0, G_OPTION_ARG_NONE, &flags->library,
          "Judge the file's atomics wrappers against what their names promise", NULL},
         {"target", 0, 0, text, &flags->target,
@@ -119,7 +119,8 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
         {"out", 0, 0, text, &flags->out,
          "Write each finding's report, litmus tests and picture into DIR", "DIR"},
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &flags->verbose,
-         "Print a line for every function of the whole matrix, and name all that are skipped", NULL},
+         "Print a line for every function of the whole matrix, and name all that are skipped",
+         NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) words = spell_out_optional_value(arguments);
@@ -157,8 +158,9 @@ static const char *misuse(const GateFlags *flags, const CommonOptions *common)
         return "give one --lowered for each file, in the same order, and no compilation database";
     if ((flags->spec || flags->exclude) && operands + outputs == 0)
         return "--spec and --exclude need files to judge";
-    if (flags->spec && (g_str_equal(flags->spec, "-") || language_of(flags->spec) == LANGUAGE_RUST ||
-                        language_of(flags->spec) == LANGUAGE_MACHINE))
+    if (flags->spec &&
+        (g_str_equal(flags->spec, "-") || language_of(flags->spec) == LANGUAGE_RUST ||
+         language_of(flags->spec) == LANGUAGE_MACHINE))
         return "--spec takes a file of C, C++ or LLVM IR";
     if (streams > 1)
         return "only one of the two files can be standard input";
@@ -217,7 +219,7 @@ static char *arguments_to_repeat(const GateFlags *flags, const GateRequest *requ
     append_shell_argument(words, " --mapping", flags->mapping);
     append_shell_argument(words, " --source-model", flags->source_model);
     append_shell_argument(words, " --opencl-numbering",
-                    request->common->ir.numbering == NUMBERING_SPIR ? "spir" : NULL);
+                          request->common->ir.numbering == NUMBERING_SPIR ? "spir" : NULL);
     append_shell_argument(words, " --clang", flags->clang);
     if (flags->max_threads != MOST_THREADS)
         g_string_append_printf(words, " --max-threads %d", flags->max_threads);
@@ -301,8 +303,7 @@ static ExitStatus run_gate(char **arguments)
     g_autoptr(Baseline) baseline = NULL;
     g_autoptr(GPtrArray) inputs = NULL;
     if (error || !read_inputs(&flags, &common, compiler, &inputs, &error) ||
-        !read_baseline(&flags, &request, &baseline, &error) ||
-        !check_outputs(&request, &error))
+        !read_baseline(&flags, &request, &baseline, &error) || !check_outputs(&request, &error))
         return cli_report_error(error);
 
     g_autofree char *repeated = arguments_to_repeat(&flags, &request);

@@ -11,9 +11,10 @@ enum { MAX_STEM_CHARACTERS = 120, DIGEST_CHARACTERS = 8 };
  * change gets a digest, to keep it apart from others. */
 static char *file_stem(const char *folder, const CaseResult *result)
 {
-    g_autofree char *whole = workload_has_several_files(result->workload)
-                                 ? g_strjoin(" ", result->function, result->item->input->short_name, NULL)
-                                 : g_strdup(result->function);
+    g_autofree char *whole =
+        workload_has_several_files(result->workload)
+            ? g_strjoin(" ", result->function, result->item->input->short_name, NULL)
+            : g_strdup(result->function);
     g_autofree char *name = g_strndup(whole, MAX_STEM_CHARACTERS);
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, whole, -1);

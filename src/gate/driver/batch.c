@@ -119,8 +119,8 @@ bool batch_lower_whole(Batch *batch, const char *text, GError **error)
 {
     const GateInput *input = batch->input;
     if (!input->compiler) {
-        g_auto(Compiled) read = {
-            source_read(input->lowered_path ? input->lowered_path : input->path, error)};
+        g_auto(Compiled)
+            read = {source_read(input->lowered_path ? input->lowered_path : input->path, error)};
         return read.output && batch_take_output(batch, &read, error);
     }
     g_autoptr(GBytes) contents = text ? g_bytes_new(text, strlen(text)) : NULL;

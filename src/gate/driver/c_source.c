@@ -56,6 +56,8 @@ Source *c_source_ir(ClangJob job, bool is_cxx, const char *triple, const Tool *c
     /* GCC's manual makes this an acquire and no more, where clang makes it seq_cst. */
     g_strv_builder_add(builder, "-D__sync_lock_test_and_set(object,value,...)=__atomic_exchange_n("
                                 "object,value,__ATOMIC_ACQUIRE)");
+    /* Clang makes errors of some warnings that the file's own compiler may let pass. */
+    g_strv_builder_add(builder, "-Wno-everything");
     if (is_cxx)
         g_strv_builder_add(builder, "-xc++");
     if (triple && *triple)

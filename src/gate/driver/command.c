@@ -49,21 +49,53 @@ const char *command_language(const Tool *compiler)
 }
 
 /* Those whose value is the next word, unless it is joined on. */
-static const char *const options_with_value[] = {
-    "-D",         "-U",       "-I",       "-isystem",  "-iquote",
-    "-idirafter", "-include", "-imacros", "-isysroot", "--sysroot", NULL};
+static const char *const options_with_value[] = {"-D",        "-U",         "-I",       "-isystem",
+                                                 "-iquote",   "-idirafter", "-include", "-imacros",
+                                                 "-isysroot", "--sysroot",  NULL};
 
 /* The processor's options count too, since they define macros and decide what is lock-free. */
-static const char *const other_options[] = {
-    "-std=*", "--std=*", "-ansi", "-stdlib=*", "-nostdinc*", "-pthread", "--gcc-toolchain=*",
-    "-march=*", "-mcpu=*", "-mfloat-abi=*", "-mcx16", "-m32", "-mno-red-zone", NULL};
+static const char *const other_options[] = {"-std=*",
+                                            "--std=*",
+                                            "-ansi",
+                                            "-stdlib=*",
+                                            "-nostdinc*",
+                                            "-pthread",
+                                            "--gcc-toolchain=*",
+                                            "-march=*",
+                                            "-mcpu=*",
+                                            "-mfloat-abi=*",
+                                            "-mcx16",
+                                            "-m32",
+                                            "-mno-red-zone",
+                                            NULL};
 
 /* Each is also read with "no-" before it. */
-static const char *const language_features[] = {
-    "freestanding", "signed-char", "unsigned-char", "short-enums", "short-wchar", "pack-struct*",
-    "wrapv", "strict-aliasing", "strict-overflow", "delete-null-pointer-checks", "fast-math",
-    "builtin*", "common", "gnu89-inline", "ms-extensions", "exceptions", "rtti", "char8_t",
-    "threadsafe-statics", "sized-deallocation", "visibility=*", "PIC", "pic", "PIE", "pie", NULL};
+static const char *const language_features[] = {"freestanding",
+                                                "signed-char",
+                                                "unsigned-char",
+                                                "short-enums",
+                                                "short-wchar",
+                                                "pack-struct*",
+                                                "wrapv",
+                                                "strict-aliasing",
+                                                "strict-overflow",
+                                                "delete-null-pointer-checks",
+                                                "fast-math",
+                                                "builtin*",
+                                                "common",
+                                                "gnu89-inline",
+                                                "ms-extensions",
+                                                "exceptions",
+                                                "rtti",
+                                                "char8_t",
+                                                "threadsafe-statics",
+                                                "sized-deallocation",
+                                                "visibility=*",
+                                                "PIC",
+                                                "pic",
+                                                "PIE",
+                                                "pie",
+                                                NULL};
 
 static bool matches_any(const char *const *patterns, const char *word)
 {
@@ -79,7 +111,8 @@ static bool changes_meaning(const char *word)
             return !g_str_equal(word, "-include-pch");
     }
     if (g_str_has_prefix(word, "-f"))
-        return matches_any(language_features, word + strlen(g_str_has_prefix(word, "-fno-") ? "-fno-" : "-f"));
+        return matches_any(language_features,
+                           word + strlen(g_str_has_prefix(word, "-fno-") ? "-fno-" : "-f"));
     return matches_any(other_options, word);
 }
 

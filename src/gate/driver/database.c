@@ -10,9 +10,20 @@ enum { MAX_RESPONSE_DEPTH = 8 };
 static const char *const outputs_with_value[] = {
     "-o", "-MF", "-MT", "-MQ", "-MJ", "--serialize-diagnostics", "-dumpdir", "-dumpbase", NULL};
 /* These write more files, or would make the output something other than assembly. */
-static const char *const dropped_options[] = {
-    "-c", "-o*", "-M*", "-Wp,-M*", "-flto*", "-ffat-lto-objects", "-fwhole-program-vtables",
-    "-save-temps*", "--save-temps*", "-ftime-trace*", "-gsplit-dwarf*", "-Werror*", "--", NULL};
+static const char *const dropped_options[] = {"-c",
+                                              "-o*",
+                                              "-M*",
+                                              "-Wp,-M*",
+                                              "-flto*",
+                                              "-ffat-lto-objects",
+                                              "-fwhole-program-vtables",
+                                              "-save-temps*",
+                                              "--save-temps*",
+                                              "-ftime-trace*",
+                                              "-gsplit-dwarf*",
+                                              "-Werror*",
+                                              "--",
+                                              NULL};
 
 static void entry_clear(void *element)
 {
@@ -150,9 +161,10 @@ GArray *database_read(const char *path, GError **error)
     json_error_t problem;
     json_auto_t *list = json_loadb(source->text, source->length, 0, &problem);
     if (!json_is_array(list)) {
-        fail_at(error, ERROR_INPUT,
-                position_at(source, (unsigned)MAX(problem.line, 1), (unsigned)MAX(problem.column, 1)),
-                "not a compilation database: %s", list ? "it is no list of commands" : problem.text);
+        fail_at(
+            error, ERROR_INPUT,
+            position_at(source, (unsigned)MAX(problem.line, 1), (unsigned)MAX(problem.column, 1)),
+            "not a compilation database: %s", list ? "it is no list of commands" : problem.text);
         return NULL;
     }
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(DatabaseEntry));
@@ -169,7 +181,8 @@ GArray *database_read(const char *path, GError **error)
         if (entry->first_option == 0) {
             fail_in(error, ERROR_INPUT, path,
                     "entry %u names no compiler: it needs a \"command\", or a list of strings as "
-                    "\"arguments\"", i + 1);
+                    "\"arguments\"",
+                    i + 1);
             return NULL;
         }
     }

@@ -21,9 +21,9 @@ static const char *reason_to_skip(const Batch *batch, const IrFunction *function
                                 !(function->is_address_taken && function->has_atomics);
     bool is_specified = batch->specification &&
                         ir_module_find_function(batch->specification, function->signature.name);
-    return is_judged_in_callers                     ? "static or inline"
+    return is_judged_in_callers                    ? "static or inline"
            : function->has_atomics || is_specified ? NULL
-                                                    : "no atomics";
+                                                   : "no atomics";
 }
 
 static bool is_selected(Selector *selector, const char *name, const char *demangled)
@@ -50,8 +50,9 @@ static void select_functions(Batch *batch, const IrModule *module, Selector *sel
                 is_c_family(batch->input->language);
         /* The headers of C++ bring inline functions by the hundred. */
         else if (!function->is_inline || batch->options->only)
-            g_ptr_array_add(batch->skipped, (char *)arena_printf(batch->arena, "%s (%s)",
-                                                                 demangled ? demangled : name, reason));
+            g_ptr_array_add(batch->skipped,
+                            (char *)arena_printf(batch->arena, "%s (%s)",
+                                                 demangled ? demangled : name, reason));
     }
 }
 
@@ -150,7 +151,21 @@ static bool plan_library(Batch *batch, Selector *selector, GError **error)
     return batch->module && batch_take_output(batch, &library, error);
 }
 
-/* Clang must know the target, which only the output may tell. */
+/* GCC and clang both answer this. The caller frees the result, which may be NULL. */
+static char *ask_for_triple(const Batch *batch)
+{
+    if (!batch->input->compiler)
+        return NULL;
+    g_autoptr(Tool) asker = tool_with_options(batch->input->compiler,
+                                              (const char *const[]){"-dumpmachine", NULL}, NULL);
+    ToolJob job = {.path = batch->input->path,
+                   .output_name = "the compiler's answer",
+                   .timeout_seconds = batch->options->timeout_seconds};
+    g_autoptr(ToolRun) run = tool_run(asker, &job, NULL);
+    return run && run->output ? g_strstrip(g_strdup(run->output->text)) : NULL;
+}
+
+/* Clang must know the target, which only the output or the compiler may tell. */
 static bool lower_to_find_target(Batch *batch, GError **error)
 {
     if (batch->target)
@@ -158,6 +173,9 @@ static bool lower_to_find_target(Batch *batch, GError **error)
     if (!batch_lower_whole(batch, NULL, error))
         return false;
     batch->target = batch_detect_target(batch, NULL, NULL);
+    g_autofree char *triple = batch->target ? NULL : ask_for_triple(batch);
+    if (triple)
+        batch->target = batch_detect_target(batch, triple, NULL);
     return true;
 }
 
@@ -279,8 +297,9 @@ static void drop_absent_functions(Batch *batch)
         const Case *item = &g_array_index(batch->cases, Case, i);
         const IrFunction *function = item->subject.function;
         const Lowered *lowered = item->subject.lowered;
-        bool is_optional = language == LANGUAGE_MACHINE ||
-                           (is_c_family(language) && (function->is_internal || function->is_inline));
+        bool is_optional =
+            language == LANGUAGE_MACHINE ||
+            (is_c_family(language) && (function->is_internal || function->is_inline));
         const char *name = function->signature.name;
         if (!is_optional || !lowered || lowered_defines(lowered, name))
             continue;
@@ -294,12 +313,14 @@ static void drop_absent_functions(Batch *batch)
 
 bool batch_plan_file(Batch *batch, Selector *selector, GError **error)
 {
-    static bool (*const planners[])(Batch *, Selector *, GError **) = {
-        [LANGUAGE_IR] = plan_ir,     [LANGUAGE_C] = plan_c,
-        [LANGUAGE_CXX] = plan_c,     [LANGUAGE_RUST] = plan_rust,
-        [LANGUAGE_MACHINE] = plan_machine_code};
-    if (!(batch->options->is_library ? plan_library : planners[batch->input->language])(
-            batch, selector, error) ||
+    static bool (*const planners[])(Batch *, Selector *,
+                                    GError **) = {[LANGUAGE_IR] = plan_ir,
+                                                  [LANGUAGE_C] = plan_c,
+                                                  [LANGUAGE_CXX] = plan_c,
+                                                  [LANGUAGE_RUST] = plan_rust,
+                                                  [LANGUAGE_MACHINE] = plan_machine_code};
+    if (!(batch->options->is_library ? plan_library
+                                     : planners[batch->input->language])(batch, selector, error) ||
         !batch_pair(batch, error))
         return false;
     drop_absent_functions(batch);

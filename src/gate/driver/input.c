@@ -10,9 +10,9 @@ Language language_of(const char *path)
     static const struct {
         const char *extension;
         Language language;
-    } rows[] = {{".c", LANGUAGE_C},       {".cc", LANGUAGE_CXX},    {".cpp", LANGUAGE_CXX},
-                {".cxx", LANGUAGE_CXX},   {".c++", LANGUAGE_CXX},   {".C", LANGUAGE_CXX},
-                {".rs", LANGUAGE_RUST},   {".s", LANGUAGE_MACHINE}, {".S", LANGUAGE_MACHINE},
+    } rows[] = {{".c", LANGUAGE_C},       {".cc", LANGUAGE_CXX},     {".cpp", LANGUAGE_CXX},
+                {".cxx", LANGUAGE_CXX},   {".c++", LANGUAGE_CXX},    {".C", LANGUAGE_CXX},
+                {".rs", LANGUAGE_RUST},   {".s", LANGUAGE_MACHINE},  {".S", LANGUAGE_MACHINE},
                 {".o", LANGUAGE_MACHINE}, {".ptx", LANGUAGE_MACHINE}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         if (g_str_has_suffix(path, rows[i].extension))
@@ -79,10 +79,10 @@ static bool add_database(const InputRequest *request, const char *path, GPtrArra
         }
         Tool recorded = {entry->words};
         const char *const *words = (const char *const *)entry->words;
-        Tool *compiler = request->compiler ? tool_with_options(request->compiler,
-                                                               words + entry->first_option,
-                                                               entry->directory)
-                                           : tool_from_words(words, entry->directory, error);
+        Tool *compiler = request->compiler
+                             ? tool_with_options(request->compiler, words + entry->first_option,
+                                                 entry->directory)
+                             : tool_from_words(words, entry->directory, error);
         if (!compiler)
             return false;
         GateInput *input = g_new(GateInput, 1);
@@ -126,7 +126,8 @@ static void give_short_names(GPtrArray *inputs)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < inputs->len; i++)
-        g_ptr_array_add(paths, g_canonicalize_filename(((GateInput *)inputs->pdata[i])->name, NULL));
+        g_ptr_array_add(paths,
+                        g_canonicalize_filename(((GateInput *)inputs->pdata[i])->name, NULL));
     for (unsigned i = 0; i < inputs->len; i++) {
         const char *path = paths->pdata[i];
         size_t length = 0;

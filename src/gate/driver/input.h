@@ -28,7 +28,8 @@ typedef struct {
     /* At most one is set: the compiler, or the path of what it wrote earlier. */
     Tool *compiler;
     char *lowered_path;
-    /* The shortest end of its absolute path that no other input's has: mostly its last component. */
+    /* The shortest end of its absolute path that no other input's has: mostly its last component.
+     */
     char *short_name;
 } GateInput;
 

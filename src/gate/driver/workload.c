@@ -175,7 +175,8 @@ static bool plan_matrix(Workload *workload, Selector *selector, GError **error)
                                    .compiler = (Tool *)options->compiler,
                                    .short_name = "matrix"};
     g_autoptr(Batch) probe = batch_new(options, &workload->matrix, workload->target);
-    if (!probe->target && batch_lower_whole(probe, "define void @probe() {\n  ret void\n}\n", error))
+    if (!probe->target &&
+        batch_lower_whole(probe, "define void @probe() {\n  ret void\n}\n", error))
         workload->target = probe->target = batch_detect_target(probe, NULL, error);
     if (!probe->target)
         return false;

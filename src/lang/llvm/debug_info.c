@@ -30,7 +30,8 @@ static void record_line(IrModule *module, LLVMValueRef value, LLVMMetadataRef sc
 static void record_instruction(IrModule *module, LLVMValueRef instruction)
 {
     LLVMMetadataRef place = LLVMInstructionGetDebugLoc(instruction);
-    for (unsigned depth = 0; depth < MAX_NESTING && is_a(place, LLVMDILocationMetadataKind); depth++) {
+    for (unsigned depth = 0; depth < MAX_NESTING && is_a(place, LLVMDILocationMetadataKind);
+         depth++) {
         if (!LLVMDILocationGetInlinedAt(place))
             record_line(module, instruction, LLVMDILocationGetScope(place),
                         LLVMDILocationGetLine(place));

@@ -5,7 +5,8 @@
 using namespace llvm;
 using namespace llvm::object;
 
-namespace {
+namespace
+{
 
 template <class Layout> struct Reader {
     using Header = typename Layout::Shdr;
@@ -29,8 +30,9 @@ template <class Layout> struct Reader {
             if (Error error = elf.getSectionContents(header).moveInto(contents))
                 return error;
         }
-        ElfSection section = {keep(name),     header.sh_flags, header.sh_addralign,
-                              header.sh_size, contents.data(), g_array_new(false, false, sizeof(ElfRelocation))};
+        ElfSection section = {
+            keep(name),     header.sh_flags, header.sh_addralign,
+            header.sh_size, contents.data(), g_array_new(false, false, sizeof(ElfRelocation))};
         g_array_append_val(file->sections, section);
         return Error::success();
     }
@@ -102,7 +104,8 @@ template <class Layout> struct Reader {
                 return error;
         }
         for (const Header &header : headers) {
-            if (Error error = header.sh_type == ELF::SHT_SYMTAB ? read_symbols(header) : Error::success())
+            if (Error error =
+                    header.sh_type == ELF::SHT_SYMTAB ? read_symbols(header) : Error::success())
                 return error;
         }
         for (const Header &header : headers) {

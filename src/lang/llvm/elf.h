@@ -54,7 +54,8 @@ typedef struct {
     GStringChunk *strings;
 } ElfFile;
 
-/* Borrows the bytes. NULL if they are damaged: `*problem` then says how, and the caller frees it. */
+/* Borrows the bytes. NULL if they are damaged: `*problem` then says how, and the caller frees it.
+ */
 ElfFile *elf_read(const void *bytes, size_t length, char **problem);
 void elf_free(ElfFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_free)

@@ -199,7 +199,8 @@ char *gate_summary_text(const GateSummary *summary)
         append_group(text, heading, g_hash_table_lookup(summary->noted, note), NAMES_SHOWN);
     }
     append_group(text, "Fixed since the baseline was written", summary->fixed, UINT_MAX);
-    append_group(text, "Skipped", summary->workload->skipped, summary->is_verbose ? UINT_MAX : SKIPPED_SHOWN);
+    append_group(text, "Skipped", summary->workload->skipped,
+                 summary->is_verbose ? UINT_MAX : SKIPPED_SHOWN);
     g_string_append_c(text, '\n');
     append_caveat(text, summary->workload->target);
     append_totals(text, summary);

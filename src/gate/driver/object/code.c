@@ -76,8 +76,8 @@ static bool replace_call_pair(Line *line, const char *callee)
 static bool apply_relocation(Line *line, const ElfRelocation *relocation, const RelocationRow *row)
 {
     Disassembly *disassembly = line->disassembly;
-    int64_t addend = relocation_addend(disassembly_section(disassembly, line->section), relocation,
-                                       row->bytes);
+    int64_t addend =
+        relocation_addend(disassembly_section(disassembly, line->section), relocation, row->bytes);
     uint64_t target = 0;
     bool has_target = find_target(line->text->str, &target) >= 0;
     /* An addend that is in the instruction shows as the distance to the printed target. */
@@ -86,12 +86,13 @@ static bool apply_relocation(Line *line, const ElfRelocation *relocation, const 
     if (row->kind == RELOCATION_FROM_END)
         addend = (int64_t)((uint64_t)addend + line->end - relocation->offset);
     bool is_exact = row->kind == RELOCATION_FROM_END && !g_str_has_prefix(line->text->str, "lea");
-    const char *place = relocated_place(disassembly, relocation,
-                                        row->kind == RELOCATION_DISTANCE ? 0 : addend,
-                                        line->function, is_exact);
+    const char *place =
+        relocated_place(disassembly, relocation, row->kind == RELOCATION_DISTANCE ? 0 : addend,
+                        line->function, is_exact);
     if (row->kind == RELOCATION_DISTANCE)
-        place = arena_printf(disassembly->arena, "%s-%s", place,
-                             label_at(disassembly, line->section, relocation->offset - (uint64_t)addend));
+        place = arena_printf(
+            disassembly->arena, "%s-%s", place,
+            label_at(disassembly, line->section, relocation->offset - (uint64_t)addend));
     g_autofree char *operand = g_strconcat(row->before, place, row->after, NULL);
     switch (row->kind) {
     case RELOCATION_TARGET:
@@ -126,8 +127,9 @@ static void name_local_place(Line *line)
             start--;
         ssize_t position = start - line->text->str;
         g_string_erase(line->text, position, base - start);
-        g_string_insert(line->text, position,
-                        code_place(line->disassembly, line->section, instruction->noted_place, NULL));
+        g_string_insert(
+            line->text, position,
+            code_place(line->disassembly, line->section, instruction->noted_place, NULL));
     } else if (instruction->has_noted_place) {
         g_string_assign(line->text, "unsupported_literal_pool");
     }
@@ -195,8 +197,10 @@ static void write_body(Disassembly *disassembly, const ElfSymbol *part, const El
     for (; i < instructions->len && g_array_index(instructions, Instruction, i).offset < end; i++) {
         const Instruction *instruction = &g_array_index(instructions, Instruction, i);
         const Instruction *next = i + 1 < instructions->len ? instruction + 1 : NULL;
-        Line line = {disassembly, part->section, function, instruction, next,
-                     next ? MIN(next->offset, section->size) : section->size, text};
+        Line line = {disassembly, part->section,
+                     function,    instruction,
+                     next,        next ? MIN(next->offset, section->size) : section->size,
+                     text};
         const char *label = g_tree_lookup(disassembly->labels->pdata[part->section],
                                           GSIZE_TO_POINTER(instruction->offset));
         if (label)
@@ -220,7 +224,8 @@ static void write_cold_part(Disassembly *disassembly, const ElfSymbol *function)
     size_t length = strlen(function->name);
     for (unsigned i = 0; i < symbols->len; i++) {
         const ElfSymbol *part = &g_array_index(symbols, ElfSymbol, i);
-        if (part->type == STT_FUNC && part->section && !strncmp(part->name, function->name, length) &&
+        if (part->type == STT_FUNC && part->section &&
+            !strncmp(part->name, function->name, length) &&
             g_str_equal(part->name + length, ".cold"))
             write_body(disassembly, part, function);
     }

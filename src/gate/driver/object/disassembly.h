@@ -116,8 +116,8 @@ const char *relocated_place(Disassembly *disassembly, const ElfRelocation *reloc
 /* The first of the section's relocations at or after the offset. */
 unsigned first_relocation_from(const ElfSection *section, uint64_t offset);
 /* For one whose row gives a size. */
-int64_t relocation_addend(const ElfSection *section,
-                          const ElfRelocation *relocation, unsigned bytes);
+int64_t relocation_addend(const ElfSection *section, const ElfRelocation *relocation,
+                          unsigned bytes);
 /* GCC moves a function's unlikely paths to a part named "NAME.cold". */
 bool is_cold_part(const ElfSymbol *symbol);
 

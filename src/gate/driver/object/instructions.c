@@ -101,9 +101,12 @@ bool decode_instructions(Disassembly *disassembly, const Source *object, double 
 {
     g_autofree char *folder = g_path_get_dirname(FENCELINE_LLVM_MC);
     g_autofree char *program = g_build_filename(folder, "llvm-objdump", NULL);
-    const char *const words[] = {program, "--disassemble",
-                                        "--disassemble-zeroes", "--no-show-raw-insn",
-                                        "--no-print-imm-hex",   NULL};
+    const char *const words[] = {program,
+                                 "--disassemble",
+                                 "--disassemble-zeroes",
+                                 "--no-show-raw-insn",
+                                 "--no-print-imm-hex",
+                                 NULL};
     g_autoptr(Tool) disassembler = tool_from_words(words, NULL, error);
     for (unsigned probe = 0; disassembler && probe < PROBE_COUNT; probe++) {
         g_autoptr(GBytes) contents = with_probes(disassembly, object->bytes, probe);
@@ -117,7 +120,8 @@ bool decode_instructions(Disassembly *disassembly, const Source *object, double 
             return false;
         if (!run->output) {
             g_autofree char *complaint = tool_run_complaint(disassembler, run);
-            return fail_in(error, ERROR_INPUT, object->path, "cannot disassemble it: %s", complaint);
+            return fail_in(error, ERROR_INPUT, object->path, "cannot disassemble it: %s",
+                           complaint);
         }
         if (!read_listing(disassembly, run->output->text, probe))
             return fail_in(error, ERROR_INPUT, object->path,

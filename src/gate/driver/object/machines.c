@@ -122,7 +122,8 @@ const char *object_abi(const ElfFile *file)
     if (file->machine == EM_RISCV && file->flags & EF_RISCV_RVE)
         return file->is_64_bit ? "lp64e" : "ilp32e";
     if (file->machine == EM_RISCV)
-        return riscv[file->is_64_bit][(file->flags & EF_RISCV_FLOAT_ABI) / EF_RISCV_FLOAT_ABI_SINGLE];
+        return riscv[file->is_64_bit]
+                    [(file->flags & EF_RISCV_FLOAT_ABI) / EF_RISCV_FLOAT_ABI_SINGLE];
     return file->machine == EM_PPC64 && (file->flags & EF_PPC64_ABI) == 2 ? "elfv2" : NULL;
 }
 

@@ -50,8 +50,9 @@ static unsigned write_relocated_datum(Disassembly *disassembly, const ElfSection
 /* Only a constant's contents count. */
 static bool is_constant(const ElfSection *section)
 {
-    return section->contents && (!(section->flags & SHF_WRITE) || g_str_equal(section->name, ".toc") ||
-                                 g_str_has_prefix(section->name, ".data.rel.ro"));
+    return section->contents &&
+           (!(section->flags & SHF_WRITE) || g_str_equal(section->name, ".toc") ||
+            g_str_has_prefix(section->name, ".data.rel.ro"));
 }
 
 static void write_contents(Disassembly *disassembly, const ElfSection *section, const char *label,
@@ -82,7 +83,8 @@ static void write_label(Disassembly *disassembly, const ElfSection *section, con
                         uint64_t offset)
 {
     uint64_t bits = MAX(section->alignment, 1) | offset;
-    g_string_append_printf(disassembly->text, "\t.p2align %d\n%s:\n", g_bit_nth_lsf(bits, -1), label);
+    g_string_append_printf(disassembly->text, "\t.p2align %d\n%s:\n", g_bit_nth_lsf(bits, -1),
+                           label);
 }
 
 static void write_data(Disassembly *disassembly, unsigned index)
@@ -100,7 +102,8 @@ static void write_data(Disassembly *disassembly, unsigned index)
         else if (label)
             write_label(disassembly, section, last = label, at);
         for (; next < symbols->len && ((ElfSymbol *)symbols->pdata[next])->value <= at; next++)
-            write_label(disassembly, section, last = symbol_spelled(disassembly, symbols->pdata[next]), at);
+            write_label(disassembly, section,
+                        last = symbol_spelled(disassembly, symbols->pdata[next]), at);
         GTreeNode *later = g_tree_upper_bound(labels, GSIZE_TO_POINTER(at));
         end = MIN(section->size, later ? GPOINTER_TO_SIZE(g_tree_node_key(later)) : UINT64_MAX);
         if (next < symbols->len)
@@ -142,8 +145,10 @@ static Source *disassemble(const ElfFile *file, const ObjectMachine *machine, co
                            double timeout_seconds, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GPtrArray) instructions = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autoptr(GPtrArray) symbols = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) instructions =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) symbols =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref);
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < file->sections->len; i++) {

@@ -91,7 +91,8 @@ const char *code_place(Disassembly *disassembly, unsigned section, uint64_t offs
 {
     const ElfSymbol *function = symbol_before(disassembly, section, offset);
     uint64_t start = function ? symbol_offset(disassembly, function) : 0;
-    bool is_own = within && within->section == section && symbol_offset(disassembly, within) == start;
+    bool is_own =
+        within && within->section == section && symbol_offset(disassembly, within) == start;
     return function && start == offset && !is_own && !is_cold_part(function)
                ? symbol_spelled(disassembly, function)
                : label_at(disassembly, section, offset);
@@ -112,7 +113,8 @@ static const char *data_place(Disassembly *disassembly, unsigned index, int64_t 
     const GPtrArray *symbols = disassembly->symbols->pdata[index];
     const ElfSymbol *symbol = symbol_before(disassembly, index, (uint64_t)MAX(offset, 0));
     bool is_inside = offset >= 0 && (uint64_t)offset < section->size;
-    bool is_covered = symbol && is_inside && (uint64_t)offset - symbol->value < MAX(symbol->size, 1);
+    bool is_covered =
+        symbol && is_inside && (uint64_t)offset - symbol->value < MAX(symbol->size, 1);
     bool is_alone = symbol && symbols->len == 1 && symbol->size == section->size;
     if (is_alone || (is_covered && (is_exact || section->flags & SHF_MERGE)))
         return with_addend(disassembly, symbol_spelled(disassembly, symbol),
@@ -151,12 +153,12 @@ unsigned first_relocation_from(const ElfSection *section, uint64_t offset)
 }
 
 /* The machines that keep an addend in place are 32-bit and little-endian. */
-int64_t relocation_addend(const ElfSection *section,
-                          const ElfRelocation *relocation, unsigned bytes)
+int64_t relocation_addend(const ElfSection *section, const ElfRelocation *relocation,
+                          unsigned bytes)
 {
     int32_t word = 0;
-    if (relocation->has_addend || bytes != sizeof word ||
-        !section->contents || section->size - relocation->offset < bytes)
+    if (relocation->has_addend || bytes != sizeof word || !section->contents ||
+        section->size - relocation->offset < bytes)
         return relocation->addend;
     memcpy(&word, section->contents + relocation->offset, sizeof word);
     return GINT32_FROM_LE(word);
