@@ -9,22 +9,29 @@ static Term symbol_of(TermPool *pool, const Object *object)
     return term_resize(pool, term_symbol(pool, object->symbol_width, object->address), 64, false);
 }
 
+static Term relocated(TermPool *pool, const Relocation *entry)
+{
+    unsigned width = entry->target->symbol_width;
+    Term value = term_symbol(pool, width, entry->target->address);
+    if (entry->base)
+        value = term_binary(pool, OP_SUB, value, term_symbol(pool, width, entry->base->address));
+    return term_binary(pool, OP_ADD, value, term_constant(pool, width, entry->addend));
+}
+
 /* The number of an address is not known, so part of one is some function of its symbol. */
 static Term value_at(TermPool *pool, const Object *object, unsigned offset, unsigned width)
 {
     unsigned bytes = width / 8;
     Term value = term_constant(pool, width, object_initial(object, offset, bytes));
     for (const Relocation *entry = object->relocations; entry; entry = entry->next) {
-        unsigned address_width = entry->target->symbol_width;
-        if (entry->offset >= offset + bytes || offset >= entry->offset + address_width / 8)
+        unsigned entry_bytes = entry->bytes ? entry->bytes : entry->target->symbol_width / 8;
+        if (entry->offset >= offset + bytes || offset >= entry->offset + entry_bytes)
             continue;
-        Term address = term_resize(
-            pool,
-            term_binary(pool, OP_ADD, term_symbol(pool, address_width, entry->target->address),
-                        term_constant(pool, address_width, entry->addend)),
-            MAX(width, 64), false);
+        Term address =
+            term_resize(pool, term_resize(pool, relocated(pool, entry), 8 * entry_bytes, false),
+                        MAX(width, 64), false);
         int64_t below = object->is_big_endian
-                            ? (int64_t)offset + bytes - entry->offset - address_width / 8
+                            ? (int64_t)offset + bytes - entry->offset - entry_bytes
                             : (int64_t)entry->offset - offset;
         Term placed = term_binary(pool, below < 0 ? OP_LSHR : OP_SHL, address,
                                   term_constant(pool, MAX(width, 64), 8 * (uint64_t)ABS(below)));

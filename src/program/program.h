@@ -5,12 +5,16 @@
 #include "program/thread.h"
 #include "program/vocabulary.h"
 
-/* Eight bytes of read-only data that hold an address. */
+/* Bytes of read-only data that hold an address, or its distance from another. */
 typedef struct Relocation {
     unsigned offset;
     const Object *target;
     uint64_t addend;
     const struct Relocation *next;
+    /* If set, its address is subtracted. */
+    const Object *base;
+    /* 0 for as many as an address has. */
+    unsigned bytes;
 } Relocation;
 
 /* Bytes of a private object that other threads can reach. They may lie below its address. */
@@ -65,6 +69,11 @@ struct Object {
     bool is_internal;
     /* Nor does any pointer to it get further than an access. */
     bool is_unaliased;
+    /* Each thread has its own, and this is that of the thread which makes the call. */
+    bool is_thread_local;
+    /* If set, the output has laid it out at `anchor_offset` from that object. */
+    const Object *anchor;
+    int64_t anchor_offset;
     /* What the output calls it, if that had to be told from its contents. */
     const char *label;
     bool is_big_endian;
