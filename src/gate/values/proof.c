@@ -36,7 +36,8 @@ typedef struct {
 } Search;
 
 /* The bound holds for nested loops together: a compare-and-swap loop round a reservation loop has
- * as many attempts as either alone. That is only so where the source has no loop of its own. */
+ * as many attempts as either alone. That is only so where the source has no loop of its own. An
+ * instruction that may read whole or in halves makes an attempt in either way. */
 static Term find_within_bound(const Pair *pair)
 {
     TermPool *pool = pair->pool;
@@ -53,7 +54,8 @@ static Term find_within_bound(const Pair *pair)
         unsigned copies = 0;
         for (unsigned j = 0; step->kind == EVENT_READ && step->instr->is_exclusive && j < i; j++) {
             const Step *earlier = side_step(lowered, j);
-            if (earlier->instr != step->instr)
+            if (earlier->kind != EVENT_READ || !earlier->instr->is_exclusive ||
+                earlier->instr->position.offset != step->instr->position.offset)
                 continue;
             runs = term_binary(pool, OP_ADD, runs,
                                term_resize(pool, earlier->guard, COUNTER_WIDTH, false));
