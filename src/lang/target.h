@@ -94,6 +94,8 @@ struct Target {
     bool has_signal_handlers;
     /* An RMW whose result is unused is another instruction, for which a fence must do more. */
     bool has_no_return_atomics;
+    /* A float comes back in a register that makes a signalling NaN quiet. */
+    bool changes_returned_nans;
     /* The matrix of operations includes i128. */
     bool has_i128;
     /* None means only space 0, global, with 64-bit pointers. */

@@ -171,3 +171,14 @@ void asm_read_data(Scanner *text, const AsmSyntax *syntax, bool is_big_endian,
             return;
     }
 }
+
+void asm_read_block(Scanner *text, const AsmSyntax *syntax, bool is_big_endian,
+                    unsigned address_bytes, GByteArray *bytes, GArray *relocations)
+{
+    Reader reader = {text, syntax, is_big_endian, address_bytes, bytes, relocations};
+    text->newline_is_token = true;
+    while (bytes->len <= MAX_OBJECT_BYTES && asm_seek_statement(text)) {
+        if (!asm_accept_label(text) && !read_directive(&reader))
+            asm_skip_until(text, ";\n");
+    }
+}

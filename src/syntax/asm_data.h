@@ -18,5 +18,8 @@ typedef struct {
  * next directive that is not data. Fails through the scanner, whose arena gets the names. */
 void asm_read_data(Scanner *text, const AsmSyntax *syntax, bool is_big_endian,
                    unsigned address_bytes, GByteArray *bytes, GArray *relocations);
+/* The same for all of `text`, in which whatever is not data emits nothing. */
+void asm_read_block(Scanner *text, const AsmSyntax *syntax, bool is_big_endian,
+                    unsigned address_bytes, GByteArray *bytes, GArray *relocations);
 /* How many bytes one directive emits. False if it is no data, or cannot be read. */
 bool asm_measure_data(Scanner directive, const AsmSyntax *syntax, uint64_t *size);

@@ -33,6 +33,8 @@ typedef struct {
     unsigned alignment;
     bool is_read_only;
     bool is_among_code;
+    /* Where an anchor's block ends; otherwise 0. */
+    size_t end;
 } Datum;
 
 enum { LARGEST_ALIGNMENT_POWER = 16 };
@@ -326,6 +328,9 @@ static void index_assignment(Indexer *indexer, Scanner text, const char *separat
     } else if (!indexer->current.holds_code) {
         indexer->anchor = name;
         indexer->anchor_offset = -offset;
+        /* Some targets put the anchor in the middle of a large block. */
+        record_datum(indexer, name, offset ? 0 : text.end,
+                     (unsigned)((indexer->alignment | offset) & -(indexer->alignment | offset)));
     }
 }
 
@@ -336,10 +341,12 @@ static void advance_from_anchor(Indexer *indexer, const char *directive, Scanner
     uint64_t bytes = 0;
     if (!indexer->anchor || (directive && emits_nothing(directive)))
         return;
-    if (directive && asm_measure_data(statement, indexer->file->syntax, &bytes))
-        indexer->anchor_offset += bytes;
-    else
+    if (!directive || !asm_measure_data(statement, indexer->file->syntax, &bytes)) {
         indexer->anchor = NULL;
+        return;
+    }
+    indexer->anchor_offset += bytes;
+    ((Datum *)g_hash_table_lookup(indexer->file->data, indexer->anchor))->end = statement.end;
 }
 
 static void index_lines(Indexer *indexer)
@@ -573,8 +580,9 @@ bool asm_file_data(const AsmFile *file, const char *symbol, Arena *arena, GError
     if (!datum)
         return false;
     Scanner whole = scanner_new(file->source, arena, file->syntax->comments, error);
-    *data = (AsmData){datum->alignment, datum->is_read_only, datum->is_among_code,
-                      scanner_slice(&whole, datum->begin, datum->begin ? file->source->length : 0)};
+    size_t end = datum->end ? datum->end : file->source->length;
+    *data = (AsmData){datum->alignment, datum->is_read_only, datum->is_among_code, datum->end != 0,
+                      scanner_slice(&whole, datum->begin, datum->begin ? end : 0)};
     return true;
 }
 

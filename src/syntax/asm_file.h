@@ -57,6 +57,8 @@ typedef struct {
     unsigned alignment;
     bool is_read_only;
     bool is_among_code;
+    /* It is a section anchor, and `contents` is all of its block, for asm_read_block. */
+    bool is_block;
     /* From its label on, for asm_read_data. */
     Scanner contents;
 } AsmData;

@@ -160,6 +160,12 @@ Term symbols_are_laid_out(const Pair *pair, unsigned source_objects)
         holds = term_and(
             pool, holds,
             term_not(pool, is_impossible(pair, address, object->bytes, object->alignment, width)));
+        if (object->anchor)
+            holds = term_and(pool, holds,
+                             term_equal(pool, symbol_of(pair, object),
+                                        term_binary(pool, OP_ADD, symbol_of(pair, object->anchor),
+                                                    term_constant(pool, object->symbol_width,
+                                                                  (Bits)object->anchor_offset))));
         /* Equal constants may be merged. */
         for (unsigned j = 0; i < source_objects && !object->is_read_only && j < i; j++) {
             const Object *other = objects->pdata[j];
@@ -181,6 +187,13 @@ void place_symbols(const Pair *pair, Sample *sample, uint64_t seed)
         if (object->symbol_width)
             sample_set(sample, symbol_of(pair, object),
                        object->address + play - play % object->alignment);
+    }
+    for (unsigned i = 0; i < pair->program->objects->len; i++) {
+        const Object *object = pair->program->objects->pdata[i];
+        if (object->anchor)
+            sample_set(sample, symbol_of(pair, object),
+                       sample_value(sample, symbol_of(pair, object->anchor)) +
+                           (Bits)object->anchor_offset);
     }
 }
 

@@ -217,6 +217,17 @@ static void classify_terms(Pair *pair, Term first_dynamic)
     }
 }
 
+static void allow_any_returned_nan(Call *call)
+{
+    const PassedType *result = &call->signature->result;
+    const Expr *computed = thread_constant(call->thread, STATE_WIDTH, STATE_COMPUTED_FLOAT);
+    for (unsigned i = 0; i < result->part_count; i++) {
+        const Expr *state = call->result_states[i];
+        if (result->parts[i].kind == SCALAR_FLOAT)
+            call->result_states[i] = state ? expr_binary(OP_OR, state, computed) : computed;
+    }
+}
+
 static bool lift_source(Pair *pair, GError **error)
 {
     const Subject *subject = pair->subject;
@@ -226,8 +237,11 @@ static bool lift_source(Pair *pair, GError **error)
     source->module = subject->module;
     source->promises =
         ir_function_promises(subject->module, subject->function, pair->program->arena);
-    if (!ir_import(subject->module, subject->function, &call, error) ||
-        !run_side(pair, source, &call, pair->options.unroll + SPARE_SOURCE_ROUNDS, error))
+    if (!ir_import(subject->module, subject->function, &call, error))
+        return false;
+    if (pair->target->changes_returned_nans)
+        allow_any_returned_nan(&call);
+    if (!run_side(pair, source, &call, pair->options.unroll + SPARE_SOURCE_ROUNDS, error))
         return false;
     for (unsigned i = 0; i < side_step_count(source); i++) {
         source->accesses[i].extreme_operand = find_extreme_operand(pair, side_step(source, i));
@@ -261,6 +275,13 @@ static bool lift_lowering(Pair *pair, GError **error)
 {
     Side *lowered = &pair->lowered;
     const void *file = pair->subject->lowered->file;
+    const Signature *signature = &pair->subject->function->signature;
+    bool is_gpu = pair->target->scopes[SCOPE_WORKGROUP] && !pair->target->module;
+    for (unsigned i = 0; is_gpu && i < signature->parameter_count; i++) {
+        if (signature->parameters[i].is_sret || signature->parameters[i].is_byval)
+            return fail_in(error, ERROR_UNSUPPORTED, NULL,
+                           "an 'sret' or 'byval' parameter is not supported on a GPU");
+    }
     pair->call = enter(pair, lowered);
     describe_processor(pair);
     if (!pair->target->lift(file, &pair->call, error))

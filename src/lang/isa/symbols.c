@@ -11,7 +11,6 @@
 
 enum { ABSOLUTE_ADDRESS_BITS = 31, NEAR_BYTES = 1 << 30, BEYOND_ANY_INSTRUCTION_BYTES = 16 };
 
-static const Object *find_symbol(Machine *machine, const char *name, unsigned depth);
 static const Object *stack_guard(Machine *machine);
 
 Object *machine_add_symbol(Machine *machine, const char *name, unsigned bytes)
@@ -36,6 +35,8 @@ typedef struct {
     const Object *object;
     uint64_t offset;
 } Reference;
+
+static Reference find_data(Machine *machine, const char *name, uint64_t offset, unsigned depth);
 
 static const Expr *address_of(Machine *machine, Reference reference)
 {
@@ -92,7 +93,7 @@ bool machine_branch_to_label_at(Machine *machine, const Expr *address)
     return has_any;
 }
 
-static Reference resolve(Machine *machine, const char *name, unsigned depth)
+static Reference resolve(Machine *machine, const char *name, uint64_t offset, unsigned depth)
 {
     Label label;
     AsmData data;
@@ -108,7 +109,7 @@ static Reference resolve(Machine *machine, const char *name, unsigned depth)
     if (asm_file_data(machine->file, name, machine->thread->arena,
                       machine->statement->operands.error, &data) ||
         !asm_find_label(machine->statement, name, &label))
-        return (Reference){find_symbol(machine, name, depth)};
+        return find_data(machine, name, offset, depth);
     note_named_label(machine, label);
     return code_at(machine, label);
 }
@@ -126,10 +127,20 @@ static void contents_clear(Contents *contents)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contents, contents_clear)
 
+/* The linker refuses a distance that does not fit in its entry. */
+static void assume_near(Machine *machine, const Object *target, const Object *base)
+{
+    const Expr *distance = expr_binary(OP_SUB, address_of(machine, (Reference){target}),
+                                       address_of(machine, (Reference){base}));
+    emit_instr(machine->thread, INSTR_ASSUME, machine_position(machine))->condition =
+        expr_with_constant(OP_ULT, expr_with_constant(OP_ADD, distance, NEAR_BYTES),
+                           2 * (uint64_t)NEAR_BYTES);
+}
+
 static void relocate(Machine *machine, Object *object, const AsmRelocation *entry, unsigned depth)
 {
-    Reference target = resolve(machine, entry->symbol, depth + 1);
-    Reference base = entry->base ? resolve(machine, entry->base, depth + 1) : (Reference){0};
+    Reference target = resolve(machine, entry->symbol, entry->addend, depth + 1);
+    Reference base = entry->base ? resolve(machine, entry->base, 0, depth + 1) : (Reference){0};
     if (scanner_failed(&machine->statement->operands))
         return;
     uint64_t addend = entry->addend + target.offset - base.offset;
@@ -137,9 +148,13 @@ static void relocate(Machine *machine, Object *object, const AsmRelocation *entr
         object_set_initial(object, entry->offset, entry->bytes, addend);
         return;
     }
-    if (base.object || 8 * entry->bytes != machine_word_bits(machine))
-        asm_unsupported(machine->statement, "this expression in read-only data is not supported");
-    add_relocation(machine, object, (Relocation){entry->offset, target.object, addend});
+    const Relocation *last = object->relocations;
+    if (base.object && 8 * entry->bytes < machine_word_bits(machine) &&
+        !(last && last->target == target.object && last->base == base.object))
+        assume_near(machine, target.object, base.object);
+    add_relocation(machine, object,
+                   (Relocation){entry->offset, target.object, addend, .base = base.object,
+                                .bytes = entry->bytes});
 }
 
 static void fill(Machine *machine, Object *object, const Contents *contents, unsigned depth)
@@ -160,12 +175,34 @@ static void fill(Machine *machine, Object *object, const Contents *contents, uns
 
 static void refuse_symbol(Machine *machine, const char *name)
 {
-    if (g_str_has_prefix(name, ".L_MergedGlobals") || g_str_has_prefix(name, ".LANCHOR"))
+    if (machine->call &&
+        (g_str_has_prefix(name, ".L_MergedGlobals") || g_str_has_prefix(name, ".LANCHOR")))
         asm_unsupported(machine->statement,
-                        "the gate cannot follow merged globals; pass llc "
+                        "the output does not say which variables it has merged here; pass llc "
                         "-enable-global-merge=false, or gcc -fno-section-anchors");
     else
         asm_unsupported(machine->statement, "the address of '%s' is not known", name);
+}
+
+/* A static variable "x" of a function "f" is "x.0" to GCC, and "f.x" to clang. */
+static Object *find_static_local(const Program *program, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    if (!dot || dot == name || !g_ascii_isdigit(dot[1]))
+        return NULL;
+    g_autofree char *suffix = g_strdup_printf(".%.*s", (int)(dot - name), name);
+    Object *found = NULL;
+    for (unsigned i = 0; i < program->objects->len; i++) {
+        Object *object = program->objects->pdata[i];
+        if (!object->is_internal || !g_str_has_suffix(object->name, suffix))
+            continue;
+        if (found || (object->label && !g_str_equal(object->label, name)))
+            return NULL;
+        found = object;
+    }
+    if (found)
+        found->label = name;
+    return found;
 }
 
 /* LLVM puts ".L" before a private name. */
@@ -176,6 +213,7 @@ static Object *find_by_name(const Program *program, const char *name)
         object = program_find_object(program, name + strlen(".L"));
         object = object && object->is_internal ? object : NULL;
     }
+    object = object ? object : find_static_local(program, name);
     return object && object->is_private ? NULL : object;
 }
 
@@ -222,7 +260,7 @@ static void check_definition(Machine *machine, const Object *object, const AsmDa
 
 /* A constant of the source's has been used by now, so the lowering may be given the contents that
  * the output has for it. The compiler may also have aligned a variable further. */
-static const Object *find_symbol(Machine *machine, const char *name, unsigned depth)
+static Object *find_symbol(Machine *machine, const char *name, unsigned depth)
 {
     Call *call = machine->call;
     Object *object = find_by_name(call->program, name);
@@ -239,8 +277,9 @@ static const Object *find_symbol(Machine *machine, const char *name, unsigned de
         contents = {g_byte_array_new(), g_array_new(FALSE, FALSE, sizeof(AsmRelocation))};
     bool is_constant = !object || object->is_read_only;
     if (is_constant)
-        asm_read_data(&data.contents, asm_file_syntax(machine->file), call->is_big_endian,
-                      machine_word_bits(machine) / 8, contents.bytes, contents.relocations);
+        (data.is_block ? asm_read_block : asm_read_data)(
+            &data.contents, asm_file_syntax(machine->file), call->is_big_endian,
+            machine_word_bits(machine) / 8, contents.bytes, contents.relocations);
     object = object ? object : find_by_contents(call->program, name, &contents);
     if (object)
         check_definition(machine, object, &data);
@@ -252,6 +291,48 @@ static const Object *find_symbol(Machine *machine, const char *name, unsigned de
     if (is_constant)
         fill(machine, object, &contents, depth);
     return object;
+}
+
+static bool holds_source_variable(const Program *program, const AsmMember *member)
+{
+    while (member && !find_by_name(program, member->name))
+        member = member->next;
+    return member;
+}
+
+/* Code reaches several variables from one anchor, so the gate is told where each lies. The address
+ * is then given by the variable nearest to `offset`, which mostly makes it the source's own term.
+ */
+static Reference find_data(Machine *machine, const char *name, uint64_t offset, unsigned depth)
+{
+    Program *program = machine->call->program;
+    const AsmMember *members = asm_file_members(machine->file, name);
+    AsmData data;
+    if (!g_str_has_prefix(name, ".L") || !holds_source_variable(program, members) ||
+        !asm_file_data(machine->file, name, machine->thread->arena,
+                       machine->statement->operands.error, &data))
+        return (Reference){find_symbol(machine, name, depth)};
+    Object *anchor = data.is_read_only ? find_symbol(machine, name, depth)
+                                       : machine_add_symbol(machine, name, 1);
+    Reference nearest = {anchor};
+    for (const AsmMember *member = members; anchor && member; member = member->next) {
+        Object *object = find_by_name(program, member->name);
+        if (!object || object == anchor)
+            continue;
+        AsmData own = data;
+        own.alignment =
+            (unsigned)((data.alignment | member->offset) & -(data.alignment | member->offset));
+        check_definition(machine, object, &own);
+        object->alignment = MIN(object->alignment, own.alignment);
+        object->anchor = anchor;
+        object->anchor_offset = (int64_t)member->offset;
+        anchor->alignment = MAX(anchor->alignment, data.alignment);
+        anchor->is_thread_local = object->is_thread_local;
+        if (!data.is_read_only &&
+            (nearest.object == anchor || offset - member->offset < offset + nearest.offset))
+            nearest = (Reference){object, -member->offset};
+    }
+    return nearest;
 }
 
 const Expr *machine_pseudo_symbol(Machine *machine, const char *name)
@@ -276,6 +357,10 @@ const char *machine_scan_name(Machine *machine)
     const char *name = scanner_expect_name(operands, "a symbol");
     operands->name_extras = extras;
     name = arena_printf(machine->thread->arena, "%s%s", dot, name);
+    /* LLVM's second name for a definition that no other may replace. */
+    if (g_pattern_match_simple(".L?*$local", name))
+        return arena_strndup(machine->thread->arena, name + strlen(".L"),
+                             strlen(name) - strlen(".L$local"));
     return machine->file
                ? asm_elf_name(asm_file_syntax(machine->file), machine->thread->arena, name)
                : name;
@@ -292,10 +377,10 @@ uint64_t machine_scan_offset(Machine *machine)
 static const Expr *named_address(Machine *machine, const char *name, uint64_t offset,
                                  bool is_thread_local)
 {
-    Reference reference = machine->call ? resolve(machine, name, 0) : (Reference){0};
+    Reference reference = machine->call ? resolve(machine, name, offset, 0) : (Reference){0};
     if (!machine->call)
         refuse_symbol(machine, name);
-    if (reference.object && is_thread_local)
+    if (reference.object && reference.object->is_thread_local != is_thread_local)
         asm_unsupported(
             machine->statement,
             "'%s' is thread-local in the %s only, or its way of finding it is not known", name,
@@ -337,7 +422,7 @@ static const Object *linked_word(Machine *machine, const Object *target, const O
                                                    base ? " from " : "", base ? base->name : ""),
                                       bytes);
     if (word && !word->relocations) {
-        add_relocation(machine, word, (Relocation){0, target});
+        add_relocation(machine, word, (Relocation){0, target, .base = base});
         word->alignment = bytes;
         word->is_read_only = true;
     }

@@ -413,8 +413,12 @@ bool run_function(Importer *importer, LLVMValueRef function, const Value *argume
         .unwinding = unwinding,
     };
     frame.unwinding.is_judged &= !attribute_at(function, WHOLE_FUNCTION, "nounwind");
+    const IrFunction *known = ir_module_find_function(importer->module, value_name(function));
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         Value argument = arguments[i];
+        if (known && known->signature.parameters[i].is_byval &&
+            !import_byval(importer, &known->signature.parameters[i], frame.caller, &argument))
+            return false;
         PassedType passed;
         passed_type_of(importer->module, LLVMTypeOf(LLVMGetParam(function, i)), &passed);
         apply_attributes(importer, function, i + 1, &passed, &argument);

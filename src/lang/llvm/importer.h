@@ -181,6 +181,9 @@ Object *import_global(Importer *importer, LLVMValueRef global);
 bool import_lifetime(Importer *importer, LLVMValueRef call, const char *name);
 /* Makes registers or an object for it. */
 bool import_alloca(Importer *importer, LLVMValueRef alloca);
+/* Replaces an argument by the address of the callee's copy. It is a pointer to the original, or
+ * else the parts themselves. */
+bool import_byval(Importer *importer, const PassedType *type, bool is_pointer, Value *value);
 /* Does nothing unless the alloca is one of lang/locals.h. */
 void set_alloca_alive(Importer *importer, LLVMValueRef alloca, bool is_alive);
 /* The first scalar in a variable of the type. */

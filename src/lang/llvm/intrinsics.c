@@ -278,6 +278,7 @@ static const IntrinsicRow intrinsics[] = {
     {"llvm.smax", .operation = RMW_MAX},
     {"llvm.smin", .operation = RMW_MIN},
     {"llvm.ssub.with.overflow", .import = import_overflow},
+    {"llvm.threadlocal.address", .unary = unchanged},
     {"llvm.trap", .import = import_trap},
     {"llvm.uadd.sat", .compute = saturating_sum},
     {"llvm.uadd.with.overflow", .import = import_overflow},

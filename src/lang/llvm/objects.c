@@ -238,8 +238,10 @@ static bool is_only_accessed(LLVMValueRef pointer, unsigned depth)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
+        LLVMValueRef callee = called_function(user);
         bool is_offset =
             LLVMIsAGetElementPtrInst(user) ||
+            (callee && g_str_has_prefix(value_name(callee), "llvm.threadlocal.address")) ||
             (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr);
         bool is_access = LLVMIsALoadInst(user) || LLVMIsAStoreInst(user) ||
                          LLVMIsAAtomicRMWInst(user) || LLVMIsAAtomicCmpXchgInst(user);
@@ -261,6 +263,7 @@ static bool make_symbol(Importer *importer, LLVMValueRef global, Object *object)
         return import_unsupported(
             importer, "the address of @%s, which may be null, is not supported", object->name);
     object->symbol_width = pointer.width;
+    object->is_thread_local = LLVMIsThreadLocal(global);
     object->may_be_larger = is_replaceable(global);
     object->is_internal = linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
     object->is_unaliased = object->is_internal && is_only_accessed(global, 0);
@@ -293,7 +296,7 @@ static Object *find_or_add_global(Importer *importer, LLVMValueRef global)
     bool is_constant = importer->call && LLVMIsGlobalConstant(global) && !is_replaceable(global) &&
                        !LLVMIsExternallyInitialized(global);
     Object *object = program_find_object(importer->program, name);
-    if (LLVMIsThreadLocal(global)) {
+    if (LLVMIsThreadLocal(global) && !importer->call) {
         import_unsupported(importer, "the thread-local variable @%s is not supported", name);
         return NULL;
     }
@@ -370,6 +373,30 @@ static bool add_local(Importer *importer, LLVMValueRef alloca, uint64_t count, u
     g_hash_table_insert(importer->frame->locals, alloca, GUINT_TO_POINTER(index));
     set_alloca_alive(importer, alloca, !has_lifetime_markers(alloca));
     return value->parts[0];
+}
+
+bool import_byval(Importer *importer, const PassedType *type, bool is_pointer, Value *value)
+{
+    unsigned index = 0;
+    if (!importer->call || !importer->call->locals)
+        return import_unsupported(importer, "a 'byval' parameter is not supported");
+    const Expr *copy =
+        call_add_local(importer->call, type->size, type->alignment,
+                       8 * LLVMPointerSize(importer->module->layout), &index, &importer->error);
+    if (!copy)
+        return false;
+    call_set_local_alive(importer->call, importer->position, index, true);
+    for (unsigned i = 0; i < type->part_count; i++) {
+        Access access = {ORDER_NON_ATOMIC, .alignment = 1};
+        if (is_pointer)
+            access.address = expr_with_constant(OP_ADD, value->parts[0], type->offsets[i]);
+        Value part =
+            is_pointer ? access_load(importer, &access, type->parts[i].width) : part_of(value, i);
+        access.address = expr_with_constant(OP_ADD, copy, type->offsets[i]);
+        access_store(importer, &access, part);
+    }
+    *value = scalar_value(copy);
+    return true;
 }
 
 bool import_alloca(Importer *importer, LLVMValueRef alloca)

@@ -39,7 +39,8 @@ static bool is_called_alike(const Signature *left, const Signature *right)
 static bool supplies(const PassedType *given, const PassedType *wanted)
 {
     return given->is_signext >= wanted->is_signext && given->is_zeroext >= wanted->is_zeroext &&
-           given->is_inreg == wanted->is_inreg;
+           given->is_inreg == wanted->is_inreg && given->is_sret == wanted->is_sret &&
+           given->is_byval == wanted->is_byval;
 }
 
 static bool extends_alike(const Signature *source, const Signature *output)
@@ -64,8 +65,8 @@ static bool lift(const void *file, Call *call, GError **error)
                        "the type of @%s is not the one that it has in the source", signature->name);
     if (!function->unsupported && !extends_alike(signature, &function->signature))
         return fail_at(error, ERROR_UNSUPPORTED, function->position,
-                       "@%s differs from the source's in signext, zeroext, inreg or its calling "
-                       "convention, so its callers would see other bits",
+                       "@%s differs from the source's in signext, zeroext, inreg, sret, byval or "
+                       "its calling convention, so its callers would see other bits",
                        signature->name);
     if (!ir_import(file, function, call, error))
         return false;

@@ -125,16 +125,42 @@ bool passed_type_of(const IrModule *module, LLVMTypeRef type, PassedType *passed
     return true;
 }
 
+/* Padding is copied too, so the parts are words and not members. */
+static const char *read_byval_type(const IrModule *module, LLVMValueRef function,
+                                   LLVMAttributeIndex index, PassedType *passed)
+{
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(attribute_at(function, index, "byval"));
+    uint64_t size = LLVMABISizeOfType(module->layout, type);
+    unsigned alignment = (unsigned)attribute_number(function, index, "align");
+    *passed = (PassedType){SHAPE_AGGREGATE, .is_byval = true, .size = (unsigned)size,
+                           .alignment = alignment ? alignment
+                                                  : LLVMABIAlignmentOfType(module->layout, type)};
+    uint64_t offset = 0;
+    for (unsigned bytes = sizeof(uint64_t); bytes > 0; bytes /= 2) {
+        for (; offset + bytes <= size && passed->part_count < MAX_VALUE_PARTS; offset += bytes) {
+            passed->offsets[passed->part_count] = (unsigned)offset;
+            passed->parts[passed->part_count++] = (ScalarType){SCALAR_INTEGER, 8 * bytes};
+        }
+    }
+    return size > 0 && offset == size
+               ? NULL
+               : arena_printf(module->arena,
+                              "a 'byval' parameter must have from 1 to %d words; pass a pointer",
+                              MAX_VALUE_PARTS);
+}
+
 static const char *read_passed_type(const IrModule *module, LLVMValueRef function,
                                     LLVMAttributeIndex index, LLVMTypeRef type, PassedType *passed)
 {
-    static const char *const special_attributes[] = {"byval", "byref", "inalloca",  "preallocated",
-                                                     "sret",  "nest",  "swiftself", "swifterror"};
+    static const char *const special_attributes[] = {"byref", "inalloca",  "preallocated",
+                                                     "nest",  "swiftself", "swifterror"};
     for (size_t i = 0; i < G_N_ELEMENTS(special_attributes); i++) {
         if (attribute_at(function, index, special_attributes[i]))
             return arena_printf(module->arena, "a '%s' parameter is not supported",
                                 special_attributes[i]);
     }
+    if (attribute_at(function, index, "byval"))
+        return read_byval_type(module, function, index, passed);
     if (!passed_type_of(module, type, passed)) {
         char *name = LLVMPrintTypeToString(type);
         const char *reason = arena_printf(module->arena, "the type '%s' is not supported", name);
@@ -144,6 +170,7 @@ static const char *read_passed_type(const IrModule *module, LLVMValueRef functio
     passed->is_signext = attribute_at(function, index, "signext");
     passed->is_zeroext = attribute_at(function, index, "zeroext");
     passed->is_inreg = attribute_at(function, index, "inreg");
+    passed->is_sret = attribute_at(function, index, "sret");
     return NULL;
 }
 

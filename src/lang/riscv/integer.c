@@ -17,6 +17,7 @@ enum {
     UNSIGNED = 1 << 6,
     /* The second source is the number of a bit, and stands for that bit alone. */
     ONE_BIT = 1 << 7,
+    INITIAL_EXEC = 1 << 8,
 };
 
 enum { XLEN = 0 };
@@ -63,6 +64,8 @@ static void lift_binary(Machine *machine, const RiscvRow *row)
 {
     const Expr *target = riscv_read_gpr(machine);
     const Expr *result = read_and_apply(machine, row);
+    if (row->op == OP_ADD)
+        riscv_skip_thread_hint(machine);
     (result->width == 1 ? riscv_assign_unsigned : riscv_assign_signed)(machine, target, result);
 }
 
@@ -179,19 +182,47 @@ static void lift_load_address(Machine *machine, const RiscvRow *row G_GNUC_UNUSE
     machine_assign(machine, target, machine_scan_symbol(machine));
 }
 
+static void lift_load_thread_local(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    machine_next_operand(machine);
+    machine_assign(machine, target,
+                   (row->flags & INITIAL_EXEC ? machine_thread_offset : machine_tls_index)(
+                       machine, riscv_scan_thread_local(machine)));
+}
+
+static const Expr *scan_relative_target(Machine *machine)
+{
+    static const struct Relocator {
+        const char *name;
+        const Expr *(*scan)(Machine *machine);
+        const Expr *(*entry)(Machine *machine, const Expr *address);
+    } relocators[] = {
+        {"pcrel_hi", machine_scan_symbol},
+        {"got_pcrel_hi", machine_scan_symbol, machine_table_entry},
+        {"tls_ie_pcrel_hi", riscv_scan_thread_local, machine_thread_offset_entry},
+        {"tls_gd_pcrel_hi", riscv_scan_thread_local, machine_tls_index},
+    };
+    Scanner *operands = machine_next_operand(machine);
+    const char *name = scanner_accept(operands, "%") ? scanner_accept_name(operands) : NULL;
+    const struct Relocator *row = name ? ASM_FIND_ROW(relocators, name) : NULL;
+    if (!row) {
+        asm_unsupported(machine->statement, "auipc is modelled only with %%pcrel_hi and its like");
+        return machine_constant(machine, 0);
+    }
+    scanner_expect(operands, "(");
+    const Expr *address = row->scan(machine);
+    scanner_expect(operands, ")");
+    return row->entry ? row->entry(machine, address) : address;
+}
+
 static void lift_relative_address(Machine *machine, const RiscvRow *row G_GNUC_UNUSED)
 {
     const Expr *target = riscv_read_gpr(machine);
-    Scanner *operands = machine_next_operand(machine);
-    bool is_indirect = scanner_accept(operands, "%got_pcrel_hi");
-    if (!is_indirect && !scanner_accept(operands, "%pcrel_hi"))
-        asm_unsupported(machine->statement, "auipc is modelled only with %%pcrel_hi");
-    scanner_expect(operands, "(");
-    const Expr *address = machine_scan_symbol(machine);
-    scanner_expect(operands, ")");
+    const Expr *address = scan_relative_target(machine);
     machine_assign(
         machine, target,
-        expr_binary(OP_SUB, is_indirect ? machine_table_entry(machine, address) : address,
+        expr_binary(OP_SUB, address,
                     riscv_relative_low_part(machine, asm_own_label(machine->statement))));
 }
 
@@ -264,6 +295,8 @@ static const RiscvRow rows[] = {
     {"lui", .lift = lift_load_upper},
     {"la", .lift = lift_load_address},
     {"lla", .lift = lift_load_address},
+    {"la.tls.ie", lift_load_thread_local, .flags = INITIAL_EXEC},
+    {"la.tls.gd", .lift = lift_load_thread_local},
     {"auipc", .lift = lift_relative_address},
     {"mv", lift_extend, .bits = XLEN},
     {"sext.w", lift_extend, .bits = 32},

@@ -17,6 +17,7 @@ typedef struct {
     bool has_register;
     bool has_narrow_register;
     bool is_in_frame;
+    bool is_tls_call;
 } Sum;
 
 static Sum sum_new(const X86Insn *insn)
@@ -101,6 +102,10 @@ static const Expr *read_modified_symbol(Sum *sum, const char *symbol)
     Machine *machine = sum->machine;
     unsigned word = machine_word_bits(machine);
     const char *name = scanner_expect_name(sum->scanner, "a relocation");
+    if (g_ascii_strcasecmp(name, "tlscall") == 0) {
+        sum->is_tls_call = true;
+        return machine_constant(machine, 0);
+    }
     for (const Modifier *row = modifiers; row < modifiers + G_N_ELEMENTS(modifiers); row++) {
         if (g_ascii_strcasecmp(row->name, name) != 0 || (row->word_bits && row->word_bits != word))
             continue;
@@ -294,5 +299,5 @@ X86Operand x86_read_memory(const X86Insn *insn)
         address = expr_resize(expr_resize(address, 32), address->width);
     return (X86Operand){X86_MEMORY,
                         is_in_segment ? in_thread_segment(sum.machine, address) : address,
-                        .is_in_frame = sum.is_in_frame};
+                        .is_in_frame = sum.is_in_frame, .is_tls_call = sum.is_tls_call};
 }

@@ -32,8 +32,8 @@ void x86_lift_fence(X86Insn *insn)
     emit_fence(insn->thread, insn->position, insn->row->tags);
 }
 
-/* NULL if the operand is a label. */
-static const Expr *accept_indirect_target(X86Insn *insn)
+/* False if the operand is a label. */
+static bool accept_indirect_target(X86Insn *insn)
 {
     Scanner *operands = &insn->machine->statement->operands;
     Scanner before = *operands;
@@ -42,15 +42,21 @@ static const Expr *accept_indirect_target(X86Insn *insn)
     is_indirect |= insn->is_intel &&
                    memchr(operands->source->text + operands->at, '[', operands->end - operands->at);
     if (!is_indirect && !scanner_accept(operands, "*"))
-        return NULL;
+        return false;
     insn->operands[0] = x86_read_operand(insn);
+    return true;
+}
+
+static const Expr *indirect_target(const X86Insn *insn)
+{
     return x86_read(insn, &insn->operands[0], machine_word_bits(insn->machine));
 }
 
 void x86_lift_jump(X86Insn *insn)
 {
     Machine *machine = insn->machine;
-    const Expr *target = insn->condition ? NULL : accept_indirect_target(insn);
+    const Expr *target =
+        !insn->condition && accept_indirect_target(insn) ? indirect_target(insn) : NULL;
     if (target && machine->call)
         machine_branch_to_label_at(machine, target);
     if (target)
@@ -144,12 +150,26 @@ static bool call_for_address(const X86Insn *insn)
     return true;
 }
 
+/* The descriptor's function finds it in the accumulator, and changes only that and the flags. */
+static void call_tls_descriptor(const X86Insn *insn)
+{
+    Machine *machine = insn->machine;
+    const Expr *accumulator = x86_word(machine, X86_RAX);
+    x86_fault_if(machine, expr_differ(insn->operands[0].value, accumulator),
+                 "a TLS descriptor must be called through the accumulator");
+    emit_instr(insn->thread, INSTR_CLOBBER, insn->position)->address = stack_top(insn).value;
+    machine_assign(machine, accumulator, machine_tls_resolve(machine, accumulator));
+    x86_set_flags(insn, x86_undefined_flags(machine), NULL);
+}
+
 void x86_lift_call(X86Insn *insn)
 {
     Machine *machine = insn->machine;
-    const Expr *target = accept_indirect_target(insn);
-    if (target)
-        machine_call_address(machine, target);
+    bool is_indirect = accept_indirect_target(insn);
+    if (is_indirect && insn->operands[0].is_tls_call)
+        call_tls_descriptor(insn);
+    else if (is_indirect)
+        machine_call_address(machine, indirect_target(insn));
     else if (!call_for_address(insn))
         machine_call(machine, machine_scan_callee(machine));
 }

@@ -2,6 +2,7 @@
 
 #include "lang/isa/arguments.h"
 #include "lang/isa/processor.h"
+#include "lang/isa/symbols.h"
 #include "lang/x86/decoder.h"
 
 #include <string.h>
@@ -70,6 +71,19 @@ static void clobber_system_v(Machine *machine)
     clobber(machine, scratch, G_N_ELEMENTS(scratch), X86_XMM_COUNT);
 }
 
+/* GNU's form of __tls_get_addr takes its argument in EAX. */
+static bool call_helper_32(Machine *machine, const char *name)
+{
+    if (!g_str_equal(name, "___tls_get_addr"))
+        return false;
+    const Expr *accumulator = x86_word(machine, X86_RAX);
+    const Expr *address = machine_snapshot(machine, machine_tls_get_addr(accumulator));
+    machine_leave_to_callee(machine);
+    clobber_i386(machine);
+    machine_assign(machine, accumulator, address);
+    return true;
+}
+
 /* The third is LLVM's own. A bool that is returned is extended to 8 bits, and nothing else at all.
  */
 #define X86_PASSING                                                                                \
@@ -77,8 +91,11 @@ static void clobber_system_v(Machine *machine)
     .result_count = 3, .argument_extension_bits = 32, .result_extension_bits = 8,                  \
     .returns_result_pointer = true
 
-static const Passing i386_passing = {X86_PASSING, .read_float = read_result_32,
-                                     .write_float = write_result_32, .clobber = clobber_i386,
+static const Passing i386_passing = {X86_PASSING,
+                                     .read_float = read_result_32,
+                                     .write_float = write_result_32,
+                                     .clobber = clobber_i386,
+                                     .call_helper = call_helper_32,
                                      .has_plain_variadics = true};
 
 static const Passing system_v_passing = {X86_PASSING,

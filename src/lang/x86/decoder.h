@@ -43,6 +43,8 @@ typedef struct {
     unsigned width;
     /* The address is relative to the stack or frame pointer. */
     bool is_in_frame;
+    /* The address is marked as that of a TLS descriptor which is being called. */
+    bool is_tls_call;
     /* Of an XMM or x87 register. */
     unsigned number;
 } X86Operand;

@@ -239,6 +239,7 @@ static const OutOfScope out_of_scope[] = {
     {"(clflush|clwb)", "cache maintenance"},
     {"invlpg", "virtual memory"},
     {"((ld|st)mxcsr|fn?stenv|fldenv)", "the floating-point environment"},
+    {"k", "AVX-512"},
     {"f(ld|stp)t", "long doubles"},
     {"(movs|stos)[bwlq]?$", "string instructions"},
     {"(v|.*p[sd]$|p(add|sub|mul|shuf|unpck|cmp|s[lr]))", "such operations on vectors"},

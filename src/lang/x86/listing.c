@@ -138,8 +138,10 @@ static bool list_function(const Abi *abi, const AsmFile *output, Listing *listin
     const Signature *signature = listing->signature;
     if (!abi_check_signature(abi, signature, error))
         return false;
-    if (passing_returns_in_memory(abi, &signature->result) ||
-        signature_part_count(signature) != signature->parameter_count)
+    bool has_structure = passing_returns_in_memory(abi, &signature->result);
+    for (unsigned i = 0; i < signature->parameter_count; i++)
+        has_structure |= signature->parameters[i].shape != SHAPE_SCALAR;
+    if (has_structure)
         return fail_in(error, ERROR_UNSUPPORTED, NULL, "a litmus test passes no structures");
     if (asm_file_directive(output, ".intel_syntax"))
         return fail_in(error, ERROR_UNSUPPORTED, NULL, "an X86_64 test is in AT&T's syntax");

@@ -66,11 +66,17 @@ static X86Operand read_intel_operand(const X86Insn *insn, Scanner *scanner)
     if (scanner_accept_integer(&ahead, &(uint64_t){0}) &&
         (scanner_at_end(&ahead) || scanner_sees(&ahead, ",")))
         return (X86Operand){X86_IMMEDIATE, x86_read_immediate(insn)};
+    /* GCC puts the target of an indirect jump in a second pair of brackets. */
+    ahead = *scanner;
+    bool is_bracketed =
+        scanner_accept(&ahead, "[") && accept_size(&ahead) && scanner_accept(scanner, "[");
     unsigned width = accept_size(scanner);
     if (insn->machine->litmus && !scanner_sees(scanner, "["))
         scanner_fail_expected(scanner, "a register, an immediate or [a location]");
     X86Operand memory = x86_read_memory(insn);
     memory.width = width;
+    if (is_bracketed)
+        scanner_expect(scanner, "]");
     return memory;
 }
 

@@ -107,7 +107,7 @@ static X86Operand read_marked_register(const X86Insn *insn)
     const Expr *symbolic = thread_find_register(machine->thread, marked);
     if (symbolic)
         return (X86Operand){X86_GENERAL, symbolic, .width = insn->is_intel ? 32 : 64};
-    if (g_pattern_match_simple("*mm*", name))
+    if (g_pattern_match_simple("*mm*", name) || g_pattern_match_simple("k?", name))
         scanner_fail_at(scanner, ERROR_UNSUPPORTED, position, "MMX and AVX-512 are out of scope");
     else
         scanner_fail_at(scanner, ERROR_INPUT, position, "'%s' is not an x86 register", marked);

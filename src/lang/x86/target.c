@@ -105,6 +105,7 @@ const Target i686_target = {
     .data_layout = "e-p:32:32-i64:32:64-f64:32:64-i128:128",
     .spaces = &processor_space_32,
     .space_count = 1,
+    .changes_returned_nans = true,
     .lift = i686_lift_function,
     .list = i686_list_function,
     X86_TARGET,
