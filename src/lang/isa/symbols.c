@@ -47,12 +47,17 @@ static const Expr *address_of(Machine *machine, Reference reference)
         reference.offset);
 }
 
+static Object *code_object(Machine *machine)
+{
+    return machine_add_symbol(machine, "the code", 1);
+}
+
 static Reference code_at(Machine *machine, Label label)
 {
     unsigned stride = asm_file_syntax(machine->file)->instruction_bytes;
-    Object *code = machine_add_symbol(machine, "the code", 1);
+    Object *code = code_object(machine);
     if (code && stride)
-        code->alignment = stride;
+        code->alignment = MAX(code->alignment, stride);
     return (Reference){code, (uint64_t)label * (stride ? stride : BEYOND_ANY_INSTRUCTION_BYTES)};
 }
 
@@ -67,6 +72,8 @@ struct NamedLabel {
     /* Tells one function, or one call of it, from another. */
     Label entry;
     const NamedLabel *next;
+    /* If a jump table has it as a distance, that from which it is measured. */
+    const Object *base;
 };
 
 static void note_named_label(Machine *machine, Label label)
@@ -85,8 +92,12 @@ bool machine_branch_to_label_at(Machine *machine, const Expr *address)
     for (const NamedLabel *named = machine->named_labels; named; named = named->next) {
         if (named->entry != asm_entry_label(machine->statement))
             continue;
+        Reference code = code_at(machine, named->label);
+        const Object *base = named->base ? named->base : code.object;
+        const Expr *distance = expr_binary(OP_SUB, address, address_of(machine, (Reference){base}));
         emit_branch(machine->thread, machine_position(machine),
-                    expr_binary(OP_EQ, address, machine_code_address(machine, named->label)),
+                    expr_with_constant(OP_EQ, distance,
+                                       code.offset - (named->base ? base->anchor_offset : 0)),
                     named->label);
         has_any = true;
     }
@@ -137,6 +148,29 @@ static void assume_near(Machine *machine, const Object *target, const Object *ba
                            2 * (uint64_t)NEAR_BYTES);
 }
 
+/* A jump table's entries are distances to the code, which serve only to be added to their base
+ * again. So any one layout stands for all, and in a fixed one they are numbers, which makes the
+ * proof cheap. Here the base lies after the code, as it does in a program, so they are negative. */
+static bool lay_out_after_code(Machine *machine, const char *name, const Object *base)
+{
+    Label label;
+    Object *own = program_find_object(machine->call->program, base->name);
+    Object *code = code_object(machine);
+    if (!code || own == code || !machine->named_labels ||
+        !asm_find_label(machine->statement, name, &label) || (own->anchor && own->anchor != code))
+        return false;
+    own->anchor = code;
+    own->anchor_offset = (int64_t)own->address;
+    code->alignment = MAX(code->alignment, own->alignment);
+    if (machine->named_labels->label == label) {
+        NamedLabel *named = ARENA_NEW(machine->thread->arena, NamedLabel, 1);
+        *named = *machine->named_labels;
+        named->base = base;
+        machine->named_labels = named;
+    }
+    return true;
+}
+
 static void relocate(Machine *machine, Object *object, const AsmRelocation *entry, unsigned depth)
 {
     Reference target = resolve(machine, entry->symbol, entry->addend, depth + 1);
@@ -146,6 +180,11 @@ static void relocate(Machine *machine, Object *object, const AsmRelocation *entr
     uint64_t addend = entry->addend + target.offset - base.offset;
     if (target.object == base.object) {
         object_set_initial(object, entry->offset, entry->bytes, addend);
+        return;
+    }
+    if (base.object && lay_out_after_code(machine, entry->symbol, base.object)) {
+        object_set_initial(object, entry->offset, entry->bytes,
+                           addend - (uint64_t)base.object->anchor_offset);
         return;
     }
     const Relocation *last = object->relocations;

@@ -231,6 +231,29 @@ static bool import_fill(Importer *importer, const IrOperation *call, Value *resu
     return !importer->error;
 }
 
+/* The two ranges are the same or apart, so a lowering may store one word before it loads the next.
+ * A local variable overlaps nothing else anyway. */
+static bool import_copy(Importer *importer, const IrOperation *call, Value *result)
+{
+    const Expr *to = call->operands[0].parts[0];
+    const Expr *from = call->operands[1].parts[0];
+    const Expr *length = call->operands[2].parts[0];
+    if (importer->call && importer->call->is_source && to->width == from->width &&
+        length->op == OP_CONSTANT && length->value > WORD_BYTES &&
+        !LLVMIsAAllocaInst(LLVMGetOperand(call->llvm, 0)) &&
+        !LLVMIsAAllocaInst(LLVMGetOperand(call->llvm, 1)) &&
+        call->operand_types[0].parts[0].address_space ==
+            call->operand_types[1].parts[0].address_space) {
+        const Expr *distance =
+            expr_with_constant(OP_ADD, expr_binary(OP_SUB, to, from), length->value - 1);
+        import_fault(importer,
+                     expr_binary(OP_AND, expr_differ(to, from),
+                                 expr_with_constant(OP_ULT, distance, 2 * length->value - 1)),
+                     "the source and the destination of a memcpy overlap");
+    }
+    return import_fill(importer, call, result);
+}
+
 /* An intrinsic is imported whole, or computed for each part, or is an operation of atomicrmw. */
 typedef struct {
     const char *stem;
@@ -265,7 +288,7 @@ static const IntrinsicRow intrinsics[] = {
     {"llvm.maximum", .operation = RMW_FMAXIMUM},
     {"llvm.maximumnum", .operation = RMW_FMAX},
     {"llvm.maxnum", .operation = RMW_FMAX},
-    {"llvm.memcpy", .import = import_fill},
+    {"llvm.memcpy", .import = import_copy},
     {"llvm.memmove", .import = import_fill},
     {"llvm.memset", .import = import_fill},
     {"llvm.minimum", .operation = RMW_FMINIMUM},
@@ -325,7 +348,8 @@ bool import_intrinsic(Importer *importer, const char *name, IrOperation *call, V
     for (const IntrinsicRow *row = intrinsics; row < intrinsics + G_N_ELEMENTS(intrinsics); row++) {
         if (!has_stem(name, row->stem))
             continue;
-        if (row->import != import_assumption && row->import != import_fill)
+        if (row->import != import_assumption && row->import != import_fill &&
+            row->import != import_copy)
             fix_operands(importer, call,
                          row->import == import_masked_atomic ? STATE_POISON | STATE_UNDEF
                                                              : STATE_UNDEF);

@@ -3,7 +3,7 @@
 ; Callers would use the other convention.
 
 ;> f: unknown
-;>   reason has @f differs from the source's in signext, zeroext, inreg or its calling
+;>   reason has @f differs from the source's in signext, zeroext, inreg, sret, byval or
 
 target triple = "x86_64-unknown-linux-gnu"
 define fastcc void @f(ptr %p, ptr %q, i32 %v)  {

@@ -4,7 +4,7 @@
 ; attributes).
 
 ;> f: unknown
-;>   reason has @f differs from the source's in signext, zeroext, inreg or its calling
+;>   reason has @f differs from the source's in signext, zeroext, inreg, sret, byval or
 
 define zeroext i8 @f(ptr %p) {
   %a = load atomic i8, ptr %p acquire, align 1
