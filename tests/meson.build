@@ -28,6 +28,7 @@ test_sources = files(
   'lowering.c',
   'lowerings_test.c',
   'main.c',
+  'mixed_test.c',
   'mock_compiler.c',
   'model_test.c',
   'mutants_test.c',

@@ -5,7 +5,7 @@
 
 #include "program/arithmetic.h"
 
-enum { MAX_VALUES = 48, ANY_VALUE = MAX_VALUES + 1 };
+enum { MAX_VALUES = 48, ANY_VALUE = MAX_VALUES + 1, MAX_MASK_BITS = 5 };
 
 typedef struct {
     /* ANY_VALUE once there are too many. */
@@ -55,6 +55,18 @@ static void add_set(Analysis *analysis, ValueSet *set, const ValueSet *added)
         add_value(analysis, set, added->values[i]);
 }
 
+/* A mask may leave few values of one that could be anything. */
+static void add_any_bits(Analysis *analysis, ValueSet *set, Bits mask)
+{
+    if (mask > UINT64_MAX || __builtin_popcountll((uint64_t)mask) > MAX_MASK_BITS)
+        add_anything(analysis, set);
+    for (Bits bits = mask; set->count != ANY_VALUE; bits = (bits - 1) & mask) {
+        add_value(analysis, set, bits);
+        if (bits == 0)
+            break;
+    }
+}
+
 static void update_term(Analysis *analysis, Term term)
 {
     const TermNode *node = term_node(analysis->pool, term);
@@ -70,8 +82,10 @@ static void update_term(Analysis *analysis, Term term)
     } else if (node->op != OP_VARIABLE) {
         const ValueSet *left = analysis->sets[node->operands[0]];
         const ValueSet *right = analysis->sets[node->operands[1]];
-        if (left->count == ANY_VALUE || right->count == ANY_VALUE)
-            add_anything(analysis, set);
+        if (left->count == ANY_VALUE || right->count == ANY_VALUE) {
+            add_any_bits(analysis, set, node->possible_ones);
+            return;
+        }
         for (unsigned i = 0; set->count != ANY_VALUE && i < left->count * right->count; i++)
             add_value(
                 analysis, set,
@@ -80,21 +94,55 @@ static void update_term(Analysis *analysis, Term term)
     }
 }
 
+/* The shared objects that some part of the address may point into, or else all. */
+static void list_objects(const Analysis *analysis, PlacedStep *placed)
+{
+    const Graph *graph = analysis->builder->graph;
+    Term address = placed->step->address;
+    g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
+    g_autofree bool *is_part = g_new0(bool, analysis->pool->count);
+    is_part[address] = true;
+    term_mark_operands(analysis->pool, is_part);
+    for (Term term = 0; term < address; term++) {
+        const ValueSet *set = analysis->sets[term];
+        for (unsigned i = 0; is_part[term] && set->count != ANY_VALUE && i < set->count; i++) {
+            const Object *base = program_object_at(graph->program, set->values[i]);
+            if (base)
+                g_hash_table_add(bases, (void *)base);
+        }
+    }
+    const Object **objects = ARENA_NEW(graph->arena, const Object *, graph->program->objects->len);
+    placed->object_count = 0;
+    for (unsigned i = 0; i < graph->program->objects->len; i++) {
+        const Object *object = graph->program->objects->pdata[i];
+        if ((g_hash_table_size(bases) == 0 || g_hash_table_contains(bases, object)) &&
+            !object->is_private && object->bytes >= access_bytes(analysis->builder, placed))
+            objects[placed->object_count++] = object;
+    }
+    placed->objects = objects;
+}
+
 /* An alias has an address of its own, so any two objects are compared by their memory. A write of
  * some of the bytes and not others can give the read a value that nothing wrote whole. */
-static void add_written(Analysis *analysis, ValueSet *set, const Step *write, Extent read)
+static void add_written(Analysis *analysis, ValueSet *set, const PlacedStep *placed, Extent read)
 {
+    const Step *write = placed->step;
     const ValueSet *addresses = analysis->sets[write->address];
     unsigned bytes = term_width(analysis->pool, write->value) / 8;
-    if (addresses->count == ANY_VALUE && bytes == read.bytes)
+    bool is_alike = bytes == read.bytes && read.offset % bytes == 0;
+    if (addresses->count == ANY_VALUE && is_alike)
         add_set(analysis, set, analysis->sets[write->value]);
+    for (unsigned i = 0; !is_alike && i < placed->object_count; i++) {
+        if (physical_object(placed->objects[i]) == read.object)
+            add_anything(analysis, set);
+    }
     for (unsigned i = 0; addresses->count != ANY_VALUE && i < addresses->count; i++) {
         const Object *object =
             program_object_at(analysis->builder->graph->program, addresses->values[i]);
         if (!object || physical_object(object) != read.object)
             continue;
         unsigned offset = (unsigned)(addresses->values[i] - object->address);
-        if (offset == read.offset && bytes == read.bytes && offset % bytes == 0)
+        if (offset == read.offset && is_alike)
             add_set(analysis, set, analysis->sets[write->value]);
         else if (offset < read.offset + read.bytes && read.offset < offset + bytes)
             add_anything(analysis, set);
@@ -121,7 +169,7 @@ static void update_read(Analysis *analysis, const Step *read)
         for (const PlacedStep *other = builder->steps; other < builder->steps + builder->step_count;
              other++) {
             if (other->step->kind == EVENT_WRITE)
-                add_written(analysis, set, other->step, extent);
+                add_written(analysis, set, other, extent);
         }
     }
 }
@@ -161,38 +209,17 @@ static void solve(Analysis *analysis)
             if (analysis->sets[term])
                 update_term(analysis, term);
         }
+        for (PlacedStep *placed = builder->steps; placed < builder->steps + builder->step_count;
+             placed++) {
+            if (placed->step->kind == EVENT_WRITE &&
+                analysis->sets[placed->step->address]->count == ANY_VALUE)
+                list_objects(analysis, placed);
+        }
         for (unsigned i = 0; i < builder->step_count; i++) {
             if (builder->steps[i].step->kind == EVENT_READ)
                 update_read(analysis, builder->steps[i].step);
         }
     }
-}
-
-/* The shared objects that some part of the address may point into, or else all. */
-static void list_objects(const Analysis *analysis, PlacedStep *placed)
-{
-    const Graph *graph = analysis->builder->graph;
-    Term address = placed->step->address;
-    g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
-    g_autofree bool *is_part = g_new0(bool, analysis->pool->count);
-    is_part[address] = true;
-    term_mark_operands(analysis->pool, is_part);
-    for (Term term = 0; term < address; term++) {
-        const ValueSet *set = analysis->sets[term];
-        for (unsigned i = 0; is_part[term] && set->count != ANY_VALUE && i < set->count; i++) {
-            const Object *base = program_object_at(graph->program, set->values[i]);
-            if (base)
-                g_hash_table_add(bases, (void *)base);
-        }
-    }
-    const Object **objects = ARENA_NEW(graph->arena, const Object *, graph->program->objects->len);
-    for (unsigned i = 0; i < graph->program->objects->len; i++) {
-        const Object *object = graph->program->objects->pdata[i];
-        if ((g_hash_table_size(bases) == 0 || g_hash_table_contains(bases, object)) &&
-            !object->is_private && object->bytes >= access_bytes(analysis->builder, placed))
-            objects[placed->object_count++] = object;
-    }
-    placed->objects = objects;
 }
 
 static void list_addresses(const Builder *builder, PlacedStep *placed, const Bits *values,
@@ -208,6 +235,18 @@ static void list_addresses(const Builder *builder, PlacedStep *placed, const Bit
             addresses[placed->address_count++] = address;
     }
     placed->addresses = addresses;
+}
+
+/* Small objects are cheaper to search with their addresses listed. */
+static void add_elements(Analysis *analysis, const PlacedStep *placed, ValueSet *set)
+{
+    unsigned bytes = access_bytes(analysis->builder, placed);
+    for (unsigned i = 0; i < placed->object_count; i++) {
+        const Object *object = placed->objects[i];
+        for (unsigned offset = 0; offset + bytes <= object->bytes && set->count != ANY_VALUE;
+             offset += open_alignment(analysis->builder, placed))
+            add_value(analysis, set, object->address + offset);
+    }
 }
 
 void find_possible_addresses(Builder *builder)
@@ -229,9 +268,16 @@ void find_possible_addresses(Builder *builder)
             solve(&analysis);
         }
         const ValueSet *set = analysis.sets[address];
-        if (set->count == ANY_VALUE)
+        ValueSet elements = {0};
+        if (set->count == ANY_VALUE) {
             list_objects(&analysis, placed);
-        else
+            add_elements(&analysis, placed, &elements);
+            set = &elements;
+        }
+        if (set->count != ANY_VALUE) {
+            placed->objects = NULL;
+            placed->object_count = 0;
             list_addresses(builder, placed, set->values, set->count);
+        }
     }
 }

@@ -72,7 +72,7 @@ typedef struct {
 } Builder;
 
 /* Sets each access's `addresses` or `objects`. They may be too many, and miss an address only if it
- * lies in no object that it is computed from, or is patched by a store that may go anywhere. */
+ * lies in no object that it is computed from. */
 void find_possible_addresses(Builder *builder);
 /* Sets each access's `cuts`, and the builder's `observed`. */
 bool cut_accesses(Builder *builder);

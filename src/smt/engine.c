@@ -5,6 +5,8 @@
 #include "eval/replay.h"
 #include "smt/checks.h"
 
+#include <string.h>
+
 /* How far Z3's timer may be ahead of ours. */
 enum { CLOCK_SLACK_MICROSECONDS = 100000 };
 
@@ -24,6 +26,9 @@ struct SmtEngine {
     unsigned axioms_encoded;
     /* By flag: a formula that raises it, once one is made. */
     Formula *raises;
+    /* A time-out has stopped this solver in the middle of a check. */
+    bool was_interrupted;
+    bool has_lost_formulas;
 };
 
 static bool has_floats(const TermPool *pool)
@@ -173,7 +178,12 @@ static SearchStatus enumerate(SmtEngine *engine, const Query *query, Found *foun
     while ((result = solver_check(engine->solver, active, query->deadline)) == PROOF_SATISFIABLE) {
         choices_read_model(&engine->choices, engine->execution);
         const char *objection = replay_objection(engine->model, query, execution);
-        if (objection || found_has(found, query, execution->values)) {
+        bool is_wrong = objection || found_has(found, query, execution->values);
+        if (is_wrong && engine->was_interrupted) {
+            engine->has_lost_formulas = true;
+            return SEARCH_TIMED_OUT;
+        }
+        if (is_wrong) {
             fail_in(error, ERROR_INTERNAL, source ? source->path : NULL,
                     "internal: Z3 and the evaluator disagree on %s; please report this",
                     objection ? objection : "the values");
@@ -189,6 +199,7 @@ static SearchStatus enumerate(SmtEngine *engine, const Query *query, Found *foun
     }
     if (result == PROOF_UNSATISFIABLE)
         return SEARCH_COMPLETE;
+    engine->was_interrupted = true;
     if (solver_is_spent(engine->solver, query->deadline - CLOCK_SLACK_MICROSECONDS))
         return SEARCH_TIMED_OUT;
     /* The logics in use are decidable, so there is no other reason to stop early. */
@@ -211,11 +222,26 @@ static SearchStatus answer(SmtEngine *engine, const Query *query, Found *found, 
     return status;
 }
 
+static void forget_encoding(SmtEngine *engine)
+{
+    g_clear_pointer(&engine->relations, relations_free);
+    drop_solver(engine);
+    memset(engine->raises, 0, sizeof(Formula) * engine->model->flag_count);
+    engine->axioms_encoded = 0;
+    engine->was_interrupted = engine->has_lost_formulas = false;
+}
+
+/* If a time-out stops Z3 while it takes in new formulas, it may drop them. That only admits more
+ * executions, which the replay catches, and the question is then put to a new solver. */
 SearchStatus smt_engine_run(SmtEngine *engine, const Query *query, Found *found, GError **error)
 {
     SearchStatus status = encode_graph(engine, query->deadline)
                               ? answer(engine, query, found, error)
                               : SEARCH_TIMED_OUT;
+    if (engine->has_lost_formulas) {
+        forget_encoding(engine);
+        return smt_engine_run(engine, query, found, error);
+    }
     if (status != SEARCH_TIMED_OUT || !engine->solver || !solver_is_full(engine->solver))
         return status;
     const Source *source = engine->execution->graph->program->source;

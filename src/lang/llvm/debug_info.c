@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "lang/llvm/cxx_api.h"
+#include "lang/llvm/members.h"
 #include "lang/llvm/parsed.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -39,8 +40,11 @@ static void record_instruction(IrModule *module, LLVMValueRef instruction)
     }
 }
 
-void record_source_lines(IrModule *module)
+void record_debug_info(IrModule *module)
 {
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module->llvm); global;
+         global = LLVMGetNextGlobal(global))
+        g_hash_table_insert(module->variable_types, global, llvm_variable_type(global));
     for (LLVMValueRef body = LLVMGetFirstFunction(module->llvm); body;
          body = LLVMGetNextFunction(body)) {
         LLVMMetadataRef scope = LLVMGetSubprogram(body);

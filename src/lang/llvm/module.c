@@ -101,7 +101,7 @@ static bool parse(IrModule *module, const Source *source, const char *bytes, siz
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, length, "ir");
     char *message = NULL;
     if (!LLVMParseIRInContext(module->context, buffer, &module->llvm, &message)) {
-        record_source_lines(module);
+        record_debug_info(module);
         LLVMStripModuleDebugInfo(module->llvm);
         return true;
     }
@@ -355,6 +355,7 @@ IrModule *ir_module_read(const Source *source, const IrOptions *options, GError 
         .bodies = g_ptr_array_new(),
         .functions_by_name = g_hash_table_new(g_str_hash, g_str_equal),
         .source_lines = g_hash_table_new(NULL, NULL),
+        .variable_types = g_hash_table_new(NULL, NULL),
         .texts = g_hash_table_new(NULL, NULL),
         .printed = g_hash_table_new_full(NULL, NULL, NULL, dispose_message),
     };
@@ -384,6 +385,7 @@ void ir_module_free(IrModule *module)
     g_hash_table_unref(module->printed);
     g_hash_table_unref(module->texts);
     g_hash_table_unref(module->source_lines);
+    g_hash_table_unref(module->variable_types);
     g_hash_table_unref(module->functions_by_name);
     g_ptr_array_unref(module->bodies);
     g_ptr_array_unref(module->functions);

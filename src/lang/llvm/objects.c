@@ -200,6 +200,7 @@ static void describe_members(Importer *importer, LLVMValueRef global, Object *ob
     unsigned count = 0;
     if (!type_leaves(importer->module, type, leaves, MAX_MEMBERS, &count))
         return;
+    LLVMMetadataRef described = g_hash_table_lookup(importer->module->variable_types, global);
     Member *members = ARENA_NEW(importer->program->arena, Member, count);
     for (unsigned i = 0; i < count; i++) {
         Observable scalar;
@@ -208,7 +209,7 @@ static void describe_members(Importer *importer, LLVMValueRef global, Object *ob
             (Member){NULL, (unsigned)leaves[i].offset, stored_width(leaves[i].type.width) / 8,
                      scalar.format, scalar.may_be_pointer};
         g_autoptr(GString) path = g_string_new(NULL);
-        if (llvm_member_path(global, members[i].offset, members[i].bytes, path) && path->len > 0)
+        if (llvm_member_path(described, members[i].offset, members[i].bytes, path) && path->len > 0)
             members[i].path = arena_strdup(importer->program->arena, path->str);
     }
     object->members = members;

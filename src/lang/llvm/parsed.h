@@ -28,10 +28,12 @@ struct IrModule {
     GHashTable *printed;
     /* From a function or an instruction to its "FILE:LINE". */
     GHashTable *source_lines;
+    /* From a global variable to its type in debug information. */
+    GHashTable *variable_types;
 };
 
-/* Fills in `source_lines`, before the debug information is stripped. */
-void record_source_lines(IrModule *module);
+/* Fills in those two, before the debug information is stripped. */
+void record_debug_info(IrModule *module);
 
 /* "" if it has none. */
 const char *value_name(LLVMValueRef value);
