@@ -30,6 +30,8 @@ typedef struct {
     /* The target names the register that holds each part of the result when the thread ends,
      * zero-extended, as the condition spells it: "r25". The gate frees them. */
     char *results[MAX_VALUE_PARTS];
+    /* If a part of more than 64 bits takes two registers: that for the bits above those. */
+    char *upper_results[MAX_VALUE_PARTS];
 } Listing;
 
 enum { MAX_LISTED_CALLS = 5 };

@@ -19,6 +19,26 @@ static const char *location_name(const Writer *writer, unsigned location)
     return instance_location_name(writer->instance, writer->arena, location);
 }
 
+static uint64_t upper_half(Bits value)
+{
+    return (uint64_t)(value >> 64);
+}
+
+/* herd has no integer of 16 bytes, so a processor's is an array. */
+static bool is_array(const Writer *writer, unsigned location)
+{
+    return writer->instance->bytes[SIDE_TARGET][location] > sizeof(uint64_t) &&
+           !writer->target->thread_heading;
+}
+
+static const char *contents(const Writer *writer, unsigned location, Bits value)
+{
+    if (is_array(writer, location))
+        return arena_printf(writer->arena, "{%" PRIu64 ",%" PRIu64 "}", (uint64_t)value,
+                            upper_half(value));
+    return arena_strdup(writer->arena, bits_digits(value, 10).text);
+}
+
 /* `results` has the value of each part, or is NULL if the outcome does not name them. */
 static bool list_call(Writer *writer, const Subject *subject, Listing listing,
                       const uint64_t *results, GError **error)
@@ -31,7 +51,12 @@ static bool list_call(Writer *writer, const Subject *subject, Listing listing,
         if (is_listed && results)
             g_ptr_array_add(writer->equations, g_strdup_printf("%u:%s=%" PRIu64, listing.thread,
                                                                listing.results[i], results[i]));
+        if (is_listed && results && listing.upper_results[i])
+            g_ptr_array_add(writer->equations,
+                            g_strdup_printf("%u:%s=%" PRIu64, listing.thread,
+                                            listing.upper_results[i], upper_half(results[i])));
         g_free(listing.results[i]);
+        g_free(listing.upper_results[i]);
     }
     return is_listed;
 }
@@ -84,11 +109,13 @@ static void list_locations(Writer *writer)
         if (!bytes)
             continue;
         const char *name = location_name(writer, location);
-        const char *value = arena_printf(writer->arena, "%" PRIu64, instance->initial[location]);
+        const char *value = contents(writer, location, instance->initial[location]);
         g_ptr_array_add(writer->initial,
                         writer->target->location_entry
                             ? writer->target->location_entry(
                                   name, bytes, instance->context->memories[location], value)
+                        : is_array(writer, location)
+                            ? g_strdup_printf("uint64_t %s[2]=%s", name, value)
                         : bytes == 4 ? g_strdup_printf("%s=%s", name, value)
                                      : g_strdup_printf("uint%u_t %s=%s", 8 * bytes, name, value));
     }
@@ -99,10 +126,11 @@ static void add_final_values(Writer *writer)
     const Instance *instance = writer->instance;
     for (unsigned location = 0; location < MAX_CONTEXT_LOCATIONS; location++) {
         if (instance->has_final[location])
-            g_ptr_array_add(
-                writer->equations,
-                g_strdup_printf("%s=%" PRIu64, location_name(writer, location),
-                                instance_value(instance, location, instance->finals[location])));
+            g_ptr_array_add(writer->equations,
+                            g_strdup_printf("%s=%s", location_name(writer, location),
+                                            contents(writer, location,
+                                                     instance_value(instance, location,
+                                                                    instance->finals[location]))));
     }
 }
 

@@ -5,6 +5,8 @@
 #include "lang/arm/arm.h"
 #include "lang/isa/processor.h"
 
+#include <inttypes.h>
+
 #define EXCHANGE(load, store)                                                                      \
     "1: " load "{0} {1}8, [x0]; " store "{0} w9, {1}1, [x0]; cbnz w9, 1b; mov {1}0, {1}8; ret"
 
@@ -95,6 +97,28 @@ static void *open_output(const Target *target G_GNUC_UNUSED,
     return asm_file_new(output, asm_is_mach_o(output) ? &a64_apple_syntax : &a64_syntax, error);
 }
 
+static void save_result(Listing *listing, const char *target, const char *source, unsigned width)
+{
+    if (width == 32 || width == 64)
+        listing_add_cell(listing, width == 32 ? "mov W%s,W%s" : "mov X%s,X%s", target + 1,
+                         source + 1);
+    else
+        listing_add_cell(listing, "and %s,%s,#%" PRIu64, target, source,
+                         (uint64_t)width_mask(width));
+}
+
+static bool list(const void *file, Listing *listing, GError **error)
+{
+    ListingStyle style = {.decode = a64_decode,
+                          .stack_pointer = "SP",
+                          .prefix = "X",
+                          .first_saved = 19,
+                          .save = save_result,
+                          .is_arm = true,
+                          .has_even_pairs = !asm_file_syntax(file)->is_mach_o};
+    return processor_list(&style, file, listing, error);
+}
+
 const Target aarch64_target = {
     .name = "aarch64",
     .triple = "aarch64-unknown-linux-gnu",
@@ -115,5 +139,5 @@ const Target aarch64_target = {
     .reference = reference,
     .weakenings = weakenings,
     .litmus_header = "AArch64",
-    .list = a64_list_function,
+    .list = list,
 };

@@ -55,33 +55,64 @@ char *processor_hold_address(Listing *listing, unsigned argument)
     return holder;
 }
 
+static void list_number(const ListingStyle *style, Listing *listing, unsigned number, int64_t value)
+{
+    listing_add_cell(listing, style->is_arm ? "mov %s%u,#%" PRId64 : "li %s%u,%" PRId64,
+                     style->prefix, number, value);
+}
+
 static void list_arguments(const ListingStyle *style, Listing *listing)
 {
-    for (unsigned i = 0; i < listing->signature->parameter_count; i++) {
+    for (unsigned i = 0, number = style->first_argument; i < listing->signature->parameter_count;
+         i++, number++) {
         const PassedType *type = &listing->signature->parameters[i];
         ListedArgument argument = listing->arguments[i];
-        unsigned number = style->first_argument + i;
+        Bits value = type->is_signext ? (Bits)signed_bits(argument.value, type->parts[0].width)
+                                      : argument.value;
         if (argument.location) {
             g_autofree char *holder = processor_hold_address(listing, i);
-            listing_add_cell(listing, "addi %s%u,%s,%" PRIu64, style->prefix, number, holder,
-                             argument.value);
+            listing_add_cell(listing,
+                             style->is_arm ? "add %s%u,%s,#%" PRIu64 : "addi %s%u,%s,%" PRIu64,
+                             style->prefix, number, holder, (uint64_t)value);
+        } else if (type->parts[0].width > 64) {
+            number += style->has_even_pairs && number % 2;
+            list_number(style, listing, number + style->is_big_endian, (int64_t)value);
+            list_number(style, listing, number + !style->is_big_endian, (int64_t)(value >> 64));
+            number++;
         } else {
-            int64_t value =
-                sign_extend(argument.value, type->is_signext ? type->parts[0].width : 64);
-            listing_add_cell(listing, "li %s%u,%" PRId64, style->prefix, number, value);
+            list_number(style, listing, number, (int64_t)value);
         }
     }
 }
 
-static void list_results(const ListingStyle *style, Listing *listing)
+/* Returns the name of the register that keeps it, which the caller frees. */
+static char *save_result(const ListingStyle *style, Listing *listing, unsigned index,
+                         unsigned width)
+{
+    g_autofree char *source = g_strdup_printf("%s%u", style->prefix, style->first_argument + index);
+    char *saved = g_strdup_printf(
+        "%s%u", style->prefix, style->first_saved + MAX_RESULT_REGISTERS * listing->index + index);
+    style->save(listing, saved, source, width);
+    return saved;
+}
+
+static bool list_results(const ListingStyle *style, Listing *listing, GError **error)
 {
     const PassedType *result = &listing->signature->result;
-    for (unsigned i = 0; i < result->part_count; i++) {
-        unsigned saved = style->first_saved + MAX_RESULT_REGISTERS * listing->index + i;
-        g_autofree char *source = g_strdup_printf("%s%u", style->prefix, style->first_argument + i);
-        listing->results[i] = g_strdup_printf("%s%u", style->prefix, saved);
-        style->save(listing, listing->results[i], source, result->parts[i].width);
+    for (unsigned i = 0, index = 0; i < result->part_count; i++, index++) {
+        unsigned width = result->parts[i].width;
+        bool is_pair = width > 64;
+        if (index + is_pair >= MAX_RESULT_REGISTERS)
+            return fail_in(error, ERROR_UNSUPPORTED, NULL,
+                           "a litmus test has no registers to keep so large a result");
+        listing->results[i] =
+            save_result(style, listing, index + (is_pair && style->is_big_endian), MIN(width, 64));
+        if (is_pair)
+            listing->upper_results[i] =
+                save_result(style, listing, index + !style->is_big_endian, width - 64);
+        index += is_pair;
     }
+    return true;
 }
 
 typedef struct {
@@ -118,7 +149,7 @@ static bool is_branch_target(const Thread *thread, unsigned end, Label label)
 {
     for (unsigned i = 0; i < end; i++)
         if (instruction_at(thread, i)->kind == INSTR_BRANCH &&
-            instruction_at(thread, i)->label == label)
+            !instruction_at(thread, i)->is_predicate && instruction_at(thread, i)->label == label)
             return true;
     return false;
 }
@@ -195,8 +226,6 @@ bool processor_list(const ListingStyle *style, const AsmFile *file, Listing *lis
                     GError **error)
 {
     list_arguments(style, listing);
-    if (!processor_list_body(style->decode, style->stack_pointer, file, listing, error))
-        return false;
-    list_results(style, listing);
-    return true;
+    return processor_list_body(style->decode, style->stack_pointer, file, listing, error) &&
+           list_results(style, listing, error);
 }

@@ -42,7 +42,7 @@ char *processor_hold_address(Listing *listing, unsigned argument);
 bool processor_list_body(void (*decode)(Machine *machine), const char *stack_pointer,
                          const AsmFile *file, Listing *listing, GError **error);
 
-/* How to write a call as litmus cells, for a processor that has "li" and "addi". */
+/* How to write a call as litmus cells. */
 typedef struct {
     void (*decode)(Machine *machine);
     const char *stack_pointer;
@@ -53,6 +53,11 @@ typedef struct {
     unsigned first_saved;
     /* Appends cells that set `target` to the low `width` bits of `source`. */
     void (*save)(Listing *listing, const char *target, const char *source, unsigned width);
+    /* It has "mov" and "add", and not "li" and "addi". */
+    bool is_arm;
+    /* An argument of two registers starts at an even one; its more significant half is first. */
+    bool has_even_pairs;
+    bool is_big_endian;
 } ListingStyle;
 
 /* The body, with cells that set its arguments and save its results. */

@@ -115,19 +115,30 @@ static void save_result(Listing *listing, const char *target, const char *source
     listing_add_cell(listing, "clrldi %s,%s,%u", target, source, 64 - width);
 }
 
-static bool list(const void *file, Listing *listing, GError **error)
+static bool list(const void *file, Listing *listing, bool is_big_endian, GError **error)
 {
-    static const ListingStyle style = {.decode = ppc_decode,
-                                       .stack_pointer = "r1",
-                                       .prefix = "r",
-                                       .first_argument = 3,
-                                       .first_saved = 14,
-                                       .save = save_result};
+    ListingStyle style = {.decode = ppc_decode,
+                          .stack_pointer = "r1",
+                          .prefix = "r",
+                          .first_argument = 3,
+                          .first_saved = 14,
+                          .save = save_result,
+                          .is_big_endian = is_big_endian};
     unsigned first = listing->cells->len;
     if (!processor_list(&style, file, listing, error))
         return false;
     ppc_spell_for_herd(listing->cells, first);
     return true;
+}
+
+static bool list_big_endian(const void *file, Listing *listing, GError **error)
+{
+    return list(file, listing, true, error);
+}
+
+static bool list_little_endian(const void *file, Listing *listing, GError **error)
+{
+    return list(file, listing, false, error);
 }
 
 /* The first ABI, with its function descriptors, is big-endian. The second has both byte orders, so
@@ -145,13 +156,14 @@ static bool recognises(const Target *target, const Source *output)
     .vocabulary = &ppc_vocabulary, .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output,           \
     .close = processor_close, .lift = ppc_lift_function, .function_text = processor_function_text, \
     .reference = reference, .mappings = mapping_names, .weakenings = weakenings,                   \
-    .litmus_header = "PPC", .list = list
+    .litmus_header = "PPC"
 
 const Target ppc64_target = {
     .name = "ppc64",
     .triple = "powerpc64-unknown-linux-gnu",
     .architectures = (const char *const[]){"powerpc64", "ppc64", NULL},
     .is_big_endian = true,
+    .list = list_big_endian,
     .data_layout = PROCESSOR_DATA_LAYOUT("E"),
     PPC_TARGET,
 };
@@ -161,5 +173,6 @@ const Target ppc64le_target = {
     .triple = "powerpc64le-unknown-linux-gnu",
     .architectures = (const char *const[]){"powerpc64le", "ppc64le", NULL},
     .data_layout = PROCESSOR_DATA_LAYOUT("e"),
+    .list = list_little_endian,
     PPC_TARGET,
 };

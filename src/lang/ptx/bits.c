@@ -27,6 +27,7 @@ static unsigned open_vector(Instruction *instruction, PtxType type)
 static void lift_unpack(Instruction *instruction, PtxType type, unsigned count)
 {
     const Expr *destinations[MAX_PACKED_PARTS];
+    instruction->writes_b128 = false;
     for (unsigned i = 0; i < count; i++)
         destinations[i] = ptx_read_destination(instruction);
     ptx_close_vector(instruction);

@@ -67,8 +67,10 @@ void ptx_set_parameter_bits(Thread *thread, Position position, const PtxParamete
 /* What surrounds the code: a litmus test or a function. Each hook may be NULL. */
 typedef struct {
     /* The register that an operand names, or NULL. `name` keeps its '%'. Without this hook,
-     * registers are those that ".reg" declares, as those of 128 bits always are. */
-    const Expr *(*find_register)(void *context, Thread *thread, const char *name, bool is_written);
+     * registers are those that ".reg" declares. `written_width` is 0 unless the register is
+     * written, and otherwise the width that it needs, of at least 64. */
+    const Expr *(*find_register)(void *context, Thread *thread, const char *name,
+                                 unsigned written_width);
     /* The address of a variable, or NULL. `is_accessed` if the name is the base of an access, which
      * is then in `space` and `*width` bits wide. A width of 0 is for this hook to choose. */
     const Expr *(*find_variable)(void *context, const Statement *statement, const char *name,

@@ -46,6 +46,7 @@ typedef struct {
     /* Of char *: those not yet taken, without their dots. */
     GPtrArray *qualifiers;
     unsigned operands_read;
+    bool writes_b128;
     /* Of the pointers among the sources, as in Decoder.pointer_spaces, unless they differ. */
     unsigned pointer_space;
     bool mixes_spaces;

@@ -61,13 +61,15 @@ static void list_result(Lister *lister, const Transfer *transfer)
     Listing *listing = lister->listing;
     const PassedType *type = &listing->signature->result;
     unsigned part = part_at(type, transfer->offset);
-    unsigned width = type->parts[part].width;
+    bool is_upper = transfer->offset - ptx_part_offset(type, part) >= 8;
+    const char *kept = is_upper ? listing->upper_results[part] : listing->results[part];
+    unsigned width = is_upper ? type->parts[part].width - 64 : MIN(type->parts[part].width, 64);
     if (width == ptx_type_width(transfer->type))
-        listing_add_cell(listing, "%smov.b%u %%%s, %s", transfer->guard, width,
-                         listing->results[part], transfer->operand);
+        listing_add_cell(listing, "%smov.b%u %%%s, %s", transfer->guard, width, kept,
+                         transfer->operand);
     else
         listing_add_cell(listing, "%sand.%s %%%s, %s, %" PRIu64, transfer->guard, transfer->type,
-                         listing->results[part], transfer->operand, (uint64_t)width_mask(width));
+                         kept, transfer->operand, (uint64_t)width_mask(width));
 }
 
 /* False if the line moves no parameter. */
@@ -146,8 +148,12 @@ bool ptx_list(const void *file, Listing *listing, GError **error)
     Lister lister = {.listing = listing};
     if (!ptx_read_frame(file, signature, arena, &lister.frame, error))
         return false;
-    for (unsigned part = 0; part < signature->result.part_count; part++)
-        listing->results[part] = g_strdup_printf("r%u", 1000 + 10 * listing->index + part);
+    for (unsigned part = 0; part < signature->result.part_count; part++) {
+        unsigned number = 1000 + 10 * listing->index + part;
+        listing->results[part] = g_strdup_printf("r%u", number);
+        if (signature->result.parts[part].width > 64)
+            listing->upper_results[part] = g_strdup_printf("r%u", 1000 + number);
+    }
 
     g_auto(GStrv) lines = g_strsplit(g_strstrip(text), "\n", -1);
     g_autofree char *exit = listing_label(listing, "end");

@@ -66,18 +66,20 @@ static const Expr *find_observed_register(Thread *thread, const char *name,
 
 /* Registers need no declaration. "r1" and "%rd1" always are registers; another name becomes one
  * when it is written, unless it is a location's. So "%tid" is unknown, where it would be zero. */
-static const Expr *find_register(void *context, Thread *thread, const char *name, bool is_written)
+static const Expr *find_register(void *context, Thread *thread, const char *name,
+                                 unsigned written_width)
 {
     const Litmus *litmus = context;
     unsigned number;
     if (*name == '%')
-        return is_written ? thread_register(thread, name + 1, 64)
-                          : find_observed_register(thread, name + 1, NULL);
+        return written_width ? thread_register(thread, name + 1, written_width)
+                             : find_observed_register(thread, name + 1, NULL);
     if (asm_numbered_name(name, "r", G_MAXINT, &number))
-        return thread_register(thread, name, 64);
+        return thread_register(thread, name, MAX(written_width, 64));
     if (g_hash_table_contains(litmus->locations, name))
         return NULL;
-    return is_written ? thread_register(thread, name, 64) : thread_find_register(thread, name);
+    return written_width ? thread_register(thread, name, written_width)
+                         : thread_find_register(thread, name);
 }
 
 /* An instruction without a type takes the width that the test gives the location elsewhere. */

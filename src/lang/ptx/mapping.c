@@ -70,7 +70,13 @@ static void append_access(GString *text, const Operation *operation, const char 
     unsigned passed = MAX(width, 32);
     g_string_append_printf(text, "\t.reg .b64 %%address;\n\t.reg .b%u %%value;\n", passed);
     g_string_append(text, "\tld.param.b64 %address, [address];\n");
-    if (operation->kind != OPERATION_LOAD)
+    bool is_pair = width > 64;
+    if (is_pair)
+        g_string_append(text, "\t.reg .b64 %low, %high;\n");
+    if (is_pair && operation->kind != OPERATION_LOAD)
+        g_string_append(
+            text, "\tld.param.v2.b64 {%low, %high}, [value];\n\tmov.b128 %value, {%low, %high};\n");
+    else if (operation->kind != OPERATION_LOAD)
         g_string_append_printf(text, "\tld.param.b%u %%value, [value];\n", passed);
     if (row->leading_fence)
         g_string_append_printf(text, "\tfence.%s%s;\n", row->leading_fence, scope);
@@ -84,7 +90,11 @@ static void append_access(GString *text, const Operation *operation, const char 
     else
         g_string_append_printf(text, "\tatom.%s%s.%s.exch.b%u %%value, [%%address], %%value;\n",
                                row->atom, scope, space, width);
-    if (operation->kind != OPERATION_STORE)
+    if (is_pair && operation->kind != OPERATION_STORE)
+        g_string_append(
+            text,
+            "\tmov.b128 {%low, %high}, %value;\n\tst.param.v2.b64 [result], {%low, %high};\n");
+    else if (operation->kind != OPERATION_STORE)
         g_string_append_printf(text, "\tst.param.b%u [result], %%value;\n", passed);
 }
 
@@ -118,6 +128,9 @@ char *ptx_reference(G_GNUC_UNUSED const Target *target, G_GNUC_UNUSED const Targ
     else
         append_access(text, operation, scope);
     g_string_append(text, "\tret;\n}\n");
+    /* In a litmus test, all the calls of a thread share their registers. */
+    if (operation->bytes > sizeof(uint64_t))
+        g_string_replace(text, "%value", "%pair", 0);
     return g_string_free(text, FALSE);
 }
 

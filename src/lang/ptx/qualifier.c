@@ -79,6 +79,7 @@ PtxType ptx_take_type(Instruction *instruction)
         bool is_atomic = instruction->row->lift == ptx_lift_atomic;
         require_generation(instruction,
                            is_atomic ? FIRST_CLUSTER_GENERATION : FIRST_MODELLED_GENERATION);
+        instruction->writes_b128 = true;
         if (!instruction->row->moves_b128)
             ptx_malformed(instruction, "has no form for this type");
     }

@@ -78,20 +78,23 @@ const Expr *ptx_find_register(Instruction *instruction, const char *name, bool i
 {
     const Decoder *decoder = instruction->decoder;
     const PtxHost *host = decoder->host;
+    if (host->find_register)
+        return host->find_register(host->context, instruction->thread, name,
+                                   !is_written                ? 0
+                                   : instruction->writes_b128 ? 128
+                                                              : 64);
+
     for (unsigned i = decoder->declarations->len; i-- > 0;) {
         const Declaration *declaration = &g_array_index(decoder->declarations, Declaration, i);
-        if (!declares(declaration, name) || (host->find_register && declaration->width <= 64))
+        if (!declares(declaration, name))
             continue;
         const Expr *found = g_hash_table_lookup(declaration->registers, name);
         if (!found) {
             found = thread_temporary(instruction->thread, declaration->width);
-            if (!host->find_register)
-                g_ptr_array_add(decoder->registers, (Expr *)found);
+            g_ptr_array_add(decoder->registers, (Expr *)found);
             g_hash_table_insert(declaration->registers, (char *)name, (Expr *)found);
         }
         return found;
     }
-    return host->find_register
-               ? host->find_register(host->context, instruction->thread, name, is_written)
-               : NULL;
+    return NULL;
 }
