@@ -1,4 +1,6 @@
 #include "lang/aarch64/decoder.h"
+#include "lang/isa/calls.h"
+#include "lang/isa/symbols.h"
 
 #include <string.h>
 
@@ -144,32 +146,40 @@ static void branch_and_link(A64LitmusMachine *litmus, const A64Insn *insn, Label
     emit_label(insn->thread, after);
 }
 
+/* A litmus test may call an outline atomic too. */
 void a64_lift_call(A64Insn *insn)
 {
+    Machine *machine = insn->machine;
     Scanner ahead = insn->statement->operands;
-    const char *name = scanner_accept_name(&ahead);
-    if (name && a64_call_library(insn, name))
+    const char *name = machine->call ? NULL : scanner_accept_name(&ahead);
+    if (name && a64_call_outline_atomic(machine, name))
         insn->statement->operands = ahead;
-    else if (insn->machine->litmus)
+    else if (machine->litmus)
         branch_and_link(require_litmus(insn), insn, asm_expect_label(insn->statement));
     else
-        asm_unsupported(insn->statement, "a call of %s, whose meaning is not known",
-                        name ? name : "a local label");
+        machine_call(machine, machine_scan_callee(machine));
 }
 
 void a64_lift_call_register(A64Insn *insn)
 {
-    A64LitmusMachine *litmus = require_litmus(insn);
+    A64LitmusMachine *litmus = insn->machine->litmus ? require_litmus(insn) : NULL;
     if (litmus)
         branch_and_link(litmus, insn, aim_jump(litmus, insn, insn->operands[0].value));
+    else
+        machine_call_address(insn->machine, insn->operands[0].value);
 }
 
 void a64_lift_jump_to_register(A64Insn *insn)
 {
-    A64LitmusMachine *litmus = require_litmus(insn);
-    if (litmus)
+    Machine *machine = insn->machine;
+    const Expr *target = insn->operands[0].value;
+    if (machine->call)
+        machine_branch_to_label_at(machine, target);
+    if (machine->litmus)
         emit_branch(insn->thread, insn->position, NULL,
-                    aim_jump(litmus, insn, insn->operands[0].value));
+                    aim_jump(require_litmus(insn), insn, target));
+    else
+        machine_jump_to_address(machine, target);
 }
 
 void a64_lift_return(A64Insn *insn)

@@ -161,5 +161,7 @@ void a64_finish_jumps(A64LitmusMachine *litmus);
 
 /* library.c */
 
-/* Emits what a call of the library function does; false if it is not one that is known. */
-bool a64_call_library(const A64Insn *insn, const char *name);
+/* Changes all that a callee need not restore. */
+void a64_clobber_temporaries(Machine *machine);
+/* Returns false if the name is not that of an outline atomic. */
+bool a64_call_outline_atomic(Machine *machine, const char *name);

@@ -1,7 +1,5 @@
-/* Calls that lowered atomics make: the outline atomics of libgcc and compiler-rt, as in
- * __aarch64_cas4_acq, and floating-point functions. */
+/* The outline atomics of libgcc and compiler-rt, as in __aarch64_cas4_acq. */
 #include "lang/aarch64/decoder.h"
-#include "lang/isa/runtime.h"
 
 #include <string.h>
 
@@ -31,23 +29,28 @@ static const OutlineOrder orders[] = {
     {"acq_rel", "X A", "X L"}, {"sync", "X", "X L", true},
 };
 
-/* Sets the result, and leaves nothing else of what the calling convention lets a callee change. */
-static void return_in(const A64Insn *insn, const Expr *target, const Expr *value)
+void a64_clobber_temporaries(Machine *machine)
 {
-    Machine *machine = insn->machine;
-    const Expr *result = machine_snapshot(machine, value);
-    machine_leave_to_callee(machine);
     machine_clobber(machine, "X", 0, LAST_SCRATCH_REGISTER);
     machine_assign(machine, a64_general_register(machine, A64_LINK_REGISTER),
                    machine_undefined(machine, 64));
     machine_clobber(machine, "V", 0, A64_FIRST_SAVED_FLOAT - 1);
     machine_clobber(machine, "V", A64_LAST_SAVED_FLOAT + 1, LAST_FLOAT);
     machine_clobber(machine, A64_UPPER_PREFIX, 0, LAST_FLOAT);
-    a64_set_flags(insn, (A64Flags){machine_undefined(machine, 1), machine_undefined(machine, 1),
-                                   machine_undefined(machine, 1), machine_undefined(machine, 1)});
-    machine_assign(machine, target, expr_resize(result, 64));
-    if (result->width > 64)
-        machine_assign(machine, a64_general_register(machine, 1), expr_extract(result, 64, 64));
+    a64_set_flags(&(A64Insn){.machine = machine,
+                             .thread = machine->thread,
+                             .position = machine_position(machine)},
+                  (A64Flags){machine_undefined(machine, 1), machine_undefined(machine, 1),
+                             machine_undefined(machine, 1), machine_undefined(machine, 1)});
+}
+
+static void return_value(Machine *machine, const Expr *value)
+{
+    machine_leave_to_callee(machine);
+    a64_clobber_temporaries(machine);
+    for (unsigned i = 0; 64 * i < value->width; i++)
+        machine_assign(machine, a64_general_register(machine, i),
+                       i ? expr_extract(value, 64, 64) : expr_resize(value, 64));
 }
 
 static void assume(const A64Insn *insn, const Expr *condition)
@@ -100,10 +103,10 @@ static void call_outline(const A64Insn *insn, const OutlineOperation *operation,
 
     if (order->ends_with_barrier)
         emit_fence(thread, insn->position, "DMB.ISH");
-    return_in(insn, a64_general_register(insn->machine, 0), old);
+    return_value(insn->machine, old);
 }
 
-static bool call_outline_named(const A64Insn *insn, const char *name)
+bool a64_call_outline_atomic(Machine *machine, const char *name)
 {
     static const char prefix[] = "__aarch64_";
     if (!g_str_has_prefix(name, prefix))
@@ -117,19 +120,9 @@ static bool call_outline_named(const A64Insn *insn, const char *name)
     const OutlineOperation *operation = ASM_FIND_ROW(operations, stem);
     const OutlineOrder *order = ASM_FIND_ROW(orders, size + 2 + is_pair);
     if (operation && order)
-        call_outline(insn, operation, is_pair ? 128 : 8 * (unsigned)g_ascii_digit_value(size[0]),
-                     order);
+        call_outline(&(A64Insn){.machine = machine,
+                                .thread = machine->thread,
+                                .position = machine_position(machine)},
+                     operation, is_pair ? 128 : 8 * (unsigned)g_ascii_digit_value(size[0]), order);
     return operation && order;
-}
-
-bool a64_call_library(const A64Insn *insn, const char *name)
-{
-    const RuntimeCall *call = runtime_call_find(name);
-    if (!call)
-        return call_outline_named(insn, name);
-    const Expr *arguments[MAX_RUNTIME_PARAMETERS];
-    for (unsigned i = 0; i < call->parameter_count; i++)
-        arguments[i] = expr_resize(a64_float_register(insn->machine, i), call->parameter_width);
-    return_in(insn, a64_float_register(insn->machine, 0), runtime_call_apply(call, arguments));
-    return true;
 }

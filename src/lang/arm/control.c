@@ -1,5 +1,6 @@
 /* control.c: branches, returns, conditional execution and hints. */
 #include "lang/arm/decoder.h"
+#include "lang/isa/calls.h"
 
 #include <string.h>
 
@@ -170,11 +171,37 @@ void arm_return_to(ArmInsn *insn, const Expr *address)
     machine_return(machine, insn->skip ? NULL : insn->holds);
 }
 
+/* The callee's own instructions must not end the run of skipped ones that the call belongs to. */
+static void call_unless_skipped(ArmInsn *insn, const char *name, const Expr *target, bool is_tail)
+{
+    Machine *machine = insn->machine;
+    arm_skip_unless_condition(insn);
+    if (insn->skip)
+        insn->skip->is_predicate = false;
+    Instr **epilogue = machine->call ? &((ArmCallMachine *)machine)->epilogue : &(Instr *){NULL};
+    Instr *own = g_steal_pointer(epilogue);
+    if (name)
+        machine_call(machine, name);
+    else
+        (is_tail ? machine_jump_to_address : machine_call_address)(machine, target);
+    *epilogue = own;
+}
+
+void arm_lift_call(ArmInsn *insn)
+{
+    if (g_str_equal(insn->row->mnemonic, "blx") && arm_sees_register(insn, *insn->operands))
+        call_unless_skipped(insn, NULL, arm_value(insn, arm_read_register(insn)), false);
+    else
+        call_unless_skipped(insn, machine_scan_callee(insn->machine), NULL, false);
+}
+
 void arm_lift_branch_to_register(ArmInsn *insn)
 {
     ArmRegister target = arm_read_register(insn);
     if (target.number == ARM_LR)
         arm_return_to(insn, target.whole);
+    else if (insn->machine->call)
+        call_unless_skipped(insn, NULL, arm_value(insn, target), true);
     else
         asm_unsupported(insn->statement, "a computed jump is not modelled");
 }

@@ -19,9 +19,82 @@ static const RegisterRun saved_registers[] = {
     {0},
 };
 
+static const Expr *general_register(Machine *machine, unsigned number)
+{
+    return arm_register(machine, number).whole;
+}
+
+static ArmFloat float_at(unsigned first_word, unsigned width)
+{
+    return (ArmFloat){first_word, width > ARM_WORD ? 2 : 1};
+}
+
+/* A float takes the first free register of its size, which may be the half of a D register that an
+ * earlier double passed over. Once one has gone to the stack, all later ones do. */
+static bool allocate_float(unsigned *taken, unsigned width, unsigned *first_word)
+{
+    unsigned words = float_at(0, width).words;
+    for (*first_word = 0; *first_word < FIRST_SAVED_FLOAT; *first_word += words) {
+        unsigned mask = (unsigned)width_mask(words) << *first_word;
+        if (!(*taken & mask)) {
+            *taken |= mask;
+            return true;
+        }
+    }
+    *taken = UINT_MAX;
+    return false;
+}
+
+static const Expr *read_float(Machine *machine, unsigned first_word, unsigned width)
+{
+    return expr_resize(arm_float_value(machine, float_at(first_word, width)), width);
+}
+
+static void write_float(Machine *machine, unsigned first_word, const Expr *value)
+{
+    ArmFloat reg = float_at(first_word, value->width);
+    value = call_dirty(machine->call, value, ARM_WORD * reg.words);
+    for (unsigned i = 0; i < reg.words; i++)
+        machine_assign(machine, arm_float_word(machine, reg.first + i).whole,
+                       expr_extract(value, ARM_WORD * i, ARM_WORD));
+}
+
+static void clobber_flags(Machine *machine, A64Flags flags)
+{
+    const Expr *each[] = {flags.negative, flags.zero, flags.carry, flags.overflow};
+    for (size_t i = 0; i < G_N_ELEMENTS(each); i++)
+        machine_assign(machine, each[i], machine_undefined(machine, 1));
+}
+
+static void clobber_temporaries(Machine *machine)
+{
+    static const unsigned general[] = {0, 1, 2, 3, IP, ARM_LR};
+    for (size_t i = 0; i < G_N_ELEMENTS(general); i++)
+        machine_assign(machine, general_register(machine, general[i]),
+                       machine_undefined(machine, ARM_WORD));
+    machine_clobber(machine, "S", 0, FIRST_SAVED_FLOAT - 1);
+    machine_clobber(machine, "S", LAST_SAVED_FLOAT + 1, LAST_FLOAT);
+    clobber_flags(machine, a64_flags(machine));
+    clobber_flags(machine, arm_float_flags(machine));
+}
+
+static const Passing passing = {
+    general_register,
+    read_float,
+    write_float,
+    allocate_float,
+    clobber_temporaries,
+    .results = argument_registers,
+    .result_count = ARGUMENT_REGISTERS,
+    .float_argument_count = FIRST_SAVED_FLOAT,
+    .has_soft_float_helpers = true,
+    .has_rules_for_aggregates = true,
+    .link_register = "LR",
+};
+
 #define AAPCS(bits)                                                                                \
     .word_bits = ARM_WORD, .arguments = argument_registers, .argument_count = ARGUMENT_REGISTERS,  \
-    .pairs = PAIRS_EVEN, .has_stack_arguments = true, .float_bits = (bits),                        \
+    .passing = &passing, .pairs = PAIRS_EVEN, .has_stack_arguments = true, .float_bits = (bits),   \
     .saved = saved_registers, .stack_pointer = stack_pointer, .stack_alignment = 8,                \
     .reservation = RESERVATION_ALLOWS_LOADS_ONCE
 
@@ -34,11 +107,6 @@ static const Abi abis[] = {
     {"big-endian Arm", "*v7*eb-*"},
     {0},
 };
-
-static const Expr *general_register(Machine *machine, unsigned number)
-{
-    return arm_register(machine, number).whole;
-}
 
 /* Compilers state the variant for VFP in the attribute Tag_ABI_VFP_args, and the base by leaving it
  * out. Output without attributes goes by its triple. */
@@ -82,127 +150,13 @@ static const Abi *choose_abi(const AsmFile *file, Call *call, GError **error)
     return abi_choose(abis, is_hard ? "hard" : "soft", call, error);
 }
 
-/* A float takes the first free register of its size, which may be the half of a D register that an
- * earlier double passed over. Once one has gone to the stack, all later ones do. */
-static bool allocate_float(unsigned *taken, unsigned width, ArmFloat *reg)
-{
-    unsigned words = width > ARM_WORD ? 2 : 1;
-    for (unsigned first = 0; first < FIRST_SAVED_FLOAT; first += words) {
-        unsigned mask = (unsigned)width_mask(words) << first;
-        if (!(*taken & mask)) {
-            *taken |= mask;
-            *reg = (ArmFloat){first, words};
-            return true;
-        }
-    }
-    *taken = UINT_MAX;
-    return false;
-}
-
-static void assign_float(Machine *machine, ArmFloat reg, const Expr *value)
-{
-    for (unsigned i = 0; i < reg.words; i++)
-        machine_assign(machine, arm_float_word(machine, reg.first + i).whole,
-                       expr_extract(value, ARM_WORD * i, ARM_WORD));
-}
-
-static bool is_in_vfp(const Machine *machine, ScalarType type)
-{
-    return type.kind == SCALAR_FLOAT && machine->abi->float_bits;
-}
-
-static void pass_arguments(Machine *machine)
-{
-    ArgumentPlaces places = {machine, general_register};
-    unsigned taken = 0;
-    for (unsigned i = 0; i < machine->call->signature->parameter_count; i++) {
-        Argument argument = call_argument(machine->call, i);
-        const Expr *value = call_passed(machine->call, argument, ARM_WORD,
-                                        machine_passed_width(machine, argument.type.width));
-        ArmFloat reg;
-        if (!is_in_vfp(machine, argument.type))
-            places_pass(&places, value);
-        else if (allocate_float(&taken, value->width, &reg))
-            assign_float(machine, reg, value);
-        else
-            places_pass_on_stack(&places, value);
-    }
-}
-
-/* LLVM returns the parts of a structure in consecutive registers, and begins a pair at an even one.
- */
-static void collect_results(Machine *machine)
-{
-    const PassedType *result = &machine->call->signature->result;
-    ArgumentPlaces places = {machine, general_register};
-    for (unsigned i = 0; i < result->part_count; i++) {
-        unsigned width = machine_passed_width(machine, result->parts[i].width);
-        machine->call->results[i] = is_in_vfp(machine, result->parts[i])
-                                        ? arm_float_value(machine, (ArmFloat){0, width / ARM_WORD})
-                                        : places_take(&places, width);
-    }
-}
-
 bool arm_lift_function(const void *file, Call *call, GError **error)
 {
     const Abi *abi = choose_abi(file, call, error);
     if (!abi)
         return false;
     ArmCallMachine self = {machine_for_call(call, file, abi, arm_decode), has_lpae(file)};
-    pass_arguments(&self.machine);
-    if (!machine_decode_function(&self.machine, error))
-        return false;
-    collect_results(&self.machine);
-    return true;
-}
-
-static void clobber_flags(Machine *machine, A64Flags flags)
-{
-    const Expr *each[] = {flags.negative, flags.zero, flags.carry, flags.overflow};
-    for (size_t i = 0; i < G_N_ELEMENTS(each); i++)
-        machine_assign(machine, each[i], machine_undefined(machine, 1));
-}
-
-static void clobber_temporaries(Machine *machine)
-{
-    static const unsigned general[] = {0, 1, 2, 3, IP, ARM_LR};
-    for (size_t i = 0; i < G_N_ELEMENTS(general); i++)
-        machine_assign(machine, general_register(machine, general[i]),
-                       machine_undefined(machine, ARM_WORD));
-    machine_clobber(machine, "S", 0, FIRST_SAVED_FLOAT - 1);
-    machine_clobber(machine, "S", LAST_SAVED_FLOAT + 1, LAST_FLOAT);
-    clobber_flags(machine, a64_flags(machine));
-    clobber_flags(machine, arm_float_flags(machine));
-}
-
-/* The compiler's own helpers follow the base standard in every program. */
-void arm_lift_call(ArmInsn *insn)
-{
-    Machine *machine = insn->machine;
-    arm_skip_unless_condition(insn);
-    const RuntimeCall *callee = machine_read_callee(machine);
-    if (!callee)
-        return;
-    scanner_accept(insn->operands, "(PLT)");
-    bool uses_vfp = machine->abi->float_bits && !g_str_has_prefix(callee->name, "__aeabi_") &&
-                    !g_str_has_prefix(callee->name, "__gnu_");
-    unsigned width = machine_passed_width(machine, callee->parameter_width);
-    ArgumentPlaces places = {machine, general_register};
-    const Expr *arguments[MAX_RUNTIME_PARAMETERS];
-    for (unsigned i = 0; i < callee->parameter_count; i++) {
-        ArmFloat reg = {i * width / ARM_WORD, width / ARM_WORD};
-        arguments[i] =
-            expr_resize(uses_vfp ? arm_float_value(machine, reg) : places_take(&places, width),
-                        callee->parameter_width);
-    }
-    const Expr *result =
-        machine_snapshot(machine, call_dirty(machine->call, runtime_call_apply(callee, arguments),
-                                             machine_passed_width(machine, callee->result_width)));
-    clobber_temporaries(machine);
-    if (uses_vfp)
-        assign_float(machine, (ArmFloat){0, result->width / ARM_WORD}, result);
-    else
-        places_pass(&(ArgumentPlaces){machine, general_register}, result);
+    return machine_lift_function(&self.machine, false, error);
 }
 
 /* Returns the next free register. */

@@ -158,7 +158,7 @@ ArmLifter arm_lift_load, arm_lift_store, arm_lift_load_multiple, arm_lift_store_
 /* control.c */
 
 ArmLifter arm_lift_hint, arm_lift_preload, arm_lift_if_then, arm_lift_trap, arm_lift_encoding,
-    arm_lift_branch, arm_lift_compare_and_branch, arm_lift_branch_to_register;
+    arm_lift_branch, arm_lift_compare_and_branch, arm_lift_call, arm_lift_branch_to_register;
 /* What the instruction emits from here on happens only if its condition holds. */
 void arm_skip_unless_condition(ArmInsn *insn);
 /* Called before and after the lifter, with the two letters of the instruction's condition. */
@@ -203,7 +203,3 @@ ArmLifter arm_lift_float_move, arm_lift_float_binary, arm_lift_float_sign, arm_l
 /* vector.c */
 
 ArmLifter arm_lift_vector_move, arm_lift_duplicate, arm_lift_lanes;
-
-/* convention.c */
-
-ArmLifter arm_lift_call;

@@ -155,6 +155,7 @@ static const ArmRow rows[] = {
 
     {"adr", arm_lift_address},
     {"bl", arm_lift_call},
+    {"blx", arm_lift_call},
     {"b", arm_lift_branch},
     {"bx", arm_lift_branch_to_register},
     {"cbz", arm_lift_compare_and_branch},

@@ -2,8 +2,6 @@
 
 #include "lang/isa/arguments.h"
 
-enum { MAX_RESULT_REGISTERS = 2 };
-
 /* Systems with conventions of their own on every processor. */
 static const Abi foreign_abis[] = {
     {"Windows", "*-windows*"}, {"Windows", "*-win32*"},
@@ -50,11 +48,6 @@ bool type_holds_only_integers(const PassedType *type)
     return true;
 }
 
-static bool is_plain_scalar(const PassedType *type)
-{
-    return type->shape == SHAPE_SCALAR && type->parts[0].kind != SCALAR_BFLOAT;
-}
-
 static bool has_wide_pointer(const Abi *abi, const PassedType *type)
 {
     for (unsigned i = 0; i < type->part_count; i++)
@@ -75,20 +68,8 @@ bool abi_check_signature(const Abi *abi, const Signature *signature, GError **er
         return fail_in(error, ERROR_UNSUPPORTED, NULL, "the soft-float ABI is not supported");
     if (signature->is_fastcc && signature_widest_float(signature))
         return fail_in(error, ERROR_UNSUPPORTED, NULL, "fastcc is not supported for floats");
-    if (abi->passing && signature->convention == CONVENTION_C)
-        return passing_check_signature(abi, signature, error);
-    bool fits = signature->convention == CONVENTION_C &&
-                (abi->has_stack_arguments || signature->parameter_count <= abi->argument_count) &&
-                (result->shape == SHAPE_VOID || is_plain_scalar(result) ||
-                 (result->shape == SHAPE_AGGREGATE && type_holds_only_integers(result) &&
-                  result->part_count <= MAX_RESULT_REGISTERS));
-    for (unsigned i = 0; i < signature->parameter_count; i++)
-        fits = fits && is_plain_scalar(&signature->parameters[i]);
-    g_autofree char *limit = abi->has_stack_arguments
-                                 ? g_strdup("only")
-                                 : g_strdup_printf("at most %u", abi->argument_count);
-    return fits || fail_in(error, ERROR_UNSUPPORTED, NULL,
-                           "'%s' must follow the C convention, take %s scalars, and return "
-                           "a scalar or two integers; vectors and bfloat are out of scope",
-                           signature->name, limit);
+    if (signature->convention != CONVENTION_C)
+        return fail_in(error, ERROR_UNSUPPORTED, NULL, "'%s' must follow the C convention",
+                       signature->name);
+    return passing_check_signature(abi, signature, error);
 }

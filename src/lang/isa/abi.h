@@ -25,7 +25,7 @@ typedef enum {
     RESERVATION_CONSTRAINED,
 } ReservationRule;
 
-/* How a value of two words is passed. Its low word comes first. */
+/* How a value of two words is passed. Its words come in the order that they have in memory. */
 typedef enum {
     /* In the next two words, wherever they are. */
     PAIRS_PACKED,
@@ -55,8 +55,6 @@ typedef struct {
     /* Arguments beyond the registers lie on the stack, above what the call pushes. If this is not
      * set, a function that has any is not supported. */
     bool has_stack_arguments;
-    /* Set if arguments.h places all of the function's arguments and results, whatever their
-     * types. */
     const Passing *passing;
     /* The widest float that is passed in a floating-point register. */
     unsigned float_bits;
@@ -88,9 +86,7 @@ typedef struct {
 /* The row that the call names, or else `usual`. `rows` ends with a zeroed one. NULL, with an error
  * that names the cause, if that ABI or the function's signature is not supported. */
 const Abi *abi_choose(const Abi *rows, const char *usual, const Call *call, GError **error);
-/* Fails unless the convention is C's and the ABI has a place for each value. Without `passing`,
- * that is a scalar or a pair of integers returned, and the parameters must fit in registers or be
- * allowed on the stack. */
+/* Fails unless the convention is C's and the ABI has a place for each value. */
 bool abi_check_signature(const Abi *abi, const Signature *signature, GError **error);
 bool type_holds_only_integers(const PassedType *type);
 

@@ -17,10 +17,11 @@ static bool begin_value(ArgumentPlaces *places, unsigned width, bool is_on_stack
 {
     const Abi *abi = places->machine->abi;
     unsigned words = width / abi->word_bits;
+    /* LLVM begins even a result at an even register, on 32-bit Arm. */
+    if (abi->pairs == PAIRS_EVEN && !is_on_stack && (!places->is_result || abi->word_bits == 32))
+        places->registers_used += places->registers_used % words;
     if (places->is_result)
         return false;
-    if (abi->pairs == PAIRS_EVEN && !is_on_stack)
-        places->registers_used += places->registers_used % words;
     is_on_stack |=
         places->registers_used + (abi->pairs == PAIRS_UNSPLIT ? words : 1) > abi->argument_count;
     if (abi->pairs != PAIRS_PACKED && is_on_stack)
@@ -35,7 +36,7 @@ static const Expr *next_register(ArgumentPlaces *places)
     const unsigned *numbers = places->is_result ? abi->passing->results : abi->arguments;
     unsigned count = places->is_result ? abi->passing->result_count : abi->argument_count;
     return places->registers_used < count
-               ? places->general_register(places->machine, numbers[places->registers_used++])
+               ? abi->passing->general_register(places->machine, numbers[places->registers_used++])
                : NULL;
 }
 
@@ -66,7 +67,9 @@ static void pass(ArgumentPlaces *places, const Expr *value, bool is_on_stack)
     const Abi *abi = machine->abi;
     is_on_stack = begin_value(places, value->width, is_on_stack);
     for (unsigned low_bit = 0; low_bit < value->width; low_bit += abi->word_bits) {
-        const Expr *word = expr_extract(value, low_bit, abi->word_bits);
+        const Expr *word = expr_extract(
+            value, machine->call->is_big_endian ? value->width - abi->word_bits - low_bit : low_bit,
+            abi->word_bits);
         const Expr *reg = is_on_stack ? NULL : next_register(places);
         if (reg)
             machine_assign(machine, reg, word);
@@ -79,11 +82,6 @@ static void pass(ArgumentPlaces *places, const Expr *value, bool is_on_stack)
 void places_pass(ArgumentPlaces *places, const Expr *value)
 {
     pass(places, value, false);
-}
-
-void places_pass_on_stack(ArgumentPlaces *places, const Expr *value)
-{
-    pass(places, value, true);
 }
 
 static const Expr *load(Machine *machine, const Expr *address, unsigned width)
@@ -102,7 +100,9 @@ static const Expr *take(ArgumentPlaces *places, unsigned width, bool is_on_stack
     for (unsigned words = width / word_bits; words > 0; words--) {
         const Expr *word = is_on_stack ? NULL : next_register(places);
         word = word ? word : load(machine, next_slot(places, machine->tail_call_bytes), word_bits);
-        value = value ? expr_concat(word, value) : word;
+        value = !value                         ? word
+                : machine->call->is_big_endian ? expr_concat(value, word)
+                                               : expr_concat(word, value);
     }
     return value;
 }
@@ -114,13 +114,12 @@ const Expr *places_take(ArgumentPlaces *places, unsigned width)
 
 ArgumentPlaces places_of_arguments(Machine *machine)
 {
-    return (ArgumentPlaces){machine, machine->abi->passing->general_register,
-                            .is_half_an_integer = machine->has_integer_halves};
+    return (ArgumentPlaces){machine, .is_half_an_integer = machine->has_integer_halves};
 }
 
 ArgumentPlaces places_of_results(Machine *machine)
 {
-    return (ArgumentPlaces){machine, machine->abi->passing->general_register, .is_result = true,
+    return (ArgumentPlaces){machine, .is_result = true,
                             .is_half_an_integer = machine->has_integer_halves};
 }
 
@@ -131,16 +130,19 @@ static bool is_float(const Abi *abi, ScalarType type)
 
 static bool wants_float_register(const ArgumentPlaces *places, ScalarType type)
 {
-    return is_float(places->machine->abi, type) &&
+    return is_float(places->machine->abi, type) && !places->are_floats_integers &&
            !(type.width == 16 && places->is_half_an_integer);
 }
 
 /* False once they are used up. */
-static bool next_float(ArgumentPlaces *places, unsigned *index)
+static bool next_float(ArgumentPlaces *places, unsigned width, unsigned *index)
 {
     const Passing *passing = places->machine->abi->passing;
     unsigned *used = passing->is_positional && !places->is_result ? &places->registers_used
                                                                   : &places->floats_used;
+    if (passing->allocate_float)
+        return passing->allocate_float(used, width, index);
+    places->registers_used += passing->floats_skip_general_registers && !places->is_result;
     *index = *used;
     if (*used >= (places->is_result ? FLOAT_RESULT_COUNT : passing->float_argument_count))
         return false;
@@ -170,7 +172,9 @@ void places_pass_scalar(ArgumentPlaces *places, ScalarType type, const Expr *val
     const Passing *passing = machine->abi->passing;
     bool wants_float = wants_float_register(places, type);
     unsigned index;
-    if (wants_float && next_float(places, &index)) {
+    if (passing->has_byte_bools && value->width == 1)
+        value = expr_resize(value, 8);
+    if (wants_float && next_float(places, type.width, &index)) {
         passing->write_float(machine, index, value);
         return;
     }
@@ -189,7 +193,7 @@ const Expr *places_take_scalar(ArgumentPlaces *places, ScalarType type)
     const Passing *passing = machine->abi->passing;
     bool wants_float = wants_float_register(places, type);
     unsigned index;
-    if (wants_float && next_float(places, &index))
+    if (wants_float && next_float(places, type.width, &index))
         return passing->read_float(machine, index, type.width);
     if (is_by_reference(places, type))
         return load(machine, places_take(places, machine->abi->word_bits), type.width);
@@ -252,6 +256,11 @@ static const char *objection_to(const Abi *abi, const PassedType *type, bool is_
         return "an 'inreg' value";
     unsigned floats = 0;
     for (unsigned i = 0; i < type->part_count; i++) {
+        if (passing->has_rules_for_aggregates && !is_result &&
+            (type->is_byval ||
+             (type->shape == SHAPE_AGGREGATE &&
+              (type->parts[i].kind == SCALAR_FLOAT || type->parts[i].width != abi->word_bits))))
+            return "such an aggregate";
         floats += is_float(abi, type->parts[i]);
         if (type->parts[i].kind == SCALAR_BFLOAT)
             return "a bfloat";
@@ -269,15 +278,28 @@ bool passing_check_signature(const Abi *abi, const Signature *signature, GError 
     const char *objection = objection_to(abi, &signature->result, true);
     unsigned words = passing_returns_in_memory(abi, &signature->result);
     unsigned vectors = 0;
+    unsigned floats = 0;
+    bool has_aggregate = false;
     for (unsigned i = 0; !objection && i < signature->parameter_count; i++) {
         const PassedType *type = &signature->parameters[i];
         objection = objection_to(abi, type, false);
-        for (unsigned part = 0; part < type->part_count; part++)
-            words += round_up(type->parts[part].width, abi->word_bits) / abi->word_bits;
+        for (unsigned part = 0; part < type->part_count; part++) {
+            unsigned own = round_up(type->parts[part].width, abi->word_bits) / abi->word_bits;
+            bool is_apart = is_float(abi, type->parts[part]) &&
+                            abi->passing->has_rules_for_aggregates &&
+                            !abi->passing->floats_skip_general_registers;
+            floats += is_apart;
+            words += is_apart ? 0 : own + (abi->pairs == PAIRS_EVEN ? words % own : 0);
+        }
+        has_aggregate |= type->shape == SHAPE_AGGREGATE && abi->passing->has_rules_for_aggregates;
         vectors += type->shape == SHAPE_VECTOR;
     }
     if (vectors && signature->parameter_count > abi->passing->float_argument_count)
         objection = "a vector among so many arguments";
+    if ((has_aggregate || !abi->has_stack_arguments) &&
+        (words > abi->argument_count || floats > abi->passing->float_argument_count))
+        objection =
+            has_aggregate ? "an aggregate among so many arguments" : "an argument on the stack";
     /* LLVM then takes more registers, as it likes. */
     if (signature->is_fastcc && words > abi->argument_count)
         objection = "fastcc with arguments on the stack";
@@ -291,7 +313,7 @@ static void pass_vector(ArgumentPlaces *places, const PassedType *type, const Ex
     for (unsigned i = 1; i < type->part_count; i++)
         whole = expr_concat(parts[i], whole);
     unsigned index;
-    next_float(places, &index);
+    next_float(places, whole->width, &index);
     places->machine->abi->passing->write_float(places->machine, index, whole);
 }
 
@@ -328,6 +350,24 @@ static void pass_parts(ArgumentPlaces *places, const PassedType *type, const Exp
     }
 }
 
+/* NULL if the pointer to a result takes the place of an argument. */
+static const Expr *result_pointer_register(Machine *machine)
+{
+    const Passing *passing = machine->abi->passing;
+    return passing->result_pointer_register
+               ? passing->general_register(machine, passing->result_pointer_register)
+               : NULL;
+}
+
+static void pass_result_pointer(ArgumentPlaces *places, const Expr *pointer)
+{
+    const Expr *own = result_pointer_register(places->machine);
+    if (own)
+        machine_assign(places->machine, own, pointer);
+    else
+        places_pass(places, pointer);
+}
+
 /* Returns the pointer to where the result goes, or NULL. */
 static const Expr *pass_arguments(ArgumentPlaces *places)
 {
@@ -337,12 +377,14 @@ static const Expr *pass_arguments(ArgumentPlaces *places)
     lend_slots(places);
     if (passing_returns_in_memory(machine->abi, &signature->result)) {
         result_pointer = lend_memory(machine, signature->result.size, signature->result.alignment);
-        places_pass(places, result_pointer);
+        pass_result_pointer(places, result_pointer);
     }
     const Expr *const *parts = machine->call->arguments;
     for (unsigned i = 0; i < signature->parameter_count; i++) {
         const PassedType *type = &signature->parameters[i];
-        if (type->is_byval)
+        if (type->is_sret)
+            pass_result_pointer(places, parts[0]);
+        else if (type->is_byval)
             pass_byval(places, type, parts);
         else if (type->shape == SHAPE_VECTOR)
             pass_vector(places, type, parts);
@@ -368,6 +410,9 @@ static const Expr *take_result(ArgumentPlaces *places, const Expr *result_pointe
                             part * width, width);
     const Expr *value = places_take_scalar(places, type->parts[part]);
     unsigned bits = abi->passing->result_extension_bits;
+    if (abi->passing->has_byte_bools && width == 1 && !type->is_signext && !type->is_zeroext)
+        call_fault(machine->call, machine->last_return, expr_is_nonzero(expr_extract(value, 1, 7)),
+                   "a bool is returned in a byte that is neither 0 nor 1");
     return bits ? expr_resize(value, MAX(width, bits)) : value;
 }
 
@@ -395,6 +440,9 @@ void machine_call_runtime(Machine *machine, const RuntimeCall *callee)
     /* The "__gnu_" conversions are older than _Float16. */
     places.is_half_an_integer = results.is_half_an_integer =
         machine->runtime_has_integer_halves || g_str_has_prefix(callee->name, "__gnu_");
+    places.are_floats_integers = results.are_floats_integers =
+        machine->abi->passing->has_soft_float_helpers &&
+        (g_str_has_prefix(callee->name, "__gnu_") || g_str_has_prefix(callee->name, "__aeabi_"));
     ScalarType parameter = {SCALAR_FLOAT, callee->parameter_width};
     const Expr *arguments[MAX_RUNTIME_PARAMETERS];
     for (unsigned i = 0; i < callee->parameter_count; i++)
@@ -446,7 +494,8 @@ const Expr **places_take_arguments(ArgumentPlaces *places, const Signature *call
                            i + callee->variadic_count >= callee->parameter_count;
         for (unsigned part = 0; part < type->part_count; part++) {
             const Expr *value =
-                is_on_stack
+                type->is_sret && result_pointer_register(machine) ? result_pointer_register(machine)
+                : is_on_stack
                     ? take(places, machine_passed_width(machine, type->parts[part].width), true)
                     : places_take_scalar(places, type->parts[part]);
             values[next++] = expr_resize(

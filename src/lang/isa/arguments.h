@@ -13,6 +13,9 @@ struct Passing {
     /* The floating-point register for the argument or result of that index. */
     const Expr *(*read_float)(Machine *machine, unsigned index, unsigned width);
     void (*write_float)(Machine *machine, unsigned index, const Expr *value);
+    /* NULL if each float takes the next index. Otherwise it chooses one, or returns false. `taken`
+     * starts as 0, and is the hook's own. */
+    bool (*allocate_float)(unsigned *taken, unsigned width, unsigned *index);
     /* Changes all that a callee need not restore. */
     void (*clobber)(Machine *machine);
 
@@ -24,6 +27,15 @@ struct Passing {
     unsigned result_extension_bits;
     /* Once the floating-point registers are used up, floats take general ones. */
     bool has_floats_in_general_registers;
+    /* A float argument uses up a general register as well. */
+    bool floats_skip_general_registers;
+    /* The "__aeabi_" and "__gnu_" helpers take floats in general registers under any ABI. */
+    bool has_soft_float_helpers;
+    /* A bool is a byte that holds 0 or 1, with no attribute to say so. */
+    bool has_byte_bools;
+    /* Aggregates have rules of their own, so only those of whole words that fit in the registers
+     * are supported as arguments. */
+    bool has_rules_for_aggregates;
     /* The nth argument takes the nth register of its kind. */
     bool is_positional;
     /* A scalar of more than two words is passed as a pointer to a copy; so is a byval one. */
@@ -34,6 +46,8 @@ struct Passing {
     bool has_vector_results;
     /* A function that is told where to put its result also returns that pointer. */
     bool returns_result_pointer;
+    /* If not 0, that pointer is passed in this general register, which no argument takes. */
+    unsigned result_pointer_register;
     /* Even an unsigned value of 32 bits is sign-extended. */
     bool has_signed_words;
     /* Variable arguments go where others would. If not, only integers of one word are supported. */
@@ -47,13 +61,11 @@ struct Passing {
     bool (*call_helper)(Machine *machine, const char *name);
 };
 
-/* Set the first two members and the flags, and leave the rest 0. */
 typedef struct {
     Machine *machine;
-    const Expr *(*general_register)(Machine *machine, unsigned number);
-    /* These two need Abi.passing. */
     bool is_result;
     bool is_half_an_integer;
+    bool are_floats_integers;
     unsigned registers_used;
     unsigned floats_used;
     unsigned stack_bytes;
@@ -62,16 +74,13 @@ typedef struct {
 /* The width of the words that hold a value of `width` bits. */
 unsigned machine_passed_width(const Machine *machine, unsigned width);
 
-/* These three deal in whole words, and know no floating-point registers. */
+/* These two deal in whole words, and know no floating-point registers. */
 
-/* Before the function is decoded, each gives it an argument. */
+/* Before the function is decoded, gives it an argument. */
 void places_pass(ArgumentPlaces *places, const Expr *value);
-void places_pass_on_stack(ArgumentPlaces *places, const Expr *value);
 /* What the next place holds now: an argument of a call that is about to be made, or a result of an
  * ABI that returns values where it passes them. */
 const Expr *places_take(ArgumentPlaces *places, unsigned width);
-
-/* The rest needs Abi.passing. */
 
 ArgumentPlaces places_of_arguments(Machine *machine);
 ArgumentPlaces places_of_results(Machine *machine);

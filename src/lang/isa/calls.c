@@ -241,7 +241,7 @@ static void transfer(Machine *machine, const char *name, const Expr *target, boo
 
 static bool has_calls(const Machine *machine)
 {
-    return machine->abi && machine->abi->passing && machine->call->callees;
+    return machine->abi && machine->call->callees;
 }
 
 static bool can_call(Machine *machine)

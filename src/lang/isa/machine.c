@@ -375,25 +375,6 @@ const Expr *machine_accept_symbolic_register(Machine *machine)
     return thread_register(machine->thread, name, 64);
 }
 
-const RuntimeCall *machine_read_callee(Machine *machine)
-{
-    Scanner *operands = machine_next_operand(machine);
-    const char *name = machine_scan_name(machine);
-    if (scanner_accept(operands, "@") && !scanner_accept(operands, "plt"))
-        scanner_expect(operands, "notoc");
-    const RuntimeCall *callee = machine->call ? runtime_call_find(name) : NULL;
-    if (!callee && (g_str_has_prefix(name, "__atomic_") || g_str_has_prefix(name, "__sync_")))
-        asm_unsupported(machine->statement,
-                        "the call of '%s' leaves the operation to a library; give the compiler the "
-                        "processor's atomic instructions, with -mcpu or -mattr",
-                        name);
-    else if (!callee)
-        asm_unsupported(machine->statement, "the call of '%s' is not modelled", name);
-    else
-        machine_leave_to_callee(machine);
-    return callee;
-}
-
 void machine_spell(Machine *machine, const char *format, ...)
 {
     if (!machine->listing)

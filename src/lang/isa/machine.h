@@ -132,9 +132,8 @@ unsigned machine_operands_left(const Machine *machine);
 
 /* Each reads a whole operand. */
 unsigned machine_read_below(Machine *machine, unsigned limit);
+/* The name of another function gives the label of a tail call. */
 Label machine_read_label(Machine *machine);
-/* NULL after a failure. */
-const RuntimeCall *machine_read_callee(Machine *machine);
 
 /* Each reads part of the present operand. An immediate is spelled, and in a litmus test it may be
  * of any size, as in herd. */

@@ -1,4 +1,6 @@
 /* control.c: comparisons, the condition register, and branches. */
+#include "lang/isa/calls.h"
+#include "lang/isa/symbols.h"
 #include "lang/ppc/decoder.h"
 
 #include <string.h>
@@ -155,6 +157,28 @@ static void lift_move_count(Machine *machine, const PpcRow *row)
         machine_assign(machine, gpr, count_register(machine));
 }
 
+static void lift_call(Machine *machine, const PpcRow *row G_GNUC_UNUSED)
+{
+    machine_call(machine, machine_scan_callee(machine));
+}
+
+/* Under the second ABI, a callee finds its TOC from its own address in r12. */
+static void lift_jump_to_count(Machine *machine, const PpcRow *row)
+{
+    const Expr *target = count_register(machine);
+    if (machine->call && row->flags & RETURNS && machine_branch_to_label_at(machine, target))
+        call_unsupported_if(machine->call, machine_position(machine), NULL,
+                            "the gate cannot tell where this goes; try -fno-jump-tables");
+    if (machine->call && g_str_equal(machine->abi->name, "elfv1"))
+        call_unsupported_if(
+            machine->call, machine_position(machine), NULL,
+            "a call through a function descriptor is not modelled; try -mabi=elfv2");
+    else if (machine->call)
+        call_fault(machine->call, machine_position(machine),
+                   expr_differ(target, ppc_gpr(machine, 12)), "the callee's address is not in r12");
+    (row->flags & RETURNS ? machine_jump_to_address : machine_call_address)(machine, target);
+}
+
 static void lift_raw_branch(Machine *machine, const PpcRow *row)
 {
     enum { IGNORES_COUNT = 4, IF_SET = 8, IGNORES_BIT = 16 };
@@ -297,7 +321,9 @@ static const PpcRow rows[] = {
     {"bdzlr", lift_counting_branch, .flags = RETURNS},
     {"bdnzlr", lift_counting_branch, .flags = RETURNS | NEGATED},
 
-    {"bl", .lift = ppc_lift_call},
+    {"bl", .lift = lift_call},
+    {"bctrl", .lift = lift_jump_to_count},
+    {"bctr", lift_jump_to_count, .flags = RETURNS},
     {"mflr", .lift = lift_move_link},
     {"mtlr", lift_move_link, .flags = FROM_GPR},
     {"mfctr", .lift = lift_move_count},

@@ -1,5 +1,6 @@
 #include "lang/ppc/convention.h"
 
+#include "lang/isa/arguments.h"
 #include "lang/isa/processor.h"
 #include "lang/ppc/decoder.h"
 
@@ -18,10 +19,48 @@ static const RegisterRun saved_registers[] = {
 
 static const char *const thread_pointer[] = {"r13", NULL};
 
+static void clobber_volatile_registers(Machine *machine)
+{
+    machine_assign(machine, machine_register(machine, "lr", 64), machine_undefined(machine, 64));
+    machine_clobber(machine, "r", 0, 0);
+    machine_clobber(machine, "r", 3, 12);
+    machine_clobber(machine, "cr.", 0 * CR_FIELD_BITS, 2 * CR_FIELD_BITS - 1);
+    machine_clobber(machine, "cr.", 5 * CR_FIELD_BITS, 8 * CR_FIELD_BITS - 1);
+    ppc_clobber_fprs(machine, 0, 13);
+    ppc_clobber_fprs(machine, 32, 51);
+    machine_clobber(machine, PPC_SECOND_DOUBLEWORD, 0, 51);
+}
+
+/* LLVM passes a half as an integer from version 22, and before that as a float. */
+static const Expr *read_float(Machine *machine, unsigned index, unsigned width)
+{
+    const Expr *value = ppc_fpr(machine, FIRST_FPR + index, MAX(width, 32));
+    return width == 16 ? expr_float_convert(value, 16) : value;
+}
+
+static void write_float(Machine *machine, unsigned index, const Expr *value)
+{
+    ppc_set_fpr(machine, FIRST_FPR + index,
+                value->width == 16 ? expr_float_convert(value, 32) : value);
+}
+
+static const Passing passing = {
+    ppc_gpr,
+    read_float,
+    write_float,
+    .clobber = clobber_volatile_registers,
+    .results = argument_registers,
+    .result_count = 4,
+    .float_argument_count = 13,
+    .floats_skip_general_registers = true,
+    .has_rules_for_aggregates = true,
+    .link_register = "lr",
+};
+
 #define ELF(frame_end)                                                                             \
     .arguments = argument_registers, .argument_count = G_N_ELEMENTS(argument_registers),           \
-    .word_bits = 64, .float_bits = 64, .saved = saved_registers, .stack_pointer = "r1",            \
-    .stack_alignment = 16, .red_zone_bytes = 288, .caller_frame_first = 8,                         \
+    .word_bits = 64, .passing = &passing, .float_bits = 64, .saved = saved_registers,              \
+    .stack_pointer = "r1", .stack_alignment = 16, .red_zone_bytes = 288, .caller_frame_first = 8,  \
     .caller_frame_end = (frame_end), .reserved = thread_pointer, .is_stack_always_aligned = true,  \
     .reservation = RESERVATION_ALLOWS_LOADS
 
@@ -35,86 +74,6 @@ static const Abi abis[] = {
     {"32-bit PowerPC", "powerpcle-*"},
     {0},
 };
-
-static void clobber_volatile_registers(Machine *machine)
-{
-    machine_assign(machine, machine_register(machine, "lr", 64), machine_undefined(machine, 64));
-    machine_clobber(machine, "r", 0, 0);
-    machine_clobber(machine, "r", 3, 12);
-    machine_clobber(machine, "cr.", 0 * CR_FIELD_BITS, 2 * CR_FIELD_BITS - 1);
-    machine_clobber(machine, "cr.", 5 * CR_FIELD_BITS, 8 * CR_FIELD_BITS - 1);
-    ppc_clobber_fprs(machine, 0, 13);
-    ppc_clobber_fprs(machine, 32, 51);
-    machine_clobber(machine, PPC_SECOND_DOUBLEWORD, 0, 51);
-}
-
-/* The runtime takes and returns a half as an unsigned integer. */
-void ppc_lift_call(Machine *machine, const PpcRow *row G_GNUC_UNUSED)
-{
-    const RuntimeCall *callee = machine_read_callee(machine);
-    if (!callee)
-        return;
-    const Expr *arguments[MAX_RUNTIME_PARAMETERS];
-    for (unsigned i = 0; i < callee->parameter_count; i++)
-        arguments[i] = callee->parameter_width == 16
-                           ? expr_resize(ppc_gpr(machine, FIRST_GPR + i), 16)
-                           : ppc_fpr(machine, FIRST_FPR + i, callee->parameter_width);
-    const Expr *result = machine_snapshot(machine, runtime_call_apply(callee, arguments));
-    clobber_volatile_registers(machine);
-    if (result->width == 16)
-        machine_assign(machine, ppc_gpr(machine, FIRST_GPR), expr_resize(result, 64));
-    else
-        ppc_set_fpr(machine, FIRST_FPR, result);
-}
-
-/* LLVM passes a half as an integer from version 22, and before that as a float. */
-static bool is_in_fpr(ScalarType type, bool has_old_half)
-{
-    return type.kind == SCALAR_FLOAT && (type.width > 16 || has_old_half);
-}
-
-/* A floating-point argument uses up an integer register as well. */
-static void pass_arguments(Machine *machine, bool has_old_half)
-{
-    Call *call = machine->call;
-    unsigned next_fpr = FIRST_FPR;
-    for (unsigned i = 0, next = FIRST_GPR; i < call->signature->parameter_count; i++, next++) {
-        Argument argument = call_argument(call, i);
-        if (argument.type.width > 64) {
-            const Expr *value = call_passed(call, argument, 128, 128);
-            machine_assign(machine, ppc_gpr(machine, next + call->is_big_endian),
-                           expr_resize(value, 64));
-            machine_assign(machine, ppc_gpr(machine, next + !call->is_big_endian),
-                           expr_extract(value, 64, 64));
-            next++;
-        } else if (!is_in_fpr(argument.type, has_old_half))
-            machine_assign(machine, ppc_gpr(machine, next), call_passed(call, argument, 64, 64));
-        else if (argument.type.width == 16)
-            ppc_set_fpr(machine, next_fpr++, expr_float_convert(argument.value, 32));
-        else
-            ppc_set_fpr(machine, next_fpr++, argument.value);
-    }
-}
-
-static void collect_results(Machine *machine, bool has_old_half)
-{
-    const PassedType *result = &machine->call->signature->result;
-    bool is_big_endian = machine->call->is_big_endian;
-    for (unsigned i = 0, next = FIRST_GPR; i < result->part_count; i++, next++) {
-        ScalarType type = result->parts[i];
-        const Expr **value = &machine->call->results[i];
-        if (type.width > 64) {
-            *value = expr_concat(ppc_gpr(machine, next + !is_big_endian),
-                                 ppc_gpr(machine, next + is_big_endian));
-            next++;
-        } else if (!is_in_fpr(type, has_old_half))
-            *value = ppc_gpr(machine, next);
-        else if (type.width == 16)
-            *value = expr_float_convert(ppc_fpr(machine, FIRST_FPR, 32), 16);
-        else
-            *value = ppc_fpr(machine, FIRST_FPR, type.width);
-    }
-}
 
 /* Under the first ABI, r2 always holds the function's TOC, as it is taken to in a fragment that
  * names no ABI. Under the second, a function with a local entry finds its TOC and must leave it in
@@ -144,11 +103,9 @@ bool ppc_lift_function(const void *file, Call *call, GError **error)
     if (!abi)
         return false;
     Machine machine = machine_for_call(call, file, abi, ppc_decode);
-    bool has_old_half = processor_has_old_half(&machine, "bl");
-    pass_arguments(&machine, has_old_half);
-    if (!machine_decode_function(&machine, error))
+    machine.runtime_has_integer_halves = true;
+    if (!machine_lift_function(&machine, !processor_has_old_half(&machine, "bl"), error))
         return false;
     follow_toc_pointer(&machine, abi == &abis[0]);
-    collect_results(&machine, has_old_half);
     return true;
 }

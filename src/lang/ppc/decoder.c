@@ -1,6 +1,8 @@
 /* decoder.c: finding an instruction's row, and reading its operands. */
 #include "lang/ppc/decoder.h"
 
+#include "lang/isa/calls.h"
+
 #include <string.h>
 
 const Vocabulary ppc_vocabulary = {
@@ -209,17 +211,18 @@ const Expr *ppc_toc_base(Machine *machine)
 }
 
 /* ".TOC.-LABEL", with which a function finds its TOC from its own address. A caller from another
- * module leaves that in r12. */
+ * module leaves that in r12. One from the same module skips this code, having the same TOC. */
 static const Expr *scan_distance_to_toc(Machine *machine)
 {
     Scanner ahead = machine->statement->operands;
-    if (machine->call &&
-        g_strcmp0(scanner_accept_name(&ahead), machine->call->signature->name) == 0)
+    if (machine->call && g_strcmp0(scanner_accept_name(&ahead), machine->frame->name) == 0)
         machine->statement->operands = ahead;
     else if (asm_expect_label(machine->statement) != asm_entry_label(machine->statement))
         asm_unsupported(machine->statement, "the TOC must be found from the function's entry");
+    const Expr *own = ppc_gpr(machine, 12);
+    bool is_followed = machine->frame && machine->frame->caller;
     return expr_binary(OP_SUB, ppc_toc_base(machine),
-                       machine_value_on_entry(machine, ppc_gpr(machine, 12)));
+                       is_followed ? own : machine_value_on_entry(machine, own));
 }
 
 /* The linker puts the two halves of a distance into an `addis` and the instruction after it. */

@@ -88,6 +88,3 @@ const Expr *ppc_second_doubleword(Machine *machine, unsigned number);
 /* All of a VSX register. */
 void ppc_copy_vsr(Machine *machine, unsigned target, unsigned source);
 void ppc_clobber_fprs(Machine *machine, unsigned first, unsigned last);
-
-/* `bl`, which is part of the calling convention. */
-void ppc_lift_call(Machine *machine, const PpcRow *row);

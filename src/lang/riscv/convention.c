@@ -42,7 +42,7 @@ static const Passing passing = {
     riscv_gpr,
     read_float,
     write_float,
-    clobber_temporaries,
+    .clobber = clobber_temporaries,
     .results = argument_registers,
     .result_count = 2,
     .float_argument_count = 8,

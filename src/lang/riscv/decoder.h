@@ -56,4 +56,3 @@ const Expr *riscv_box(const Expr *value);
 const Expr *riscv_unbox(const Expr *fpr, unsigned width);
 
 /* `call`, which is part of the calling convention. */
-void riscv_lift_call(Machine *machine, const RiscvRow *row);
