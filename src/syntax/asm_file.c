@@ -330,7 +330,7 @@ static void index_assignment(Indexer *indexer, Scanner text, const char *separat
         indexer->anchor_offset = -offset;
         /* Some targets put the anchor in the middle of a large block. */
         record_datum(indexer, name, offset ? 0 : text.end,
-                     (unsigned)((indexer->alignment | offset) & -(indexer->alignment | offset)));
+                     asm_alignment_at(indexer->alignment, offset));
     }
 }
 
@@ -349,6 +349,14 @@ static void advance_from_anchor(Indexer *indexer, const char *directive, Scanner
     ((Datum *)g_hash_table_lookup(indexer->file->data, indexer->anchor))->end = statement.end;
 }
 
+static unsigned alignment_reached(const Indexer *indexer)
+{
+    const Datum *anchor =
+        indexer->anchor ? g_hash_table_lookup(indexer->file->data, indexer->anchor) : NULL;
+    return anchor ? asm_alignment_at(anchor->alignment, indexer->anchor_offset)
+                  : indexer->alignment;
+}
+
 static void index_lines(Indexer *indexer)
 {
     Scanner *scanner = &indexer->scanner;
@@ -359,7 +367,7 @@ static void index_lines(Indexer *indexer)
             asm_elf_name(indexer->file->syntax, scanner->arena, asm_accept_label(scanner));
         if (label) {
             index_label(indexer, label, position);
-            record_datum(indexer, label, scanner->at, indexer->alignment);
+            record_datum(indexer, label, scanner->at, alignment_reached(indexer));
             if (indexer->anchor)
                 add_member(indexer->file, indexer->anchor, label, indexer->anchor_offset);
             continue;

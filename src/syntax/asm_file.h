@@ -67,6 +67,12 @@ typedef struct {
 bool asm_file_data(const AsmFile *file, const char *symbol, Arena *arena, GError **error,
                    AsmData *data);
 
+/* What is known of an address at `offset` from one that has that alignment. */
+static inline unsigned asm_alignment_at(unsigned alignment, uint64_t offset)
+{
+    return (unsigned)((alignment | offset) & -(alignment | offset));
+}
+
 /* A variable that lies at a known distance from another symbol. */
 typedef struct AsmMember {
     const char *name;

@@ -47,8 +47,7 @@ class Target:
             return Compiler("clang", (CLANG, f"--target={self.machine}-linux-gnu", *flags, *common),
                             Builtins())
         flags = self.gcc_flags[number // 2 % len(self.gcc_flags)].split()
-        # The gate asks for -fno-section-anchors, as it does not follow merged globals.
-        return Compiler("gcc", (self.gcc, *flags, *common, "-fno-section-anchors"),
+        return Compiler("gcc", (self.gcc, *flags, *common),
                         Builtins(False, self.gcc_narrowest_update))
 
 

@@ -64,6 +64,8 @@ static const char *const other_options[] = {"-std=*",
                                             "-march=*",
                                             "-mcpu=*",
                                             "-mfloat-abi=*",
+                                            "-mabi=ilp32*",
+                                            "-mabi=lp64?",
                                             "-mcx16",
                                             "-m32",
                                             "-mno-red-zone",
@@ -118,8 +120,11 @@ static bool changes_meaning(const char *word)
 
 void command_add_language_options(const Tool *compiler, GStrvBuilder *options)
 {
+    bool is_riscv = false;
     for (char **word = compiler ? compiler->words + 1 : NULL; word && *word; word++) {
-        if (!changes_meaning(*word))
+        /* GCC for AArch64 knows that name too, and there clang does not. */
+        is_riscv |= g_str_has_prefix(*word, "-march=rv");
+        if (!changes_meaning(*word) && !(is_riscv && g_str_equal(*word, "-mabi=lp64")))
             continue;
         g_strv_builder_add(options, *word);
         if (!g_strv_contains(options_with_value, *word) || !word[1])

@@ -112,7 +112,7 @@ static Reference resolve(Machine *machine, const char *name, uint64_t offset, un
         return (Reference){machine_add_symbol(machine, name, 1)};
     if (g_str_equal(name, "__stack_chk_guard") && !call_global(machine->call, name, 64))
         return (Reference){stack_guard(machine)};
-    if (machine_knows_function(machine, name)) {
+    if (machine_knows_function(machine, name) || g_str_has_suffix(name, "__tls_get_addr")) {
         if (depth == 0)
             machine_note_function(machine, name);
         return (Reference){machine_add_symbol(machine, name, 1)};
@@ -138,14 +138,15 @@ static void contents_clear(Contents *contents)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contents, contents_clear)
 
-/* The linker refuses a distance that does not fit in its entry. */
+/* The linker refuses a distance that does not fit in its entry. `base` may be NULL, for 0. */
 static void assume_near(Machine *machine, const Object *target, const Object *base)
 {
     const Expr *distance = expr_binary(OP_SUB, address_of(machine, (Reference){target}),
                                        address_of(machine, (Reference){base}));
     emit_instr(machine->thread, INSTR_ASSUME, machine_position(machine))->condition =
-        expr_with_constant(OP_ULT, expr_with_constant(OP_ADD, distance, NEAR_BYTES),
-                           2 * (uint64_t)NEAR_BYTES);
+        base ? expr_with_constant(OP_ULT, expr_with_constant(OP_ADD, distance, NEAR_BYTES),
+                                  2 * (uint64_t)NEAR_BYTES)
+             : expr_with_constant(OP_ULT, distance, NEAR_BYTES);
 }
 
 /* A jump table's entries are distances to the code, which serve only to be added to their base
@@ -188,7 +189,7 @@ static void relocate(Machine *machine, Object *object, const AsmRelocation *entr
         return;
     }
     const Relocation *last = object->relocations;
-    if (base.object && 8 * entry->bytes < machine_word_bits(machine) &&
+    if (8 * entry->bytes < machine_word_bits(machine) &&
         !(last && last->target == target.object && last->base == base.object))
         assume_near(machine, target.object, base.object);
     add_relocation(machine, object,
@@ -359,8 +360,7 @@ static Reference find_data(Machine *machine, const char *name, uint64_t offset, 
         if (!object || object == anchor)
             continue;
         AsmData own = data;
-        own.alignment =
-            (unsigned)((data.alignment | member->offset) & -(data.alignment | member->offset));
+        own.alignment = asm_alignment_at(data.alignment, member->offset);
         check_definition(machine, object, &own);
         object->alignment = MIN(object->alignment, own.alignment);
         object->anchor = anchor;
@@ -486,6 +486,22 @@ const Expr *machine_linked_word(Machine *machine, const Expr *target, const Expr
     const Object *from = base ? symbol_alone(machine, base) : NULL;
     const Object *to = symbol_alone(machine, target);
     return address_of(machine, (Reference){to ? linked_word(machine, to, from) : NULL});
+}
+
+const Expr *machine_constant_word(Machine *machine, const char *name, const Expr *target,
+                                  uint64_t addend)
+{
+    const Object *to = target ? symbol_alone(machine, target) : NULL;
+    Object *word = machine_add_symbol(machine, name, machine_word_bits(machine) / 8);
+    if (word && !word->is_read_only) {
+        word->is_read_only = true;
+        word->alignment = word->bytes;
+        if (to)
+            add_relocation(machine, word, (Relocation){0, to, addend});
+        else
+            object_set_initial(word, 0, word->bytes, addend);
+    }
+    return address_of(machine, (Reference){word});
 }
 
 const Expr *machine_table_entry(Machine *machine, const Expr *address)

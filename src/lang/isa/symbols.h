@@ -15,6 +15,10 @@ bool machine_branch_to_label_at(Machine *machine, const Expr *address);
 /* The address of a read-only word that holds `target - base`. Each is a symbol, and `base` may be
  * NULL. */
 const Expr *machine_linked_word(Machine *machine, const Expr *target, const Expr *base);
+/* In a call: the address of a read-only word that holds `target + addend`. `target` is a symbol, or
+ * NULL for 0. */
+const Expr *machine_constant_word(Machine *machine, const char *name, const Expr *target,
+                                  uint64_t addend);
 /* The address of the word that stack protectors copy. It holds the same unknown throughout. */
 const Expr *machine_stack_guard(Machine *machine);
 /* The address of this thread's instance of a thread-local variable. */
@@ -32,6 +36,10 @@ const Expr *machine_tls_block(Machine *machine);
 /* The dynamic models: the argument of __tls_get_addr for the variable, and its result for that. */
 const Expr *machine_tls_index(Machine *machine, const Expr *variable);
 const Expr *machine_tls_get_addr(const Expr *index);
+/* Windows: the addresses of the module's index, and of the thread's pointer to the array in which
+ * that index finds machine_tls_block. */
+const Expr *machine_windows_tls_index(Machine *machine);
+const Expr *machine_windows_tls_array(Machine *machine);
 /* The address of a TLS descriptor, and the thread offset that calling through one gives. */
 const Expr *machine_tls_descriptor(Machine *machine, const Expr *variable);
 const Expr *machine_tls_resolve(Machine *machine, const Expr *descriptor);

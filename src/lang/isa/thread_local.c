@@ -55,3 +55,18 @@ const Expr *machine_tls_resolve(Machine *machine, const Expr *descriptor)
 {
     return machine_thread_offset(machine, expr_with_constant(OP_XOR, descriptor, DESCRIPTOR_BITS));
 }
+
+/* This index is opaque too, so any number will do that code would not come by otherwise. */
+enum { WINDOWS_INDEX = 0x5a5a5 };
+
+const Expr *machine_windows_tls_index(Machine *machine)
+{
+    return machine_constant_word(machine, "_tls_index", NULL, WINDOWS_INDEX);
+}
+
+const Expr *machine_windows_tls_array(Machine *machine)
+{
+    return machine_constant_word(machine, "the pointer to the thread's array",
+                                 machine_table_entry(machine, machine_tls_block(machine)),
+                                 -(uint64_t)WINDOWS_INDEX * (machine_word_bits(machine) / 8));
+}

@@ -93,6 +93,7 @@ static const Modifier modifiers[] = {
     {"tlsld", module_index, FROM_TABLE, true, 64},
     {"tlsldm", module_index, FROM_TABLE, true, 32},
     {"dtpoff", block_offset, FROM_ZERO, true, 0},
+    {"secrel32", block_offset, FROM_ZERO, true, 64},
     {"tlsdesc", machine_tls_descriptor, FROM_TABLE, true, 0},
 };
 
@@ -129,12 +130,18 @@ static const Expr *read_symbol(Sum *sum)
     const char *name = machine_scan_name(machine);
     if (scanner_failed(sum->scanner))
         return machine_constant(machine, 0);
+    if (machine->call && g_str_equal(name, "_tls_index") && asm_file_is_coff(machine->file))
+        return sum->symbol = machine_windows_tls_index(machine);
     if (scanner_accept(sum->scanner, "@"))
         return read_modified_symbol(sum, name);
     /* The assembler makes it the distance from the instruction to the table. */
     if (machine_word_bits(machine) == 32 && g_str_equal(name, ASM_OFFSET_TABLE))
         return expr_binary(OP_SUB, offset_table(machine),
                            machine_code_address(machine, asm_own_label(machine->statement)));
+    /* 32-bit code names labels only to find the table, and never jumps to what it gets. */
+    Label label;
+    if (machine_word_bits(machine) == 32 && asm_find_label(machine->statement, name, &label))
+        return machine_code_address(machine, label);
     return sum->symbol = machine_symbol(machine, name, 0);
 }
 
@@ -272,10 +279,16 @@ static bool accept_thread_segment(Sum *sum)
     return !scanner_failed(sum->scanner);
 }
 
-/* The thread's control block starts with its own address, and its sixth word is the stack guard. */
+/* The thread's control block starts with its own address, and its sixth word is the stack guard.
+ * Windows has a block of its own. */
 static const Expr *in_thread_segment(Machine *machine, const Expr *offset)
 {
-    enum { STACK_GUARD_WORD = 5 };
+    enum { STACK_GUARD_WORD = 5, WINDOWS_TLS_ARRAY = 88 };
+    if (asm_file_is_coff(machine->file)) {
+        if (offset->op != OP_CONSTANT || offset->value != WINDOWS_TLS_ARRAY)
+            asm_unsupported(machine->statement, "this part of the thread's block is not modelled");
+        return machine_windows_tls_array(machine);
+    }
     if (offset->op == OP_CONSTANT && offset->value == 0)
         return machine_table_entry(machine, machine_thread_pointer(machine));
     if (offset->op == OP_CONSTANT && offset->value == STACK_GUARD_WORD * offset->width / 8)

@@ -17,7 +17,9 @@ void x86_lift_padding(X86Insn *insn)
 {
     Statement *statement = insn->machine->statement;
     const char *next = asm_mnemonic_at(statement, 1);
-    if ((insn->row->mnemonic[0] == '.' && !scanner_accept(&statement->operands, "0x6666")) ||
+    if ((insn->row->mnemonic[0] == '.' &&
+         !scanner_accept(&statement->operands,
+                         g_str_equal(insn->row->mnemonic, ".byte") ? "0x66" : "0x6666")) ||
         !next || !g_str_has_prefix(next, "call") || machine_word_bits(insn->machine) != 64)
         asm_unsupported(statement, "data among the instructions is not supported");
 }

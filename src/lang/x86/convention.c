@@ -150,7 +150,8 @@ static const RegisterRun saved_by_windows[] = {
 
 #define WINDOWS                                                                                    \
     X86_64, .arguments = windows_arguments, .argument_count = G_N_ELEMENTS(windows_arguments),     \
-            .passing = &windows_passing, .saved = saved_by_windows, .shadow_bytes = 32
+            .passing = &windows_passing, .saved = saved_by_windows, .shadow_bytes = 32,            \
+            .thread_pointer = "gs"
 
 /* From the System V psABI for the Intel386. Only Linux has raised the alignment of the stack. */
 static const Abi abis_32[] = {

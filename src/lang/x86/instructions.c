@@ -7,7 +7,7 @@
 
 static const char *const prefixes[] = {"lock", "rep", "notrack", "data16", "rex64", NULL};
 /* GCC pads the call that finds a thread-local variable with prefixes, written as data. */
-static const char *const padding[] = {".value", NULL};
+static const char *const padding[] = {".value", ".byte", NULL};
 
 #define X86_SYNTAX                                                                                 \
     .comments = COMMENT_HASH | COMMENT_C, .name_extras = ".", .folds_case = true, .word_bytes = 2, \
@@ -124,6 +124,7 @@ static const X86Row rows[] = {
     {"prefetcht2", "m", x86_lift_nothing},
     {"data16", "", x86_lift_padding},
     {".value", "*", x86_lift_padding},
+    {".byte", "*", x86_lift_padding},
     {"ud2", "", x86_lift_trap},
     {"int3", "", x86_lift_trap},
 
@@ -157,6 +158,8 @@ static const X86Row rows[] = {
     {"movddup", "xy", x86_lift_broadcast, .width = 64},
     {"broadcastss", "xy", x86_lift_broadcast, .width = 32},
     {"pbroadcast", "xy", x86_lift_broadcast, X86_LANES},
+    {"blend", "xyi", x86_lift_blend, X86_PACKED},
+    {"pblend", "xyi", x86_lift_blend, X86_LANES},
     {"blendv", "xy?x", x86_lift_blend, X86_PACKED},
     {"and", "xy", x86_lift_lanes, X86_PACKED, OP_AND},
     {"andn", "xy", x86_lift_lanes, X86_PACKED | X86_INVERTS, OP_AND},

@@ -77,8 +77,26 @@ static bool recognises(const Target *target, const Source *output)
                                 output->text, G_REGEX_MULTILINE, 0);
 }
 
-static char *prepare_assembly(const void *file, GString *text G_GNUC_UNUSED)
+/* In Intel's syntax, GCC writes MOVSXD as MOVSX, names the flat segment, and puts an indirect
+ * target in more brackets. */
+static void respell_intel_forms(GString *text)
 {
+    static const char *const rows[][2] = {
+        {"\\bmovsx(?=\\h+r\\w+,\\h*(e\\w\\w|r\\d+d|DWORD)\\b)", "movsxd"},
+        {"OFFSET FLAT:", "offset "},
+        {"\\[([DQ]WORD PTR .*)\\]", "\\1"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(GRegex) form = g_regex_new(rows[i][0], G_REGEX_RAW, 0, NULL);
+        g_autofree char *respelled = g_regex_replace(form, text->str, -1, 0, rows[i][1], 0, NULL);
+        g_string_assign(text, respelled);
+    }
+}
+
+static char *prepare_assembly(const void *file, GString *text)
+{
+    if (asm_file_directive(file, ".intel_syntax"))
+        respell_intel_forms(text);
     return g_strdup(asm_file_syntax(file)->is_mach_o ? "-triple=x86_64-apple-macosx"
                     : asm_file_is_coff(file)         ? "-triple=x86_64-pc-windows-gnu"
                                                      : "");

@@ -198,17 +198,21 @@ void x86_lift_shift_bytes(X86Insn *insn)
     write_vector(insn, split(expr_with_constant(insn->row->op, whole, (Bits)8 * immediate(insn))));
 }
 
+/* A lane is chosen by a bit of the immediate, or by the sign of the mask's lane. */
 void x86_lift_blend(X86Insn *insn)
 {
     Vector own = read_vector(insn, 0);
     Vector other = read_vector(insn, 1);
     if (insn->operand_count == 2)
         insn->operands[2] = x86_xmm(insn->machine, 0);
-    Vector mask = read_vector(insn, 2);
+    bool is_fixed = insn->operands[2].kind == X86_IMMEDIATE;
+    Vector mask = is_fixed ? own : read_vector(insn, 2);
     const Expr *lanes[VECTOR_BYTES];
-    for (unsigned i = 0; i < lane_count(insn); i++)
-        lanes[i] = expr_select(expr_extract(lane(insn, mask, i), insn->width - 1, 1),
-                               lane(insn, other, i), lane(insn, own, i));
+    for (unsigned i = 0; i < lane_count(insn); i++) {
+        const Expr *takes_other = is_fixed ? thread_constant(insn->thread, 1, immediate(insn) >> i)
+                                           : expr_extract(lane(insn, mask, i), insn->width - 1, 1);
+        lanes[i] = expr_select(takes_other, lane(insn, other, i), lane(insn, own, i));
+    }
     write_lanes(insn, lanes);
 }
 

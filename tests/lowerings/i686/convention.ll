@@ -32,6 +32,11 @@ define float @operand_left_on_x87(ptr %p, float %a, float %b) {
   ret float %r
 }
 
+define float @float_returned_twice(ptr %p) {
+  %r = load atomic float, ptr %p acquire, align 4
+  ret float %r
+}
+
 define i32 @clobbers_esi(ptr %p) {
   %r = load atomic i32, ptr %p acquire, align 4
   ret i32 %r

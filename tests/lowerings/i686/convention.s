@@ -53,6 +53,15 @@ operand_left_on_x87:
 	fsub %st(1), %st
 	retl
 
+# No signalling NaN can be returned, so making it quiet earlier changes nothing.
+#> float_returned_twice: sound
+	.globl float_returned_twice
+float_returned_twice:
+	movl 4(%esp), %eax
+	flds (%eax)
+	fstps 4(%esp)
+	flds 4(%esp)
+	retl
 
 #> clobbers_esi: unsound (value)
 #>   reason has does not restore esi
