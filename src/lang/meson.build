@@ -2,6 +2,7 @@ sources += files(
   'call.c',
   'callees.c',
   'dialect.c',
+  'grid.c',
   'listing.c',
   'locals.c',
   'target.c',

@@ -59,7 +59,19 @@ typedef struct {
     unsigned quorum;
     /* It arrives without waiting. */
     bool arrives_only;
+
+    /* Only the gate has the rest. It waits for a barrier at which its thread has arrived before. */
+    bool waits_only;
+    /* The threads that meet, unless they are a workgroup. */
+    Scope extent;
+    /* So few threads may meet that AMDGPU needs no instruction for it. */
+    bool may_be_one_wavefront;
 } Barrier;
+
+static inline Scope barrier_extent(const Barrier *barrier)
+{
+    return barrier->extent == SCOPE_NONE ? SCOPE_WORKGROUP : barrier->extent;
+}
 
 typedef struct {
     InstrKind kind;

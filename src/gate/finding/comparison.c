@@ -1,5 +1,6 @@
 #include "gate/finding/comparison.h"
 
+#include "gate/finding/describe_barriers.h"
 #include "gate/finding/describe_calls.h"
 #include "gate/values/alone.h"
 
@@ -119,9 +120,9 @@ Comparison comparison_of(const Pair *pair, Sample *lowered)
     unsigned writes[2];
     for (unsigned choice = 0; choice < 2; choice++) {
         writes[choice] = run_source(&comparison, choice);
-        comparison.differs &= results_differ(&comparison) ||
-                              comparison_memories_differ(&comparison) ||
-                              comparison_calls_differ(&comparison);
+        comparison.differs &=
+            results_differ(&comparison) || comparison_memories_differ(&comparison) ||
+            comparison_calls_differ(&comparison) || comparison_barriers_differ(&comparison);
     }
     run_source(&comparison, writes[1] > writes[0] ||
                                 (writes[1] == writes[0] &&

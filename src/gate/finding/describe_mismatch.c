@@ -1,6 +1,7 @@
 /* A run that nothing explains is a fault only if running both sides shows a difference. If that
  * needs another thread, the ways of explaining it must have been exhaustive too. */
 #include "gate/finding/describe.h"
+#include "gate/finding/describe_barriers.h"
 #include "gate/finding/describe_calls.h"
 #include "gate/finding/witness.h"
 #include "gate/values/alone.h"
@@ -203,6 +204,10 @@ static void describe_difference(Judgement *judgement, const Comparison *comparis
     }
     if (comparison->differs && proof->is_undisturbed && comparison_calls_differ(comparison)) {
         describe_call_difference(judgement, comparison);
+        return;
+    }
+    if (comparison->differs && proof->is_undisturbed && comparison_barriers_differ(comparison)) {
+        describe_barrier_difference(judgement, comparison);
         return;
     }
     witness_list_results(judgement, comparison);

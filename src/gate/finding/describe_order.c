@@ -58,6 +58,8 @@ const char *describe_access(const Pair *pair, const Skeleton *skeleton, unsigned
 {
     const Action *action = &skeleton->sides[SIDE_SOURCE].actions[first];
     const Action *write = access_write(skeleton, first);
+    if (action->arrives || action->waits)
+        return !action->waits ? "barrier arrival" : action->arrives ? "barrier" : "barrier wait";
     if (action->kind != EVENT_READ)
         return action->kind == EVENT_WRITE ? "store" : "fence";
     if (write)
@@ -100,6 +102,8 @@ static const char *describe_threads(const Writer *writer)
             g_string_append(text, m ? "; " : "");
             if (step->is_call)
                 append_call(text, writer, t, m);
+            else if (step->waits_for || step->arrives_for)
+                g_string_append_printf(text, "barrier %u", step->waits_for + step->arrives_for);
             else
                 append_operation(text, writer, register_name(writer, t, m, 0),
                                  verbs[step->operation.kind], step);
@@ -169,6 +173,8 @@ static const char *describe_culprit(const Writer *writer)
         first = source->actions[i].kind == EVENT_FENCE ? i : first;
     if (family->place == PLACE_ROUND_TRIP)
         return "a plain access";
+    if (family->place == PLACE_MEETS)
+        return "a barrier";
     if (source->count == 0)
         return "the function";
     const Action *write = access_write(writer->skeleton, first);
@@ -203,6 +209,8 @@ static const char *describe_failing(const Writer *writer)
         return "is not coherent with other accesses to its location";
     if (family->place == PLACE_ROUND_TRIP)
         return "does not stay on its side of a release and the acquire that answers it";
+    if (family->place == PLACE_MEETS)
+        return "does not order the accesses of the threads that meet at it";
     if (family->place == PLACE_RELAYS)
         return "does not pass on what other threads order through it";
     if (family_needs_seq_cst(family) && family->variant != VARIANT_EXCHANGE_AS_FENCE)

@@ -1,6 +1,7 @@
 sources += files(
   'comparison.c',
   'describe.c',
+  'describe_barriers.c',
   'describe_calls.c',
   'describe_mismatch.c',
   'describe_order.c',

@@ -183,7 +183,8 @@ Replay *judge_replay(Judge *judge, const Subject *subject, const Judgement *judg
                                    fault->race)
               : NULL;
     bool has_handler = fault->family.has_handler;
-    if (execution && !has_handler && (target->list || target->module))
+    if (execution && !has_handler && !fault->context.has_meeting &&
+        (target->list || target->module))
         write_tests_that_call(&writer, check, execution, &failure);
     if (replay->target_test)
         return g_steal_pointer(&replay);
@@ -206,6 +207,8 @@ Replay *judge_replay(Judge *judge, const Subject *subject, const Judgement *judg
         failure ? error_reason(failure)
         : has_handler
             ? g_strdup("a test has no signal handlers; the source's has a thread in its place")
+        : fault->context.has_meeting
+            ? g_strdup("a test cannot make a thread meet the function at its barriers")
         : has_ir_events ? g_strdup("IR cannot say what the lowering does")
                         : g_strdup("a test cannot give this function the arguments that it needs");
     replay->model = check->model;

@@ -14,6 +14,7 @@ typedef struct {
     GString *text;
     unsigned thread;
     unsigned temporaries;
+    unsigned barriers;
     /* By slot: how the condition names it, if it does. */
     const char *keys[MAX_SLOTS];
     /* Of strings: the equations for the function's results. */
@@ -96,8 +97,19 @@ static const char *write_operation(Writer *writer, Operation operation, unsigned
     return name;
 }
 
+/* AMDGPU's orders nothing by itself. A split barrier is written where it arrives. */
+static void write_barriers(Writer *writer, unsigned until)
+{
+    for (; writer->instance->context->has_meeting && writer->barriers < until; writer->barriers++)
+        g_string_append(writer->text, "  call void @llvm.amdgcn.s.barrier()\n");
+}
+
 static void write_move(Writer *writer, const ContextStep *step, unsigned index)
 {
+    if (step->waits_for || step->arrives_for) {
+        write_barriers(writer, step->waits_for + step->arrives_for);
+        return;
+    }
     const char *value = step->token ? token_text(writer, step->location, step->token) : NULL;
     const char *name = write_operation(writer, step->operation, step->location, value, false);
     g_string_append_c(writer->text, '\n');
@@ -113,12 +125,33 @@ static void write_fence_memory(Writer *writer, const Action *fence)
                                is_local ? "local" : "global");
 }
 
+static void write_barrier_fence(Writer *writer, const Action *barrier, Ordering ordering)
+{
+    write_operation(writer, (Operation){OPERATION_FENCE, ordering, barrier->scope}, 0, NULL, false);
+    write_fence_memory(writer, barrier);
+    g_string_append_c(writer->text, '\n');
+}
+
+static void write_barrier(Writer *writer, const Action *barrier)
+{
+    bool is_seq_cst = barrier->ordering == ORDER_SEQ_CST;
+    if (ordering_releases(barrier->ordering))
+        write_barrier_fence(writer, barrier, is_seq_cst ? ORDER_SEQ_CST : ORDER_RELEASE);
+    write_barriers(writer, writer->barriers + barrier->arrives);
+    if (ordering_acquires(barrier->ordering))
+        write_barrier_fence(writer, barrier, ORDER_ACQUIRE);
+}
+
 static void write_events(Writer *writer, unsigned step)
 {
     const ActionList *list = &writer->instance->skeleton->sides[writer->side];
     const char *values[MAX_ACTIONS] = {0};
     for (unsigned i = 0; i < list->count; i++) {
         const Action *action = &list->actions[i];
+        if (action->extent != SCOPE_NONE) {
+            write_barrier(writer, action);
+            continue;
+        }
         bool is_rmw = i + 1 < list->count && action[1].shares_instruction;
         const Action *write = is_rmw ? action + 1 : action->kind == EVENT_WRITE ? action : NULL;
         OperationKind kind = is_rmw                       ? OPERATION_EXCHANGE
@@ -241,7 +274,8 @@ static void write_threads(Writer *writer)
     for (writer->thread = 0; writer->thread < context->thread_count; writer->thread++) {
         const ContextThread *thread = &context->threads[writer->thread];
         g_string_append_printf(writer->text, "\ndefine void @P%u() {\n", writer->thread);
-        writer->temporaries = 0;
+        unsigned barriers = writer->barriers;
+        writer->temporaries = writer->barriers = 0;
         for (unsigned i = 0; i < thread->count; i++) {
             if (!thread->steps[i].is_call)
                 write_move(writer, &thread->steps[i], i);
@@ -250,6 +284,7 @@ static void write_threads(Writer *writer)
             else
                 write_events(writer, i);
         }
+        write_barriers(writer, barriers);
         g_string_append(writer->text, "  ret void\n}\n");
     }
 }

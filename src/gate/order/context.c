@@ -128,6 +128,54 @@ static void build_round_trip(Builder *builder)
     add_reads_of_call(builder, call, data);
 }
 
+static void add_meeting_access(Builder *builder, unsigned thread, char letter, uint8_t location)
+{
+    Ordering ordering = builder->styles.others == STYLE_BARE ? ORDER_NON_ATOMIC : ORDER_MONOTONIC;
+    ChainAccess link =
+        add_operation(builder, thread, letter == 'R' ? OPERATION_LOAD : OPERATION_STORE, ordering,
+                      builder->family->level, location);
+    if (letter == 'R')
+        add_slot(builder, (Slot){false, location, link.thread, link.step});
+}
+
+static void add_meeting_fence(Builder *builder, unsigned thread, Ordering ordering)
+{
+    if (thread > 0 || builder->styles.own != STYLE_BARE)
+        add_operation(builder, thread, OPERATION_FENCE, ordering, builder->family->level, 0);
+}
+
+static void build_meeting(Builder *builder)
+{
+    const Family *family = builder->family;
+    const OtherAccesses *others = family->others;
+    Context *context = builder->context;
+    Operation barrier = {OPERATION_FENCE, ORDER_MONOTONIC, family->level};
+    uint8_t location = family_meets_caller(family) ? (uint8_t)context->location_count++
+                                                   : source_action(builder, family->data)->location;
+    if (family->variant == VARIANT_LOCAL)
+        context->memories[location] = MEMORY_LOCAL;
+    context->is_exhaustive = context->has_meeting = true;
+    if (*others->before) {
+        add_meeting_access(builder, 0, *others->before, location);
+        add_meeting_fence(builder, 0, ORDER_RELEASE);
+    }
+    add_reads_of_call(builder, add_step(builder, 0, (ContextStep){.is_call = true}), location);
+    if (*others->after) {
+        add_meeting_fence(builder, 0, ORDER_ACQUIRE);
+        add_meeting_access(builder, 0, *others->after, location);
+    }
+    if (family->arrival) {
+        add_step(builder, 1, (ContextStep){.operation = barrier, .waits_for = family->arrival});
+        add_meeting_fence(builder, 1, ORDER_ACQUIRE);
+    }
+    add_meeting_access(builder, 1, *others->partner, location);
+    if (family->wait) {
+        add_meeting_fence(builder, 1, ORDER_RELEASE);
+        add_step(builder, 1, (ContextStep){.operation = barrier, .arrives_for = family->wait});
+    }
+    add_slot(builder, (Slot){true, location});
+}
+
 static const EdgeRow *edge_row(const Builder *builder, unsigned edge)
 {
     return &edge_rows[builder->family->edges[edge]];
@@ -435,6 +483,8 @@ bool context_build(Context *context, const Skeleton *skeleton, const Target *tar
         build_one_location(&builder);
     else if (family->place == PLACE_ROUND_TRIP)
         build_round_trip(&builder);
+    else if (family->place == PLACE_MEETS)
+        build_meeting(&builder);
     else if (!build_cycle(&builder))
         return false;
     place_threads(context, family);

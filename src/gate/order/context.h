@@ -16,6 +16,10 @@ typedef struct {
     uint8_t location;
     /* The token that it writes; the function's come first. Every location starts at 0. */
     uint8_t token;
+    /* If one is set, the operation is a barrier that orders nothing itself. It waits for that
+     * arrival of the function, or arrives for that wait, as in Family. */
+    uint8_t waits_for;
+    uint8_t arrives_for;
 } ContextStep;
 
 typedef struct {
@@ -51,6 +55,7 @@ typedef struct {
     bool is_exhaustive;
     /* As in Family. */
     bool has_handler;
+    bool has_meeting;
 } Context;
 
 /* How a thread keeps its two accesses in order. A style's successor by STYLE_STEP is stronger. */

@@ -75,6 +75,14 @@ static void observe_repeated_reads(Builder *builder, Thread *thread, const Actio
     }
 }
 
+/* A barrier that is a fence for no more threads than meet at it may work through the meeting alone,
+ * as PTX's does. So it promises nothing to a thread that does not come. */
+static bool orders_only_meeting(const Builder *builder, const Action *action)
+{
+    return builder->side == SIDE_SOURCE && !builder->check->context->has_meeting &&
+           action->extent != SCOPE_NONE && action->scope <= action->extent;
+}
+
 static void emit_actions(Builder *builder, Thread *thread, const ActionList *list,
                          const ContextStep *step)
 {
@@ -98,7 +106,7 @@ static void emit_actions(Builder *builder, Thread *thread, const ActionList *lis
                         ? emit_load(thread, (Position){0}, values[i], address)
                         : emit_store(thread, (Position){0}, address, values[i]);
         }
-        instr->tags = action->tags;
+        instr->tags = orders_only_meeting(builder, action) ? (TagSet){0} : action->tags;
         instr->scope = action->scope;
     }
     if (step->is_call)
@@ -115,6 +123,11 @@ static bool emit_threads(Builder *builder, GError **error)
         for (unsigned m = 0; m < context->threads[t].count; m++) {
             const ContextStep *step = &context->threads[t].steps[m];
             const Skeleton *skeleton = builder->function;
+            if (step->waits_for || step->arrives_for) {
+                emit_fence(thread, (Position){0}, "BARRIER")->scope = step->operation.scope;
+                builder->placed[t][m] = (Placed){NULL, builder->event_count++};
+                continue;
+            }
             if (!step->is_call) {
                 const Partner *partner =
                     partners_get(builder->setup->partners, &step->operation, error);
@@ -155,6 +168,20 @@ static void link_actions(const Graph *graph, const ActionList *list, unsigned fi
         add_dependencies(graph, list->exit_dependencies, first, later);
 }
 
+static void link_meeting(const Builder *builder, const ContextStep *step, unsigned event)
+{
+    const ActionList *list = &builder->function->sides[builder->side];
+    unsigned own = 0;
+    for (unsigned left = step->waits_for + step->arrives_for;; own++) {
+        left -= step->waits_for ? list->actions[own].arrives : list->actions[own].waits;
+        if (left == 0)
+            break;
+    }
+    own += builder->check->call_event;
+    matrix_add(builder->check->graph->primitives[PRIMITIVE_SYNCBAR].always,
+               step->waits_for ? own : event, step->waits_for ? event : own);
+}
+
 static void link_threads(const Builder *builder)
 {
     const Context *context = builder->check->context;
@@ -165,8 +192,11 @@ static void link_threads(const Builder *builder)
         for (unsigned m = 0; m < context->threads[t].count; m++) {
             const Placed *placed = &builder->placed[t][m];
             unsigned first = graph->location_count + placed->first;
-            link_actions(graph, &placed->skeleton->sides[builder->side], first,
-                         graph->location_count + builder->thread_ends[t]);
+            if (placed->skeleton)
+                link_actions(graph, &placed->skeleton->sides[builder->side], first,
+                             graph->location_count + builder->thread_ends[t]);
+            else
+                link_meeting(builder, &context->threads[t].steps[m], first);
             if (context->threads[t].steps[m].is_call)
                 builder->check->call_event = first;
         }

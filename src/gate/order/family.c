@@ -86,6 +86,7 @@ bool family_needs_seq_cst(const Family *family)
 bool family_uses_entering(const Family *family)
 {
     return family->place != PLACE_LEAVES && family->place != PLACE_RELAYS &&
+           family->place != PLACE_MEETS &&
            (family->place != PLACE_BETWEEN || family->variant == VARIANT_EXCHANGE_AS_FENCE);
 }
 
@@ -265,14 +266,20 @@ static void add_cycles(Generator *generator, Family family)
     }
 }
 
-static void add_one_location_families(Generator *generator, unsigned first)
+static bool is_first_at_location(const Skeleton *skeleton, unsigned first)
 {
-    const Skeleton *skeleton = generator->skeleton;
     for (unsigned i = 0; i < first; i++) {
         if (starts_access(skeleton, i) &&
             source_action(skeleton, i)->location == source_action(skeleton, first)->location)
-            return;
+            return false;
     }
+    return true;
+}
+
+static void add_one_location_families(Generator *generator, unsigned first)
+{
+    if (!is_first_at_location(generator->skeleton, first))
+        return;
     for (const OtherAccesses *others = other_accesses;
          others < other_accesses + G_N_ELEMENTS(other_accesses); others++)
         add_placements(generator, (Family){PLACE_ONE_LOCATION, (uint8_t)first, .others = others,
@@ -318,6 +325,71 @@ static void add_round_trips(Generator *generator, uint8_t leaving, uint8_t enter
     }
 }
 
+static void add_meeting(Generator *generator, Family family, Scope extent)
+{
+    bool shares_local = family_meets_caller(&family) ? family.variant == VARIANT_LOCAL
+                                                     : is_local(generator, family.data);
+    Scope widest = shares_local ? MIN(extent, SCOPE_WORKGROUP) : extent;
+    for (family.level = SCOPE_WAVEFRONT; family.level <= widest; family.level++) {
+        if (generator->levels & 1U << family.level)
+            g_array_append_val(generator->families, family);
+    }
+}
+
+static void add_meetings_at(Generator *generator, Family family, Scope extent)
+{
+    static const OtherAccesses uses[] = {{"", "", "R"},  {"", "", "W"},  {"W", "", "R"},
+                                         {"R", "", "W"}, {"W", "", "W"}, {"", "R", "W"},
+                                         {"", "W", "R"}, {"", "W", "W"}};
+    const Skeleton *skeleton = generator->skeleton;
+    for (family.others = uses; family.others < uses + G_N_ELEMENTS(uses); family.others++) {
+        Family each = family;
+        for (; !family_meets_caller(&family) && each.data < skeleton->sides[SIDE_SOURCE].count;
+             each.data++) {
+            if (starts_access(skeleton, each.data) && is_first_at_location(skeleton, each.data))
+                add_meeting(generator, each, extent);
+        }
+        if (!(*family.others->before && family.arrival) && !(*family.others->after && family.wait))
+            continue;
+        add_meeting(generator, each, extent);
+        each.variant = VARIANT_LOCAL;
+        if (target_space_of(generator->target, MEMORY_LOCAL))
+            add_meeting(generator, each, extent);
+    }
+}
+
+/* The other thread's access comes before its first barrier, or after one. A thread that has waited
+ * for an arrival is too late for the wait that goes with it. */
+static void add_meetings(Generator *generator)
+{
+    const ActionList *source = &generator->skeleton->sides[SIDE_SOURCE];
+    Family family = {PLACE_MEETS, .thread_count = 2};
+    for (unsigned start = 0, waits = 0; start <= source->count; start++) {
+        const Action *arrival = start ? &source->actions[start - 1] : NULL;
+        waits += arrival && arrival->waits;
+        if (arrival && !arrival->arrives)
+            continue;
+        family.arrival += arrival != NULL;
+        family.wait = 0;
+        Scope extent = arrival ? arrival->extent : SCOPE_NONE;
+        bool has_arrived_again = !arrival;
+        for (unsigned i = start, passed = waits; i < source->count && !family.wait; i++) {
+            const Action *action = &source->actions[i];
+            has_arrived_again |= action->arrives;
+            passed += action->waits;
+            if (action->waits && has_arrived_again) {
+                family.wait = (uint8_t)passed;
+                extent = arrival ? MIN(extent, action->extent) : action->extent;
+            }
+        }
+        add_meetings_at(generator, family, extent);
+        if (arrival && arrival->extent > extent)
+            add_meetings_at(generator,
+                            (Family){PLACE_MEETS, .thread_count = 2, .arrival = family.arrival},
+                            arrival->extent);
+    }
+}
+
 static void add_places(Generator *generator, uint8_t first)
 {
     const Skeleton *skeleton = generator->skeleton;
@@ -340,10 +412,10 @@ static void add_places(Generator *generator, uint8_t first)
 /* Of two contexts with as many threads, the one that needs less ordering is easier to read. */
 static unsigned rank(const Family *family)
 {
-    unsigned shape = family->place == PLACE_ONE_LOCATION ? 0
-                     : count_weak_edges(family) == 0     ? 2
-                     : family_needs_seq_cst(family)      ? 3
-                                                         : 1;
+    unsigned shape = family->place == PLACE_ONE_LOCATION || family->place == PLACE_MEETS ? 0
+                     : count_weak_edges(family) == 0                                     ? 2
+                     : family_needs_seq_cst(family)                                      ? 3
+                                                                                         : 1;
     bool is_special =
         family->variant != VARIANT_PLAIN || family->near_level != SCOPE_NONE || family->has_handler;
     return ((family->thread_count * 2 + is_special) * SCOPE_COUNT + family->level) * 4 + shape;
@@ -379,6 +451,7 @@ GArray *families_of(const Skeleton *skeleton, const Target *target, unsigned max
     }
     if (!skeleton->starts_thread && !skeleton->ends_thread)
         add_cycles(&generator, (Family){PLACE_BETWEEN});
+    add_meetings(&generator);
     g_array_sort(generator.families, compare_families);
     return generator.families;
 }
@@ -441,6 +514,10 @@ char *family_name(const Family *family, const Skeleton *skeleton)
 {
     if (family->place == PLACE_ONE_LOCATION)
         return one_location_name(family, skeleton);
+    if (family->place == PLACE_MEETS)
+        return g_strconcat(family->others->before, *family->others->before ? "+" : "", "barrier",
+                           *family->others->after ? "+" : "", family->others->after, "+",
+                           family->others->partner, NULL);
     if (family->place == PLACE_ROUND_TRIP)
         return g_strconcat("round-trip+", family->others->partner, NULL);
     for (unsigned first = 0; first < family->edge_count; first++) {

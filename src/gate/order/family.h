@@ -45,6 +45,9 @@ typedef enum {
     /* No cycle: the other thread acquires from its write `leaving`, uses the location of its access
      * `data`, and releases to its later read `entering`. All outcomes count. */
     PLACE_ROUND_TRIP,
+    /* No cycle: the other thread makes one access between two meetings at barriers. It is to the
+     * location of the access `data`, or to one that the caller uses. All outcomes count. */
+    PLACE_MEETS,
 } Place;
 
 typedef enum {
@@ -92,6 +95,10 @@ typedef struct {
     uint8_t thread_count;
     /* The other thread stands for a signal handler in the function's thread. */
     bool has_handler;
+    /* Where threads meet: the function's arrival that the other thread waits for, and its wait for
+     * that thread. Each is counted from 1, and is 0 if there is none. */
+    uint8_t arrival;
+    uint8_t wait;
 } Family;
 
 /* Of Family, those with fewer threads first. */
@@ -104,6 +111,12 @@ static inline bool family_edge_is_local(const Family *family, unsigned edge)
 {
     return family->variant == VARIANT_LOCAL ||
            family->variant == (edge == 0 ? VARIANT_FIRST_LOCAL : VARIANT_SECOND_LOCAL);
+}
+
+/* Whether the threads that meet use a location of the caller's. */
+static inline bool family_meets_caller(const Family *family)
+{
+    return *family->others->before || *family->others->after;
 }
 
 /* Whether those members of the family name actions. */

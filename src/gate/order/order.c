@@ -116,19 +116,33 @@ static double count_conceivable_outcomes(const ContextGraph *check)
     return count;
 }
 
-static void select_exhaustive(const Question *question, const Family *family, Selection *selection)
+/* Returns false if the source has a race there. */
+static bool select_exhaustive(const Question *question, const Family *family, Styles styles,
+                              Selection *selection)
 {
     Context context;
-    g_autoptr(ContextGraph) check = build(question, &context, family, (Styles){0})
+    g_autoptr(ContextGraph) check = build(question, &context, family, styles)
                                         ? build_side(question, &context, SIDE_SOURCE)
                                         : NULL;
     if (!check || context_graph_race(check))
-        return;
+        return false;
+    selection->styles[0] = styles;
     selection->allowed = context_graph_outcomes(check);
     selection->is_vacuous = family->place == PLACE_ONE_LOCATION &&
                             selection->allowed->len >= count_conceivable_outcomes(check);
     selection->count =
         selection->allowed->len > 0 && (!selection->is_vacuous || race_is_fault(question));
+    return true;
+}
+
+/* A barrier that is no fence needs the caller's. An access that nothing orders must be atomic. */
+static void select_meeting(const Question *question, const Family *family, Selection *selection)
+{
+    if (!select_exhaustive(question, family, (Styles){0}, selection))
+        select_exhaustive(question, family,
+                          family_meets_caller(family) ? (Styles){.own = STYLE_ACQ_REL_FENCE}
+                                                      : (Styles){.others = STYLE_ACQ_REL_ACCESSES},
+                          selection);
 }
 
 static bool select_if_constraining(const Question *question, const Family *family, Styles styles,
@@ -176,8 +190,10 @@ static void select_own_styles(const Question *question, const Family *family, St
 static Selection *select_contexts(const Question *question, const Family *family)
 {
     Selection *selection = g_new0(Selection, 1);
-    if (family->place == PLACE_ONE_LOCATION || family->place == PLACE_ROUND_TRIP) {
-        select_exhaustive(question, family, selection);
+    if (family->place == PLACE_MEETS) {
+        select_meeting(question, family, selection);
+    } else if (family->place == PLACE_ONE_LOCATION || family->place == PLACE_ROUND_TRIP) {
+        select_exhaustive(question, family, (Styles){0}, selection);
     } else if (family->variant == VARIANT_EXCHANGE_AS_FENCE) {
         select_own_styles(question, family, STYLE_BARE, selection);
     } else {

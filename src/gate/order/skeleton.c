@@ -54,6 +54,11 @@ static Action *add_action(const Builder *builder, SideKind side, unsigned index)
         SourceEvent event = {role, action->ordering, action->ordering, instr->scope, &instr->tags};
         action->tags = source_identity_mapping.map(&event).tags;
     }
+    if (instr->kind == INSTR_BARRIER) {
+        action->arrives = !instr->barrier.waits_only;
+        action->waits = !instr->barrier.arrives_only;
+        action->extent = barrier_extent(&instr->barrier);
+    }
     if (is_rmw && is_read)
         tags_add_all(&action->tags, fails ? &instr->failure_tags : &instr->success_tags);
     tags_add_all(&action->tags, is_read ? &instr->read_tags : &instr->write_tags);
@@ -320,6 +325,9 @@ static void append_action(GByteArray *key, const Skeleton *skeleton, const Actio
                         action->scope,
                         action->shares_instruction,
                         action->shares_statement,
+                        action->arrives,
+                        action->waits,
+                        action->extent,
                         action->location,
                         action->token,
                         action->origin,
@@ -376,6 +384,7 @@ static bool can_stand_for(const Action *action, const Action *wanted, const unsi
     return action->kind == wanted->kind && action->scope == wanted->scope &&
            action->shares_instruction == wanted->shares_instruction &&
            action->shares_statement == wanted->shares_statement &&
+           action->arrives == wanted->arrives && action->waits == wanted->waits &&
            action->location == wanted->location && action->token == wanted->token &&
            (action->kind != EVENT_WRITE || action->token ||
             action->origin == places[wanted->origin]) &&

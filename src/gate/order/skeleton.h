@@ -24,6 +24,10 @@ typedef struct {
     bool shares_instruction;
     /* The same, for an instruction that is not atomic. No signal can come between the two. */
     bool shares_statement;
+    /* A barrier does one or both, with the threads of `extent`. */
+    bool arrives;
+    bool waits;
+    Scope extent;
     uint8_t location;
     /* What a write stores, counted from 1; or 0 if it stores the value of `origin`. For a read of
      * the source, the token that the lowering takes without reading, or 0. */

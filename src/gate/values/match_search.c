@@ -3,11 +3,14 @@
  * Choices that a compiler rarely gives cause for have a price, and the budget grows from nothing.
  */
 #include "gate/values/addresses.h"
+#include "gate/values/barriers.h"
 #include "gate/values/calls.h"
 #include "gate/values/match_checks.h"
 #include "graph/sum.h"
 
 enum { MAX_CHOICES = 50000 };
+/* A kernel swaps many accesses between two barriers before it moves one across. */
+enum { CROSSING_PRICE = 4 };
 
 /* Where the search stands. */
 typedef struct {
@@ -23,6 +26,8 @@ typedef struct {
     /* Some read that matters has no value, or is atomic and has no read of the lowering to itself.
      */
     bool has_lost_read;
+    /* Some access has moved across a barrier. */
+    bool has_crossed;
 } Cursor;
 
 /* A wider access is atomic only if it is aligned. */
@@ -99,12 +104,15 @@ static bool finish(Matcher *matcher, Cursor at)
     if (matcher_settle(matcher, matcher_image(matcher, source->cut)))
         return !at.has_lost_read && accept_unconstrained(matcher, at);
     if (!check_effects(matcher, at.frontier, &at.budget) || !can_pay(matcher, at.budget) ||
-        !check_calls(matcher) || !require_no_traps(matcher))
+        !check_calls(matcher) || !check_barriers(matcher) || !require_no_traps(matcher))
         return false;
     settle_events(matcher);
     matcher->match->is_unconstrained = matcher->match->is_provisional = false;
-    return !matcher->request->filter ||
-           matcher->request->filter(matcher->match, matcher->request->context);
+    if (!matcher->request->filter ||
+        matcher->request->filter(matcher->match, matcher->request->context))
+        return true;
+    matcher->keeps_to_barriers |= !at.has_crossed;
+    return false;
 }
 
 static bool explore(Matcher *matcher, Cursor at);
@@ -118,6 +126,12 @@ static bool choose(Matcher *matcher, Cursor at, MatchKind kind, unsigned partner
     if (kind == MATCH_PERFORMED &&
         matcher_keeps_volatile(matcher, side_step(&matcher->pair->source, at.step)))
         at.volatile_frontier = partner + 1;
+    if (barriers_separate(matcher, at.step, kind, partner)) {
+        if (matcher->keeps_to_barriers)
+            return false;
+        price += CROSSING_PRICE;
+        at.has_crossed = true;
+    }
     StepMatch *matched = &matcher->match->steps[at.step++];
     matched->kind = kind;
     matched->partner = partner;

@@ -20,6 +20,8 @@ typedef struct {
     bool was_over_budget;
     bool takes_provisional;
     bool has_met_provisional;
+    /* The filter has refused an explanation, and those that cross barriers are no likelier. */
+    bool keeps_to_barriers;
 } Matcher;
 
 /* A term of the source, with the values that its reads and choices have been given. */

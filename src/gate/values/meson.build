@@ -1,6 +1,7 @@
 sources += files(
   'addresses.c',
   'alone.c',
+  'barriers.c',
   'calls.c',
   'equivalence.c',
   'escapes.c',

@@ -18,6 +18,10 @@ typedef struct {
     /* Of a compare-and-swap: the new value comes before the expected one. */
     bool has_new_value_first;
     bool returns;
+    /* If not 0, it is so many accesses of `width`. They lie side by side, unless it has a `stride`
+     * by which two offsets are multiplied. */
+    unsigned piece_count;
+    unsigned stride;
 } Access;
 
 typedef struct {
@@ -116,6 +120,32 @@ static bool parse_size(GString *rest, Access *access)
     access->is_signed = size->is_signed;
     access->returns = access->kind == ACCESS_LOAD;
     return true;
+}
+
+/* Only the gate has these. */
+static bool parse_several(const char *mnemonic, Access *access)
+{
+    g_auto(GStrv) pair =
+        g_regex_split_simple("^ds_(read2|write2|load_2addr|store_2addr)(st64|_stride64|)_b(32|64)$",
+                             mnemonic, G_REGEX_RAW, 0);
+    g_auto(GStrv) run = g_regex_split_simple(
+        "^(global|flat|ds)_(load|store|read|write)_(dwordx3|dwordx4|b96|b128)$", mnemonic,
+        G_REGEX_RAW, 0);
+    if (pair[0] && pair[1]) {
+        bool loads = strchr("rl", *pair[1]);
+        unsigned width = *pair[3] == '3' ? 32 : 64;
+        *access = (Access){
+            SEGMENT_LDS,      loads ? ACCESS_LOAD : ACCESS_STORE,       width, .returns = loads,
+            .piece_count = 2, .stride = width / 8 * (*pair[2] ? 64 : 1)};
+    } else if (run[0] && run[1]) {
+        bool loads = strchr("rl", *run[2]);
+        *access = (Access){*run[1] == 'g'   ? SEGMENT_GLOBAL
+                           : *run[1] == 'f' ? SEGMENT_FLAT
+                                            : SEGMENT_LDS,
+                           loads ? ACCESS_LOAD : ACCESS_STORE, 32, .returns = loads,
+                           .piece_count = strpbrk(run[3], "39") ? 3 : 4};
+    }
+    return access->piece_count > 0;
 }
 
 static bool parse_atomic(Decoder *decoder, GString *rest, Access *access)
@@ -229,6 +259,73 @@ static void tag_vector_access(Decoder *decoder, const Access *access, Instr *ins
     amdgpu_count_vector_operation(decoder, instr, access->returns);
 }
 
+static void tag_access(Decoder *decoder, const Access *access, Instr *instr)
+{
+    amdgpu_tag_event(decoder, instr);
+    if (access->segment == SEGMENT_LDS) {
+        tags_add(&instr->tags, "DS");
+        pending_issue(decoder->pending, COUNTER_LDS, true);
+    } else {
+        tags_add(&instr->tags, access->segment == SEGMENT_GLOBAL ? "GLOBAL" : NULL);
+        tag_vector_access(decoder, access, instr);
+    }
+}
+
+static uint64_t take_piece_offset(Decoder *decoder, const Access *access, unsigned piece)
+{
+    if (!access->stride)
+        return piece * access->width / 8;
+    const char *text = amdgpu_take_value(decoder, piece ? "offset1:" : "offset0:");
+    guint64 offset = 0;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 0, UINT8_MAX, &offset, NULL))
+        asm_unsupported(decoder->machine.statement, "an offset must be from 0 to %d", UINT8_MAX);
+    return offset * access->stride;
+}
+
+/* The instruction takes one place in its counter, so all pieces but the first are LATER_PIECE. */
+static void lift_pieces(Decoder *decoder, const Access *access)
+{
+    Machine *machine = &decoder->machine;
+    const Operand *at = decoder->operands.at;
+    bool has_two_sources = access->stride && !access->returns;
+    unsigned registers = access->width / 32;
+    Operand data = at[!access->returns];
+    if (!amdgpu_expect_operands(decoder, 2 + has_two_sources + (access->segment == SEGMENT_GLOBAL)))
+        return;
+    if (data.kind != OPERAND_REGISTER ||
+        data.count != registers * (has_two_sources ? 1 : access->piece_count)) {
+        asm_unsupported(machine->statement, "these are not the registers that the access needs");
+        return;
+    }
+    amdgpu_end_scalar_loads(decoder, !access->returns);
+    const Expr *base =
+        machine_snapshot(machine, read_address(decoder, access, &at[access->returns]));
+    const Instr *first = NULL;
+    for (unsigned i = 0; i < access->piece_count; i++) {
+        const Expr *address =
+            expr_with_constant(OP_ADD, base, take_piece_offset(decoder, access, i));
+        Operand part = has_two_sources
+                           ? at[1 + i]
+                           : amdgpu_register_operand(data.first + i * registers, registers);
+        const Expr *value = access->returns ? thread_temporary(machine->thread, access->width)
+                                            : amdgpu_read_bits(decoder, &part, access->width);
+        Instr *instr = access->returns
+                           ? emit_load(machine->thread, machine_position(machine), value, address)
+                           : emit_store(machine->thread, machine_position(machine), address, value);
+        if (first) {
+            instr->tags = first->tags;
+            tags_add(&instr->tags, "LATER_PIECE");
+        } else {
+            tag_access(decoder, access, instr);
+            first = instr;
+        }
+        if (access->returns)
+            amdgpu_fill(decoder, &part, value);
+    }
+    if (access->returns)
+        pending_load(decoder->pending, (RegisterRange){data.first, data.count});
+}
+
 static void lift_access(Decoder *decoder, const Access *access)
 {
     Thread *thread = decoder->machine.thread;
@@ -238,16 +335,9 @@ static void lift_access(Decoder *decoder, const Access *access)
     if (!amdgpu_expect_operands(decoder, access->returns + 1 + value_count +
                                              (access->segment == SEGMENT_GLOBAL)))
         return;
+    amdgpu_end_scalar_loads(decoder, access->kind != ACCESS_LOAD);
     const Expr *old = thread_temporary(thread, access->width);
-    Instr *instr = emit_access(decoder, access, &at[access->returns], old);
-    amdgpu_tag_event(decoder, instr);
-    if (access->segment == SEGMENT_LDS) {
-        tags_add(&instr->tags, "DS");
-        pending_issue(decoder->pending, COUNTER_LDS, true);
-    } else {
-        tags_add(&instr->tags, access->segment == SEGMENT_GLOBAL ? "GLOBAL" : NULL);
-        tag_vector_access(decoder, access, instr);
-    }
+    tag_access(decoder, access, emit_access(decoder, access, &at[access->returns], old));
     if (!access->returns)
         return;
     Operand target = at[0];
@@ -268,8 +358,9 @@ static void skip_scratch_access(Decoder *decoder, const Access *access)
 
 bool amdgpu_decode_access(Decoder *decoder, const char *mnemonic)
 {
-    Access access;
-    if (!parse_mnemonic(decoder, mnemonic, &access))
+    Access access = {0};
+    if (!parse_mnemonic(decoder, mnemonic, &access) &&
+        !(decoder->machine.call && parse_several(mnemonic, &access)))
         return false;
     amdgpu_read_operands(decoder);
     if (access.kind == ACCESS_RMW && access.segment != SEGMENT_LDS)
@@ -281,6 +372,8 @@ bool amdgpu_decode_access(Decoder *decoder, const char *mnemonic)
                 skipped);
     if (access.segment == SEGMENT_SCRATCH)
         skip_scratch_access(decoder, &access);
+    else if (access.piece_count)
+        lift_pieces(decoder, &access);
     else
         lift_access(decoder, &access);
     emit_label(thread, skipped);

@@ -1,4 +1,4 @@
-/* cache.c: waits, invalidates and write-backs. */
+/* cache.c: waits, barriers, invalidates and write-backs. */
 #include "lang/amdgpu/decoder.h"
 
 #include <string.h>
@@ -67,6 +67,29 @@ bool amdgpu_decode_cache_operation(Decoder *decoder, const char *mnemonic)
     else
         asm_unsupported(decoder->machine.statement, "%s has no '%s'", decoder->generation->name,
                         text);
+    return true;
+}
+
+/* From gfx12 on, a wavefront signals and then waits. Only the gate has barriers. */
+bool amdgpu_decode_barrier(Decoder *decoder, const char *mnemonic)
+{
+    Machine *machine = &decoder->machine;
+    Barrier barrier = {.arrives_only = g_str_equal(mnemonic, "s_barrier_signal"),
+                       .waits_only = g_str_equal(mnemonic, "s_barrier_wait")};
+    bool is_split = barrier.arrives_only || barrier.waits_only;
+    if (!machine->call || (!is_split && !g_str_equal(mnemonic, "s_barrier")))
+        return false;
+    const Operand *number = &decoder->operands.at[0];
+    amdgpu_read_operands(decoder);
+    if (is_split != (decoder->generation->major >= 12))
+        asm_unsupported(machine->statement, "%s has no '%s'", decoder->generation->name, mnemonic);
+    if (amdgpu_expect_operands(decoder, is_split) && is_split &&
+        (number->kind != OPERAND_INTEGER || (int16_t)number->value != -1))
+        asm_unsupported(machine->statement, "only the workgroup's barrier, -1, is supported");
+    amdgpu_end_scalar_loads(decoder, true);
+    Instr *instr = emit_event(decoder, "BARRIER");
+    instr->kind = INSTR_BARRIER;
+    instr->barrier = barrier;
     return true;
 }
 
@@ -216,6 +239,8 @@ bool amdgpu_decode_wait(Decoder *decoder, const char *mnemonic)
         read_count(decoder, row, &wait);
     if (major < 12)
         wait.spared[COUNTER_SCALAR] = wait.spared[COUNTER_LDS];
+    if (wait.spared[COUNTER_SCALAR] == 0)
+        amdgpu_await_scalar_loads(decoder);
     emit_wait(decoder, &wait);
     return true;
 }

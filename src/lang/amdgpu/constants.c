@@ -5,6 +5,10 @@
 
 enum { CONSTANT_BYTES = 1024 };
 
+/* The names of two registers of one bit. */
+#define HAS_COMMUNICATED "has used vector memory, LDS or a barrier"
+#define IS_LOADING "has a scalar load of shared data under way"
+
 /* NULL after a failure. */
 static const Object *constants_of(Decoder *decoder, GError **error)
 {
@@ -100,35 +104,93 @@ static const ScalarLoad scalar_loads[] = {
     {"s_load_dwordx8", 8}, {"s_load_b512", 16}, {"s_load_dwordx16", 16},
 };
 
+static const Expr *flag(Decoder *decoder, const char *name)
+{
+    return thread_register(decoder->machine.thread, name, 1);
+}
+
+static void set_flag(Decoder *decoder, const char *name, bool value)
+{
+    machine_assign(&decoder->machine, flag(decoder, name),
+                   thread_constant(decoder->machine.thread, 1, value));
+}
+
+void amdgpu_end_scalar_loads(Decoder *decoder, bool may_release)
+{
+    if (!decoder->machine.call)
+        return;
+    if (may_release)
+        amdgpu_unsupported_if(decoder, flag(decoder, IS_LOADING),
+                              "a write or a barrier during a scalar load of shared data");
+    set_flag(decoder, HAS_COMMUNICATED, true);
+}
+
+void amdgpu_await_scalar_loads(Decoder *decoder)
+{
+    if (decoder->machine.call)
+        set_flag(decoder, IS_LOADING, false);
+}
+
+static void load_words(Decoder *decoder, const Operand *target, const Expr *address, bool is_shared)
+{
+    Machine *machine = &decoder->machine;
+    unsigned step = is_shared && target->count == 2 ? 2 : 1;
+    for (unsigned i = 0; i < target->count; i += step) {
+        const Expr *value = thread_temporary(machine->thread, 32 * step);
+        Operand part = amdgpu_register_operand(target->first + i, step);
+        Instr *load = emit_load(machine->thread, machine_position(machine), value,
+                                expr_with_constant(OP_ADD, address, UINT64_C(4) * i));
+        load->tags = tags_of(is_shared ? "GLOBAL VMCNT" : NULL);
+        amdgpu_tag_event(decoder, load);
+        amdgpu_fill(decoder, &part, value);
+    }
+}
+
+/* The scalar cache is fresh when a kernel starts, and nothing keeps it so. Until the thread has
+ * used the memory system in another way, it cannot tell that cache from the vector one. Nor can
+ * others tell when the load completes, if that is before the thread writes. */
+static void load_shared_data(Decoder *decoder, const Operand *target, const Expr *address)
+{
+    Machine *machine = &decoder->machine;
+    amdgpu_unsupported_if(decoder,
+                          machine->call->starts_thread ? flag(decoder, HAS_COMMUNICATED) : NULL,
+                          "scalar accesses to shared data, but for loads that open a kernel");
+    load_words(decoder, target, address, true);
+    amdgpu_tag_event(decoder, emit_fence(machine->thread, machine_position(machine), "WAIT VMCNT"));
+    set_flag(decoder, IS_LOADING, true);
+}
+
 bool amdgpu_decode_scalar_load(Decoder *decoder, const char *mnemonic)
 {
     const ScalarLoad *row = ASM_FIND_ROW(scalar_loads, mnemonic);
     if (!row)
         return false;
-    static const char feature[] = "scalar accesses to shared data";
     Machine *machine = &decoder->machine;
     const Operand *at = decoder->operands.at;
     amdgpu_read_operands(decoder);
     if (!amdgpu_expect_operands(decoder, 3))
         return true;
-    if (!decoder->constants || at[0].count != row->words || at[0].first >= FIRST_VGPR) {
-        asm_unsupported(machine->statement, "Fenceline does not model %s", feature);
+    if (!machine->call || at[0].count != row->words || at[0].first >= FIRST_VGPR) {
+        asm_unsupported(machine->statement,
+                        "Fenceline does not model scalar accesses to shared data");
         return true;
     }
+    const Expr *offset =
+        expr_with_constant(OP_ADD, expr_resize_signed(amdgpu_read_bits(decoder, &at[2], 32), 64),
+                           (uint64_t)amdgpu_take_offset(decoder, INT32_MIN, INT32_MAX));
     const Expr *address = machine_snapshot(
-        machine, expr_binary(OP_ADD, amdgpu_read_bits(decoder, &at[1], 64),
-                             expr_resize_signed(amdgpu_read_bits(decoder, &at[2], 32), 64)));
-    const Expr *offset = expr_with_constant(OP_SUB, address, decoder->constants->address);
-    amdgpu_unsupported_if(
-        decoder, expr_not(expr_with_constant(OP_ULT, offset, CONSTANT_BYTES - 4 * row->words)),
-        feature);
-    for (unsigned i = 0; i < row->words; i++) {
-        const Expr *word = thread_temporary(machine->thread, 32);
-        Operand target = amdgpu_register_operand(at[0].first + i, 1);
-        emit_load(machine->thread, machine_position(machine), word,
-                  expr_with_constant(OP_ADD, address, UINT64_C(4) * i));
-        amdgpu_fill(decoder, &target, word);
-    }
+        machine, expr_binary(OP_ADD, amdgpu_read_bits(decoder, &at[1], 64), offset));
+    /* Only the private objects have addresses that are numbers. */
+    Label is_private = thread_new_label(machine->thread);
+    Label done = thread_new_label(machine->thread);
+    emit_branch(machine->thread, machine_position(machine),
+                expr_with_constant(OP_ULT, address, INT32_MAX), is_private)
+        ->needs_certainty = true;
+    load_shared_data(decoder, &at[0], address);
+    emit_branch(machine->thread, machine_position(machine), NULL, done);
+    emit_label(machine->thread, is_private);
+    load_words(decoder, &at[0], address, false);
+    emit_label(machine->thread, done);
     pending_issue(decoder->pending, COUNTER_SCALAR, false);
     pending_load(decoder->pending, (RegisterRange){at[0].first, at[0].count});
     return true;

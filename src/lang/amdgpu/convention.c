@@ -1,6 +1,7 @@
 #include "lang/amdgpu/convention.h"
 
 #include "lang/amdgpu/constants.h"
+#include "lang/amdgpu/launch.h"
 #include "syntax/asm_lexer.h"
 
 enum { ARGUMENT_REGISTERS = 31, MESA_POINTER_REGISTERS = 2, LDS_ADDRESS_SPACE = 3 };
@@ -88,7 +89,7 @@ static bool pass_in_registers(Decoder *decoder, const AmdgpuOutput *output, GErr
             amdgpu_fill(decoder, &target,
                         call_passed(call, call_argument(call, i), 32, 32 * range.count));
     }
-    return ranges != NULL;
+    return ranges && (call->starts_thread || amdgpu_launch_function(decoder, error));
 }
 
 static bool pass_in_memory(Decoder *decoder, const AmdgpuOutput *output, GError **error)
@@ -107,14 +108,11 @@ static bool pass_in_memory(Decoder *decoder, const AmdgpuOutput *output, GError 
     for (unsigned i = 0; entry.has_argument_pointer && i < call->signature->parameter_count; i++) {
         const Expr *value = call->arguments[i];
         unsigned bytes = value->width <= 8 ? 1 : 1U << g_bit_storage((value->width - 1) / 8);
-        uint64_t address = 0;
-        if (!amdgpu_add_constant(decoder, expr_resize(value, 8 * bytes), bytes, &address, error))
+        if (!amdgpu_add_constant(decoder, expr_resize(value, 8 * bytes), bytes, &(uint64_t){0},
+                                 error))
             return false;
-        Operand pointer = amdgpu_register_operand(entry.argument_pointer, 2);
-        if (i == 0)
-            amdgpu_fill(decoder, &pointer, machine_constant(&decoder->machine, address));
     }
-    return true;
+    return amdgpu_launch_kernel(decoder, output, error);
 }
 
 static bool takes_lds_pointer(const Call *call)
@@ -129,9 +127,10 @@ static bool takes_lds_pointer(const Call *call)
 
 /* The compiler lays out LDS itself, and leaves no symbol. Only one layout can be told from the
  * source: an entry point's only variable is at address 0. */
-static bool place_lds_variable(Decoder *decoder, GError **error)
+static bool place_lds_variable(Decoder *decoder, const AmdgpuOutput *output, GError **error)
 {
     const Call *call = decoder->machine.call;
+    unsigned bytes = 0;
     for (unsigned i = 0; i < call->program->objects->len; i++) {
         const Object *object = g_ptr_array_index(call->program->objects, i);
         if (!tags_have(&object->tags, "LOCAL"))
@@ -141,8 +140,12 @@ static bool place_lds_variable(Decoder *decoder, GError **error)
                            "the output does not say where in LDS '%s' is; pass it by a pointer",
                            object->name);
         decoder->lds_base = object_address(object, call->thread, 32);
+        bytes = object->bytes;
     }
-    return true;
+    return amdgpu_entry_point(output, call->signature->name).lds_bytes <= bytes ||
+           fail_in(error, ERROR_UNSUPPORTED, NULL,
+                   "the kernel has more LDS than the source's variables take, perhaps for private "
+                   "ones; try -disable-promote-alloca-to-lds");
 }
 
 static void collect_results(Decoder *decoder)
@@ -196,7 +199,7 @@ bool amdgpu_lift(const void *file, Call *call, GError **error)
                        .ignores_opening_wait = call->is_strict && !call->starts_thread};
     amdgpu_begin(&decoder);
     bool is_kernel = signature->convention == CONVENTION_KERNEL;
-    if (!place_lds_variable(&decoder, error) ||
+    if (!place_lds_variable(&decoder, output, error) ||
         !(is_kernel ? pass_in_memory : pass_in_registers)(&decoder, output, error))
         return false;
     /* A caller takes every load to be complete, whether or not it fills a result. */

@@ -3,10 +3,11 @@
 #include <string.h>
 
 static const char *const tags[] = {
-    "LDS",     "DS",      "GLOBAL",  "FLAT",        "DEPTH1",       "DEPTH2", "DEPTH3",
-    "INV0",    "INV1",    "INV2",    "WB1",         "WB2",          "WB3",    "WAIT",
-    "VMCNT",   "VSCNT",   "LGKMCNT", "SPARE1",      "SPARE2",       "SPARE4", "SPARE8",
-    "SPARE16", "SPARE32", "TWO_CUS", "COHERENT_L2", "FINE_GRAINED", NULL,
+    "LDS",         "DS",           "GLOBAL",  "FLAT",        "DEPTH1",  "DEPTH2",
+    "DEPTH3",      "INV0",         "INV1",    "INV2",        "WB1",     "WB2",
+    "WB3",         "WAIT",         "VMCNT",   "VSCNT",       "LGKMCNT", "SPARE1",
+    "SPARE2",      "SPARE4",       "SPARE8",  "SPARE16",     "SPARE32", "TWO_CUS",
+    "COHERENT_L2", "FINE_GRAINED", "BARRIER", "LATER_PIECE", NULL,
 };
 
 const Vocabulary amdgpu_vocabulary = {"AMDGPU", tags};
@@ -37,9 +38,9 @@ static void decode_statement(Machine *machine)
     const Expr *retired_before = decoder->lane_before_retiring;
     bool changes_no_register = amdgpu_decode_wait(decoder, mnemonic);
     if (!changes_no_register && !amdgpu_decode_cache_operation(decoder, mnemonic) &&
-        !amdgpu_decode_control(decoder, mnemonic) && !amdgpu_decode_vector(decoder, mnemonic) &&
-        !amdgpu_decode_scalar(decoder, mnemonic) && !amdgpu_decode_access(decoder, mnemonic) &&
-        !amdgpu_decode_scalar_load(decoder, mnemonic))
+        !amdgpu_decode_barrier(decoder, mnemonic) && !amdgpu_decode_control(decoder, mnemonic) &&
+        !amdgpu_decode_vector(decoder, mnemonic) && !amdgpu_decode_scalar(decoder, mnemonic) &&
+        !amdgpu_decode_access(decoder, mnemonic) && !amdgpu_decode_scalar_load(decoder, mnemonic))
         machine_refuse(machine, out_of_scope);
     amdgpu_finish_operands(decoder);
     if (!changes_no_register && decoder->lane_before_retiring == retired_before)

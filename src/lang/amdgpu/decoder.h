@@ -13,7 +13,16 @@ extern const Vocabulary amdgpu_vocabulary;
 extern const AsmSyntax amdgpu_syntax;
 
 /* Registers are numbered as in the encoding, with the vector registers after the scalar ones. */
-enum { SGPR_COUNT = 106, VCC = 106, M0 = 124, EXEC = 126, FIRST_VGPR = 128, VGPR_COUNT = 256 };
+enum {
+    SGPR_COUNT = 106,
+    VCC = 106,
+    FIRST_TTMP = 108,
+    TTMP_COUNT = 16,
+    M0 = 124,
+    EXEC = 126,
+    FIRST_VGPR = 128,
+    VGPR_COUNT = 256
+};
 
 typedef enum {
     OPERAND_REGISTER,
@@ -101,6 +110,7 @@ bool amdgpu_decode_control(Decoder *decoder, const char *mnemonic);
 bool amdgpu_decode_access(Decoder *decoder, const char *mnemonic);
 bool amdgpu_decode_scalar_load(Decoder *decoder, const char *mnemonic);
 bool amdgpu_decode_wait(Decoder *decoder, const char *mnemonic);
+bool amdgpu_decode_barrier(Decoder *decoder, const char *mnemonic);
 bool amdgpu_decode_cache_operation(Decoder *decoder, const char *mnemonic);
 
 /* The stem of "PREFIX" STEM "_" TYPE, in the thread's arena; or NULL. */
@@ -168,6 +178,11 @@ const Expr *amdgpu_holds_aperture(Decoder *decoder, const Operand *operand, Aper
 /* "eq", "lt", "nge" and so on; NULL if the type has no such comparison. */
 const Expr *amdgpu_compare(Decoder *decoder, const char *predicate, const Operand *left,
                            const Operand *right, DataType type);
+
+/* Call the first at each other access and barrier, and the second at a wait for all scalar loads.
+ */
+void amdgpu_end_scalar_loads(Decoder *decoder, bool may_release);
+void amdgpu_await_scalar_loads(Decoder *decoder);
 
 /* The tags that tell the model which threads share a cache. */
 void amdgpu_tag_event(const Decoder *decoder, Instr *instr);

@@ -19,8 +19,8 @@ const Generation amdgpu_generations[GENERATION_COUNT] = {
                              [ACCESS_RMW] = {{"", 2}}},
                 .cache_operations = {{"buffer_wbinvl1_vol", L0 | L1}, {"buffer_wbinvl1", L0 | L1}}},
 
-    [GFX90A] = {"gfx90a", "gfx90a", .major = 9, .has_fine_grained_memory = true,
-                .return_bit = "glc", .offset_bits = 13,
+    [GFX90A] = {"gfx90a", "gfx90a", .major = 9, .packs_workitem_ids = true,
+                .has_fine_grained_memory = true, .return_bit = "glc", .offset_bits = 13,
                 .policies = {[ACCESS_LOAD] = {{"", 0}, {"glc", 2}},
                              [ACCESS_STORE] = {{"", 2}, {"glc", 2}},
                              [ACCESS_RMW] = {{"", 2}}},
@@ -30,7 +30,8 @@ const Generation amdgpu_generations[GENERATION_COUNT] = {
                                      {"buffer_wbl2", .reaches = 3}}},
 
     /* Level 1 is one of the agent's several write-back L2 caches. */
-    [GFX942] = {"gfx942", "gfx942|gfx950", .major = 9, .return_bit = "sc0", .offset_bits = 13,
+    [GFX942] = {"gfx942", "gfx942|gfx950", .major = 9, .packs_workitem_ids = true,
+                .return_bit = "sc0", .offset_bits = 13,
                 .policies = {[ACCESS_LOAD] = {{"", 0}, {"sc0", 0}, {"sc1", 2}, {"sc0 sc1", 3}},
                              [ACCESS_STORE] = {{"", 1}, {"sc0", 1}, {"sc1", 2}, {"sc0 sc1", 3}},
                              [ACCESS_RMW] = {{"", 2}, {"sc1", 3}}},
@@ -48,8 +49,9 @@ const Generation amdgpu_generations[GENERATION_COUNT] = {
     [GFX1030] = {"gfx1030", "gfx103.", GFX10_FACTS},
 
     /* dlc now concerns only the last-level cache, which is coherent. */
-    [GFX1100] = {"gfx1100", "gfx11[05].", .major = 11, .has_workgroup_processors = true,
-                 .has_coherent_l2 = true, .return_bit = "glc", .offset_bits = 13,
+    [GFX1100] = {"gfx1100", "gfx11[05].", .major = 11, .packs_workitem_ids = true,
+                 .has_workgroup_processors = true, .has_coherent_l2 = true, .return_bit = "glc",
+                 .offset_bits = 13,
                  .policies = {[ACCESS_LOAD] = {{"", 0}, {"dlc", 0}, {"glc", 2}, {"glc dlc", 2}},
                               [ACCESS_STORE] = {{"", 2}, {"glc", 2}, {"dlc", 2}, {"glc dlc", 2}},
                               [ACCESS_RMW] = {{"", 2}}},
@@ -57,8 +59,9 @@ const Generation amdgpu_generations[GENERATION_COUNT] = {
 
     /* Level 1 is the scope of a shader engine. No cache below the L2 keeps a write, which is why
      * AMDGPUUsage lets a write-back be left out at all scopes but the system's. */
-    [GFX1200] = {"gfx1200", "gfx120.", .major = 12, .has_workgroup_processors = true,
-                 .return_bit = "th:TH_ATOMIC_RETURN", .offset_bits = 24,
+    [GFX1200] = {"gfx1200", "gfx120.", .major = 12, .packs_workitem_ids = true,
+                 .has_workgroup_processors = true, .return_bit = "th:TH_ATOMIC_RETURN",
+                 .offset_bits = 24,
                  .policies = {[ACCESS_LOAD] = {{"", 0},
                                                {"scope:SCOPE_SE", 1},
                                                {"scope:SCOPE_DEV", 2},

@@ -37,6 +37,8 @@ typedef struct {
     bool has_coherent_l2;
     /* Memory that agents use for atomics goes past level 2. */
     bool has_fine_grained_memory;
+    /* A kernel finds all three in v0. */
+    bool packs_workitem_ids;
     /* The bit that makes an atomic return the old value. */
     const char *return_bit;
     /* Of the signed offset of a global access. */

@@ -8,6 +8,7 @@ sources += files(
   'decoder.c',
   'dialect.c',
   'generation.c',
+  'launch.c',
   'listing.c',
   'mapping.c',
   'operand.c',

@@ -44,6 +44,8 @@ bool amdgpu_register_from_name(const char *name, Operand *operand)
         *operand = amdgpu_register_operand(FIRST_VGPR + number, 1);
     else if (asm_numbered_name(name, "s", SGPR_COUNT, &number))
         *operand = amdgpu_register_operand(number, 1);
+    else if (asm_numbered_name(name, "ttmp", TTMP_COUNT, &number))
+        *operand = amdgpu_register_operand(FIRST_TTMP + number, 1);
     else
         return false;
     return true;

@@ -7,6 +7,8 @@
 /* The register SPI_PS_INPUT_ADDR is set ahead of a pixel shader's code. */
 enum { PIXEL_INPUT_COUNT = 16, PIXEL_INPUT_REGISTER = 165584 };
 
+enum { MAX_USER_REGISTERS = 32 };
+
 /* The first operand, without its quotes. The caller frees it. */
 static char *first_operand(const char *operands)
 {
@@ -49,26 +51,40 @@ static bool sets(const AsmDirective *directive, const char *name, uint64_t value
            g_ascii_strtoull(directive->operands, NULL, 0) == value;
 }
 
-static bool has_setting(const AsmDirective *descriptor, const char *name, uint64_t value)
+static unsigned setting(const AsmDirective *descriptor, const char *name, unsigned otherwise)
 {
     for (; descriptor->name && !g_str_equal(descriptor->name, ".end_amdhsa_kernel"); descriptor++) {
-        if (sets(descriptor, name, value))
-            return true;
+        if (g_str_equal(descriptor->name, name) && g_ascii_isdigit(*descriptor->operands))
+            return (unsigned)MIN(g_ascii_strtoull(descriptor->operands, NULL, 0), UINT16_MAX);
     }
-    return false;
+    return otherwise;
 }
 
 /* The pointers that a kernel asks for fill its first scalar registers, in a fixed order. */
 static EntryPoint read_kernel_descriptor(const AsmDirective *descriptor)
 {
-    return (EntryPoint){
-        .has_argument_pointer = has_setting(descriptor, ".amdhsa_user_sgpr_kernarg_segment_ptr", 1),
-        .argument_pointer =
-            4 * has_setting(descriptor, ".amdhsa_user_sgpr_private_segment_buffer", 1) +
-            2 * has_setting(descriptor, ".amdhsa_user_sgpr_dispatch_ptr", 1) +
-            2 * has_setting(descriptor, ".amdhsa_user_sgpr_queue_ptr", 1),
-        .is_cu_mode = has_setting(descriptor, ".amdhsa_workgroup_processor_mode", 0),
+    EntryPoint entry = {
+        .has_argument_pointer = setting(descriptor, ".amdhsa_user_sgpr_kernarg_segment_ptr", 0),
+        .is_cu_mode = !setting(descriptor, ".amdhsa_workgroup_processor_mode", 1),
+        .has_dispatch_pointer = setting(descriptor, ".amdhsa_user_sgpr_dispatch_ptr", 0),
+        .dispatch_pointer =
+            setting(descriptor, ".amdhsa_user_sgpr_private_segment_buffer", 0) ? 4 : 0,
+        .has_workgroup_id = {setting(descriptor, ".amdhsa_system_sgpr_workgroup_id_x", 1),
+                             setting(descriptor, ".amdhsa_system_sgpr_workgroup_id_y", 0),
+                             setting(descriptor, ".amdhsa_system_sgpr_workgroup_id_z", 0)},
+        .lds_bytes = setting(descriptor, ".amdhsa_group_segment_fixed_size", 0),
+        .workitem_dimensions =
+            MIN(1 + setting(descriptor, ".amdhsa_system_vgpr_workitem_id", 0), GRID_DIMENSIONS),
     };
+    entry.argument_pointer = entry.dispatch_pointer + 2 * entry.has_dispatch_pointer +
+                             (setting(descriptor, ".amdhsa_user_sgpr_queue_ptr", 0) ? 2 : 0);
+    unsigned implied = entry.argument_pointer + 2 * entry.has_argument_pointer +
+                       (setting(descriptor, ".amdhsa_user_sgpr_dispatch_id", 0) ? 2 : 0) +
+                       (setting(descriptor, ".amdhsa_user_sgpr_flat_scratch_init", 0) ? 2 : 0) +
+                       (setting(descriptor, ".amdhsa_user_sgpr_private_segment_size", 0) ? 1 : 0);
+    entry.user_register_count =
+        MIN(setting(descriptor, ".amdhsa_user_sgpr_count", implied), MAX_USER_REGISTERS);
+    return entry;
 }
 
 static EntryPoint read_pixel_inputs(const char *allocated)

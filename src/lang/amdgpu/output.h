@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lang/amdgpu/generation.h"
+#include "lang/grid.h"
 #include "lang/target.h"
 #include "syntax/asm_file.h"
 
@@ -14,6 +15,13 @@ typedef struct {
     bool is_cu_mode;
     /* A bit for each of a pixel shader's first inputs that takes no register. */
     unsigned skipped_inputs;
+    bool has_dispatch_pointer;
+    unsigned dispatch_pointer;
+    /* The scalar registers that come before the workgroup's indices. */
+    unsigned user_register_count;
+    bool has_workgroup_id[GRID_DIMENSIONS];
+    unsigned workitem_dimensions;
+    unsigned lds_bytes;
 } EntryPoint;
 
 typedef struct {

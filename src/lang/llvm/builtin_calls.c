@@ -1,6 +1,5 @@
 /* A call of a builtin, as the operation that its name and arguments stand for. */
-#include "lang/llvm/builtins.h"
-#include "lang/llvm/importer.h"
+#include "lang/llvm/kernels.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,6 +20,7 @@ typedef struct {
 typedef struct {
     Access access;
     unsigned memories;
+    Scope extent;
 } Chosen;
 
 /* -1 if the builtin has no such parameter. */
@@ -68,6 +68,27 @@ static bool find_type(BuiltinCall *use)
                "an atomic object must have a constant size of 1, 2, 4, 8 or 16 bytes");
 }
 
+static Barrier describe_barrier(const BuiltinCall *use, Scope extent)
+{
+    Importer *importer = use->importer;
+    const Expr *count = argument(use, PARAMETER_THREAD_COUNT);
+    const Expr *kind = argument(use, PARAMETER_BARRIER_KIND);
+    Barrier barrier = {.resource = argument(use, PARAMETER_BARRIER),
+                       .arrives_only = use->builtin->flags & BUILTIN_ARRIVES_ONLY,
+                       .waits_only = use->builtin->flags & BUILTIN_WAITS_ONLY,
+                       .extent = extent};
+    if (count)
+        barrier.resource = expr_concat(count, barrier.resource);
+    if (kind && (kind->op != OP_CONSTANT || kind->value != width_mask(kind->width)))
+        import_unsupported(importer, "only the workgroup's barrier, -1, is supported");
+    if (!importer->call && (count || kind || extent != SCOPE_WORKGROUP))
+        import_unsupported(importer, "a test supports only barriers of a whole workgroup");
+    barrier.may_be_one_wavefront =
+        importer->call && !barrier.resource && use->builtin->family == FAMILY_INTRINSIC &&
+        use->builtin->ordering == ORDER_MONOTONIC && kernel_may_be_one_wavefront(importer);
+    return barrier;
+}
+
 static void emit_fence_or_barrier(const BuiltinCall *use, Chosen chosen)
 {
     Access *access = &chosen.access;
@@ -79,8 +100,8 @@ static void emit_fence_or_barrier(const BuiltinCall *use, Chosen chosen)
         access->ordering = ORDER_MONOTONIC;
     if (use->builtin->kind == BUILTIN_BARRIER) {
         tags_add(&access->tags, "BARRIER");
-        access_fence(use->importer, access, INSTR_BARRIER)->barrier.resource =
-            argument(use, PARAMETER_BARRIER);
+        access_fence(use->importer, access, INSTR_BARRIER)->barrier =
+            describe_barrier(use, chosen.extent);
     } else if (access->tags.count) {
         access_fence(use->importer, access, INSTR_FENCE);
     }
@@ -90,6 +111,9 @@ static void emit_operation(const BuiltinCall *use, Chosen chosen)
 {
     Importer *importer = use->importer;
     const Access *access = &chosen.access;
+    if (access->address && use->builtin->family == FAMILY_SPIRV &&
+        chosen.memories != (FENCE_GLOBAL | FENCE_LOCAL))
+        tags_add(&chosen.access.tags, "ONE_AS");
     PassedType type = {SHAPE_SCALAR, 1, {use->type}};
     Value operand = scalar_value(use->operand);
     Value outcome = {0};
@@ -114,14 +138,22 @@ static void emit_operation(const BuiltinCall *use, Chosen chosen)
         emit_assign(importer->thread, importer->position, use->outcome.parts[i], outcome.parts[i]);
 }
 
-static Chosen with_choice(Chosen chosen, Parameter parameter, unsigned meaning)
+static Chosen with_choice(const BuiltinCall *use, Chosen chosen, Parameter parameter,
+                          const Choice *choice)
 {
+    unsigned meaning = choice->meaning;
+    if (use->builtin->family == FAMILY_SPIRV &&
+        (parameter == PARAMETER_ORDER ||
+         (parameter == PARAMETER_FAILURE_ORDER && meaning != ORDER_MONOTONIC)))
+        chosen.memories &= choice->memories;
     if (parameter == PARAMETER_ORDER)
         chosen.access.ordering = meaning;
     else if (parameter == PARAMETER_FAILURE_ORDER)
         chosen.access.failure_ordering = meaning;
     else if (parameter == PARAMETER_SCOPE)
         chosen.access.scope = meaning;
+    else if (parameter == PARAMETER_EXTENT)
+        chosen.extent = meaning;
     else
         chosen.memories = meaning;
     return chosen;
@@ -161,19 +193,20 @@ static void dispatch(const BuiltinCall *use, unsigned index, Chosen chosen)
         return;
     }
     const Expr *value = use->call->operands[index].parts[0];
+    uint64_t mask = builtin_choice_mask(use->builtin, parameter);
     for (unsigned i = 0; i < count && value->op == OP_CONSTANT; i++) {
-        if (value->value == choices[i].number) {
-            dispatch(use, index + 1, with_choice(chosen, parameter, choices[i].meaning));
+        if ((value->value & mask) == choices[i].number) {
+            dispatch(use, index + 1, with_choice(use, chosen, parameter, &choices[i]));
             return;
         }
     }
     Label done = thread_new_label(importer->thread);
     for (unsigned i = 0; i < count && value->op != OP_CONSTANT; i++) {
         Label next = thread_new_label(importer->thread);
-        const Expr *is_chosen =
-            expr_with_constant(OP_EQ, expr_resize(value, 64), choices[i].number);
+        const Expr *is_chosen = expr_with_constant(
+            OP_EQ, expr_with_constant(OP_AND, expr_resize(value, 64), mask), choices[i].number);
         emit_branch(importer->thread, importer->position, expr_not(is_chosen), next);
-        dispatch(use, index + 1, with_choice(chosen, parameter, choices[i].meaning));
+        dispatch(use, index + 1, with_choice(use, chosen, parameter, &choices[i]));
         emit_branch(importer->thread, importer->position, NULL, done);
         emit_label(importer->thread, next);
     }
@@ -247,11 +280,13 @@ bool import_builtin(Importer *importer, const Builtin *builtin, const IrOperatio
                     Value *result)
 {
     BuiltinCall use = {importer, builtin, call};
-    Chosen chosen = {.memories = FENCE_GLOBAL | FENCE_LOCAL};
+    Chosen chosen = {.memories = FENCE_GLOBAL | FENCE_LOCAL, .extent = builtin->scope};
     if (call->type.shape != (builtin_returns_value(builtin) ? SHAPE_SCALAR : SHAPE_VOID))
         return fail_at(&importer->error, ERROR_INPUT, importer->position,
                        "@%s is declared with the wrong type of result",
                        value_name(called_function(call->llvm)));
+    if (builtin->kind == BUILTIN_INDEX)
+        return kernel_import_index(importer, builtin, call, result);
     if (argument(&use, PARAMETER_OBJECT) && !prepare_access(&use, &chosen.access))
         return false;
     chosen.access.ordering = builtin->ordering;

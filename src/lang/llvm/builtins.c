@@ -1,6 +1,8 @@
 #include "lang/llvm/builtins.h"
 
+#include "lang/llvm/kernels.h"
 #include "lang/llvm/parsed.h"
+#include "lang/spirv/semantics.h"
 
 #include <string.h>
 
@@ -34,6 +36,7 @@ static const Row opencl_whole_rows[] = {
     {"barrier", BUILTIN_BARRIER, "m", .ordering = ORDER_ACQ_REL, SCOPE_WORKGROUP},
     {"mem_fence", BUILTIN_FENCE, "m", .ordering = ORDER_ACQ_REL, SCOPE_WORKGROUP},
     {"read_mem_fence", BUILTIN_FENCE, "m", .ordering = ORDER_ACQUIRE, SCOPE_WORKGROUP},
+    {"sub_group_barrier", BUILTIN_BARRIER, "ms", .ordering = ORDER_ACQ_REL, SCOPE_WAVEFRONT},
     {"work_group_barrier", BUILTIN_BARRIER, "ms", .ordering = ORDER_ACQ_REL, SCOPE_WORKGROUP},
     {"write_mem_fence", BUILTIN_FENCE, "m", .ordering = ORDER_RELEASE, SCOPE_WORKGROUP},
     {0},
@@ -45,6 +48,34 @@ static const Row opencl_1_rows[] = {
     {"dec", BUILTIN_RMW, "p", RMW_SUB, .operand = 1},
     {"inc", BUILTIN_RMW, "p", RMW_ADD, .operand = 1},
     {"xchg", BUILTIN_RMW, "pv", RMW_XCHG},
+    {0},
+};
+
+/* After "__spirv_". The operands are those of the instruction of that name. */
+static const Row spirv_rows[] = {
+    {"AtomicAnd", BUILTIN_RMW, "psov", RMW_AND},
+    {"AtomicCompareExchange", BUILTIN_CMPXCHG, "psofve"},
+    {"AtomicCompareExchangeWeak", BUILTIN_CMPXCHG, "psofve"},
+    {"AtomicExchange", BUILTIN_RMW, "psov", RMW_XCHG},
+    {"AtomicFAddEXT", BUILTIN_RMW, "psov", RMW_FADD},
+    {"AtomicFMaxEXT", BUILTIN_RMW, "psov", RMW_FMAX},
+    {"AtomicFMinEXT", BUILTIN_RMW, "psov", RMW_FMIN},
+    {"AtomicFlagClear", BUILTIN_STORE, "pso"},
+    {"AtomicFlagTestAndSet", BUILTIN_RMW, "pso", RMW_XCHG, BUILTIN_TESTS, .operand = 1},
+    {"AtomicIAdd", BUILTIN_RMW, "psov", RMW_ADD},
+    {"AtomicIDecrement", BUILTIN_RMW, "pso", RMW_SUB, .operand = 1},
+    {"AtomicIIncrement", BUILTIN_RMW, "pso", RMW_ADD, .operand = 1},
+    {"AtomicISub", BUILTIN_RMW, "psov", RMW_SUB},
+    {"AtomicLoad", BUILTIN_LOAD, "pso"},
+    {"AtomicOr", BUILTIN_RMW, "psov", RMW_OR},
+    {"AtomicSMax", BUILTIN_RMW, "psov", RMW_MAX},
+    {"AtomicSMin", BUILTIN_RMW, "psov", RMW_MIN},
+    {"AtomicStore", BUILTIN_STORE, "psov"},
+    {"AtomicUMax", BUILTIN_RMW, "psov", RMW_UMAX},
+    {"AtomicUMin", BUILTIN_RMW, "psov", RMW_UMIN},
+    {"AtomicXor", BUILTIN_RMW, "psov", RMW_XOR},
+    {"ControlBarrier", BUILTIN_BARRIER, "xso"},
+    {"MemoryBarrier", BUILTIN_FENCE, "so"},
     {0},
 };
 
@@ -87,6 +118,11 @@ static const Row nvvm_rows[] = {
 };
 
 #define BARRIER(parameters, order) BUILTIN_BARRIER, parameters, .ordering = (order), SCOPE_WORKGROUP
+#define HALF_BARRIER(parameters, half, order, scope)                                               \
+    BUILTIN_BARRIER, parameters, .flags = (half), .ordering = (order), scope
+#define ARRIVAL(parameters, order, scope)                                                          \
+    HALF_BARRIER(parameters, BUILTIN_ARRIVES_ONLY, order, scope)
+#define WAIT(parameters, order, scope) HALF_BARRIER(parameters, BUILTIN_WAITS_ONLY, order, scope)
 #define SC_FENCE(scope) BUILTIN_FENCE, "", .ordering = ORDER_SEQ_CST, scope
 #define UPDATE(operation, order, scope) BUILTIN_RMW, "pv", operation, .ordering = (order), scope
 
@@ -99,11 +135,24 @@ static const Row intrinsic_rows[] = {
     {"amdgcn.global.atomic.fmax.num", UPDATE(RMW_FMAX, ORDER_MONOTONIC, SCOPE_AGENT)},
     {"amdgcn.global.atomic.fmin.num", UPDATE(RMW_FMIN, ORDER_MONOTONIC, SCOPE_AGENT)},
     {"amdgcn.s.barrier", BARRIER("", ORDER_MONOTONIC)},
+    {"amdgcn.s.barrier.signal", ARRIVAL("k", ORDER_MONOTONIC, SCOPE_WORKGROUP)},
+    {"amdgcn.s.barrier.wait", WAIT("k", ORDER_MONOTONIC, SCOPE_WORKGROUP)},
     {"nvvm.atomic.load.dec.32", UPDATE(RMW_UDEC_WRAP, ORDER_SEQ_CST, SCOPE_SYSTEM)},
     {"nvvm.atomic.load.inc.32", UPDATE(RMW_UINC_WRAP, ORDER_SEQ_CST, SCOPE_SYSTEM)},
     {"nvvm.bar.sync", BARRIER("b", ORDER_ACQ_REL)},
+    {"nvvm.bar.warp.sync", BUILTIN_BARRIER, "b", .ordering = ORDER_ACQ_REL, SCOPE_WAVEFRONT},
+    {"nvvm.barrier.cluster.arrive", ARRIVAL("", ORDER_RELEASE, SCOPE_CLUSTER)},
+    {"nvvm.barrier.cluster.arrive.aligned", ARRIVAL("", ORDER_RELEASE, SCOPE_CLUSTER)},
+    {"nvvm.barrier.cluster.arrive.relaxed", ARRIVAL("", ORDER_MONOTONIC, SCOPE_CLUSTER)},
+    {"nvvm.barrier.cluster.arrive.relaxed.aligned", ARRIVAL("", ORDER_MONOTONIC, SCOPE_CLUSTER)},
+    {"nvvm.barrier.cluster.wait", WAIT("", ORDER_ACQUIRE, SCOPE_CLUSTER)},
+    {"nvvm.barrier.cluster.wait.aligned", WAIT("", ORDER_ACQUIRE, SCOPE_CLUSTER)},
+    {"nvvm.barrier.cta.arrive.aligned.count", ARRIVAL("bt", ORDER_RELEASE, SCOPE_WORKGROUP)},
+    {"nvvm.barrier.cta.arrive.count", ARRIVAL("bt", ORDER_RELEASE, SCOPE_WORKGROUP)},
     {"nvvm.barrier.cta.sync.aligned.all", BARRIER("b", ORDER_ACQ_REL)},
+    {"nvvm.barrier.cta.sync.aligned.count", BARRIER("bt", ORDER_ACQ_REL)},
     {"nvvm.barrier.cta.sync.all", BARRIER("b", ORDER_ACQ_REL)},
+    {"nvvm.barrier.cta.sync.count", BARRIER("bt", ORDER_ACQ_REL)},
     {"nvvm.barrier.sync", BARRIER("b", ORDER_ACQ_REL)},
     {"nvvm.barrier0", BARRIER("", ORDER_ACQ_REL)},
     {"nvvm.fence.sc.cluster", SC_FENCE(SCOPE_CLUSTER)},
@@ -207,12 +256,23 @@ static bool points_to_unsigned(const char *types)
     return *types && strchr("htjmy", *types);
 }
 
+static bool find_spirv(char *name, Builtin *builtin)
+{
+    *builtin = (Builtin){.family = FAMILY_SPIRV};
+    name[strcspn(name, ".")] = '\0';
+    builtin->width = strstr(name, "AtomicFlag") ? 32 : 0;
+    return kernel_find_index(name, builtin) ||
+           (strip_prefix(&name, "__spirv_") && find_row(spirv_rows, name, builtin));
+}
+
 static bool find_mangled(const char *mangled, Builtin *builtin)
 {
     char *begin = NULL;
     size_t length = g_ascii_strtoull(mangled, &begin, 10);
     g_autofree char *name = g_strndup(begin, strnlen(begin, length));
     const char *types = begin + strlen(name);
+    if (find_spirv(name, builtin))
+        return true;
     if (!find_opencl(name, builtin))
         return false;
     if (points_to_unsigned(types) && builtin->operation == RMW_MAX)
@@ -275,7 +335,7 @@ static bool find_intrinsic(char *name, Builtin *builtin)
         if (row->kind == BUILTIN_RMW && g_str_has_prefix(name, row->name))
             name[strlen(row->name)] = '\0';
     }
-    return find_row(intrinsic_rows, name, builtin);
+    return find_row(intrinsic_rows, name, builtin) || kernel_find_intrinsic(name, builtin);
 }
 
 static bool is_floating(LLVMTypeRef type)
@@ -325,9 +385,10 @@ bool builtin_find(LLVMValueRef function, Builtin *builtin)
 {
     g_autofree char *copy = g_strdup(value_name(function));
     char *name = copy;
-    bool is_named = strip_prefix(&name, "_Z")      ? find_mangled(name, builtin)
-                    : strip_prefix(&name, "llvm.") ? find_intrinsic(name, builtin)
-                                                   : find_libatomic(name, builtin);
+    bool is_named = strip_prefix(&name, "_Z")            ? find_mangled(name, builtin)
+                    : strip_prefix(&name, "llvm.")       ? find_intrinsic(name, builtin)
+                    : g_str_has_prefix(name, "__spirv_") ? find_spirv(name, builtin)
+                                                         : find_libatomic(name, builtin);
     return is_named && fit_parameters(function, builtin) && fit_operation(function, builtin);
 }
 
@@ -339,8 +400,50 @@ bool builtin_find_in_library(const char *name, Builtin *builtin)
 
 bool builtin_returns_value(const Builtin *builtin)
 {
+    if (builtin->kind == BUILTIN_INDEX)
+        return true;
     return builtin->kind != BUILTIN_STORE && strchr(builtin->parameters, PARAMETER_OBJECT) &&
            !strchr(builtin->parameters, PARAMETER_RESULT_POINTER);
+}
+
+static bool is_legal_order(const Builtin *builtin, Parameter parameter, Ordering ordering)
+{
+    bool only_reads = builtin->kind == BUILTIN_LOAD || parameter == PARAMETER_FAILURE_ORDER;
+    return ordering == ORDER_SEQ_CST ||
+           !((only_reads && ordering_releases(ordering)) ||
+             (builtin->kind == BUILTIN_STORE && ordering_acquires(ordering)));
+}
+
+static unsigned spirv_choices(const Builtin *builtin, Parameter parameter, Choice *choices)
+{
+    unsigned count = 0;
+    Scope scope = SCOPE_NONE;
+    for (unsigned number = 0; spirv_decode_scope(number, &scope); number++) {
+        if (parameter == PARAMETER_SCOPE ||
+            (parameter == PARAMETER_EXTENT &&
+             (scope == SCOPE_WORKGROUP || scope == SCOPE_WAVEFRONT)))
+            choices[count++] = (Choice){number, scope, spirv_scope_name(scope)};
+    }
+    if (parameter != PARAMETER_ORDER && parameter != PARAMETER_FAILURE_ORDER)
+        return count;
+    for (Ordering ordering = ORDER_MONOTONIC; ordering < ORDER_COUNT; ordering++) {
+        for (unsigned memories = 0;
+             is_legal_order(builtin, parameter, ordering) && memories < FENCE_IMAGE; memories++) {
+            Semantics semantics = {.ordering = ordering,
+                                   .names = {[MEMORY_GLOBAL] = memories & FENCE_GLOBAL,
+                                             [MEMORY_LOCAL] = memories & FENCE_LOCAL}};
+            choices[count++] = (Choice){spirv_encode_semantics(semantics), ordering,
+                                        spirv_ordering_name(ordering), memories};
+        }
+    }
+    return count;
+}
+
+uint64_t builtin_choice_mask(const Builtin *builtin, Parameter parameter)
+{
+    bool is_order = parameter == PARAMETER_ORDER || parameter == PARAMETER_FAILURE_ORDER;
+    return builtin->family == FAMILY_SPIRV && is_order ? ~(uint64_t)SPIRV_OTHER_CLASSES
+                                                       : UINT64_MAX;
 }
 
 /* Compilers treat consume as acquire. OpenCL does not have it, and SPIR leaves no gap for it. */
@@ -354,13 +457,10 @@ static unsigned order_choices(const Builtin *builtin, Parameter parameter,
         {4, ORDER_ACQ_REL, "acq_rel"},   {5, ORDER_SEQ_CST, "seq_cst"},
     };
     bool is_opencl = builtin->family == FAMILY_OPENCL;
-    bool only_reads = builtin->kind == BUILTIN_LOAD || parameter == PARAMETER_FAILURE_ORDER;
     unsigned count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(orders); i++) {
         Choice choice = orders[i];
-        bool is_one_sided = (only_reads && ordering_releases(choice.meaning)) ||
-                            (builtin->kind == BUILTIN_STORE && ordering_acquires(choice.meaning));
-        if ((is_one_sided && choice.meaning != ORDER_SEQ_CST) ||
+        if (!is_legal_order(builtin, parameter, choice.meaning) ||
             (is_opencl && choice.number == CONSUME))
             continue;
         choice.number -= is_opencl && numbering == NUMBERING_SPIR && choice.number > CONSUME;
@@ -377,10 +477,12 @@ unsigned builtin_choices(const Builtin *builtin, Parameter parameter, OpenclNumb
         {1, SCOPE_WORKGROUP, "work_group"},   {2, SCOPE_AGENT, "device"},
         {3, SCOPE_SYSTEM, "all_svm_devices"},
     };
-    static const char *const memories[MAX_CHOICES] = {
+    static const char *const memories[] = {
         "0",     "local",       "global",       "local|global",
         "image", "local|image", "global|image", "local|global|image",
     };
+    if (builtin->family == FAMILY_SPIRV)
+        return spirv_choices(builtin, parameter, choices);
     switch (parameter) {
     case PARAMETER_ORDER:
     case PARAMETER_FAILURE_ORDER:
@@ -390,9 +492,9 @@ unsigned builtin_choices(const Builtin *builtin, Parameter parameter, OpenclNumb
             choices[i] = scopes[i];
         return G_N_ELEMENTS(scopes);
     case PARAMETER_MEMORIES:
-        for (unsigned flags = 0; flags < MAX_CHOICES; flags++)
+        for (unsigned flags = 0; flags < G_N_ELEMENTS(memories); flags++)
             choices[flags] = (Choice){flags, flags, memories[flags]};
-        return MAX_CHOICES;
+        return G_N_ELEMENTS(memories);
     default:
         return 0;
     }

@@ -1,8 +1,9 @@
 /* builtins.h: the functions that are atomic operations, fences or barriers by their name alone:
- * OpenCL's builtins, PoCL's wrappers, libatomic's entries, the __sync helpers, and the GPU
- * intrinsics. */
+ * OpenCL's builtins, PoCL's wrappers, SPIR-V's instructions, libatomic's entries, the __sync
+ * helpers, and the GPU intrinsics. A thread's indices go the same way. */
 #pragma once
 
+#include "lang/grid.h"
 #include "lang/llvm/module.h"
 #include "program/rmw.h"
 
@@ -15,11 +16,13 @@ typedef enum {
     BUILTIN_CMPXCHG,
     BUILTIN_FENCE,
     BUILTIN_BARRIER,
+    BUILTIN_INDEX,
 } BuiltinKind;
 
 typedef enum {
     FAMILY_OPENCL,
     FAMILY_OPENCL_1,
+    FAMILY_SPIRV,
     FAMILY_LIBATOMIC,
     FAMILY_SYNC,
     FAMILY_INTRINSIC,
@@ -42,6 +45,11 @@ typedef enum {
     /* OpenCL's cl_mem_fence_flags. */
     PARAMETER_MEMORIES = 'm',
     PARAMETER_BARRIER = 'b',
+    /* How many threads meet at it; which scope does; AMDGPU's number for it. */
+    PARAMETER_THREAD_COUNT = 't',
+    PARAMETER_EXTENT = 'x',
+    PARAMETER_BARRIER_KIND = 'k',
+    PARAMETER_DIMENSION = 'd',
 } Parameter;
 
 typedef enum {
@@ -50,6 +58,8 @@ typedef enum {
     /* It returns whether the old value was other than zero. */
     BUILTIN_TESTS = 1 << 2,
     BUILTIN_RETURNS_SUCCESS = 1 << 3,
+    BUILTIN_ARRIVES_ONLY = 1 << 4,
+    BUILTIN_WAITS_ONLY = 1 << 5,
 } BuiltinFlag;
 
 enum { MAX_BUILTIN_PARAMETERS = 6 };
@@ -65,6 +75,8 @@ typedef struct Builtin {
     Scope scope;
     unsigned operand;
     unsigned width;
+    /* Of an index, whose `operand` is its dimension. If it is NULL, `operand` is a LaunchBlock. */
+    const GridQuantity *quantity;
 } Builtin;
 
 /* By the function's name, and only if the types of its parameters fit. */
@@ -83,9 +95,14 @@ typedef struct {
     unsigned meaning;
     /* As the source language spells it, without its prefix: "relaxed", "work_group". */
     const char *name;
+    /* SPIR-V's orders name FenceFlags too. */
+    unsigned memories;
 } Choice;
 
-enum { MAX_CHOICES = 8 };
+enum { MAX_CHOICES = 20 };
+
+/* The bits of such a parameter that are compared with the choices. */
+uint64_t builtin_choice_mask(const Builtin *builtin, Parameter parameter);
 
 /* Returns how many it filled in, which is 0 for a parameter of any other kind. */
 unsigned builtin_choices(const Builtin *builtin, Parameter parameter, OpenclNumbering numbering,

@@ -17,6 +17,7 @@ sources += files(
   'features.cpp',
   'import.c',
   'intrinsics.c',
+  'kernels.c',
   'library.c',
   'members.cpp',
   'module.c',

@@ -10,7 +10,7 @@ static bool find_wrapper(const IrModule *module, const IrFunction *function, Bui
     g_mutex_lock(module->lock);
     bool is_builtin = builtin_find(module->bodies->pdata[function->index], builtin);
     g_mutex_unlock(module->lock);
-    return is_builtin && builtin->kind != BUILTIN_BARRIER;
+    return is_builtin && builtin->kind != BUILTIN_BARRIER && builtin->kind != BUILTIN_INDEX;
 }
 
 bool ir_is_wrapper(const IrModule *module, const IrFunction *function)
@@ -86,9 +86,14 @@ Source *ir_promises(const IrModule *module, const IrFunction *const *wrappers, u
 }
 
 /* Work-item scope is legal only for fences on images, which are not modelled. A fence that is
- * relaxed or names no memory promises nothing. */
-static bool promises_something(const Builtin *builtin, Parameter parameter, unsigned meaning)
+ * relaxed or names no memory promises nothing. SPIR-V's orders are tried with both memories, as
+ * SYCL names them. */
+static bool promises_something(const Builtin *builtin, Parameter parameter, const Choice *choice)
 {
+    unsigned meaning = choice->meaning;
+    if (builtin->family == FAMILY_SPIRV && parameter != PARAMETER_SCOPE &&
+        choice->memories != (FENCE_GLOBAL | FENCE_LOCAL))
+        return false;
     if (parameter == PARAMETER_SCOPE)
         return meaning != SCOPE_SINGLETHREAD;
     if (parameter == PARAMETER_MEMORIES)
@@ -116,7 +121,7 @@ static void enumerate(Enumeration *all, unsigned index, WrapperCall call, Orderi
     if (!count)
         enumerate(all, index + 1, call, order);
     for (const Choice *choice = choices; choice < choices + count; choice++) {
-        if (!promises_something(&all->builtin, parameter, choice->meaning))
+        if (!promises_something(&all->builtin, parameter, choice))
             continue;
         WrapperCall next = call;
         next.selections[next.count++] =

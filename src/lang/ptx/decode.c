@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char *const decoded_directives[] = {".reg", ".param", ".local", NULL};
+static const char *const decoded_directives[] = {".reg", ".param", ".local", ".shared", NULL};
 
 const AsmSyntax ptx_syntax = {
     .comments = COMMENT_C,
@@ -56,6 +56,7 @@ static const Row rows[] = {
 
     {".reg", .lift = ptx_lift_declaration},
     {".param", .lift = ptx_lift_parameter_declaration},
+    {".shared", .lift = ptx_lift_shared_declaration},
     {".local", .lift = ptx_lift_local_declaration},
     {"{", .lift = ptx_lift_open_block},
     {"}", .lift = ptx_lift_close_block},

@@ -84,6 +84,8 @@ typedef struct {
     /* Appends a run of the function. `parameters` holds its arguments, and then its result. */
     void (*call)(void *context, Statement *statement, const char *name,
                  const PtxParameter *parameters, unsigned count);
+    /* It is a compiler's, whose thread has a place in a grid and all kinds of barrier. */
+    bool is_compiled;
 } PtxHost;
 
 typedef struct {

@@ -61,10 +61,47 @@ static unsigned read_number(Instruction *instruction, const char *what, unsigned
     return (unsigned)number;
 }
 
+static Instr *emit_barrier(Instruction *instruction, Barrier barrier)
+{
+    Instr *instr = emit_instr(instruction->thread, INSTR_BARRIER, instruction->position);
+    instr->tags = tags_of("BARRIER");
+    instr->barrier = barrier;
+    return instr;
+}
+
+/* The gate needs only to tell barriers apart, so a count of threads is part of the number. */
+static void lift_compiled_barrier(Instruction *instruction)
+{
+    Barrier barrier = {.extent = ptx_take(instruction, "cluster") ? SCOPE_CLUSTER
+                                 : ptx_take(instruction, "warp")  ? SCOPE_WAVEFRONT
+                                                                  : SCOPE_WORKGROUP,
+                       .arrives_only = ptx_take(instruction, "arrive")};
+    ptx_take(instruction, "aligned");
+    bool is_relaxed = false;
+    if (barrier.extent == SCOPE_CLUSTER) {
+        barrier.waits_only = !barrier.arrives_only && ptx_take(instruction, "wait");
+        is_relaxed = barrier.arrives_only && ptx_take(instruction, "relaxed");
+        ptx_take(instruction, barrier.arrives_only ? "release" : "acquire");
+    } else {
+        ptx_take(instruction, "cta");
+        ptx_take(instruction, "sync");
+        barrier.resource = ptx_read_bits(instruction, 32);
+        if (scanner_sees(instruction->operands, ","))
+            barrier.resource = expr_concat(ptx_read_bits(instruction, 32), barrier.resource);
+    }
+    Instr *instr = emit_barrier(instruction, barrier);
+    instr->scope = barrier.extent;
+    tags_add(&instr->tags, is_relaxed ? "RLX" : NULL);
+}
+
 /* "bar.cta.sync INSTANCE[, RESOURCE[, QUORUM]]" is Dartagnan's. In the other spellings a second
  * operand counts threads by the warp, which a test of a few threads could never satisfy. */
 void ptx_lift_barrier(Instruction *instruction)
 {
+    if (instruction->decoder->host->is_compiled) {
+        lift_compiled_barrier(instruction);
+        return;
+    }
     bool is_dartagnans =
         ptx_take(instruction, "cta") && g_str_equal(instruction->row->mnemonic, "bar");
     ptx_take(instruction, "aligned");
@@ -81,8 +118,5 @@ void ptx_lift_barrier(Instruction *instruction)
         barrier.resource = ptx_read_bits(instruction, 32);
     if (scanner_sees(instruction->operands, ","))
         barrier.quorum = read_number(instruction, "the quorum", 1);
-
-    Instr *instr = emit_instr(instruction->thread, INSTR_BARRIER, instruction->position);
-    instr->tags = tags_of("BARRIER");
-    instr->barrier = barrier;
+    emit_barrier(instruction, barrier);
 }

@@ -45,7 +45,11 @@ static const Expr *find_global(void *context, G_GNUC_UNUSED const Statement *sta
 {
     if (width && *width == 0)
         *width = 64;
-    return call_global(((Lifter *)context)->call, name, 64);
+    /* LLVM spells a dot so. */
+    g_autoptr(GString) dotted = g_string_new(name);
+    g_string_replace(dotted, "_$_", ".", 0);
+    const Call *call = ((Lifter *)context)->call;
+    return call_global(call, call_global(call, name, 64) ? name : dotted->str, 64);
 }
 
 static const Expr *allocate(void *context, Statement *statement, unsigned bytes)
@@ -59,8 +63,8 @@ static void inline_call(void *context, Statement *statement, const char *name,
 
 static bool run_body(Lifter *lifter, const AsmCode *code, const Frame *frame, GError **error)
 {
-    PtxHost host = {NULL,         find_global, lifter,     frame->parameters,
-                    frame->count, allocate,    inline_call};
+    PtxHost host = {NULL,         find_global, lifter,      frame->parameters,
+                    frame->count, allocate,    inline_call, .is_compiled = true};
     return ptx_decode(code, lifter->call->thread, &host, &lifter->remarks, error);
 }
 

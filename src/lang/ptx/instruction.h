@@ -110,6 +110,7 @@ const Expr *ptx_find_register(Instruction *instruction, const char *name, bool i
 /* variable.c */
 void ptx_lift_parameter_declaration(Instruction *instruction);
 void ptx_lift_local_declaration(Instruction *instruction);
+void ptx_lift_shared_declaration(Instruction *instruction);
 void ptx_lift_call(Instruction *instruction);
 /* NULL if there is none, or `name` is NULL. */
 const PtxParameter *ptx_find_parameter(const Instruction *instruction, const char *name);

@@ -1,3 +1,4 @@
+#include "lang/grid.h"
 #include "lang/ptx/instruction.h"
 #include "program/arithmetic.h"
 #include "syntax/value.h"
@@ -128,6 +129,24 @@ static const Expr *find_variable(Instruction *instruction, const char *name, Ptx
                                width);
 }
 
+/* Takes the ".x" that may follow the name. NULL if there is no such register. */
+static const Expr *find_special_register(Instruction *instruction, const char *name, unsigned width)
+{
+    const GridQuantity *quantity = grid_quantity(g_str_equal(name, "WARP_SZ") ? "warpsize"
+                                                 : *name == '%'               ? name + 1
+                                                                              : "");
+    if (!quantity || !instruction->decoder->host->is_compiled)
+        return NULL;
+    if (!grid_has_dimensions(quantity))
+        return grid_value(instruction->thread, quantity, 0, width);
+    static const char *const components[GRID_DIMENSIONS] = {".x", ".y", ".z"};
+    for (unsigned i = 0; i < GRID_DIMENSIONS; i++) {
+        if (scanner_accept(instruction->operands, components[i]))
+            return grid_value(instruction->thread, quantity, i, width);
+    }
+    return NULL;
+}
+
 static const Expr *read_value(Instruction *instruction, PtxType type)
 {
     Scanner *scanner = instruction->operands;
@@ -147,6 +166,9 @@ static const Expr *read_value(Instruction *instruction, PtxType type)
         follow_pointer(instruction, holder);
         return expr_resize(holder, type.width);
     }
+    const Expr *special = find_special_register(instruction, name, type.width);
+    if (special)
+        return special;
     const Expr *address = find_variable(instruction, name, SPACE_GENERIC, false, NULL);
     if (!address)
         fail_unknown_name(instruction, position, name);

@@ -79,6 +79,13 @@ void ptx_lift_local_declaration(Instruction *instruction)
     g_hash_table_insert(instruction->decoder->locals, (char *)variable.name, (Expr *)address);
 }
 
+/* A variable of the source that only this function uses. It is found by its name all the same. */
+void ptx_lift_shared_declaration(Instruction *instruction)
+{
+    if (is_in_function(instruction))
+        ptx_read_variable(instruction->operands, INT32_MAX);
+}
+
 const PtxParameter *ptx_find_parameter(const Instruction *instruction, const char *name)
 {
     const PtxHost *host = instruction->decoder->host;

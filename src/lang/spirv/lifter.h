@@ -133,6 +133,7 @@ void spirv_lift_compare_exchange(Step *step);
 void spirv_lift_flag_set(Step *step);
 void spirv_lift_flag_clear(Step *step);
 void spirv_lift_memory_barrier(Step *step);
+void spirv_lift_control_barrier(Step *step);
 
 /* control.c */
 /* Appends one run of the function. There must be an argument for each parameter. */

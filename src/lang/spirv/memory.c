@@ -255,6 +255,23 @@ void spirv_lift_flag_clear(Step *step)
         thread_constant(step->lifter->thread, FLAG_WIDTH, 0);
 }
 
+static void describe_fence(Instr *fence, Scope scope, Semantics semantics)
+{
+    tags_add(&fence->tags, semantics.names[MEMORY_GLOBAL] ? "GLOBAL" : NULL);
+    tags_add(&fence->tags, semantics.names[MEMORY_LOCAL] ? "LOCAL" : NULL);
+    fence->scope = scope;
+    fence->ordering = fence->tags.count ? semantics.ordering : ORDER_MONOTONIC;
+}
+
+void spirv_lift_control_barrier(Step *step)
+{
+    Instr *barrier = emit_instr(step->lifter->thread, INSTR_BARRIER, step->instruction->position);
+    barrier->barrier.extent = read_scope(step);
+    Scope scope = read_scope(step);
+    describe_fence(barrier, scope, read_semantics(step));
+    tags_add(&barrier->tags, "BARRIER");
+}
+
 void spirv_lift_memory_barrier(Step *step)
 {
     Scope scope = read_scope(step);
@@ -266,9 +283,6 @@ void spirv_lift_memory_barrier(Step *step)
                                       "WorkgroupMemory, and so orders nothing");
         return;
     }
-    Instr *fence = emit_fence(step->lifter->thread, step->instruction->position,
-                              semantics.names[MEMORY_GLOBAL] ? "GLOBAL" : NULL);
-    tags_add(&fence->tags, semantics.names[MEMORY_LOCAL] ? "LOCAL" : NULL);
-    fence->scope = scope;
-    fence->ordering = semantics.ordering;
+    describe_fence(emit_fence(step->lifter->thread, step->instruction->position, NULL), scope,
+                   semantics);
 }

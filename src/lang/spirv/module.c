@@ -78,6 +78,8 @@ static void decorate(Annotations *annotations, const char *decoration, const cha
     if (g_str_equal(decoration, "LinkageAttributes")) {
         annotations->name = argument;
         annotations->is_linked = true;
+    } else if (g_str_equal(decoration, "BuiltIn")) {
+        annotations->built_in = argument;
     } else if (g_str_equal(decoration, "CPacked")) {
         annotations->is_packed = true;
     } else if (g_str_equal(decoration, "NoSignedWrap")) {

@@ -27,6 +27,8 @@ typedef struct {
     const char *name;
     bool is_linked;
     bool is_packed;
+    /* What its BuiltIn decoration names, or NULL. */
+    const char *built_in;
     /* Its result is undefined if it overflows so. */
     bool has_no_signed_wrap;
     bool has_no_unsigned_wrap;

@@ -117,6 +117,7 @@ static const OpcodeRow statements[] = {
     {"OpAtomicStore", .lift = spirv_lift_atomic_store},
     {"OpAtomicFlagClear", .lift = spirv_lift_flag_clear},
     {"OpMemoryBarrier", .lift = spirv_lift_memory_barrier},
+    {"OpControlBarrier", .lift = spirv_lift_control_barrier},
     {"OpLifetimeStart", .lift = spirv_lift_lifetime},
     {"OpLifetimeStop", .lift = spirv_lift_lifetime},
     {"OpBranch", .lift = spirv_lift_branch},

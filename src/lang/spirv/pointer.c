@@ -1,5 +1,6 @@
 /* pointer.c: variables, and pointers made from pointers. An object has one address in every
  * storage class. */
+#include "lang/grid.h"
 #include "lang/spirv/lifter.h"
 
 static const SpirvType *pointee_of(Step *step, const SpirvType *pointer)
@@ -12,15 +13,35 @@ static const SpirvType *pointee_of(Step *step, const SpirvType *pointer)
     return pointee;
 }
 
+static void lift_built_in(Step *step, const char *name, const SpirvType *type)
+{
+    Lifter *lifter = step->lifter;
+    const GridQuantity *quantity = grid_quantity(name);
+    if (!quantity) {
+        spirv_fail(step, ERROR_UNSUPPORTED, "the built-in variable '%s' is not supported", name);
+        return;
+    }
+    if (!spirv_require(step, type->part_count > 0 &&
+                                 (type->parts[0].width == 32 || type->parts[0].width == 64)))
+        return;
+    const Expr *address =
+        grid_variable_address(lifter->call, quantity, type->parts[0].width, &lifter->error);
+    if (address)
+        step->result.parts[0] = expr_resize(address, lifter->module->pointer_width);
+}
+
 /* Contexts choose the initial values of the source's variables, so an initialiser is not read. */
-static void lift_global_variable(Step *step)
+static void lift_global_variable(Step *step, const SpirvType *type)
 {
     const Lifter *lifter = step->lifter;
-    const char *name = spirv_annotations(lifter->module, step->instruction->result).name;
+    Annotations annotations = spirv_annotations(lifter->module, step->instruction->result);
+    const char *name = annotations.name;
     const Expr *address =
         name ? call_global(lifter->call, name, lifter->module->pointer_width) : NULL;
     if (address)
         step->result.parts[0] = address;
+    else if (annotations.built_in)
+        lift_built_in(step, annotations.built_in, type);
     else
         spirv_fail(step, ERROR_UNSUPPORTED, "the source's function uses no such variable");
     if (spirv_has_operand(step))
@@ -69,7 +90,7 @@ void spirv_lift_variable(Step *step)
     if (type && step->activation->function)
         lift_function_variable(step, type);
     else if (type)
-        lift_global_variable(step);
+        lift_global_variable(step, type);
 }
 
 void spirv_lift_class_cast(Step *step)

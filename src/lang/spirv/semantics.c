@@ -68,6 +68,11 @@ unsigned spirv_encode_semantics(Semantics semantics)
     return bits;
 }
 
+const char *spirv_ordering_name(Ordering ordering)
+{
+    return orderings[ordering].name;
+}
+
 const char *spirv_scope_name(Scope scope)
 {
     return scopes[spirv_encode_scope(scope)].name;

@@ -17,5 +17,9 @@ unsigned spirv_encode_scope(Scope scope);
 unsigned spirv_encode_semantics(Semantics semantics);
 
 /* In the specification's words: "Device", "Release|WorkgroupMemory". */
+/* The storage classes of Memory Semantics that are neither global nor local memory. */
+enum { SPIRV_OTHER_CLASSES = 0xcc0 };
+
+const char *spirv_ordering_name(Ordering ordering);
 const char *spirv_scope_name(Scope scope);
 void spirv_append_semantics(GString *text, Semantics semantics);

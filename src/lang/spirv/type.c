@@ -37,8 +37,8 @@ static bool declare_number(SpirvType *type, const SpirvInstruction *declaration)
 static bool declare_pointer(SpirvType *type, const SpirvModule *module,
                             const SpirvInstruction *declaration)
 {
-    static const char *const classes[] = {"Function", "CrossWorkgroup", "UniformConstant",
-                                          "Workgroup", "Generic"};
+    static const char *const classes[] = {"Function",  "CrossWorkgroup", "UniformConstant",
+                                          "Workgroup", "Generic",        "Input"};
     const char *const *row = ASM_FIND_ROW(classes, spirv_operand(declaration, 0));
     if (!row)
         return false;

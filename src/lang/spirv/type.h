@@ -22,6 +22,8 @@ typedef enum {
     STORAGE_UNIFORM_CONSTANT,
     STORAGE_WORKGROUP,
     STORAGE_GENERIC,
+    /* That of the built-in variables. */
+    STORAGE_INPUT,
 } StorageClass;
 
 typedef struct {
