@@ -207,9 +207,10 @@ const Step *comparison_split_access(const Comparison *comparison)
         Access atomic = access_at(comparison, &pair->source, i);
         bool is_covered = false;
         bool is_touched = false;
-        for (unsigned j = 0; ordering_is_atomic(atomic.step->instr->ordering) &&
-                             j < side_step_count(&pair->lowered);
-             j++) {
+        bool is_whole =
+            ordering_is_atomic(atomic.step->instr->ordering) ||
+            (step_is_volatile(atomic.step) && step_alignment(pair, atomic.step) >= atomic.bytes);
+        for (unsigned j = 0; is_whole && j < side_step_count(&pair->lowered); j++) {
             Access own = access_at(comparison, &pair->lowered, j);
             if (own.step->kind != atomic.step->kind || !overlap(own, atomic))
                 continue;

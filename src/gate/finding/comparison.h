@@ -43,7 +43,8 @@ const Step *comparison_wrong_write(const Comparison *comparison);
 /* A store of the lowering, not part of an atomic update, to a byte that the source does not write;
  * or NULL. */
 const Step *comparison_introduced_store(const Comparison *comparison);
-/* An atomic access of the source that no single access of the lowering covers; or NULL. */
+/* An atomic or volatile access of the source that no single access of the lowering covers; or NULL.
+ */
 const Step *comparison_split_access(const Comparison *comparison);
 
 /* Static: why a difference may be no fault, since the compiler knows something that the gate does

@@ -11,8 +11,8 @@
 enum { MAX_REPEATS = 3 };
 
 typedef enum {
-    /* The source's run does not reach the step; or it is a plain store of undef or poison, for
-     * which the value that is there already will do. */
+    /* The source's run does not reach the step; or it is a plain store for which the value that is
+     * there already will do: one of undef, of poison, or of what it has just read there. */
     MATCH_ABSENT,
     /* A fence, or a read whose value does not matter. */
     MATCH_UNSEEN,
@@ -33,7 +33,7 @@ typedef struct {
     /* In terms of the lowering's reads. Only a read that is performed or forwarded has a value. */
     Term address;
     Term value;
-    /* Further steps of the lowering that perform a plain read. */
+    /* Further steps of the lowering that perform a plain access. */
     unsigned repeats[MAX_REPEATS];
     unsigned repeat_count;
 } StepMatch;

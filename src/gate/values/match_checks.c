@@ -47,6 +47,43 @@ static bool is_source_location(const Matcher *matcher, const Step *step)
     return false;
 }
 
+static bool is_lane_taken(const Matcher *matcher, unsigned write, unsigned index)
+{
+    bool is_taken = false;
+    for (unsigned i = 0; i < side_step_count(&matcher->pair->source); i++)
+        is_taken |= match_performs(matcher->match, write, i) &&
+                    matcher_overlap(matcher, i, index) == TERM_TRUE;
+    return is_taken;
+}
+
+/* A copy may end with a store that overlaps the one before it, and so write some plain bytes twice.
+ * Contexts judge where each of the two stands. */
+static void claim_repeated_writes(Matcher *matcher, unsigned write)
+{
+    const Pair *pair = matcher->pair;
+    const Step *step = side_step(&pair->lowered, write);
+    bool performs_some = false;
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++)
+        performs_some |= match_performs(matcher->match, write, i);
+    for (unsigned i = 0; performs_some && i < side_step_count(&pair->source); i++) {
+        StepMatch *matched = &matcher->match->steps[i];
+        const Step *source = side_step(&pair->source, i);
+        if (source->kind != EVENT_WRITE || matched->kind != MATCH_PERFORMED ||
+            matched->partner == write || !step_is_plain(source) ||
+            matched->repeat_count == MAX_REPEATS || step->instr->kind != INSTR_STORE ||
+            step->instr->is_exclusive || pair->lowered.module ||
+            !range_is_within(matcher->pool, matched->address, step_bytes(pair, source),
+                             step->address, step_bytes(pair, step)) ||
+            is_lane_taken(matcher, write, i))
+            continue;
+        Term agrees =
+            term_equal(matcher->pool, matcher_lane(matcher, step, i),
+                       matcher_lane(matcher, side_step(&pair->lowered, matched->partner), i));
+        if (matcher_holds(matcher, agrees) && matcher_require(matcher, agrees))
+            matched->repeats[matched->repeat_count++] = write;
+    }
+}
+
 /* Whatever a write of the lowering does not store for the source, it must write back as it found
  * it: atomically, unless contexts can judge that. */
 static bool account_for_write(Matcher *matcher, unsigned write, unsigned frontier, int *budget)
@@ -58,8 +95,7 @@ static bool account_for_write(Matcher *matcher, unsigned write, unsigned frontie
     Term kept = term_constant(pool, width, ALL_ONES);
     bool is_matched = false;
     for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
-        const StepMatch *matched = &matcher->match->steps[i];
-        if (matched->kind != MATCH_PERFORMED || matched->partner != write)
+        if (!match_performs(matcher->match, write, i))
             continue;
         Term ones = term_constant(pool, width,
                                   width_mask(term_width(pool, side_step(&pair->source, i)->value)));
@@ -134,9 +170,12 @@ static bool claim_repeated_read(Matcher *matcher, RepeatedRead repeated)
         StepMatch *matched = &matcher->match->steps[i];
         bool has_whole = match_performs(matcher->match, repeated.whole, i);
         bool has_part = match_performs(matcher->match, repeated.part, i);
-        if (!has_whole && !has_part)
-            continue;
         const Step *source = side_step(&pair->source, i);
+        const Step *other = side_step(&pair->lowered, has_whole ? repeated.part : repeated.whole);
+        if ((!has_whole && !has_part) ||
+            ranges_overlap(matcher->pool, matched->address, step_bytes(pair, source),
+                           other->address, step_bytes(pair, other)) == TERM_FALSE)
+            continue;
         if (!step_is_plain(source) || matched->repeat_count == MAX_REPEATS ||
             ir_is_frozen(pair->source.module, source->instr))
             return false;
@@ -207,6 +246,10 @@ bool check_effects(Matcher *matcher, unsigned frontier, int *budget)
     }
     for (unsigned i = 0; i < side_step_count(&pair->source); i++)
         matcher->match->steps[i].repeat_count = 0;
+    for (unsigned i = 0; i < side_step_count(&pair->lowered); i++) {
+        if (side_step(&pair->lowered, i)->kind == EVENT_WRITE)
+            claim_repeated_writes(matcher, i);
+    }
     for (unsigned i = 0; i < pair->repeated_reads->len; i++) {
         if (!claim_repeated_read(matcher, g_array_index(pair->repeated_reads, RepeatedRead, i)))
             return false;

@@ -19,8 +19,9 @@ typedef struct {
     /* The lowering's steps from here on come after all that are matched. */
     unsigned frontier;
     int budget;
-    /* The same, for volatile accesses alone. */
+    /* The same, for volatile accesses alone; and what that becomes after the pieces of one. */
     unsigned volatile_frontier;
+    unsigned volatile_end;
     /* Some read that matters is merged, forwarded or out of order. */
     bool has_moved_read;
     /* Some read that matters has no value, or is atomic and has no read of the lowering to itself.
@@ -43,18 +44,13 @@ static Term covers(const Matcher *matcher, const Step *lowered, unsigned index)
     if (ordering_is_atomic(step->instr->ordering))
         return term_equal(pool, lowered->address,
                           term_and(pool, address, term_constant(pool, 64, ~(outer - 1))));
+    if (range_is_within(pool, address, (unsigned)inner, lowered->address, outer))
+        return TERM_TRUE;
+    if ((outer & (outer - 1)) || (inner & (inner - 1)))
+        return TERM_FALSE;
     Term offset = term_binary(pool, OP_SUB, address, lowered->address);
     return term_has_value(pool, term_and(pool, offset, term_constant(pool, 64, ~(outer - inner))),
                           0);
-}
-
-static Term lane(const Matcher *matcher, const Step *lowered, unsigned index)
-{
-    TermPool *pool = matcher->pool;
-    Term shifted =
-        term_binary(pool, OP_LSHR, lowered->value, matcher_lane_shift(matcher, lowered, index));
-    return term_resize(pool, shifted,
-                       term_width(pool, side_step(&matcher->pair->source, index)->value), false);
 }
 
 static Term write_agrees(Matcher *matcher, unsigned index, StatedValue lowered)
@@ -117,6 +113,18 @@ static bool finish(Matcher *matcher, Cursor at)
 
 static bool explore(Matcher *matcher, Cursor at);
 
+/* The pieces of one instruction's access have no order among themselves. */
+static bool has_next_piece(const Pair *pair, unsigned index)
+{
+    const Step *step = side_step(&pair->source, index);
+    uint64_t distance = 0;
+    return pair->has_volatile && index + 1 < side_step_count(&pair->source) &&
+           step->kind != EVENT_FENCE && step->kind == step[1].kind &&
+           step->instr != step[1].instr && step->instr->origin == step[1].instr->origin &&
+           sum_distance(pair->pool, step[1].address, step->address, &distance) &&
+           distance == step_bytes(pair, step);
+}
+
 /* Goes on to the next step if the price can be paid and `condition` holds. A write of the lowering
  * that is passed over has a price too, here or at the end. */
 static bool choose(Matcher *matcher, Cursor at, MatchKind kind, unsigned partner, int price,
@@ -125,7 +133,9 @@ static bool choose(Matcher *matcher, Cursor at, MatchKind kind, unsigned partner
     unsigned mark = matcher->conditions->len;
     if (kind == MATCH_PERFORMED &&
         matcher_keeps_volatile(matcher, side_step(&matcher->pair->source, at.step)))
-        at.volatile_frontier = partner + 1;
+        at.volatile_end = MAX(at.volatile_end, partner + 1);
+    if (!has_next_piece(matcher->pair, at.step))
+        at.volatile_frontier = at.volatile_end;
     if (barriers_separate(matcher, at.step, kind, partner)) {
         if (matcher->keeps_to_barriers)
             return false;
@@ -252,7 +262,8 @@ static bool match_read(Matcher *matcher, Cursor at)
         Cursor next = at;
         next.has_moved_read |= read < at.frontier;
         next.has_lost_read |= read < at.frontier && !step_is_plain(step);
-        bind_read(matcher, at.step, lane(matcher, side_step(&pair->lowered, read), at.step));
+        bind_read(matcher, at.step,
+                  matcher_lane(matcher, side_step(&pair->lowered, read), at.step));
         if (choose(matcher, next, MATCH_PERFORMED, read, read < at.frontier, condition))
             return true;
     }
@@ -272,6 +283,32 @@ static bool match_read(Matcher *matcher, Cursor at)
     return choose(matcher, at, MATCH_UNSEEN, NO_STEP, 2, TERM_TRUE);
 }
 
+/* Whether a plain write leaves its bytes as a plain read of them found them. With nothing but plain
+ * accesses in between, another thread's write there would be a race. */
+static Term stores_what_it_read(Matcher *matcher, unsigned index)
+{
+    const Side *source = &matcher->pair->source;
+    const StepMatch *steps = matcher->match->steps;
+    const Step *write = side_step(source, index);
+    Term is_latest = TERM_TRUE;
+    for (unsigned i = index; i-- > 0;) {
+        const Step *step = side_step(source, i);
+        if (steps[i].kind == MATCH_ABSENT)
+            continue;
+        if (step->kind == EVENT_FENCE || !step_is_plain(step) || step_is_of_call(step))
+            break;
+        if (step->kind == EVENT_WRITE)
+            is_latest = term_and(matcher->pool, is_latest,
+                                 term_not(matcher->pool, matcher_overlap(matcher, i, index)));
+        else if (steps[i].address == steps[index].address &&
+                 step_bytes(matcher->pair, step) == step_bytes(matcher->pair, write))
+            return term_and(matcher->pool, is_latest,
+                            term_equal(matcher->pool, matcher_image(matcher, step->value),
+                                       matcher_image(matcher, write->value)));
+    }
+    return TERM_FALSE;
+}
+
 static bool match_write(Matcher *matcher, Cursor at)
 {
     const Pair *pair = matcher->pair;
@@ -284,7 +321,7 @@ static bool match_write(Matcher *matcher, Cursor at)
         unsigned paired = side_paired_read(&pair->lowered, matcher->sample, write);
         int price = write < at.frontier;
         price += own_read && own_read->kind == MATCH_PERFORMED && own_read->partner != paired;
-        StatedValue value = {lane(matcher, side_step(&pair->lowered, write), at.step),
+        StatedValue value = {matcher_lane(matcher, side_step(&pair->lowered, write), at.step),
                              side_step(&pair->lowered, write)->state};
         if (choose(matcher, at, MATCH_PERFORMED, write, price,
                    term_and(matcher->pool, condition, write_agrees(matcher, at.step, value))))
@@ -300,7 +337,9 @@ static bool match_write(Matcher *matcher, Cursor at)
     }
     Term is_blank = state_includes(matcher->pool, matcher_image(matcher, step->state),
                                    STATE_POISON | STATE_UNDEF);
-    return (step_is_plain(step) && choose(matcher, at, MATCH_ABSENT, NO_STEP, 1, is_blank)) ||
+    return (step_is_plain(step) && (choose(matcher, at, MATCH_ABSENT, NO_STEP, 1, is_blank) ||
+                                    choose(matcher, at, MATCH_ABSENT, NO_STEP, 1,
+                                           stores_what_it_read(matcher, at.step)))) ||
            choose(matcher, at, MATCH_OVERWRITTEN, NO_STEP, 2, TERM_TRUE);
 }
 

@@ -2,6 +2,7 @@
 
 #include "gate/values/addresses.h"
 #include "gate/values/facts.h"
+#include "graph/sum.h"
 
 Term matcher_image(Matcher *matcher, Term term)
 {
@@ -48,6 +49,12 @@ Term matcher_lane_shift(const Matcher *matcher, const Step *lowered, unsigned in
     TermPool *pool = matcher->pool;
     unsigned outer = step_bytes(matcher->pair, lowered);
     uint64_t spare = outer - step_bytes(matcher->pair, side_step(&matcher->pair->source, index));
+    uint64_t distance = 0;
+    if (sum_distance(pool, matcher->match->steps[index].address, lowered->address, &distance) &&
+        distance <= spare)
+        return term_constant(
+            pool, 8 * outer,
+            8 * (matcher->pair->target->is_big_endian ? spare - distance : distance));
     Term mask = term_constant(pool, 8 * outer, spare);
     Term offset = matcher->match->steps[index].address;
     if (!ordering_is_atomic(side_step(&matcher->pair->source, index)->instr->ordering))
@@ -56,6 +63,15 @@ Term matcher_lane_shift(const Matcher *matcher, const Step *lowered, unsigned in
     if (matcher->pair->target->is_big_endian)
         offset = term_binary(pool, OP_XOR, offset, mask);
     return term_binary(pool, OP_SHL, offset, term_constant(pool, 8 * outer, 3));
+}
+
+Term matcher_lane(const Matcher *matcher, const Step *lowered, unsigned index)
+{
+    TermPool *pool = matcher->pool;
+    Term shifted =
+        term_binary(pool, OP_LSHR, lowered->value, matcher_lane_shift(matcher, lowered, index));
+    return term_resize(pool, shifted,
+                       term_width(pool, side_step(&matcher->pair->source, index)->value), false);
 }
 
 bool matcher_is_access(const Matcher *matcher, unsigned index)

@@ -34,6 +34,8 @@ bool matcher_require(Matcher *matcher, Term condition);
 bool matcher_settle(Matcher *matcher, Term condition);
 /* How far up in the lowering's value the source's bytes lie. */
 Term matcher_lane_shift(const Matcher *matcher, const Step *lowered, unsigned index);
+/* Those bytes of it. */
+Term matcher_lane(const Matcher *matcher, const Step *lowered, unsigned index);
 bool matcher_is_access(const Matcher *matcher, unsigned index);
 /* When two source steps touch the same bytes, unless the source promises that they never do. */
 Term matcher_overlap(const Matcher *matcher, unsigned one, unsigned other);

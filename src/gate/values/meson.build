@@ -3,6 +3,7 @@ sources += files(
   'alone.c',
   'barriers.c',
   'calls.c',
+  'cuts.c',
   'equivalence.c',
   'escapes.c',
   'facts.c',

@@ -2,6 +2,7 @@
 
 #include "gate/values/addresses.h"
 #include "gate/values/calls.h"
+#include "gate/values/cuts.h"
 #include "gate/values/escapes.h"
 #include "gate/values/proof_cache.h"
 #include "program/rmw.h"
@@ -228,7 +229,7 @@ static void allow_any_returned_nan(Call *call)
     }
 }
 
-static bool lift_source(Pair *pair, GError **error)
+static bool lift_source(Pair *pair, GHashTable *cuts, GError **error)
 {
     const Subject *subject = pair->subject;
     Side *source = &pair->source;
@@ -239,6 +240,8 @@ static bool lift_source(Pair *pair, GError **error)
         ir_function_promises(subject->module, subject->function, pair->program->arena);
     if (!ir_import(subject->module, subject->function, &call, error))
         return false;
+    if (cuts)
+        apply_cuts(source->thread, cuts, call.is_big_endian);
     if (pair->target->changes_returned_nans)
         allow_any_returned_nan(&call);
     if (!run_side(pair, source, &call, pair->options.unroll + SPARE_SOURCE_ROUNDS, error))
@@ -371,13 +374,15 @@ Pair *pair_new(const Subject *subject, const PairOptions *options, GError **erro
     }
     g_autoptr(GHashTable) unfollowed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(LocalPlace));
-    /* Lifting shows which callees to leave alone and where variables lie. Each only grows. */
+    g_autoptr(GHashTable) cuts = NULL;
+    /* Lifting shows which callees to leave alone and where variables lie, each of which only grows,
+     * and then where to cut accesses. */
     for (;;) {
         unsigned unfollowed_count = g_hash_table_size(unfollowed);
         unsigned place_count = places->len;
         g_autoptr(GError) failure = NULL;
         g_autoptr(Pair) pair = begin_pair(subject, options, unfollowed, places);
-        bool is_lifted = lift_source(pair, &failure) && lift_lowering(pair, &failure);
+        bool is_lifted = lift_source(pair, cuts, &failure) && lift_lowering(pair, &failure);
         if (g_hash_table_size(unfollowed) > unfollowed_count) {
             g_array_set_size(places, 0);
         } else if (!is_lifted || !place_escaping_locals(pair, places, &failure) ||
@@ -386,7 +391,8 @@ Pair *pair_new(const Subject *subject, const PairOptions *options, GError **erro
             return NULL;
         } else if (places->len == place_count) {
             make_generic_sample(pair);
-            return g_steal_pointer(&pair);
+            if (cuts || !(cuts = find_cuts(pair)))
+                return g_steal_pointer(&pair);
         }
     }
 }

@@ -67,8 +67,8 @@ typedef struct {
     struct Partners *partners;
 } PairOptions;
 
-/* Two reads of the lowering that stand for one plain read of the source. The bytes of `part` lie in
- * `whole`. */
+/* Two reads of the lowering that stand for one plain read of the source. They have bytes in common,
+ * and `part` is no wider than `whole`. */
 typedef struct {
     unsigned whole;
     unsigned part;

@@ -328,8 +328,8 @@ static bool keeps_atomic_widths(const Search *search)
                 return fail_under_aligned(step, search->error);
             if (step_bytes(pair, partner) < step_bytes(pair, step))
                 return fail_at(search->error, ERROR_UNSUPPORTED, partner->instr->position,
-                               "this reads only the bytes of an atomic load that are used; "
-                               "mixed-size accesses are not supported");
+                               "this reads only the bytes of an atomic load that are used, and "
+                               "contexts do not mix sizes");
         }
     }
     return true;

@@ -1,20 +1,39 @@
 #include "gate/values/repeats.h"
 
-#include "gate/values/addresses.h"
 #include "graph/sum.h"
 
 enum { MAX_CANDIDATES = 16 };
 
-/* How far up in the whole's value the part lies. */
-static unsigned shift_of(const Pair *pair, RepeatedRead repeated)
+/* The bytes that two reads share: how many bits they are, and how far up in each one's value. */
+typedef struct {
+    unsigned width;
+    unsigned whole_shift;
+    unsigned part_shift;
+} Common;
+
+/* Its width is 0 unless they overlap as they are written. */
+static Common common_bytes(const Pair *pair, RepeatedRead repeated)
 {
     const Step *whole = side_step(&pair->lowered, repeated.whole);
     const Step *part = side_step(&pair->lowered, repeated.part);
+    int64_t whole_bytes = step_bytes(pair, whole);
+    int64_t part_bytes = step_bytes(pair, part);
     uint64_t distance = 0;
-    sum_distance(pair->pool, part->address, whole->address, &distance);
-    return 8 * (pair->target->is_big_endian
-                    ? step_bytes(pair, whole) - step_bytes(pair, part) - (unsigned)distance
-                    : (unsigned)distance);
+    if (!sum_distance(pair->pool, part->address, whole->address, &distance))
+        return (Common){0};
+    int64_t start = sign_extend(distance, target_pointer_width(pair->target));
+    if (start >= whole_bytes || start <= -part_bytes)
+        return (Common){0};
+    if (pair->target->is_big_endian)
+        start = whole_bytes - part_bytes - start;
+    return (Common){8 * (unsigned)(MIN(whole_bytes, start + part_bytes) - MAX(start, 0)),
+                    8 * (unsigned)MAX(start, 0), 8 * (unsigned)MAX(-start, 0)};
+}
+
+static Term extract(TermPool *pool, Term value, unsigned shift, unsigned width)
+{
+    Term amount = term_constant(pool, term_width(pool, value), shift);
+    return term_resize(pool, term_binary(pool, OP_LSHR, value, amount), width, false);
 }
 
 static Term agree(const Pair *pair, RepeatedRead repeated)
@@ -22,26 +41,24 @@ static Term agree(const Pair *pair, RepeatedRead repeated)
     TermPool *pool = pair->pool;
     const Step *whole = side_step(&pair->lowered, repeated.whole);
     const Step *part = side_step(&pair->lowered, repeated.part);
-    Term shifted =
-        term_binary(pool, OP_LSHR, whole->value,
-                    term_constant(pool, term_width(pool, whole->value), shift_of(pair, repeated)));
-    return term_implies(
-        pool, term_and(pool, whole->guard, part->guard),
-        term_equal(pool, part->value,
-                   term_resize(pool, shifted, term_width(pool, part->value), false)));
+    Common common = common_bytes(pair, repeated);
+    Term in_whole = extract(pool, whole->value, common.whole_shift, common.width);
+    Term in_part = extract(pool, part->value, common.part_shift, common.width);
+    return term_implies(pool, term_and(pool, whole->guard, part->guard),
+                        term_equal(pool, in_part, in_whole));
 }
 
 static void make_agree(const Pair *pair, RepeatedRead repeated, Sample *sample)
 {
-    Term whole = side_step(&pair->lowered, repeated.whole)->value;
-    Term part = side_step(&pair->lowered, repeated.part)->value;
-    unsigned shift = shift_of(pair, repeated);
-    Bits others =
-        sample_value(sample, whole) & ~(width_mask(term_width(pair->pool, part)) << shift);
-    if (repeated.is_part_first)
-        sample_set(sample, whole, others | sample_value(sample, part) << shift);
-    else
-        sample_set(sample, part, sample_value(sample, whole) >> shift);
+    Common common = common_bytes(pair, repeated);
+    const Term values[] = {side_step(&pair->lowered, repeated.whole)->value,
+                           side_step(&pair->lowered, repeated.part)->value};
+    const unsigned shifts[] = {common.whole_shift, common.part_shift};
+    unsigned from = repeated.is_part_first;
+    Bits mask = width_mask(common.width);
+    Bits shared = sample_value(sample, values[from]) >> shifts[from] & mask;
+    Bits others = sample_value(sample, values[!from]) & ~(mask << shifts[!from]);
+    sample_set(sample, values[!from], others | shared << shifts[!from]);
 }
 
 Term repeated_reads_agree(const Pair *pair)
@@ -64,12 +81,6 @@ static bool is_load(const Step *step)
     return step->instr->kind == INSTR_LOAD && !step->instr->is_exclusive;
 }
 
-static bool contains(const Pair *pair, const Step *whole, const Step *part)
-{
-    return range_is_within(pair->pool, part->address, step_bytes(pair, part), whole->address,
-                           step_bytes(pair, whole));
-}
-
 /* Of RepeatedRead: the loads of the same bytes that differ in the sample, the earlier one first. */
 static GArray *list_candidates(const Pair *pair, Sample *sample)
 {
@@ -80,13 +91,12 @@ static GArray *list_candidates(const Pair *pair, Sample *sample)
         for (unsigned earlier = 0;
              is_load(second) && earlier < later && candidates->len < MAX_CANDIDATES; earlier++) {
             const Step *first = side_step(lowered, earlier);
-            if (!is_load(first) ||
-                !(contains(pair, first, second) || contains(pair, second, first)))
+            if (!is_load(first))
                 continue;
-            RepeatedRead repeated = contains(pair, first, second)
+            RepeatedRead repeated = step_bytes(pair, first) >= step_bytes(pair, second)
                                         ? (RepeatedRead){earlier, later}
                                         : (RepeatedRead){later, earlier, true};
-            if (!sample_value(sample, agree(pair, repeated)))
+            if (common_bytes(pair, repeated).width && !sample_value(sample, agree(pair, repeated)))
                 g_array_append_val(candidates, repeated);
         }
     }
@@ -122,7 +132,10 @@ static bool try_candidates(const MatchRequest *request, const Sample *original,
         Performance whole = performance_of(pair, match, repeated.whole);
         Performance part = performance_of(pair, match, repeated.part);
         repeated.is_part_first = part == PERFORMS_PLAIN;
-        if (MAX(whole, part) == PERFORMS_PLAIN && MIN(whole, part) == PERFORMS_NOTHING)
+        bool is_partial = common_bytes(pair, repeated).width <
+                          8 * step_bytes(pair, side_step(&pair->lowered, repeated.part));
+        if (MAX(whole, part) == PERFORMS_PLAIN &&
+            (is_partial || MIN(whole, part) == PERFORMS_NOTHING))
             g_array_append_val(pair->repeated_reads, repeated);
     }
     return pair->repeated_reads->len > known;

@@ -43,7 +43,7 @@ too_narrow:
 	.size too_narrow, .-too_narrow
 
 #> atomic_in_part: unknown
-#>   reason has mixed-size
+#>   reason has contexts do not mix sizes
 	.globl atomic_in_part
 	.type atomic_in_part,@function
 atomic_in_part:

@@ -29,8 +29,7 @@ atomic_store_in_halves:
 	blr
 	.size atomic_store_in_halves, .-atomic_store_in_halves
 
-#> plain_store_in_halves: unknown
-#>   reason has the lowering splits or merges accesses in a way that the gate cannot follow
+#> plain_store_in_halves: sound
 	.globl plain_store_in_halves
 	.type plain_store_in_halves,@function
 plain_store_in_halves:

@@ -3,7 +3,7 @@
 	.text
 
 #> half_is_used: unknown
-#>   reason has mixed-size
+#>   reason has contexts do not mix sizes
 	.globl half_is_used
 	.type half_is_used,@function
 half_is_used:
