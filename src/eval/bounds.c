@@ -158,6 +158,32 @@ static void narrow_order(const Bounds *bounds, const Node *node)
     matrix_restrict_range(order, order, members);
 }
 
+/* How much the first bounds of a node leave open. */
+enum { UNSETTLED, SETTLED, SETTLED_EMPTY };
+
+/* Much of a model is empty in a given test, or follows from the program alone. */
+static void start_operator(const Bounds *bounds, const Node *node, uint8_t *settled)
+{
+    uint8_t left = settled[node->left->id];
+    uint8_t right = node->right ? settled[node->right->id] : left;
+    uint8_t deciding = node->kind == NODE_UNION        ? MIN(left, right)
+                       : node->kind == NODE_DIFFERENCE ? left
+                                                       : MAX(left, right);
+    if (deciding == SETTLED_EMPTY) {
+        settled[node->id] = SETTLED_EMPTY;
+        return;
+    }
+    Interval own = bounds->of[node->id];
+    apply(bounds, node, LOWER);
+    settled[node->id] = left != UNSETTLED && right != UNSETTLED ? SETTLED : UNSETTLED;
+    if (own.at[UPPER].bits == own.at[LOWER].bits)
+        return;
+    if (settled[node->id])
+        matrix_copy(own.at[UPPER], own.at[LOWER]);
+    else
+        apply(bounds, node, UPPER);
+}
+
 Bounds bounds_new(Arena *arena, const Model *model, const Candidate *candidate)
 {
     unsigned size = candidate->graph->event_count;
@@ -168,9 +194,12 @@ Bounds bounds_new(Arena *arena, const Model *model, const Candidate *candidate)
                      ARENA_NEW(arena, Relation, model->node_count),
                      matrix_new(arena, size),
                      set_new(arena, size)};
+    uint8_t *settled = ARENA_NEW(arena, uint8_t, model->node_count);
     for (unsigned id = 0; id < model->node_count; id++) {
         Matrix lower = (model->nodes[id]->is_set ? set_new : matrix_new)(arena, size);
-        bounds.of[id] = (Interval){{lower, is_complete ? lower : matrix_clone(arena, lower)}};
+        bounds.of[id] = (Interval){
+            {lower,
+             is_complete ? lower : (model->nodes[id]->is_set ? set_new : matrix_new)(arena, size)}};
     }
     for (unsigned id = 0; id < model->node_count; id++) {
         const Node *node = model->nodes[id];
@@ -182,12 +211,20 @@ Bounds bounds_new(Arena *arena, const Model *model, const Candidate *candidate)
             bounds.given[id].always = bounds.of[id].at[LOWER];
         if (node->kind == NODE_CHOSEN_ORDER && !is_complete)
             narrow_order(&bounds, node);
+        if (!node_is_leaf(node) && node->cycle_end == 0) {
+            start_operator(&bounds, node, settled);
+            continue;
+        }
         for (Bound bound = LOWER; bound <= (is_complete ? LOWER : UPPER); bound++) {
             if (node_is_leaf(node))
                 load_leaf(&bounds, bounds.of[id].at[bound], node, bound);
-            else if (node->cycle_end == 0 || id == node->cycle_begin)
+            else if (id == node->cycle_begin)
                 bounds_update(&bounds, node, bound);
         }
+        if (node_is_leaf(node) && matrix_is_empty(bounds.of[id].at[UPPER]))
+            settled[id] = SETTLED_EMPTY;
+        else if (is_complete || matrix_equal(bounds.of[id].at[LOWER], bounds.of[id].at[UPPER]))
+            settled[id] = SETTLED;
     }
     return bounds;
 }

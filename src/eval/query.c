@@ -1,8 +1,20 @@
 #include "eval/query.h"
 
+/* A word at a time, since most bytes of a tuple are zeros. */
+static guint hash_tuple(const void *tuple)
+{
+    size_t bytes = 0;
+    const Bits *values = g_bytes_get_data((GBytes *)tuple, &bytes);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < bytes / sizeof(Bits); i++)
+        hash = (hash + (uint64_t)(values[i] ^ values[i] >> 64)) * UINT64_C(0x9E3779B97F4A7C15) +
+               (hash >> 32);
+    return (guint)(hash >> 32);
+}
+
 Found *found_new(void)
 {
-    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    return g_hash_table_new_full(hash_tuple, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 }
 
 static GBytes *tuple_of(const Query *query, const Bits *values)

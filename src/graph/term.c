@@ -297,6 +297,17 @@ Bits term_apply(const TermPool *pool, const TermNode *node, const Bits *values)
         return node->value;
     if (node->op == OP_SELECT)
         return values[operands[values[operands[0]] ? 1 : 2]];
+    /* These are most of the terms, and need no width. */
+    if (node->op == OP_EQ)
+        return values[operands[0]] == values[operands[1]];
+    if (node->op == OP_AND)
+        return values[operands[0]] & values[operands[1]];
+    if (node->op == OP_OR)
+        return values[operands[0]] | values[operands[1]];
+    if (node->op == OP_XOR)
+        return values[operands[0]] ^ values[operands[1]];
+    if (node->op == OP_ZEXT)
+        return values[operands[0]];
     return operator_apply(node->op, node->width, term_width(pool, operands[0]), values[operands[0]],
                           values[operands[1]]);
 }
