@@ -37,6 +37,10 @@ static void decode_statement(AsmDecoding *decoding, Thread *thread, StatementDec
 {
     const AsmCode *code = decoding->code;
     const StoredStatement *stored = stored_statement(code, decoding->current);
+    if (stored->is_data) {
+        emit_instr(thread, INSTR_FAULT, stored->position)->message = "control runs into data";
+        return;
+    }
     Statement statement = {
         .mnemonic = stored->mnemonic,
         .prefix = stored->prefix,
@@ -201,6 +205,16 @@ const char *asm_mnemonic_at(const Statement *statement, int distance)
     if (index < 0 || index >= code->statements->len)
         return NULL;
     return stored_statement(code, (unsigned)index)->mnemonic;
+}
+
+Position asm_data_at(const Statement *statement, int distance)
+{
+    const AsmCode *code = statement->decoding->code;
+    int64_t index = (int64_t)statement->decoding->current + distance;
+    if (index < 0 || index >= code->statements->len ||
+        !stored_statement(code, (unsigned)index)->is_data)
+        return (Position){0};
+    return stored_statement(code, (unsigned)index)->position;
 }
 
 bool asm_unsupported(Statement *statement, const char *format, ...)

@@ -64,7 +64,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AsmCode, asm_code_free)
 
 /* Appends all the labels and statements of `text`, under its own comment style. Directives that
  * emit nothing are dropped. Unknown directives are ERROR_UNSUPPORTED, and so is data, unless
- * nothing but data follows it, as in PowerPC's traceback table. */
+ * it is a literal pool, or nothing but data follows it, as in PowerPC's traceback table. */
 bool asm_code_append(AsmCode *code, Scanner *text);
 
 /* Reports failure through `statement->operands`. */
@@ -93,6 +93,8 @@ Label asm_exit_label(Statement *statement);
 int asm_distance_to(const Statement *statement, Label label);
 /* The mnemonic `distance` statements later (or earlier, if negative); NULL if there is none. */
 const char *asm_mnemonic_at(const Statement *statement, int distance);
+/* Where the data starts that stands in that statement's place; nowhere if none does. */
+Position asm_data_at(const Statement *statement, int distance);
 
 /* Fails with ERROR_UNSUPPORTED at the statement, and returns false. */
 bool asm_unsupported(Statement *statement, const char *format, ...) G_GNUC_PRINTF(2, 3);

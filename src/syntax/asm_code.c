@@ -28,6 +28,7 @@ static const char *const harmless_directives[] = {
     ".pragma",
     ".protected",
     ".size",
+    ".tlsdesccall",
     ".type",
     ".weak",
     /* Arm's instruction sets, attributes and unwinding tables. */
@@ -146,13 +147,39 @@ static bool pads_with_data(const char *name, Scanner operands)
     return fill != X86_NOP;
 }
 
+/* Data with no label may be an instruction that is given as a number. */
+static void add_data(AsmCode *code, Position position)
+{
+    GArray *statements = code->statements;
+    if (code->data.source)
+        return;
+    if (code->syntax->has_literal_pools && code->has_pending_label) {
+        g_array_append_vals(statements, &(StoredStatement){.position = position, .is_data = true},
+                            1);
+        code->has_pending_label = false;
+    } else if (statements->len == 0 ||
+               !g_array_index(statements, StoredStatement, statements->len - 1).is_data) {
+        code->data = position;
+    }
+}
+
+/* It lets PowerPC's linker fold a load from the global offset table into the access that follows.
+ */
+static bool is_linker_hint(const char *name, Scanner operands)
+{
+    operands.newline_is_token = true;
+    asm_skip_until(&operands, ",;\n");
+    return g_str_equal(name, ".reloc") && scanner_accept(&operands, ",") &&
+           scanner_sees(&operands, "R_PPC64_PCREL_OPT");
+}
+
 static void skip_directive(AsmCode *code, Scanner *text, const char *name, Position position)
 {
     if (g_strv_contains(data_directives, name) || pads_with_data(name, *text)) {
-        if (!code->data.source)
-            code->data = position;
+        add_data(code, position);
     } else if (!g_strv_contains(harmless_directives, name) && !g_str_has_prefix(name, ".cfi_") &&
-               !g_str_has_prefix(name, ".seh_") && !g_str_has_prefix(name, ".cv_")) {
+               !g_str_has_prefix(name, ".seh_") && !g_str_has_prefix(name, ".cv_") &&
+               !is_linker_hint(name, *text)) {
         scanner_fail_at(text, ERROR_UNSUPPORTED, position, "unsupported directive '%s'", name);
     }
     /* Even in PTX, ".loc" ends with its line. */

@@ -14,6 +14,8 @@ typedef struct {
     size_t operands_begin;
     size_t operands_end;
     bool is_labelled;
+    /* It stands for a literal pool or a jump table, and has no mnemonic. */
+    bool is_data;
 } StoredStatement;
 
 /* A place is the index of a statement, or the number of statements. */

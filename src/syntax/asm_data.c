@@ -39,18 +39,24 @@ static const char *expect_symbol(Reader *reader)
     return symbol ? asm_elf_name(reader->syntax, reader->text->arena, symbol) : "";
 }
 
-/* "x", "x+8", the ".LBB0_2-.LJTI0_0" of a jump table, or i386's ".L3@GOTOFF" in its place. */
+/* "x", "x+8", the ".LBB0_2-.LJTI0_0" of a jump table, or i386's ".L3@GOTOFF" in its place.
+ * AArch64's tables have "(.L4 - .L3) / 4". */
 static void read_relocation(Reader *reader, unsigned size)
 {
     Scanner *text = reader->text;
+    bool is_bracketed = scanner_accept(text, "(");
     AsmRelocation entry = {reader->bytes->len, size, expect_symbol(reader)};
     if (scanner_accept(text, "@GOTOFF"))
         entry.base = ASM_OFFSET_TABLE;
     if (scanner_accept(text, "+"))
         entry.addend = scanner_expect_integer(text, "an offset");
-    else if (scanner_peek(text) == '-' && !scanner_accept_integer(text, &entry.addend) &&
-             !entry.base && scanner_accept(text, "-"))
+    if (scanner_peek(text) == '-' &&
+        (entry.addend || !scanner_accept_integer(text, &entry.addend)) && !entry.base &&
+        scanner_accept(text, "-"))
         entry.base = expect_symbol(reader);
+    if (is_bracketed && scanner_expect(text, ")"))
+        entry.counts_words =
+            scanner_accept(text, ">>2") || (scanner_accept(text, "/") && scanner_expect(text, "4"));
     if (size > reader->address_bytes || (size < MIN(reader->address_bytes, 4) && !entry.base))
         scanner_fail_at(text, ERROR_UNSUPPORTED, scanner_position(text),
                         "an address of this size in read-only data is not supported");

@@ -12,6 +12,8 @@ typedef struct {
     const char *symbol;
     const char *base;
     uint64_t addend;
+    /* The distance is divided by 4. */
+    bool counts_words;
 } AsmRelocation;
 
 /* Appends to `bytes`, and to `relocations`, which is of AsmRelocation, up to the next label or the

@@ -27,10 +27,19 @@ void a64_lift_sign_link(A64Insn *insn)
 /* Compilers write newer hints by number, for the sake of older assemblers. */
 void a64_lift_numbered_hint(A64Insn *insn)
 {
-    enum { SEVL = 5, PACIASP = 25, AUTIASP = 29, BTI = 32, BTI_JC = 38 };
+    enum {
+        SEVL = 5,
+        PACIASP = 25,
+        PACIBSP = 27,
+        AUTIASP = 29,
+        AUTIBSP = 31,
+        BTI = 32,
+        BTI_JC = 38
+    };
     uint64_t number = insn->operands[0].number;
     bool is_landing_pad = number >= BTI && number <= BTI_JC && number % 2 == 0;
-    bool signs_link = number == PACIASP || number == AUTIASP;
+    bool signs_link =
+        number == PACIASP || number == AUTIASP || number == PACIBSP || number == AUTIBSP;
     if (number > SEVL && !is_landing_pad && !(signs_link && !insn->machine->litmus))
         asm_unsupported(insn->statement, "this hint is not modelled");
     insn->machine->spelled_mnemonic = "nop";
@@ -82,12 +91,9 @@ void a64_lift_test_and_branch(A64Insn *insn)
                        insn->operands[2].label);
 }
 
-static A64LitmusMachine *require_litmus(const A64Insn *insn)
+static A64LitmusMachine *litmus_of(const A64Insn *insn)
 {
-    if (insn->machine->litmus)
-        return (A64LitmusMachine *)insn->machine;
-    asm_unsupported(insn->statement, "compiled code that takes or follows the address of code");
-    return NULL;
+    return (A64LitmusMachine *)insn->machine;
 }
 
 static const Expr *place_address(A64LitmusMachine *litmus, unsigned index)
@@ -155,18 +161,18 @@ void a64_lift_call(A64Insn *insn)
     if (name && a64_call_outline_atomic(machine, name))
         insn->statement->operands = ahead;
     else if (machine->litmus)
-        branch_and_link(require_litmus(insn), insn, asm_expect_label(insn->statement));
+        branch_and_link(litmus_of(insn), insn, asm_expect_label(insn->statement));
     else
         machine_call(machine, machine_scan_callee(machine));
 }
 
 void a64_lift_call_register(A64Insn *insn)
 {
-    A64LitmusMachine *litmus = insn->machine->litmus ? require_litmus(insn) : NULL;
+    A64LitmusMachine *litmus = insn->machine->litmus ? litmus_of(insn) : NULL;
     if (litmus)
         branch_and_link(litmus, insn, aim_jump(litmus, insn, insn->operands[0].value));
     else
-        machine_call_address(insn->machine, insn->operands[0].value);
+        a64_call_address(insn, insn->operands[0].value);
 }
 
 void a64_lift_jump_to_register(A64Insn *insn)
@@ -176,19 +182,19 @@ void a64_lift_jump_to_register(A64Insn *insn)
     if (machine->call)
         machine_branch_to_label_at(machine, target);
     if (machine->litmus)
-        emit_branch(insn->thread, insn->position, NULL,
-                    aim_jump(require_litmus(insn), insn, target));
+        emit_branch(insn->thread, insn->position, NULL, aim_jump(litmus_of(insn), insn, target));
     else
         machine_jump_to_address(machine, target);
 }
 
 void a64_lift_return(A64Insn *insn)
 {
-    if (!scanner_at_end(&insn->statement->operands)) {
-        insn->operands[0] = a64_read_operand(insn, 'x');
-    } else if (insn->machine->litmus) {
-        insn->operands[0].value = a64_general_register(insn->machine, A64_LINK_REGISTER);
-    } else {
+    const Expr *link = a64_general_register(insn->machine, A64_LINK_REGISTER);
+    if (!g_str_equal(insn->row->mnemonic, "ret"))
+        a64_lift_sign_link(insn);
+    insn->operands[0].value =
+        scanner_at_end(&insn->statement->operands) ? link : a64_read_operand(insn, 'x').value;
+    if (!insn->machine->litmus && insn->operands[0].value == link) {
         insn->machine->spelled_mnemonic = "b";
         machine_return(insn->machine, NULL);
         return;
@@ -198,7 +204,9 @@ void a64_lift_return(A64Insn *insn)
 
 void a64_lift_address(A64Insn *insn)
 {
-    A64LitmusMachine *litmus = require_litmus(insn);
-    if (litmus)
-        a64_write(insn, insn->operands[0].reg, take_address(litmus, insn->operands[1].label));
+    Machine *machine = insn->machine;
+    scanner_expect(&insn->statement->operands, ",");
+    a64_write(insn, insn->operands[0].reg,
+              machine->litmus ? take_address(litmus_of(insn), asm_expect_label(insn->statement))
+                              : machine_scan_symbol(machine));
 }

@@ -2,12 +2,8 @@
 
 #include "lang/aarch64/decoder.h"
 #include "lang/isa/arguments.h"
-#include "lang/isa/processor.h"
 
-#include <inttypes.h>
-
-/* Code without a stack leaves the ten callee-saved registers alone. */
-enum { FIRST_SAVED = 19, RESULT_REGISTERS = 2 };
+enum { FIRST_SAVED = 19 };
 
 static const char stack_pointer[] = "SP";
 
@@ -22,22 +18,26 @@ static const char *const platform_register[] = {"X18", NULL};
 
 static const Expr *read_float(Machine *machine, unsigned index, unsigned width)
 {
-    return expr_resize(a64_float_register(machine, index), width);
+    return a64_register_value(machine->thread, a64_vector_register(machine, index, width));
 }
 
 static void write_float(Machine *machine, unsigned index, const Expr *value)
 {
     machine_assign(machine, a64_float_register(machine, index),
                    call_dirty(machine->call, value, 64));
+    if (value->width > 64)
+        machine_assign(machine, a64_vector_register(machine, index, 128).upper,
+                       expr_extract(value, 64, 64));
 }
 
 #define PASSING                                                                                    \
     a64_general_register, read_float, write_float,                                                 \
         .clobber = a64_clobber_temporaries, .results = arguments,                                  \
         .result_count = G_N_ELEMENTS(arguments), .float_argument_count = 8,                        \
-        .argument_extension_bits = 32, .result_extension_bits = 32, .has_byte_bools = true,        \
-        .has_rules_for_aggregates = true, .result_pointer_register = 8, .link_register = "X30",    \
-        .call_helper = a64_call_outline_atomic
+        .float_result_count = 8, .has_bfloats = true, .has_vector_arguments = true,                \
+        .has_vector_results = true, .argument_extension_bits = 32, .result_extension_bits = 32,    \
+        .has_byte_bools = true, .has_rules_for_aggregates = true, .result_pointer_register = 8,    \
+        .link_register = "X30", .call_helper = a64_call_outline_atomic
 
 static const Passing standard_passing = {PASSING, .has_plain_variadics = true};
 static const Passing apple_passing = {PASSING, .has_variadics_on_stack = true};
@@ -76,37 +76,4 @@ bool a64_lift_function(const void *file, Call *call, GError **error)
         return false;
     Machine machine = machine_for_call(call, file, abi, a64_decode);
     return machine_lift_function(&machine, false, error);
-}
-
-static void list_argument(Listing *listing, unsigned index)
-{
-    const PassedType *type = &listing->signature->parameters[index];
-    ListedArgument argument = listing->arguments[index];
-    if (!argument.location) {
-        listing_add_cell(listing, "mov x%u, #%" PRId64, index,
-                         sign_extend(argument.value, type->is_signext ? type->parts[0].width : 64));
-        return;
-    }
-    g_autofree char *holder = processor_hold_address(listing, index);
-    listing_add_cell(listing, "add x%u, %s, #%" PRIu64, index, holder, argument.value);
-}
-
-bool a64_list_function(const void *file, Listing *listing, GError **error)
-{
-    for (unsigned i = 0; i < listing->signature->parameter_count; i++)
-        list_argument(listing, i);
-    if (!processor_list_body(a64_decode, stack_pointer, file, listing, error))
-        return false;
-    const PassedType *result = &listing->signature->result;
-    for (unsigned i = 0; i < result->part_count; i++) {
-        unsigned saved = FIRST_SAVED + RESULT_REGISTERS * listing->index + i;
-        unsigned width = result->parts[i].width;
-        listing->results[i] = g_strdup_printf("X%u", saved);
-        if (width == 32 || width == 64)
-            listing_add_cell(listing, width == 32 ? "mov w%u, w%u" : "mov x%u, x%u", saved, i);
-        else
-            listing_add_cell(listing, "and x%u, x%u, #%" PRIu64, saved, i,
-                             (uint64_t)width_mask(width));
-    }
-    return true;
 }

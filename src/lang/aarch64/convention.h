@@ -5,4 +5,3 @@
 
 /* Target.lift and Target.list, for an AsmFile. */
 bool a64_lift_function(const void *file, Call *call, GError **error);
-bool a64_list_function(const void *file, Listing *listing, GError **error);

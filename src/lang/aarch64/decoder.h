@@ -123,7 +123,9 @@ void a64_read_operands(A64Insn *insn);
 /* Whether an immediate that names a symbol is next, as ":lo12:x" and "_x@PAGEOFF" do. */
 bool a64_sees_relocation(const A64Insn *insn);
 const Expr *a64_scan_relocation(const A64Insn *insn);
-A64Lifter a64_lift_page_address;
+/* A call through a register, which may be that of a TLS descriptor's function. */
+void a64_call_address(const A64Insn *insn, const Expr *target);
+A64Lifter a64_lift_page_address, a64_lift_read_system_register;
 
 /* flags.c */
 

@@ -28,8 +28,7 @@ void arm_set_flags(const ArmInsn *insn, A64Flags flags)
 }
 
 /* The result and the flags may each be computed from the registers that hold the other. */
-static void deliver(const ArmInsn *insn, ArmRegister destination, const Expr *result,
-                    A64Flags flags)
+static void deliver(ArmInsn *insn, ArmRegister destination, const Expr *result, A64Flags flags)
 {
     if (insn->sets_flags) {
         result = machine_snapshot(insn->machine, result);
@@ -39,7 +38,7 @@ static void deliver(const ArmInsn *insn, ArmRegister destination, const Expr *re
         arm_write(insn, destination, result);
 }
 
-static void deliver_bits(const ArmInsn *insn, ArmRegister destination, ArmShifted result)
+static void deliver_bits(ArmInsn *insn, ArmRegister destination, ArmShifted result)
 {
     deliver(insn, destination, result.value,
             (A64Flags){is_negative(result.value), expr_is_zero(result.value), result.carry});
@@ -102,8 +101,7 @@ void arm_lift_logical(ArmInsn *insn)
 }
 
 /* A subtraction adds the complement, so its carry is set unless it borrows. */
-static void deliver_sum(const ArmInsn *insn, ArmRegister destination, const Expr *left,
-                        const Expr *right)
+static void deliver_sum(ArmInsn *insn, ArmRegister destination, const Expr *left, const Expr *right)
 {
     Operator op = insn->row->op;
     if (!arm_has(insn, ARM_USES_CARRY)) {

@@ -1,6 +1,7 @@
 /* control.c: branches, returns, conditional execution and hints. */
 #include "lang/arm/decoder.h"
 #include "lang/isa/calls.h"
+#include "lang/isa/symbols.h"
 
 #include <string.h>
 
@@ -195,13 +196,41 @@ void arm_lift_call(ArmInsn *insn)
         call_unless_skipped(insn, machine_scan_callee(insn->machine), NULL, false);
 }
 
+/* GCC's table for the Arm instruction set is a run of branches, from two instructions on. */
+static void branch_into_run(ArmInsn *insn, const Expr *address)
+{
+    for (int i = 0; g_strcmp0(asm_mnemonic_at(insn->statement, 1), "b") == 0 &&
+                    g_strcmp0(asm_mnemonic_at(insn->statement, i + 2), "b") == 0;
+         i++) {
+        const Expr *entry = expr_with_constant(
+            OP_ADD, arm_value_or_pc(insn, (ArmRegister){NULL, ARM_PC}), (Bits)4 * (unsigned)i);
+        emit_branch(insn->thread, insn->position, expr_binary(OP_EQ, address, entry),
+                    asm_own_label(insn->statement) + (Label)i + 2);
+    }
+}
+
+/* The address of Thumb code is odd. */
+void arm_jump_to(ArmInsn *insn, const Expr *address)
+{
+    Machine *machine = insn->machine;
+    if (!machine->call || insn->sets_flags) {
+        asm_unsupported(insn->statement, "a computed jump is not modelled");
+        return;
+    }
+    arm_skip_unless_condition(insn);
+    address = machine_snapshot(machine, expr_resize(address, ARM_WORD));
+    bool is_thumb = arm_is_thumb(insn);
+    if (!is_thumb)
+        branch_into_run(insn, address);
+    machine_branch_to_label_at(machine, expr_with_constant(OP_SUB, address, is_thumb));
+    call_unless_skipped(insn, NULL, address, true);
+}
+
 void arm_lift_branch_to_register(ArmInsn *insn)
 {
     ArmRegister target = arm_read_register(insn);
     if (target.number == ARM_LR)
         arm_return_to(insn, target.whole);
-    else if (insn->machine->call)
-        call_unless_skipped(insn, NULL, arm_value(insn, target), true);
     else
-        asm_unsupported(insn->statement, "a computed jump is not modelled");
+        arm_jump_to(insn, arm_value(insn, target));
 }

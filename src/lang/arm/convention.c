@@ -88,7 +88,9 @@ static const Passing passing = {
     .result_count = ARGUMENT_REGISTERS,
     .float_argument_count = FIRST_SAVED_FLOAT,
     .has_soft_float_helpers = true,
+    .float_result_count = 4,
     .has_rules_for_aggregates = true,
+    .splits_aggregates = true,
     .link_register = "LR",
 };
 

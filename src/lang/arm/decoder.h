@@ -106,7 +106,7 @@ const Expr *arm_word(const ArmInsn *insn, uint64_t value);
 /* Each fails for the PC. A write zero-extends, and does nothing unless the condition holds. */
 const Expr *arm_value(const ArmInsn *insn, ArmRegister reg);
 const Expr *arm_read_value(ArmInsn *insn);
-void arm_write(const ArmInsn *insn, ArmRegister reg, const Expr *value);
+void arm_write(ArmInsn *insn, ArmRegister reg, const Expr *value);
 void arm_assign(const ArmInsn *insn, const Expr *target, const Expr *value);
 /* The '#' is optional, as in herd. */
 uint64_t arm_scan_immediate(ArmInsn *insn, int64_t least, int64_t most);
@@ -164,20 +164,23 @@ void arm_skip_unless_condition(ArmInsn *insn);
 /* Called before and after the lifter, with the two letters of the instruction's condition. */
 void arm_begin_condition(ArmInsn *insn, const char *condition);
 void arm_end_condition(const ArmInsn *insn);
-/* Writes the PC, which only a return may do. */
+/* Each writes the PC. A jump goes through a table, or is a tail call. */
+void arm_jump_to(ArmInsn *insn, const Expr *address);
 void arm_return_to(ArmInsn *insn, const Expr *address);
 /* The instruction is a fault because it has `what`. */
 void arm_unpredictable(const ArmInsn *insn, const char *what);
 
 /* literals.c */
 
+/* In compiled code only. */
+bool arm_is_thumb(const ArmInsn *insn);
 /* In compiled code, the PC is a value too. */
 const Expr *arm_value_or_pc(const ArmInsn *insn, ArmRegister reg);
 /* Numbers and symbols, added and subtracted. */
 const Expr *arm_scan_sum(ArmInsn *insn);
 /* Scans a label of a literal pool and an offset, and gives the word that is `index` further on. */
 const Expr *arm_scan_literal(ArmInsn *insn, unsigned index);
-ArmLifter arm_lift_address;
+ArmLifter arm_lift_address, arm_lift_read_coprocessor, arm_lift_table_branch;
 
 /* float.c */
 

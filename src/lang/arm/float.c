@@ -64,7 +64,7 @@ const Expr *arm_float_value(Machine *machine, ArmFloat reg)
     return reg.words == 1 ? low : expr_concat(arm_float_word(machine, reg.first + 1).whole, low);
 }
 
-static void write_float(const ArmInsn *insn, ArmFloat reg, const Expr *value)
+static void write_float(ArmInsn *insn, ArmFloat reg, const Expr *value)
 {
     value = machine_snapshot(insn->machine, expr_resize(value, ARM_WORD * reg.words));
     for (unsigned i = 0; i < reg.words; i++)

@@ -153,6 +153,9 @@ static const ArmRow rows[] = {
     {"vcmpe", arm_lift_float_compare, ARM_FLOAT},
     {"vmrs", arm_lift_read_float_flags},
 
+    {"mrc", arm_lift_read_coprocessor},
+    {"tbb", arm_lift_table_branch, .bits = 8},
+    {"tbh", arm_lift_table_branch, .bits = 16},
     {"adr", arm_lift_address},
     {"bl", arm_lift_call},
     {"blx", arm_lift_call},
@@ -175,7 +178,6 @@ static const ArmRow rows[] = {
 static const OutOfScope out_of_scope[] = {
     {"lda|stl", "ARMv8's acquire and release instructions in AArch32"},
     {"m[cr]{2,3}|mrs|msr|vmsr|cps|svc|setend", "system registers, coprocessors and exceptions"},
-    {"tb[bh]", "jump tables"},
     {"swp", "the deprecated swap"},
     {"v", "vectors, or this floating-point instruction"},
     {0},

@@ -3,6 +3,7 @@
  * Each place in the code has an arbitrary address of its own, named for its offset in the text. So
  * the PC cancels out of a sum only where the code adds it at the very place that the sum names. */
 #include "lang/arm/decoder.h"
+#include "lang/isa/symbols.h"
 #include "syntax/asm_lexer.h"
 
 #include <string.h>
@@ -17,10 +18,11 @@ static const Expr *address_of_place(const ArmInsn *insn, size_t offset)
         ARM_WORD);
 }
 
-static bool is_thumb_at(const AsmFile *file, size_t offset)
+bool arm_is_thumb(const ArmInsn *insn)
 {
+    size_t offset = insn->position.offset;
     bool is_thumb = false;
-    for (const AsmDirective *directive = asm_file_directives(file);
+    for (const AsmDirective *directive = asm_file_directives(insn->machine->file);
          directive->name && directive->offset < offset; directive++) {
         if (g_str_equal(directive->name, ".code"))
             is_thumb = g_str_equal(directive->operands, "16");
@@ -39,8 +41,7 @@ const Expr *arm_value_or_pc(const ArmInsn *insn, ArmRegister reg)
         return arm_value(insn, reg);
     size_t offset = insn->position.offset;
     return expr_with_constant(OP_ADD, address_of_place(insn, offset),
-                              is_thumb_at(insn->machine->file, offset) ? THUMB_PC_AHEAD
-                                                                       : ARM_PC_AHEAD);
+                              arm_is_thumb(insn) ? THUMB_PC_AHEAD : ARM_PC_AHEAD);
 }
 
 /* Passes labels, and the directives for a debugger that may stand between them. */
@@ -76,6 +77,51 @@ static const Expr *table_address(const ArmInsn *insn)
     return expr_resize(machine_pseudo_symbol(insn->machine, "the global offset table"), ARM_WORD);
 }
 
+typedef struct {
+    /* In lower case, as it stands in brackets after a symbol. */
+    const char *name;
+    /* Given the symbol's address. NULL for that address. */
+    const Expr *(*value)(Machine *machine, const Expr *address);
+    /* What is subtracted. */
+    enum { FROM_NOWHERE, FROM_HERE, FROM_TABLE } origin;
+    bool is_thread_local;
+} Relocator;
+
+static const Relocator relocators[] = {
+    {""},
+    {"got", machine_table_entry, FROM_TABLE},
+    {"got_prel", machine_table_entry, FROM_HERE},
+    {"gotoff", NULL, FROM_TABLE},
+    {"tpoff", machine_thread_offset, FROM_NOWHERE, true},
+    {"gottpoff", machine_thread_offset_entry, FROM_HERE, true},
+    {"tlsgd", machine_tls_index, FROM_HERE, true},
+    {"tlsldm", machine_tls_module_index, FROM_HERE, true},
+    {"tlsldo", machine_offset_in_block, FROM_NOWHERE, true},
+};
+
+static const Relocator *scan_relocator(ArmInsn *insn, Scanner *text, const Expr *here)
+{
+    if (!scanner_accept(text, "("))
+        return relocators;
+    g_autofree char *name = g_ascii_strdown(scanner_expect_name(text, "a relocation"), -1);
+    scanner_expect(text, ")");
+    const Relocator *relocator = ASM_FIND_ROW(relocators, name);
+    if (relocator && (here || relocator->origin != FROM_HERE))
+        return relocator;
+    asm_unsupported(insn->statement, "the relocation '%s' is not supported here", name);
+    return relocators;
+}
+
+/* It tells which of the variables behind an anchor is meant. */
+static uint64_t accept_offset(Scanner *text)
+{
+    Scanner ahead = *text;
+    uint64_t offset = 0;
+    if (scanner_accept(&ahead, "+") && scanner_accept_integer(&ahead, &offset))
+        *text = ahead;
+    return offset;
+}
+
 static const Expr *scan_symbol(ArmInsn *insn, Scanner *text, const Expr *here)
 {
     Machine *machine = insn->machine;
@@ -91,14 +137,17 @@ static const Expr *scan_symbol(ArmInsn *insn, Scanner *text, const Expr *here)
         return table_address(insn);
     if (find_code_label(insn, name, &labelled))
         return address_of_place(insn, scanner_position(&labelled).offset);
-    const Expr *address = machine_symbol(machine, name, 0);
-    const Expr *origin = scanner_accept(text, "(GOT)")                ? table_address(insn)
-                         : here && scanner_accept(text, "(GOT_PREL)") ? here
-                                                                      : NULL;
-    return origin
-               ? expr_binary(OP_SUB, expr_resize(machine_table_entry(machine, address), ARM_WORD),
-                             origin)
-               : expr_resize(address, ARM_WORD);
+    const Relocator *relocator = scan_relocator(insn, text, here);
+    uint64_t offset = relocator->value ? 0 : accept_offset(text);
+    const Expr *value =
+        (relocator->is_thread_local ? machine_thread_local : machine_symbol)(machine, name, offset);
+    if (relocator->value && !scanner_failed(text))
+        value = relocator->value(machine, value);
+    value = expr_resize(value, ARM_WORD);
+    return relocator->origin == FROM_NOWHERE
+               ? value
+               : expr_binary(OP_SUB, value,
+                             relocator->origin == FROM_HERE ? here : table_address(insn));
 }
 
 static const Expr *scan_term(ArmInsn *insn, Scanner *text, const Expr *here)
@@ -179,4 +228,62 @@ void arm_lift_address(ArmInsn *insn)
     ArmRegister destination = arm_read_register(insn);
     arm_next_operand(insn);
     arm_write(insn, destination, machine_scan_symbol(insn->machine));
+}
+
+void arm_lift_read_coprocessor(ArmInsn *insn)
+{
+    ArmRegister destination;
+    ArmSystemRegister read = arm_read_system_register(insn, &destination);
+    if (insn->machine->call && read.primary == 13 && read.secondary == 0 && read.opcode == 3)
+        arm_write(insn, destination, machine_thread_pointer(insn->machine));
+    else
+        asm_unsupported(insn->statement, "Fenceline does not model this system register");
+}
+
+/* "(TARGET-BASE)/2". The base is the table, which LLVM names as 4 bytes past the instruction. */
+static bool scan_table_entry(ArmInsn *insn, Scanner *text, Label *target)
+{
+    Label base;
+    const char *name = scanner_accept(text, "(") ? asm_accept_symbol(text) : NULL;
+    if (!name || !asm_find_label(insn->statement, name, target) || !scanner_accept(text, "-"))
+        return false;
+    bool is_from_instruction = scanner_accept(text, "(");
+    name = asm_accept_symbol(text);
+    return name && asm_find_label(insn->statement, name, &base) &&
+           asm_distance_to(insn->statement, base) == !is_from_instruction &&
+           (!is_from_instruction || scanner_accept(text, "+4)")) && scanner_accept(text, ")/2");
+}
+
+static bool accept_entry_directive(Scanner *text, unsigned bits)
+{
+    return asm_seek_statement(text) &&
+           (bits == 8 ? scanner_accept(text, ".byte")
+                      : scanner_accept(text, ".short") || scanner_accept(text, ".2byte"));
+}
+
+/* Instructions have no real sizes here, so the entries are followed by their labels. */
+void arm_lift_table_branch(ArmInsn *insn)
+{
+    scanner_expect(insn->operands, "[");
+    bool is_from_pc = arm_read_register(insn).number == ARM_PC;
+    const Expr *index = arm_read_value(insn);
+    if (insn->row->bits == 16 && scanner_expect(insn->operands, ",") &&
+        arm_accept_word(insn->operands, "lsl"))
+        arm_scan_immediate(insn, 1, 1);
+    scanner_expect(insn->operands, "]");
+    Position table = asm_data_at(insn->statement, 1);
+    if (!insn->machine->call || !is_from_pc || !table.source || insn->holds) {
+        asm_unsupported(insn->statement, "Fenceline does not model jump tables of this kind");
+        return;
+    }
+    Scanner text = scanner_slice(insn->operands, table.offset, table.source->length);
+    text.newline_is_token = true;
+    Label target;
+    for (unsigned i = 0;
+         accept_entry_directive(&text, insn->row->bits) && scan_table_entry(insn, &text, &target);
+         i++)
+        emit_branch(insn->thread, insn->position, expr_with_constant(OP_EQ, index, i), target);
+    call_unsupported_if(insn->machine->call, insn->position, NULL,
+                        "this jump goes beyond the entries of its table that can be read");
+    machine_return(insn->machine, NULL);
 }

@@ -102,12 +102,12 @@ void arm_assign(const ArmInsn *insn, const Expr *target, const Expr *value)
     machine_assign(insn->machine, target, value);
 }
 
-void arm_write(const ArmInsn *insn, ArmRegister reg, const Expr *value)
+void arm_write(ArmInsn *insn, ArmRegister reg, const Expr *value)
 {
     if (reg.whole)
         arm_assign(insn, reg.whole, value);
     else
-        asm_unsupported(insn->statement, "a computed jump is not modelled");
+        arm_jump_to(insn, value);
 }
 
 uint64_t arm_scan_immediate(ArmInsn *insn, int64_t least, int64_t most)

@@ -37,7 +37,7 @@ static const Expr *lane_of(const ArmInsn *insn, ArmFloat reg, unsigned bit, unsi
 typedef const Expr *LaneMaker(const ArmInsn *insn, const void *context, unsigned bit,
                               unsigned width);
 
-static void write_lanes(const ArmInsn *insn, ArmFloat reg, unsigned width, LaneMaker *make,
+static void write_lanes(ArmInsn *insn, ArmFloat reg, unsigned width, LaneMaker *make,
                         const void *context)
 {
     const Expr *words[MAX_WORDS];

@@ -79,6 +79,8 @@ typedef struct {
     unsigned caller_frame_end;
     /* A caller leaves this much to its callee, below the arguments on the stack. */
     unsigned shadow_bytes;
+    /* Or this much, only if there are any. The gate then follows no call that has them. */
+    unsigned stack_arguments_offset;
 
     ReservationRule reservation;
 } Abi;

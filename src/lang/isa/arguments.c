@@ -1,6 +1,11 @@
 #include "lang/isa/arguments.h"
 
-enum { FLOAT_RESULT_COUNT = 2, VECTOR_BITS = 128 };
+enum { VECTOR_BITS = 128 };
+
+static unsigned float_result_count(const Passing *passing)
+{
+    return passing->float_result_count ? passing->float_result_count : 2;
+}
 
 static unsigned round_up(unsigned number, unsigned step)
 {
@@ -49,7 +54,8 @@ static const Expr *above_stack_pointer(Machine *machine, unsigned offset)
 static const Expr *next_slot(ArgumentPlaces *places, unsigned pushed_bytes)
 {
     const Abi *abi = places->machine->abi;
-    unsigned offset = pushed_bytes + abi->shadow_bytes + places->stack_bytes;
+    unsigned offset =
+        pushed_bytes + abi->shadow_bytes + abi->stack_arguments_offset + places->stack_bytes;
     places->stack_bytes += abi->word_bits / 8;
     return above_stack_pointer(places->machine, offset);
 }
@@ -58,7 +64,9 @@ static void lend_slots(const ArgumentPlaces *places)
 {
     Machine *machine = places->machine;
     machine->argument_bytes =
-        MAX(machine->argument_bytes, machine->abi->shadow_bytes + places->stack_bytes);
+        MAX(machine->argument_bytes,
+            machine->abi->shadow_bytes + places->stack_bytes +
+                (places->stack_bytes ? machine->abi->stack_arguments_offset : 0));
 }
 
 static void pass(ArgumentPlaces *places, const Expr *value, bool is_on_stack)
@@ -125,7 +133,8 @@ ArgumentPlaces places_of_results(Machine *machine)
 
 static bool is_float(const Abi *abi, ScalarType type)
 {
-    return type.kind == SCALAR_FLOAT && type.width <= abi->float_bits;
+    return (type.kind == SCALAR_FLOAT || type.kind == SCALAR_BFLOAT) &&
+           type.width <= abi->float_bits;
 }
 
 static bool wants_float_register(const ArgumentPlaces *places, ScalarType type)
@@ -142,9 +151,16 @@ static bool next_float(ArgumentPlaces *places, unsigned width, unsigned *index)
                                                                   : &places->floats_used;
     if (passing->allocate_float)
         return passing->allocate_float(used, width, index);
-    places->registers_used += passing->floats_skip_general_registers && !places->is_result;
+    if (passing->floats_skip_general_registers && !places->is_result &&
+        *used < passing->float_argument_count) {
+        const Abi *abi = places->machine->abi;
+        if (places->registers_used < abi->argument_count)
+            places->registers_used++;
+        else
+            places->stack_bytes += abi->word_bits / 8;
+    }
     *index = *used;
-    if (*used >= (places->is_result ? FLOAT_RESULT_COUNT : passing->float_argument_count))
+    if (*used >= (places->is_result ? float_result_count(passing) : passing->float_argument_count))
         return false;
     ++*used;
     return true;
@@ -237,11 +253,29 @@ bool passing_has_result_pointer(const Abi *abi, const Signature *signature)
     return has;
 }
 
-static bool is_whole_vector(const PassedType *type)
+static bool is_whole_vector(const Passing *passing, const PassedType *type)
 {
     unsigned width = type->parts[0].width;
+    /* On AArch64, LLVM widens the lanes of a smaller one. */
+    if (passing->has_rules_for_aggregates && width * type->part_count < 64)
+        return false;
     return type->part_count > 1 && width >= 8 && !(width & (width - 1)) &&
            width * type->part_count <= VECTOR_BITS;
+}
+
+/* Whether the aggregate's parts, passed one by one, go where the ABI's own rules put them. */
+static bool follows_rules(const Abi *abi, const PassedType *type)
+{
+    ScalarType first = type->parts[0];
+    if (type->is_byval)
+        return !abi->passing->splits_aggregates ||
+               (8 * type->alignment <= abi->word_bits && 8 * type->size % abi->word_bits == 0);
+    for (unsigned i = 0; i < type->part_count; i++)
+        if (type->parts[i].width != first.width ||
+            is_float(abi, type->parts[i]) != is_float(abi, first))
+            return false;
+    return is_float(abi, first) || first.width == abi->word_bits ||
+           (first.width == 64 && abi->passing->splits_aggregates);
 }
 
 /* NULL if there is a place for it. */
@@ -250,25 +284,23 @@ static const char *objection_to(const Abi *abi, const PassedType *type, bool is_
     const Passing *passing = abi->passing;
     bool has_vectors = is_result ? passing->has_vector_results : passing->has_vector_arguments;
     if (type->holds_vector ||
-        (type->shape == SHAPE_VECTOR && !(has_vectors && is_whole_vector(type))))
+        (type->shape == SHAPE_VECTOR && !(has_vectors && is_whole_vector(passing, type))))
         return "such a vector";
     if (type->is_inreg && !abi->argument_count)
         return "an 'inreg' value";
+    if (passing->has_rules_for_aggregates && !is_result && type->shape == SHAPE_AGGREGATE &&
+        !follows_rules(abi, type))
+        return "such an aggregate";
     unsigned floats = 0;
     for (unsigned i = 0; i < type->part_count; i++) {
-        if (passing->has_rules_for_aggregates && !is_result &&
-            (type->is_byval ||
-             (type->shape == SHAPE_AGGREGATE &&
-              (type->parts[i].kind == SCALAR_FLOAT || type->parts[i].width != abi->word_bits))))
-            return "such an aggregate";
         floats += is_float(abi, type->parts[i]);
-        if (type->parts[i].kind == SCALAR_BFLOAT)
+        if (type->parts[i].kind == SCALAR_BFLOAT && !passing->has_bfloats)
             return "a bfloat";
         if (!is_result && type->parts[i].width > 2 * abi->word_bits &&
             !passing->has_wide_scalars_by_reference)
             return "so wide an argument";
     }
-    return is_result && type->shape != SHAPE_VECTOR && floats > FLOAT_RESULT_COUNT
+    return is_result && type->shape != SHAPE_VECTOR && floats > float_result_count(passing)
                ? "a result of so many floats"
                : NULL;
 }
@@ -291,7 +323,16 @@ bool passing_check_signature(const Abi *abi, const Signature *signature, GError 
             floats += is_apart;
             words += is_apart ? 0 : own + (abi->pairs == PAIRS_EVEN ? words % own : 0);
         }
-        has_aggregate |= type->shape == SHAPE_AGGREGATE && abi->passing->has_rules_for_aggregates;
+        bool is_aggregate =
+            type->shape == SHAPE_AGGREGATE && abi->passing->has_rules_for_aggregates;
+        bool is_of_floats = is_aggregate && is_float(abi, type->parts[0]);
+        has_aggregate |=
+            is_of_floats || (is_aggregate && !abi->passing->splits_aggregates && !type->is_byval);
+        /* Singles share doublewords on PowerPC, and on Arm they may not fill a gap. */
+        if (is_of_floats && type->parts[0].width < 64 && abi->passing->splits_aggregates &&
+            (abi->word_bits == 64 ? i + 1 < signature->parameter_count
+                                  : signature_widest_float(signature) == 64))
+            objection = "this aggregate of floats among these arguments";
         vectors += type->shape == SHAPE_VECTOR;
     }
     if (vectors && signature->parameter_count > abi->passing->float_argument_count)
@@ -322,6 +363,12 @@ static void pass_byval(ArgumentPlaces *places, const PassedType *type, const Exp
     Machine *machine = places->machine;
     const Abi *abi = machine->abi;
     const Expr *copy;
+    if (abi->passing->splits_aggregates) {
+        for (unsigned i = 0; i < type->part_count; i++)
+            for (unsigned bit = 0; bit < parts[i]->width; bit += abi->word_bits)
+                places_pass(places, expr_extract(parts[i], bit, abi->word_bits));
+        return;
+    }
     if (abi->passing->has_byval_by_reference) {
         copy = lend_memory(machine, type->size, type->alignment);
         places_pass(places, copy);
@@ -501,6 +548,12 @@ const Expr **places_take_arguments(ArgumentPlaces *places, const Signature *call
             values[next++] = expr_resize(
                 value, extended_width(abi, type, part, abi->passing->argument_extension_bits));
         }
+    }
+    if (places->stack_bytes && abi->stack_arguments_offset) {
+        asm_unsupported(machine->statement,
+                        "a call with arguments on the stack is not supported under the ABI '%s'",
+                        abi->name);
+        return NULL;
     }
     return values;
 }

@@ -22,6 +22,8 @@ struct Passing {
     const unsigned *results;
     unsigned result_count;
     unsigned float_argument_count;
+    /* 0 is 2. */
+    unsigned float_result_count;
     /* How far `signext` and `zeroext` extend an argument, and a result. 0 is a whole word. */
     unsigned argument_extension_bits;
     unsigned result_extension_bits;
@@ -33,9 +35,13 @@ struct Passing {
     bool has_soft_float_helpers;
     /* A bool is a byte that holds 0 or 1, with no attribute to say so. */
     bool has_byte_bools;
-    /* Aggregates have rules of their own, so only those of whole words that fit in the registers
-     * are supported as arguments. */
+    /* Aggregates have rules of their own, so only those whose parts are all alike are supported as
+     * arguments. One of words may be split between the registers and the stack if the second is
+     * set, and a byval one is then passed in that way too. */
     bool has_rules_for_aggregates;
+    bool splits_aggregates;
+    /* A bfloat goes where a half does. */
+    bool has_bfloats;
     /* The nth argument takes the nth register of its kind. */
     bool is_positional;
     /* A scalar of more than two words is passed as a pointer to a copy; so is a byval one. */

@@ -107,7 +107,6 @@ bool machine_branch_to_label_at(Machine *machine, const Expr *address)
 static Reference resolve(Machine *machine, const char *name, uint64_t offset, unsigned depth)
 {
     Label label;
-    AsmData data;
     if (g_str_equal(name, ASM_OFFSET_TABLE))
         return (Reference){machine_add_symbol(machine, name, 1)};
     if (g_str_equal(name, "__stack_chk_guard") && !call_global(machine->call, name, 64))
@@ -117,9 +116,8 @@ static Reference resolve(Machine *machine, const char *name, uint64_t offset, un
             machine_note_function(machine, name);
         return (Reference){machine_add_symbol(machine, name, 1)};
     }
-    if (asm_file_data(machine->file, name, machine->thread->arena,
-                      machine->statement->operands.error, &data) ||
-        !asm_find_label(machine->statement, name, &label))
+    if (!asm_find_label(machine->statement, name, &label) ||
+        asm_data_at(machine->statement, asm_distance_to(machine->statement, label)).source)
         return find_data(machine, name, offset, depth);
     note_named_label(machine, label);
     return code_at(machine, label);
@@ -180,9 +178,12 @@ static void relocate(Machine *machine, Object *object, const AsmRelocation *entr
         return;
     uint64_t addend = entry->addend + target.offset - base.offset;
     if (target.object == base.object) {
-        object_set_initial(object, entry->offset, entry->bytes, addend);
+        object_set_initial(object, entry->offset, entry->bytes,
+                           entry->counts_words ? (uint64_t)((int64_t)addend / 4) : addend);
         return;
     }
+    if (entry->counts_words)
+        asm_unsupported(machine->statement, "this expression in read-only data is not supported");
     if (base.object && lay_out_after_code(machine, entry->symbol, base.object)) {
         object_set_initial(object, entry->offset, entry->bytes,
                            addend - (uint64_t)base.object->anchor_offset);
@@ -507,6 +508,26 @@ const Expr *machine_constant_word(Machine *machine, const char *name, const Expr
 const Expr *machine_table_entry(Machine *machine, const Expr *address)
 {
     return machine_linked_word(machine, address, NULL);
+}
+
+const Expr *machine_linked_pair(Machine *machine, const Expr *first, const Expr *second)
+{
+    const Object *targets[] = {symbol_alone(machine, first), symbol_alone(machine, second)};
+    if (!targets[0] || !targets[1])
+        return machine_constant(machine, 0);
+    unsigned bytes = machine_word_bits(machine) / 8;
+    Object *pair = machine_add_symbol(machine,
+                                      arena_printf(machine->call->program->arena,
+                                                   "the table's entries for %s and %s",
+                                                   targets[0]->name, targets[1]->name),
+                                      2 * bytes);
+    if (pair && !pair->relocations) {
+        add_relocation(machine, pair, (Relocation){0, targets[0]});
+        add_relocation(machine, pair, (Relocation){bytes, targets[1]});
+        pair->alignment = bytes;
+        pair->is_read_only = true;
+    }
+    return address_of(machine, (Reference){pair});
 }
 
 static const Object *stack_guard(Machine *machine)

@@ -19,6 +19,8 @@ const Expr *machine_linked_word(Machine *machine, const Expr *target, const Expr
  * NULL for 0. */
 const Expr *machine_constant_word(Machine *machine, const char *name, const Expr *target,
                                   uint64_t addend);
+/* That of two such words, which hold the addresses of two symbols. */
+const Expr *machine_linked_pair(Machine *machine, const Expr *first, const Expr *second);
 /* The address of the word that stack protectors copy. It holds the same unknown throughout. */
 const Expr *machine_stack_guard(Machine *machine);
 /* The address of this thread's instance of a thread-local variable. */
@@ -33,6 +35,9 @@ const Expr *machine_thread_offset(Machine *machine, const Expr *variable);
 const Expr *machine_thread_offset_entry(Machine *machine, const Expr *variable);
 /* Local-dynamic: where this thread has the module's variables. */
 const Expr *machine_tls_block(Machine *machine);
+/* That model's distance from there, and its argument of __tls_get_addr for any of them. */
+const Expr *machine_offset_in_block(Machine *machine, const Expr *variable);
+const Expr *machine_tls_module_index(Machine *machine, const Expr *variable);
 /* The dynamic models: the argument of __tls_get_addr for the variable, and its result for that. */
 const Expr *machine_tls_index(Machine *machine, const Expr *variable);
 const Expr *machine_tls_get_addr(const Expr *index);

@@ -41,6 +41,16 @@ const Expr *machine_tls_index(Machine *machine G_GNUC_UNUSED, const Expr *variab
     return expr_with_constant(OP_XOR, variable, INDEX_BITS);
 }
 
+const Expr *machine_offset_in_block(Machine *machine, const Expr *variable)
+{
+    return expr_binary(OP_SUB, variable, machine_tls_block(machine));
+}
+
+const Expr *machine_tls_module_index(Machine *machine, const Expr *variable G_GNUC_UNUSED)
+{
+    return machine_tls_index(machine, machine_tls_block(machine));
+}
+
 const Expr *machine_tls_get_addr(const Expr *index)
 {
     return expr_with_constant(OP_XOR, index, INDEX_BITS);

@@ -159,7 +159,11 @@ static void lift_move_count(Machine *machine, const PpcRow *row)
 
 static void lift_call(Machine *machine, const PpcRow *row G_GNUC_UNUSED)
 {
-    machine_call(machine, machine_scan_callee(machine));
+    const char *name = machine_scan_callee(machine);
+    /* This tells the linker which instructions made the argument. */
+    if (g_str_equal(name, "__tls_get_addr") && scanner_accept(&machine->statement->operands, "("))
+        scanner_take_until(&machine->statement->operands, "");
+    machine_call(machine, name);
 }
 
 /* Under the second ABI, a callee finds its TOC from its own address in r12. */

@@ -53,22 +53,25 @@ static const Passing passing = {
     .result_count = 4,
     .float_argument_count = 13,
     .floats_skip_general_registers = true,
+    .float_result_count = 8,
     .has_rules_for_aggregates = true,
+    .splits_aggregates = true,
     .link_register = "lr",
 };
 
-#define ELF(frame_end)                                                                             \
+#define ELF(frame_end, first_on_stack)                                                             \
     .arguments = argument_registers, .argument_count = G_N_ELEMENTS(argument_registers),           \
-    .word_bits = 64, .passing = &passing, .float_bits = 64, .saved = saved_registers,              \
-    .stack_pointer = "r1", .stack_alignment = 16, .red_zone_bytes = 288, .caller_frame_first = 8,  \
-    .caller_frame_end = (frame_end), .reserved = thread_pointer, .is_stack_always_aligned = true,  \
-    .reservation = RESERVATION_ALLOWS_LOADS
+    .word_bits = 64, .has_stack_arguments = true, .stack_arguments_offset = (first_on_stack),      \
+    .passing = &passing, .float_bits = 64, .saved = saved_registers, .stack_pointer = "r1",        \
+    .stack_alignment = 16, .red_zone_bytes = 288, .caller_frame_first = 8,                         \
+    .caller_frame_end = (frame_end), .reserved = thread_pointer, .thread_pointer = "r13",          \
+    .is_stack_always_aligned = true, .reservation = RESERVATION_ALLOWS_LOADS
 
 /* From the two ELF ABIs for 64-bit Power. A function may use its caller's linkage area, but for the
  * back chain. Only the first ABI also gives every call a parameter save area. */
 static const Abi abis[] = {
-    {"elfv1", ELF(112)},
-    {"elfv2", ELF(32)},
+    {"elfv1", ELF(112, 112)},
+    {"elfv2", ELF(32, 96)},
     {"AIX", "*-aix*"},
     {"32-bit PowerPC", "powerpc-*"},
     {"32-bit PowerPC", "powerpcle-*"},

@@ -1,9 +1,12 @@
 /* decoder.c: finding an instruction's row, and reading its operands. */
 #include "lang/ppc/decoder.h"
 
-#include "lang/isa/calls.h"
+#include "lang/isa/symbols.h"
 
 #include <string.h>
+
+/* Where glibc keeps it, from the thread pointer. */
+enum { STACK_GUARD_OFFSET = -0x7010 };
 
 const Vocabulary ppc_vocabulary = {
     .name = "PowerPC",
@@ -17,6 +20,7 @@ const AsmSyntax ppc_syntax = {
     .mnemonic_extras = "+-",
     .instruction_bytes = 4,
     .word_bytes = 2,
+    .has_literal_pools = true,
 };
 
 static const OutOfScope out_of_scope[] = {
@@ -131,6 +135,8 @@ static const Expr *scan_gpr(Machine *machine, bool r0_is_zero)
     const Expr *symbolic = machine_accept_symbolic_register(machine);
     if (symbolic)
         return symbolic;
+    if (ppc_accept_thread_marker(machine))
+        return machine_thread_pointer(machine);
     unsigned number = scan_register_number(machine, "r", 32);
     machine_spell(machine, "r%u", number);
     return number == 0 && r0_is_zero ? machine_constant(machine, 0) : ppc_gpr(machine, number);
@@ -201,63 +207,11 @@ const Expr *ppc_read_cr_bit(Machine *machine)
     return ppc_cr_bit(machine, number);
 }
 
-const Expr *ppc_toc_base(Machine *machine)
-{
-    const Expr *base = machine_pseudo_symbol(machine, ".TOC.");
-    /* The TOC is aligned to a doubleword, so compilers add small offsets to a low half alone. */
-    if (machine->call && !scanner_failed(&machine->statement->operands))
-        program_find_object(machine->call->program, ".TOC.")->alignment = sizeof(uint64_t);
-    return base;
-}
-
-/* ".TOC.-LABEL", with which a function finds its TOC from its own address. A caller from another
- * module leaves that in r12. One from the same module skips this code, having the same TOC. */
-static const Expr *scan_distance_to_toc(Machine *machine)
-{
-    Scanner ahead = machine->statement->operands;
-    if (machine->call && g_strcmp0(scanner_accept_name(&ahead), machine->frame->name) == 0)
-        machine->statement->operands = ahead;
-    else if (asm_expect_label(machine->statement) != asm_entry_label(machine->statement))
-        asm_unsupported(machine->statement, "the TOC must be found from the function's entry");
-    const Expr *own = ppc_gpr(machine, 12);
-    bool is_followed = machine->frame && machine->frame->caller;
-    return expr_binary(OP_SUB, ppc_toc_base(machine),
-                       is_followed ? own : machine_value_on_entry(machine, own));
-}
-
-/* The linker puts the two halves of a distance into an `addis` and the instruction after it. */
-static const Expr *scan_relocation(Machine *machine, bool is_upper)
-{
-    enum { HALF_BITS = 16 };
-    Scanner *operands = &machine->statement->operands;
-    const Expr *distance = NULL;
-    if (scanner_accept(operands, ".TOC.-")) {
-        distance = scan_distance_to_toc(machine);
-    } else {
-        distance = machine_scan_symbol(machine);
-        distance = expr_binary(OP_SUB, distance, ppc_toc_base(machine));
-        scanner_expect(operands, "@");
-        scanner_expect(operands, "toc");
-    }
-    if (!is_upper && !scanner_sees(operands, "@"))
-        return distance;
-    scanner_expect(operands, "@");
-    scanner_expect(operands, is_upper ? "ha" : "l");
-    distance = expr_with_constant(OP_ADD, distance, machine_scan_offset(machine));
-    return (is_upper ? address_high_part : address_low_part)(distance, HALF_BITS, true);
-}
-
-static bool sees_symbol(Machine *machine)
-{
-    char next = scanner_peek(&machine->statement->operands);
-    return !machine->litmus && (next == '.' || next == '_' || g_ascii_isalpha(next));
-}
-
 const Expr *ppc_read_signed(Machine *machine)
 {
     machine_next_operand(machine);
-    if (sees_symbol(machine))
-        return scan_relocation(machine, false);
+    if (ppc_sees_symbol(machine))
+        return ppc_scan_relocation(machine, false);
     return machine_constant(machine,
                             (uint64_t)machine_scan_immediate(machine, INT16_MIN, INT16_MAX));
 }
@@ -271,30 +225,21 @@ const Expr *ppc_read_unsigned(Machine *machine)
 const Expr *ppc_read_upper(Machine *machine)
 {
     machine_next_operand(machine);
-    if (sees_symbol(machine))
-        return scan_relocation(machine, true);
+    if (ppc_sees_symbol(machine))
+        return ppc_scan_relocation(machine, true);
     uint64_t field = (uint64_t)machine_scan_immediate(machine, INT16_MIN, UINT16_MAX);
     return machine_constant(machine, (uint64_t)sign_extend(field, 16) << 16);
 }
 
-/* The instruction adds its own address to a distance from itself, so a symbol is its address. */
 const Expr *ppc_read_prefixed(Machine *machine, bool *is_relative)
 {
     const int64_t limit = INT64_C(1) << 33;
-    Scanner *operands = machine_next_operand(machine);
-    *is_relative = sees_symbol(machine);
-    if (!*is_relative)
+    machine_next_operand(machine);
+    *is_relative = false;
+    if (!ppc_sees_symbol(machine))
         return machine_constant(machine,
                                 (uint64_t)machine_scan_immediate(machine, -limit, limit - 1));
-    const Expr *address = machine_scan_symbol(machine);
-    scanner_expect(operands, "@");
-    if (scanner_accept(operands, "got")) {
-        scanner_expect(operands, "@");
-        scanner_expect(operands, "pcrel");
-        return machine_table_entry(machine, address);
-    }
-    scanner_expect(operands, "PCREL");
-    return expr_with_constant(OP_ADD, address, machine_scan_offset(machine));
+    return ppc_scan_prefixed_relocation(machine, is_relative);
 }
 
 void ppc_read_relative_flag(Machine *machine, bool is_relative)
@@ -314,6 +259,9 @@ static PpcAddress scan_base(Machine *machine, const Expr *displacement)
     machine_spell(machine, ")");
     if (is_bracketed)
         scanner_expect(operands, ")");
+    if (machine->call && base == thread_find_register(machine->thread, "r13") &&
+        displacement->op == OP_CONSTANT && (int64_t)displacement->value == STACK_GUARD_OFFSET)
+        return (PpcAddress){base, machine_stack_guard(machine)};
     return (PpcAddress){base, expr_binary(OP_ADD, base, displacement)};
 }
 

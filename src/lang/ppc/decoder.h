@@ -65,8 +65,13 @@ const Expr *ppc_read_upper(Machine *machine);
 const Expr *ppc_read_prefixed(Machine *machine, bool *is_relative);
 /* A prefixed instruction's last operand, which says again that it is "@PCREL". */
 void ppc_read_relative_flag(Machine *machine, bool is_relative);
-/* The address that r2 must hold for offsets from the TOC to work. */
-const Expr *ppc_toc_base(Machine *machine);
+
+/* relocations.c */
+bool ppc_sees_symbol(Machine *machine);
+const Expr *ppc_scan_relocation(Machine *machine, bool is_upper);
+const Expr *ppc_scan_prefixed_relocation(Machine *machine, bool *is_relative);
+/* "x@tls", which stands for r13. */
+bool ppc_accept_thread_marker(Machine *machine);
 
 typedef struct {
     const Expr *base;

@@ -6,6 +6,7 @@ sources += files(
   'dialect.c',
   'float.c',
   'memory.c',
+  'relocations.c',
   'rotate.c',
   'spelling.c',
   'target.c',
