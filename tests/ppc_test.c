@@ -105,7 +105,7 @@ static void what_is_not_modelled_is_refused_by_name(void **state)
         {"rlwinm r3,r3,0,5;", "one run of ones"},
         {"sync 2;", "from 0 to 1"},
         {"bc 16,0,end; end:;", "count register"},
-        {"bl f;", "the call of 'f'"},
+        {"bl f;", "calls are not modelled"},
     };
     assert_cases_in(alone, cases);
     assert_check_says("PPC t\n{ ins_t x=NOP; }\nP0;\nnop;\n", NULL,
