@@ -108,6 +108,20 @@ static void lift_convert(Machine *machine, const RiscvRow *row)
     machine_assign(machine, target, riscv_box(expr_float_convert(value, row->bits)));
 }
 
+/* Exceptions are ignored, so their flags may be anything. */
+static void lift_read_flags(Machine *machine, const RiscvRow *row)
+{
+    const Expr *target = riscv_read_gpr(machine);
+    riscv_assign_unsigned(machine, target, machine_undefined(machine, row->bits));
+}
+
+static void lift_write_flags(Machine *machine, const RiscvRow *row)
+{
+    if (machine_operands_left(machine) > 1)
+        lift_read_flags(machine, row);
+    riscv_read_gpr(machine);
+}
+
 #define FORMAT_ROWS(name, lift, op)                                                                \
     {name ".h", lift, op, 16, 0}, {name ".s", lift, op, 32, 0},                                    \
     {                                                                                              \
@@ -138,6 +152,8 @@ static const RiscvRow rows[] = {
     {"fmv.x.d", lift_move_to_gpr, .bits = 64},
     {"fmvh.x.d", lift_move_to_gpr, 32, 32, 0},
     {"fmvp.d.x", lift_move_from_pair, .bits = 32},
+    {"frflags", lift_read_flags, .bits = 5},
+    {"fsflags", lift_write_flags, .bits = 5},
     {"fcvt.s.h", lift_convert, 16, 32, 0},
     {"fcvt.h.s", lift_convert, 32, 16, 0},
     {"fcvt.d.s", lift_convert, 32, 64, 0},

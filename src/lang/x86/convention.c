@@ -71,11 +71,22 @@ static void clobber_system_v(Machine *machine)
     clobber(machine, scratch, G_N_ELEMENTS(scratch), X86_XMM_COUNT);
 }
 
+/* Libatomic's function raises floating-point exceptions, which are ignored. */
+static bool call_helper(Machine *machine, const char *name)
+{
+    if (!g_str_equal(name, "__atomic_feraiseexcept"))
+        return false;
+    ArgumentPlaces places = places_of_arguments(machine);
+    places_take(&places, machine_word_bits(machine));
+    places_give_results(&places, &(Signature){0}, NULL);
+    return true;
+}
+
 /* GNU's form of __tls_get_addr takes its argument in EAX. */
 static bool call_helper_32(Machine *machine, const char *name)
 {
     if (!g_str_equal(name, "___tls_get_addr"))
-        return false;
+        return call_helper(machine, name);
     const Expr *accumulator = x86_word(machine, X86_RAX);
     const Expr *address = machine_snapshot(machine, machine_tls_get_addr(accumulator));
     machine_leave_to_callee(machine);
@@ -102,6 +113,7 @@ static const Passing system_v_passing = {X86_PASSING,
                                          .read_float = read_xmm,
                                          .write_float = write_xmm,
                                          .clobber = clobber_system_v,
+                                         .call_helper = call_helper,
                                          .float_argument_count = 8,
                                          .has_plain_variadics = true,
                                          .has_vector_arguments = true,
@@ -113,6 +125,7 @@ static const Passing windows_passing = {X86_PASSING,
                                         .read_float = read_xmm,
                                         .write_float = write_xmm,
                                         .clobber = clobber_windows,
+                                        .call_helper = call_helper,
                                         .float_argument_count = 4,
                                         .is_positional = true,
                                         .has_byval_by_reference = true,

@@ -219,7 +219,8 @@ void x86_fold_vex_source(X86Insn *insn);
 /* The flags that UCOMISS and FUCOMI set. */
 X86Flags x86_float_flags(const Expr *left, const Expr *right);
 X86Lifter x86_lift_move_bits, x86_lift_move_scalar, x86_lift_float_binary, x86_lift_float_extreme,
-    x86_lift_float_mask, x86_lift_float_compare, x86_lift_float_convert;
+    x86_lift_float_mask, x86_lift_float_compare, x86_lift_float_convert, x86_lift_store_mxcsr,
+    x86_lift_load_mxcsr;
 
 /* vector.c */
 
@@ -236,4 +237,4 @@ const Expr *x87_pop_float(Machine *machine, unsigned width);
 void x87_require_empty(Machine *machine, Position position);
 X86Lifter x87_lift_load, x87_lift_load_constant, x87_lift_store, x87_lift_exchange,
     x87_lift_arithmetic, x87_lift_change_sign, x87_lift_conditional_move, x87_lift_compare,
-    x87_lift_store_status, x86_lift_store_ah;
+    x87_lift_store_status, x87_lift_store_environment, x87_lift_load_environment, x86_lift_store_ah;

@@ -227,6 +227,11 @@ static const X86Row rows[] = {
     {"fcomip", "?t?t", x87_lift_compare, X86_DISCARDS | X86_POPS},
     {"fcompi", "?t?t", x87_lift_compare, X86_DISCARDS | X86_POPS},
     {"fnstsw", "d", x87_lift_store_status, .width = 16},
+    {"fnstenv", "m", x87_lift_store_environment},
+    {"fldenv", "m", x87_lift_load_environment},
+    {"fnclex", "", x86_lift_nothing},
+    {"stmxcsr", "m", x86_lift_store_mxcsr},
+    {"ldmxcsr", "m", x86_lift_load_mxcsr},
     {"sahf", "", x86_lift_store_ah},
 };
 
@@ -241,7 +246,7 @@ static const OutOfScope out_of_scope[] = {
     {"movnt", "non-temporal accesses"},
     {"(clflush|clwb)", "cache maintenance"},
     {"invlpg", "virtual memory"},
-    {"((ld|st)mxcsr|fn?stenv|fldenv)", "the floating-point environment"},
+    {"(fn?stcw|fldcw)", "the floating-point environment"},
     {"k", "AVX-512"},
     {"f(ld|stp)t", "long doubles"},
     {"(movs|stos)[bwlq]?$", "string instructions"},
@@ -295,7 +300,8 @@ static const X86Row *find_row(X86Insn *insn, const char *mnemonic)
     insn->is_vex = mnemonic[0] == 'v' && !ASM_FIND_ROW(rows, mnemonic);
     mnemonic += insn->is_vex;
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        if ((!insn->is_vex || strpbrk(rows[i].operands, "xyaw")) &&
+        if ((!insn->is_vex || strpbrk(rows[i].operands, "xyaw") ||
+             g_str_has_suffix(mnemonic, "mxcsr")) &&
             g_str_has_prefix(mnemonic, rows[i].mnemonic) &&
             read_suffixes(insn, &rows[i], mnemonic + strlen(rows[i].mnemonic)))
             return &rows[i];

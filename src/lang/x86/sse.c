@@ -115,3 +115,28 @@ void x86_lift_float_convert(X86Insn *insn)
     const Expr *value = x86_read(insn, &insn->operands[1], insn->row->source_width);
     x86_write(insn, &insn->operands[0], expr_float_convert(value, insn->width));
 }
+
+/* Exceptions are ignored, so their flags may be anything, and their masks do not matter. */
+enum { MXCSR_FLAGS = 0x3f, MXCSR_MASKS = 0x1f80 };
+
+static const Expr *mxcsr(const X86Insn *insn)
+{
+    return machine_register(insn->machine, "mxcsr", 32);
+}
+
+void x86_lift_store_mxcsr(X86Insn *insn)
+{
+    const Expr *flags =
+        expr_with_constant(OP_AND, machine_undefined(insn->machine, 32), MXCSR_FLAGS);
+    x86_write(insn, &insn->operands[0], expr_binary(OP_XOR, mxcsr(insn), flags));
+}
+
+void x86_lift_load_mxcsr(X86Insn *insn)
+{
+    const Expr *value = x86_read(insn, &insn->operands[0], 32);
+    const Expr *changed = expr_with_constant(OP_AND, expr_binary(OP_XOR, value, mxcsr(insn)),
+                                             ~(Bits)(MXCSR_FLAGS | MXCSR_MASKS));
+    x86_unsupported_if(insn->machine, expr_is_nonzero(changed),
+                       "a change to the rounding of floats is not modelled");
+    machine_assign(insn->machine, mxcsr(insn), value);
+}

@@ -309,6 +309,35 @@ void x87_lift_store_status(X86Insn *insn)
               expr_concat(condition_codes(insn->machine), machine_undefined(insn->machine, 8)));
 }
 
+/* GCC saves the environment round an atomic update of a float, and puts it back as it was. That is
+ * all that is modelled. The environment has the stack's tags too, so that must be empty. */
+static void move_environment(const X86Insn *insn, bool is_store)
+{
+    enum { ENVIRONMENT_WORDS = 7 };
+    static const char message[] = "a change to the x87's environment is not modelled";
+    Machine *machine = insn->machine;
+    x86_unsupported_if(machine, expr_is_nonzero(st(machine, 0).format), message);
+    for (unsigned i = 0; i < ENVIRONMENT_WORDS; i++) {
+        X86Operand word = {X86_MEMORY,
+                           expr_with_constant(OP_ADD, insn->operands[0].value, (Bits)4 * i)};
+        const Expr *own = machine_numbered_register(machine, "x87 environment", i, 32);
+        if (is_store)
+            x86_write(insn, &word, own);
+        else
+            x86_unsupported_if(machine, expr_differ(x86_read(insn, &word, 32), own), message);
+    }
+}
+
+void x87_lift_store_environment(X86Insn *insn)
+{
+    move_environment(insn, true);
+}
+
+void x87_lift_load_environment(X86Insn *insn)
+{
+    move_environment(insn, false);
+}
+
 void x86_lift_store_ah(X86Insn *insn)
 {
     const Expr *ah = expr_extract(x86_word(insn->machine, X86_RAX), 8, 8);
