@@ -15,6 +15,7 @@ models = files(
   'riscv.cat',
   'sc.cat',
   'tso.cat',
+  'vulkan.cat',
 )
 
 # What models include.

@@ -208,7 +208,14 @@ static void the_commands_say_what_hangs_and_what_is_undecided(void **state)
         {"check --progress fair --json missed.litmus", 1,
          "\"hangs\":true,\"hang\":[{\"thread\":0,\"kind\":\"loop\",\"line\":5}]"},
         {"check --progress fair --json wait.litmus", 0, "\"hangs\":false"},
-        {"check --progress obe wait.litmus", 2, "obe is not supported"},
+        {"check --progress obe wait.litmus", 1, "repeating R x=0; P1 never starts"},
+        {"check --progress hsa wait.litmus", 1, "P0 spins for ever"},
+        {"check --progress hsa follows.litmus", 0, "No hang"},
+        {"check --progress obe follows.litmus", 1, "P0 never starts"},
+        {"check --progress obe lock.litmus", 0, "No hang"},
+        {"check --progress hsa lock.litmus", 1, "P1 is suspended for ever at line"},
+        {"check --progress hsa --json lock.litmus", 1, "\"kind\":\"suspended\""},
+        {"check --progress ob wait.litmus", 2, "did you mean 'obe'"},
         {"check count.litmus", 0, "can run past --unroll 2"},
         {"check count.litmus", 0, "Loop No"},
         {"check --progress fair count.litmus", 3, "No hang within the unroll bound"},
@@ -219,6 +226,8 @@ static void the_commands_say_what_hangs_and_what_is_undecided(void **state)
     scratch_write(scratch, "expects.litmus", BOTH("while (!x) {}") "// expect: rc11 Always\n");
     scratch_write(scratch, "missed.litmus", C_TEST("while (!x) {}", "x = 1; x = 0;"));
     scratch_write(scratch, "wait.litmus", C_TEST("while (!x) {}", "x = 1;"));
+    scratch_write(scratch, "follows.litmus", C_TEST("x = 1;", "while (!x) {}"));
+    scratch_write(scratch, "lock.litmus", BOTH("while (atomic_exchange(&x, 1)) {} x = 0;"));
     scratch_write(scratch, "count.litmus", C_TEST("while (!x) r++;", "x = 1;"));
     scratch_write(scratch, "long.litmus", C_TEST("while (atomic_fetch_add(&x, 1) < 9) {}", ""));
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

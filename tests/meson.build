@@ -55,6 +55,7 @@ test_sources = files(
   'support.c',
   'sweep_test.c',
   'tutorial_test.c',
+  'vulkan_test.c',
   'x86_test.c',
 )
 

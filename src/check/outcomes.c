@@ -420,11 +420,11 @@ Outcomes *outcomes_enumerate(const Program *program, const Model *model,
 {
     CheckOptions timed = *options;
     timed.deadline = check_deadline(options);
-    g_autoptr(Graph) graph = graph_build(program,
-                                         &(GraphOptions){options->unroll, options->mapping,
-                                                         .finds_hangs = options->finds_hangs,
-                                                         .deadline = timed.deadline},
-                                         error);
+    g_autoptr(Graph) graph = graph_build(
+        program,
+        &(GraphOptions){options->unroll, options->mapping, .finds_hangs = options->finds_hangs,
+                        .deadline = timed.deadline, .scheduler = options->scheduler},
+        error);
     if (!graph || !check_sizes(graph, model, error))
         return NULL;
     g_autoptr(Enumerator) enumerator = enumerator_new(graph, model, &timed);

@@ -20,8 +20,9 @@ typedef struct {
     WitnessPolicy witnesses;
     /* NULL is source_identity_mapping. */
     const SourceMapping *mapping;
-    /* Look for an execution that never ends though every thread keeps running. */
+    /* Look for an execution that never ends under the scheduler. */
     bool finds_hangs;
+    Scheduler scheduler;
     /* If not 0, no search goes on past this time either. */
     gint64 deadline;
 } CheckOptions;

@@ -28,7 +28,8 @@ Sweep *sweep_new(const Test *test, ModelLibrary *library, const SweepOptions *op
     sweep->graph =
         graph_build(test->program,
                     &(GraphOptions){options->check.unroll, pairing.mapping, sweep->sites.varied,
-                                    sweep->sites.count, .finds_hangs = true},
+                                    sweep->sites.count, .finds_hangs = true,
+                                    .scheduler = options->check.scheduler},
                     error);
     if (!sweep->graph || !check_sizes(sweep->graph, sweep->model, error))
         return NULL;

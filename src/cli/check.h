@@ -37,5 +37,5 @@ ExitStatus check_append_doubts(GString *out, const Doubts *doubts, const CommonO
 
 /* --progress, for a command's entries. */
 GOptionEntry progress_entry(char **value, const char *description);
-/* `name` may be NULL. */
-bool progress_is_known(const char *name, GError **error);
+/* `name` may be NULL, which is fair. */
+bool progress_read(const char *name, Scheduler *scheduler, GError **error);

@@ -17,7 +17,7 @@ static ExitStatus run_check(char **arguments)
          "Report only the tests on which the models differ", NULL},
         {"verdict", 0, 0, G_OPTION_ARG_NONE, &verdict_only,
          "Decide the condition and the race, and list no states", NULL},
-        progress_entry(&progress, "Look for a hang, given that every thread keeps running"),
+        progress_entry(&progress, "Look for a hang under this scheduler"),
         {"explain", 0, 0, G_OPTION_ARG_NONE, &illustrations.explains,
          "Say which axiom forbids the outcome, and by which cycle", NULL},
         {"draw", 0, 0, G_OPTION_ARG_FILENAME, &illustrations.folder,
@@ -38,7 +38,8 @@ static ExitStatus run_check(char **arguments)
     if (shows_only_differences && !(models && models[1]))
         return cli_usage_error("--differences compares models, so give -m at least twice");
     g_autoptr(GError) error = NULL;
-    if (!progress_is_known(progress, &error))
+    Scheduler scheduler;
+    if (!progress_read(progress, &scheduler, &error))
         return cli_report_error(error);
     for (char **model = models; model && *model; model++) {
         if (!model_library_family(common.models, *model, &error))
@@ -50,7 +51,7 @@ static ExitStatus run_check(char **arguments)
         .follows_expectations = follows_expectations,
         .shows_only_differences = shows_only_differences,
         .options = {common.engine, common.unroll, common.timeout_seconds, verdict_only,
-                    .finds_hangs = progress != NULL},
+                    .finds_hangs = progress != NULL, .scheduler = scheduler},
         .illustrations = &illustrations,
     };
     return check_run(&request);

@@ -49,20 +49,19 @@ ExitStatus check_append_doubts(GString *out, const Doubts *doubts, const CommonO
 
 GOptionEntry progress_entry(char **value, const char *description)
 {
-    return (GOptionEntry){"progress",    0,           0,     G_OPTION_ARG_FILENAME,
-                          (void *)value, description, "fair"};
+    return (GOptionEntry){"progress",    0, 0, G_OPTION_ARG_FILENAME, (void *)value, description,
+                          "fair|obe|hsa"};
 }
 
-bool progress_is_known(const char *name, GError **error)
+bool progress_read(const char *name, Scheduler *scheduler, GError **error)
 {
-    static const char *const names[] = {"fair", "obe", "hsa", NULL};
-    if (!name || g_str_equal(name, "fair"))
-        return true;
-    if (g_strv_contains(names, name))
-        return fail_in(
-            error, ERROR_UNSUPPORTED, NULL,
-            "--progress %s is not supported; under --progress fair every thread keeps running",
-            name);
-    g_autofree char *hint = suggest_nearest(name, (const char *const[]){"fair", NULL});
-    return fail_in(error, ERROR_INPUT, NULL, "--progress takes fair, not '%s'%s", name, hint);
+    static const char *const names[] = {
+        [SCHEDULER_FAIR] = "fair", [SCHEDULER_OBE] = "obe", [SCHEDULER_HSA] = "hsa", NULL};
+    for (*scheduler = SCHEDULER_FAIR; names[*scheduler]; ++*scheduler) {
+        if (!name || g_str_equal(name, names[*scheduler]))
+            return true;
+    }
+    g_autofree char *hint = suggest_nearest(name, names);
+    return fail_in(error, ERROR_INPUT, NULL, "--progress takes fair, obe or hsa, not '%s'%s", name,
+                   hint);
 }

@@ -200,14 +200,16 @@ static ExitStatus run_sweep(char **arguments)
     if (misuse(&request, models))
         return cli_usage_error("%s", misuse(&request, models));
     g_autoptr(GError) error = NULL;
-    if (!progress_is_known(progress, &error))
+    Scheduler scheduler;
+    if (!progress_read(progress, &scheduler, &error))
         return cli_report_error(error);
     g_autofree char *joined = varied ? g_strjoinv(",", varied) : NULL;
     g_auto(GStrv) sites = joined ? g_strsplit(*joined ? joined : ",", ",", 0) : NULL;
     request.path = common.operands[0];
-    request.options = (SweepOptions){models ? models[0] : NULL,
-                                     {(const char *const *)sites, varies_scopes, ties_copies},
-                                     {common.engine, common.unroll, common.timeout_seconds}};
+    request.options = (SweepOptions){
+        models ? models[0] : NULL,
+        {(const char *const *)sites, varies_scopes, ties_copies},
+        {common.engine, common.unroll, common.timeout_seconds, .scheduler = scheduler}};
     return run_request(&request);
 }
 

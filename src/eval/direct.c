@@ -7,7 +7,14 @@
 
 #include <string.h>
 
-enum { STEPS_PER_CLOCK_READING = 64 };
+enum { STEPS_PER_CLOCK_READING = 64, MANY_TUPLES = 256, REUSES_PER_MISS = 16 };
+
+typedef enum {
+    PHASE_FEW_TUPLES,
+    /* So many were found that the search unwinds, to start again better prepared. */
+    PHASE_RESTARTING,
+    PHASE_MANY_TUPLES,
+} Phase;
 
 /* Saved and restored with the candidate. */
 typedef struct {
@@ -37,6 +44,9 @@ struct DirectEngine {
     uint64_t steps;
     uint64_t last_success;
     SearchStatus status;
+    Phase phase;
+    /* While this is above 0, the last completion has mostly served for the next tuple too. */
+    int64_t credit;
 };
 
 typedef enum { BRANCH_EMPTY, BRANCH_FOUND, BRANCH_STOP } Branch;
@@ -254,6 +264,8 @@ static Branch branch_on_source(DirectEngine *engine, unsigned consumer, bool is_
     save(engine);
     FOR_EACH_MEMBER (write, engine->graph->locations[location].writes) {
         if (!set_has(engine->candidate.executed.at[UPPER], write) ||
+            (consumer != location &&
+             !matrix_has(engine->candidate.rf.at[UPPER], write, consumer)) ||
             has_earlier_twin(engine, write))
             continue;
         const Event *event = &engine->graph->events[write];
@@ -262,8 +274,10 @@ static Branch branch_on_source(DirectEngine *engine, unsigned consumer, bool is_
              reach++) {
             if (reach->location != location)
                 continue;
-            if (set_source(engine, consumer, write, reach) && is_viable(engine) &&
-                infer_coherence(engine, consumer, location))
+            bool prunes = is_completing || engine->credit <= 0;
+            if (set_source(engine, consumer, write, reach) &&
+                (prunes ? is_viable(engine) && infer_coherence(engine, consumer, location)
+                        : dataflow_propagate(&engine->flow)))
                 branch = explore(engine, is_completing);
             restore(engine);
         }
@@ -356,6 +370,72 @@ static Branch report(DirectEngine *engine)
     return found_report(engine->found, engine->query, execution) ? BRANCH_FOUND : BRANCH_STOP;
 }
 
+/* Decides the reads and the choices that are still open as the last execution found did. */
+static bool read_as_before(DirectEngine *engine)
+{
+    const Graph *graph = engine->graph;
+    const Execution *last = engine->execution;
+    FOR_EACH_MEMBER (write, last->executed) {
+        const Event *event = &graph->events[write];
+        FOR_EACH_MEMBER (read, matrix_row(last->rf, write)) {
+            if (engine->decisions->sources[read] != NO_EVENT)
+                continue;
+            if (event->reach_count > 1 || graph->events[read].reach_count > 1 ||
+                !set_source(engine, read, write, event->reaches))
+                return false;
+        }
+    }
+    for (Term term = 0; term < graph->terms->count; term++) {
+        const TermNode *node = term_node(graph->terms, term);
+        if (node->op == OP_VARIABLE && node->width == 1 &&
+            !candidate_knows(&engine->candidate, term) &&
+            !dataflow_assume(&engine->flow, term, last->values[term] != 0))
+            return false;
+    }
+    return true;
+}
+
+static Need need_of_completion(DirectEngine *engine)
+{
+    Need need = need_of_assumptions(engine);
+    return need.kind == NEED_NOTHING
+               ? first_need(engine, (const Term *)engine->conditions->data, engine->conditions->len)
+               : need;
+}
+
+/* Where states are many, most differ from the one before in a read that nothing else depends on.
+ * The same completion then serves, and the model is evaluated once in place of at each decision. */
+static Branch complete_as_before(DirectEngine *engine)
+{
+    save(engine);
+    const Execution *last = engine->execution;
+    bool is_possible = read_as_before(engine) && dataflow_propagate(&engine->flow);
+    for (Need need; is_possible && (need = need_of_completion(engine)).kind != NEED_NOTHING;)
+        is_possible = need.kind == NEED_GUESS &&
+                      dataflow_assume(&engine->flow, need.index, last->values[need.index] != 0) &&
+                      dataflow_propagate(&engine->flow);
+    for (OpenEdge edge; is_possible && find_open_edge(engine, &edge);)
+        is_possible = settle(&edge, matrix_has(last->co, edge.from, edge.to));
+    Branch branch = is_possible && may_be_allowed(engine) ? report(engine) : BRANCH_EMPTY;
+    restore(engine);
+    forget(engine);
+    return branch;
+}
+
+static Branch complete(DirectEngine *engine)
+{
+    if (engine->phase == PHASE_FEW_TUPLES && g_hash_table_size(engine->found) >= MANY_TUPLES &&
+        engine->graph->cuts->len > 0 && !engine->candidate.order_count) {
+        engine->phase = PHASE_RESTARTING;
+        return BRANCH_STOP;
+    }
+    if (engine->credit <= 0)
+        return explore(engine, true);
+    Branch branch = complete_as_before(engine);
+    engine->credit += branch == BRANCH_EMPTY ? -REUSES_PER_MISS : 1;
+    return branch == BRANCH_EMPTY && may_be_allowed(engine) ? explore(engine, true) : branch;
+}
+
 static bool has_run_out(DirectEngine *engine)
 {
     const Patience *patience = engine->patience;
@@ -375,11 +455,9 @@ static Branch explore(DirectEngine *engine, bool is_completing)
     Need need = first_need(engine, query->distinct, is_completing ? 0 : query->distinct_count);
     if (need.kind == NEED_NOTHING && !is_completing)
         return found_has(engine->found, query, engine->candidate.values) ? BRANCH_EMPTY
-                                                                         : explore(engine, true);
+                                                                         : complete(engine);
     if (need.kind == NEED_NOTHING)
-        need = need_of_assumptions(engine);
-    if (need.kind == NEED_NOTHING)
-        need = first_need(engine, (const Term *)engine->conditions->data, engine->conditions->len);
+        need = need_of_completion(engine);
 
     if (need.kind == NEED_SOURCE)
         return branch_on_source(engine, need.index, is_completing);
@@ -456,6 +534,72 @@ void direct_free(DirectEngine *engine)
     arena_free(engine->arena);
 }
 
+/* An event after a wait happens whichever round ends the wait. Once that is assumed, what the event
+ * reads can be decided without the rounds, and so no tuple is met again for each of them. */
+static bool assume_certain_events(DirectEngine *engine)
+{
+    const Graph *graph = engine->graph;
+    for (const Event *event = graph->events; event < graph->events + graph->event_count; event++) {
+        if (candidate_knows(&engine->candidate, event->guard))
+            continue;
+        save(engine);
+        bool may_be_absent =
+            dataflow_assume(&engine->flow, event->guard, false) && is_viable(engine);
+        Branch branch = may_be_absent ? explore(engine, true) : BRANCH_EMPTY;
+        restore(engine);
+        forget(engine);
+        if (branch == BRANCH_STOP || engine->status == SEARCH_TIMED_OUT ||
+            (branch == BRANCH_EMPTY &&
+             !(dataflow_assume(&engine->flow, event->guard, true) && is_viable(engine))))
+            return false;
+    }
+    return true;
+}
+
+/* Bounds seldom show what a wait guarantees, since it may end in any of its rounds. So a source
+ * that no execution has would be refuted by a search for each tuple. Here that is done once. */
+static bool drop_impossible_sources(DirectEngine *engine)
+{
+    const Graph *graph = engine->graph;
+    Matrix possible = engine->candidate.rf.at[UPPER];
+    FOR_EACH_MEMBER (write, graph->primitives[PRIMITIVE_WRITES].always) {
+        const Event *event = &graph->events[write];
+        FOR_EACH_MEMBER (read, matrix_row(possible, write)) {
+            if (event->reach_count > 1 || graph->events[read].reach_count > 1 ||
+                engine->decisions->sources[read] != NO_EVENT)
+                continue;
+            save(engine);
+            name_thread(engine, read);
+            bool is_open = dataflow_assume(&engine->flow, graph->events[read].guard, true) &&
+                           set_source(engine, read, write, event->reaches) && is_viable(engine);
+            Branch branch = is_open ? explore(engine, true) : BRANCH_EMPTY;
+            restore(engine);
+            forget(engine);
+            if (branch == BRANCH_STOP || engine->status == SEARCH_TIMED_OUT)
+                return false;
+            if (branch == BRANCH_EMPTY)
+                matrix_remove(possible, write, read);
+        }
+    }
+    return true;
+}
+
+static void list_tuples(DirectEngine *engine)
+{
+    engine->phase = PHASE_FEW_TUPLES;
+    engine->credit = 0;
+    save(engine);
+    explore(engine, false);
+    restore(engine);
+    forget(engine);
+    if (engine->phase != PHASE_RESTARTING || !assume_certain_events(engine) ||
+        !drop_impossible_sources(engine))
+        return;
+    engine->phase = PHASE_MANY_TUPLES;
+    engine->credit = MANY_TUPLES;
+    explore(engine, false);
+}
+
 SearchStatus direct_run(DirectEngine *engine, const Query *query, Found *found,
                         const Patience *patience)
 {
@@ -471,6 +615,6 @@ SearchStatus direct_run(DirectEngine *engine, const Query *query, Found *found,
     }
     if (dataflow_assume(&engine->flow, engine->graph->assumed, true) &&
         dataflow_assume(&engine->flow, query->goal, true) && is_viable(engine))
-        explore(engine, false);
+        list_tuples(engine);
     return engine->status;
 }

@@ -14,8 +14,13 @@ static bool trace_threads(Builder *builder)
     bool finds_hangs = builder->options->finds_hangs;
     TraceOptions options = {builder->options->unroll, finds_hangs, finds_hangs,
                             builder->options->deadline, builder->event_share};
+    bool may_loop = false;
     for (unsigned i = 0; i < program->threads->len; i++)
-        options.may_block |= flow_may_loop(program_thread(program, i));
+        may_loop |= flow_may_loop(program_thread(program, i));
+    options.may_block |= may_loop;
+    /* A scheduler leaves one thread only to run another for ever. */
+    if (finds_hangs && may_loop)
+        options.scheduler = builder->options->scheduler;
     for (unsigned i = 0; i < program->threads->len; i++) {
         Trace *trace = trace_test_thread(graph->terms, program, program_thread(program, i),
                                          &options, builder->error);

@@ -107,15 +107,22 @@ typedef struct {
     bool finds_hangs;
     /* As in TraceOptions. */
     gint64 deadline;
+    Scheduler scheduler;
 } GraphOptions;
+
+typedef enum {
+    STALL_SPINS,
+    STALL_AT_BARRIER,
+    /* The scheduler leaves it. With no position, it has not started. */
+    STALL_SUSPENDED,
+} StallKind;
 
 /* A way for a thread to stay where it is for ever. */
 typedef struct {
     Term holds;
     unsigned thread;
     Position position;
-    /* It waits at a barrier, and does not spin. */
-    bool is_barrier;
+    StallKind kind;
 } Stall;
 
 typedef struct {
@@ -144,7 +151,8 @@ typedef struct {
     Term cut_is_busy;
     /* Every thread runs to its end. */
     Term finishes;
-    /* No thread stops for the sake of a lasso, as none may unless a hang is sought. */
+    /* No thread stops for the sake of a lasso or of the scheduler, as none may unless a hang is
+     * sought. */
     Term has_no_lasso;
     /* Of Stall. */
     GArray *stalls;

@@ -108,6 +108,8 @@ void add_observations(Builder *builder)
 static bool is_singled_out(const Builder *builder, unsigned thread)
 {
     const Program *program = builder->graph->program;
+    if (builder->options->scheduler == SCHEDULER_HSA)
+        return true;
     /* A computed location belongs to the first access that may reach it, whichever twin that is. */
     unsigned location_count = builder->graph->location_count;
     if (location_count > 0 && !builder->graph->locations[location_count - 1].object)

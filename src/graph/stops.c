@@ -1,5 +1,5 @@
 /* The ways in which an execution can end before its threads do: at the unroll bound, at a barrier,
- * or in a lasso. */
+ * in a lasso, or where the scheduler leaves a thread. */
 #include "graph/builder.h"
 
 static const Trace *trace_of(const Builder *builder, unsigned thread)
@@ -73,6 +73,9 @@ typedef struct {
     Term spins_before_last_round;
     Term spins_through_barrier;
     Term leaves_lasso_open;
+    Term is_suspended;
+    /* It is suspended, and no thread before it spins. */
+    Term is_passed_over;
 } Stalling;
 
 static void add_lassos(Graph *graph, const Trace *trace, unsigned thread, Stalling *some)
@@ -91,6 +94,30 @@ static void add_lassos(Graph *graph, const Trace *trace, unsigned thread, Stalli
     }
 }
 
+/* `some` has only the lassos of the threads before this one. */
+static void add_suspensions(Graph *graph, const Trace *trace, unsigned thread, Stalling *some)
+{
+    TermPool *terms = graph->terms;
+    for (unsigned i = 0; i < trace->suspensions->len; i++) {
+        const Suspension *suspension = &g_array_index(trace->suspensions, Suspension, i);
+        Stall stall = {suspension->chosen, thread, suspension->position, STALL_SUSPENDED};
+        g_array_append_val(graph->stalls, stall);
+        some->is_suspended = term_or(terms, some->is_suspended, suspension->chosen);
+        some->is_passed_over =
+            term_or(terms, some->is_passed_over,
+                    term_and(terms, suspension->chosen, term_not(terms, some->spins)));
+    }
+}
+
+/* Every scheduler runs some thread that can run, and that of HSA runs the first. */
+static Term breaks_scheduler(const Builder *builder, const Stalling *some)
+{
+    TermPool *terms = builder->graph->terms;
+    return builder->options->scheduler == SCHEDULER_HSA
+               ? some->is_passed_over
+               : term_and(terms, some->is_suspended, term_not(terms, some->spins));
+}
+
 static void add_barrier(const Builder *builder, unsigned index, Stalling *some)
 {
     Graph *graph = builder->graph;
@@ -100,7 +127,8 @@ static void add_barrier(const Builder *builder, unsigned index, Stalling *some)
         term_or(terms, some->spins_through_barrier,
                 term_and(terms, step->guard, is_repeated(builder, index)));
     some->blocks = term_or(terms, some->blocks, step->blocks);
-    Stall stall = {step->blocks, builder->steps[index].thread, step->instr->position, true};
+    Stall stall = {step->blocks, builder->steps[index].thread, step->instr->position,
+                   STALL_AT_BARRIER};
     if (step->blocks != TERM_FALSE)
         g_array_append_val(graph->stalls, stall);
 }
@@ -112,20 +140,23 @@ void add_stops(Builder *builder)
     Stalling some = {TERM_FALSE};
     for (unsigned thread = 0; thread < builder->traces->len; thread++) {
         add_cuts(graph, trace_of(builder, thread));
+        add_suspensions(graph, trace_of(builder, thread), thread, &some);
         add_lassos(graph, trace_of(builder, thread), thread, &some);
     }
     for (unsigned i = 0; i < builder->step_count; i++) {
         if (builder->steps[i].step->instr->kind == INSTR_BARRIER)
             add_barrier(builder, i, &some);
     }
-    Term stalls = term_or(terms, some.blocks, some.spins);
-    graph->has_no_lasso = term_not(terms, some.spins);
+    Term is_stopped = term_or(terms, some.spins, some.is_suspended);
+    Term stalls = term_or(terms, some.blocks, is_stopped);
+    graph->has_no_lasso = term_not(terms, is_stopped);
     graph->finishes = term_not(terms, term_or(terms, graph->cut, stalls));
     if (!builder->options->finds_hangs)
         return;
     /* A lasso's next pass through a barrier may release a thread that waits there. */
     Term may_go_on = term_or(terms, term_or(terms, graph->cut, some.leaves_lasso_open),
                              term_and(terms, some.blocks, some.spins_through_barrier));
+    may_go_on = term_or(terms, may_go_on, breaks_scheduler(builder, &some));
     graph->stalls_for_good = term_and(terms, stalls, term_not(terms, may_go_on));
     graph->stalls_in_last_rounds =
         term_and(terms, graph->stalls_for_good, term_not(terms, some.spins_before_last_round));

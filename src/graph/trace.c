@@ -195,12 +195,36 @@ static void offer_lassos(Unroller *unroller, unsigned at)
     unroller->running = term_and(pool, unroller->running, term_not(pool, stops));
 }
 
+/* The variable stands alone in `running`, so that no later step seems to depend on `arrives`. */
+static void offer_suspension(Unroller *unroller, Term arrives, Position position)
+{
+    TermPool *pool = unroller->machine->pool;
+    Trace *trace = unroller->trace;
+    Suspension suspension = {term_variable(pool, 1), position};
+    g_array_append_val(trace->suspensions, suspension);
+    trace->assumed =
+        term_and(pool, trace->assumed,
+                 term_implies(pool, suspension.chosen, term_and(pool, arrives, unroller->running)));
+    unroller->running = term_and(pool, unroller->running, term_not(pool, suspension.chosen));
+}
+
+/* Others can tell only whether a thread has made its writes and come to its barriers, so stopping
+ * before anything else is like stopping before the next of those. */
+static bool may_be_suspended_at(const Unroller *unroller, const Instr *instr)
+{
+    return unroller->options.scheduler == SCHEDULER_HSA && unroller->machine->thread->index > 0 &&
+           (instr->kind == INSTR_STORE || instr->kind == INSTR_RMW ||
+            instr->kind == INSTR_BARRIER || instr->kind == INSTR_ASSUME);
+}
+
 static void execute(Unroller *unroller, Path *path, const Instr *instr)
 {
     TermPool *pool = unroller->machine->pool;
     Trace *trace = unroller->trace;
     unsigned first_step = trace->steps->len;
     unsigned first_fault = trace->faults->len;
+    if (may_be_suspended_at(unroller, instr))
+        offer_suspension(unroller, path->guard, instr->position);
     Term assumed = trace->assumed;
     trace->assumed = TERM_TRUE;
     execute_instruction(unroller->program, trace, path, instr);
@@ -427,6 +451,8 @@ static Trace *unroll_thread(Unroller *unroller, TermPool *pool, const Thread *th
         unroller->rounds = rounds_new(trace, unroller->liveness);
         unroller->arrivals = ARENA_NEW(machine->arena, const Arrival *, unroller->flow.count);
     }
+    if (unroller->options.scheduler != SCHEDULER_FAIR)
+        offer_suspension(unroller, TERM_TRUE, (Position){0});
     bool is_done = run_thread(unroller, start);
     if (unroller->counting) {
         if (is_done)
@@ -487,6 +513,7 @@ Trace *trace_new(unsigned register_count)
         .cut = TERM_FALSE,
         .cuts = g_array_new(FALSE, FALSE, sizeof(Cut)),
         .lassos = g_array_new(FALSE, FALSE, sizeof(Lasso)),
+        .suspensions = g_array_new(FALSE, FALSE, sizeof(Suspension)),
         .final_registers = g_new(Term, register_count),
     };
     return trace;
@@ -502,6 +529,7 @@ void trace_free(Trace *trace)
     g_array_unref(trace->havocs);
     g_array_unref(trace->cuts);
     g_array_unref(trace->lassos);
+    g_array_unref(trace->suspensions);
     g_free(trace->final_registers);
     g_free(trace);
 }

@@ -6,6 +6,7 @@
 
 #include "graph/term.h"
 #include "program/program.h"
+#include "program/scheduler.h"
 
 typedef enum { EVENT_READ, EVENT_WRITE, EVENT_FENCE } EventKind;
 
@@ -77,6 +78,13 @@ typedef struct {
     Position position;
 } Lasso;
 
+/* A place at which an unfair scheduler may leave the thread for ever. */
+typedef struct {
+    /* A variable. If it holds, the thread gets there and does nothing more. */
+    Term chosen;
+    Position position;
+} Suspension;
+
 typedef struct {
     /* Of Step, in program order. */
     GArray *steps;
@@ -88,9 +96,10 @@ typedef struct {
     Term assumed;
     /* It stopped at the unroll bound. */
     Term cut;
-    /* Of Cut and Lasso. Only trace_test_thread fills them. */
+    /* Of Cut, Lasso and Suspension. Only trace_test_thread fills them. */
     GArray *cuts;
     GArray *lassos;
+    GArray *suspensions;
     /* By register index; meaningful if it neither was cut nor faulted. */
     Term *final_registers;
 } Trace;
@@ -118,6 +127,7 @@ typedef struct {
     gint64 deadline;
     /* A counted loop is cut if it would take the thread past this many events. */
     unsigned event_share;
+    Scheduler scheduler;
 } TraceOptions;
 
 /* For a thread of a test. A loop whose count is known runs to its end, if that is within the

@@ -12,6 +12,7 @@
 #include "lang/ppc/ppc.h"
 #include "lang/ptx/ptx.h"
 #include "lang/riscv/riscv.h"
+#include "lang/vulkan/vulkan.h"
 #include "lang/x86/x86.h"
 
 #include <string.h>
@@ -24,6 +25,7 @@ static const Dialect *const dialects[] = {
     &lisa_dialect,
     &ptx_dialect,
     &amdgpu_dialect,
+    &vulkan_dialect,
     &ppc_dialect,
     &riscv_dialect,
     &aarch64_dialect,

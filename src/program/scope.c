@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-enum { MAX_SYNONYMS = 6 };
+enum { MAX_SYNONYMS = 7 };
 
 static const struct {
     const char *tag;
@@ -10,9 +10,9 @@ static const struct {
 } scopes[SCOPE_COUNT] = {
     [SCOPE_NONE] = {"", {""}},
     [SCOPE_SINGLETHREAD] = {"SINGLETHREAD", {"singlethread", "wi", "work_item", "thread"}},
-    [SCOPE_WAVEFRONT] = {"WAVEFRONT", {"wavefront", "warp", "subgroup", "wave", "sub_group"}},
+    [SCOPE_WAVEFRONT] = {"WAVEFRONT", {"wavefront", "warp", "subgroup", "wave", "sub_group", "sg"}},
     [SCOPE_WORKGROUP] = {"WORKGROUP", {"workgroup", "block", "cta", "wg", "work_group"}},
-    [SCOPE_CLUSTER] = {"CLUSTER", {"cluster"}},
+    [SCOPE_CLUSTER] = {"CLUSTER", {"cluster", "qf"}},
     [SCOPE_AGENT] = {"AGENT", {"agent", "device", "gpu", "dev"}},
     [SCOPE_SYSTEM] = {"SYSTEM", {"system", "sys", "all_svm_devices", "all_devices"}},
 };

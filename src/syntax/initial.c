@@ -175,6 +175,30 @@ static void read_scalar(Litmus *litmus, Entry *entry)
                        convert(litmus, entry, literal));
 }
 
+void initial_alias_read(Litmus *litmus, const char *name, Position position,
+                        bool shares_virtual_address)
+{
+    Scanner *scanner = &litmus->scanner;
+    scanner_expect(scanner, "aliases");
+    Position other_position = scanner_position(scanner);
+    const char *other_name = scanner_expect_name(scanner, "a location");
+    const Location *other = g_hash_table_lookup(litmus->locations, other_name);
+    if (!other)
+        scanner_fail_at(scanner, ERROR_INPUT, other_position,
+                        "'%s' must be declared before its alias", other_name);
+    else if (g_hash_table_contains(litmus->locations, name))
+        scanner_fail_at(scanner, ERROR_INPUT, position, "'%s' is declared twice", name);
+    else if (other->object->bytes > sizeof(uint64_t) || other->is_array)
+        scanner_fail_at(scanner, ERROR_UNSUPPORTED, position, "an array cannot have an alias");
+    Location *alias = scanner_failed(scanner) ? NULL : litmus_location(litmus, name, position);
+    if (!alias || !other)
+        return;
+    alias->has_type = other->has_type;
+    alias->type = other->type;
+    alias->object->alias_of = other->object;
+    alias->object->shares_virtual_address = shares_virtual_address;
+}
+
 static void read_declarator(Litmus *litmus, Entry entry)
 {
     Scanner *scanner = &litmus->scanner;
@@ -199,7 +223,8 @@ static void read_declarator(Litmus *litmus, Entry entry)
     } else if (has_percent) {
         entry.name = arena_printf(scanner->arena, "%%%s", entry.name);
         read_register(litmus, &entry, true, 0);
-    } else if (litmus->syntax->read_annotated_location && scanner_accept(scanner, "@")) {
+    } else if (litmus->syntax->read_annotated_location &&
+               (scanner_accept(scanner, "@") || scanner_sees(scanner, "aliases"))) {
         litmus->syntax->read_annotated_location(litmus, entry.name, entry.position);
     } else if (scanner_accept(scanner, "[")) {
         read_array(litmus, &entry);

@@ -166,6 +166,8 @@ static Program *read_test(const TableDialect *dialect, Litmus *litmus)
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func((GDestroyNotify)asm_code_free);
     Table table = {dialect, litmus, columns};
     litmus_read_prelude(litmus);
+    if (dialect->read_after_initial_state)
+        dialect->read_after_initial_state(litmus);
     read_headings(&table);
     while (!litmus_code_ends(litmus))
         read_row(&table);

@@ -24,6 +24,8 @@ typedef struct {
      * thread's registers have their initial values already. `litmus_address` resolves an operand
      * that names a location. */
     bool (*decode_thread)(Litmus *litmus, const AsmCode *code, Thread *thread, GError **error);
+    /* May be NULL. Reads what stands between the initial state and the headings. */
+    void (*read_after_initial_state)(Litmus *litmus);
 } TableDialect;
 
 /* A Dialect's `read` is one call of this. The caller owns the result. */

@@ -1,5 +1,6 @@
 #include "lang/ptx/decode.h"
 #include "lang/ptx/ptx.h"
+#include "syntax/initial.h"
 #include "syntax/table.h"
 
 typedef struct {
@@ -25,24 +26,7 @@ static void read_alias(Litmus *litmus, const char *name, Position position)
     if (!is_generic && !scanner_accept(scanner, "surface") && !scanner_accept(scanner, "texture") &&
         !scanner_accept(scanner, "constant"))
         scanner_fail_expected(scanner, "'generic', 'surface', 'texture' or 'constant'");
-    scanner_expect(scanner, "aliases");
-    Position other_position = scanner_position(scanner);
-    const char *other_name = scanner_expect_name(scanner, "a location");
-    const Location *other = g_hash_table_lookup(litmus->locations, other_name);
-    if (!other)
-        scanner_fail_at(scanner, ERROR_INPUT, other_position,
-                        "'%s' must be declared before its alias", other_name);
-    else if (g_hash_table_contains(litmus->locations, name))
-        scanner_fail_at(scanner, ERROR_INPUT, position, "'%s' is declared twice", name);
-    else if (other->object->bytes > sizeof(uint64_t) || other->is_array)
-        scanner_fail_at(scanner, ERROR_UNSUPPORTED, position, "an array cannot have an alias");
-    Location *alias = scanner_failed(scanner) ? NULL : litmus_location(litmus, name, position);
-    if (!alias || !other)
-        return;
-    alias->has_type = other->has_type;
-    alias->type = other->type;
-    alias->object->alias_of = other->object;
-    alias->object->shares_virtual_address = !is_generic;
+    initial_alias_read(litmus, name, position, !is_generic);
 }
 
 /* Registers that are named as in Dartagnan or by llc exist whether or not the code uses them. */

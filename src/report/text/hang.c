@@ -4,6 +4,15 @@
 
 enum { MOST_ACTIONS = 4 };
 
+static const struct {
+    const char *name;
+    const char *phrase;
+} stall_words[] = {
+    [STALL_SPINS] = {"loop", "spins for ever"},
+    [STALL_AT_BARRIER] = {"barrier", "waits for ever in a barrier"},
+    [STALL_SUSPENDED] = {"suspended", "is suspended for ever"},
+};
+
 /* NULL if the thread finishes. */
 static const Stall *stall_of(const Execution *hang, unsigned thread)
 {
@@ -43,8 +52,9 @@ char *hang_description(const Outcomes *outcomes)
         if (!stall)
             continue;
         g_string_append_printf(text, "%sP%u %s", text->len > 0 ? "; " : "", thread,
-                               stall->is_barrier ? "waits for ever in a barrier"
-                                                 : "spins for ever");
+                               stall->kind == STALL_SUSPENDED && !stall->position.source
+                                   ? "never starts"
+                                   : stall_words[stall->kind].phrase);
         if (stall->position.source)
             g_string_append_printf(text, " at line %u", position_line(stall->position));
         append_repeated_accesses(text, outcomes->hang, thread);
@@ -69,8 +79,8 @@ void hang_set_stalls(json_t *line, const Outcomes *outcomes)
         const Stall *stall = stall_of(outcomes->hang, thread);
         if (!stall)
             continue;
-        json_t *entry = json_pack("{si ss}", "thread", (int)thread, "kind",
-                                  stall->is_barrier ? "barrier" : "loop");
+        json_t *entry =
+            json_pack("{si ss}", "thread", (int)thread, "kind", stall_words[stall->kind].name);
         if (stall->position.source)
             json_object_set_new(entry, "line", json_integer(position_line(stall->position)));
         json_array_append_new(stalls, entry);

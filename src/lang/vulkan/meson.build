@@ -1,0 +1,4 @@
+sources += files(
+  'instructions.c',
+  'litmus.c',
+)
