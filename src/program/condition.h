@@ -66,10 +66,15 @@ typedef enum { RACE_UNSPECIFIED, RACE_EXPECTED, RACE_NOT_EXPECTED } RaceExpectat
 /* "", " race" or " race-free". */
 const char *race_expectation_suffix(RaceExpectation race);
 
+typedef enum { CLAIMS_OBSERVATION, CLAIMS_NOTHING, CLAIMS_DEADLOCK } Claim;
+
 /* "expect: MODEL Never|Sometimes|Always [race|race-free]" */
 typedef struct {
     const char *model;
     Observation observation;
     RaceExpectation race;
     Position position;
+    /* The "Result:" of a kernel's test is about any cat file too, and may claim other things. */
+    bool is_result;
+    Claim claim;
 } Expectation;

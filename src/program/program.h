@@ -94,6 +94,8 @@ typedef struct {
     const Vocabulary *vocabulary;
     /* The most significant piece of an access has the lowest address. */
     bool is_big_endian;
+    /* An execution that stops at the unroll bound raises no flag. */
+    bool flags_need_whole_runs;
     /* Of Thread and of Object. */
     GPtrArray *threads;
     GPtrArray *objects;

@@ -136,7 +136,8 @@ static bool same_operands(const Instr *left, const Instr *right)
 {
     return expr_equal(left->result, right->result) && expr_equal(left->wrote, right->wrote) &&
            expr_equal(left->address, right->address) && expr_equal(left->value, right->value) &&
-           expr_equal(left->condition, right->condition) && left->label == right->label;
+           expr_equal(left->condition, right->condition) &&
+           expr_equal(left->control, right->control) && left->label == right->label;
 }
 
 static bool same_annotations(const Instr *left, const Instr *right)

@@ -89,6 +89,8 @@ typedef struct {
      * that of what is read. */
     const Expr *value_state;
     const Expr *result_state;
+    /* If set, its events have a control dependency on what this depends on, and on nothing else. */
+    const Expr *control;
     Label label;
     const char *message;
 
@@ -126,6 +128,8 @@ typedef struct {
     bool is_predicate;
     /* The condition of the branch or the fault counts as false unless it simplifies to true. */
     bool needs_certainty;
+    /* A model may compare its value with that of another such access. */
+    bool is_compared;
     Barrier barrier;
 } Instr;
 

@@ -27,6 +27,7 @@ static const char *const primitive_names[PRIMITIVE_COUNT] = {
     [PRIMITIVE_PICK_CTRL] = "pick-ctrl",
     [PRIMITIVE_SDEP] = "sdep",
     [PRIMITIVE_SYNCBAR] = "syncbar",
+    [PRIMITIVE_OTHER_VALUE] = "(other value)",
     [PRIMITIVE_REWRITTEN_BY] = "(rewritten by)",
     [PRIMITIVE_REPEATS] = "(repeats for ever)",
     [PRIMITIVE_DIFFERS_FROM] = "(differs from)",
@@ -59,7 +60,8 @@ bool vocabulary_has_tag(const Vocabulary *vocabulary, const char *name)
         if (g_str_equal(name, scope_tag_name(scope)))
             return true;
     }
-    return g_str_equal(name, UNALIGNED_TAG) || g_strv_contains(vocabulary->tags, name);
+    return g_str_equal(name, UNALIGNED_TAG) || g_strv_contains(vocabulary->tags, name) ||
+           (vocabulary->annotations && g_strv_contains(vocabulary->annotations, name));
 }
 
 /* No event has CON, since compilers treat consume as acquire, but herd's C models name it. */

@@ -37,6 +37,8 @@ typedef enum {
      * expressions are simplified and branches have rejoined. */
     PRIMITIVE_SDEP,
     PRIMITIVE_SYNCBAR, /* from a barrier to each other one that waits for it */
+    /* Between accesses with `is_compared`. A model reaches it through `different-values`. */
+    PRIMITIVE_OTHER_VALUE,
 
     /* No model can spell these three, which serve the questions about loops. */
     PRIMITIVE_REWRITTEN_BY, /* to a write of an idle round, from its own read or its last run */
@@ -51,6 +53,9 @@ bool primitive_is_set(Primitive primitive);
 
 /* On a machine's access whose address is no multiple of its size. Each of its bytes is a piece. */
 #define UNALIGNED_TAG "UNALIGNED"
+/* On the Linux kernel's accesses that have `is_compared`. */
+#define SRCU_LOCK_TAG "Srcu-lock"
+#define SRCU_UNLOCK_TAG "Srcu-unlock"
 
 /* The tags of one family of dialects. That tag and the scopes' belong to every vocabulary. */
 typedef struct {
@@ -58,6 +63,10 @@ typedef struct {
     const char *name;
     /* NULL-terminated. */
     const char *const *tags;
+    /* More tags, in place of which a bell file may declare its own; NULL if none may. */
+    const char *const *annotations;
+    /* A file of models/lib that says what the primitives mean here, or NULL. */
+    const char *prelude;
 } Vocabulary;
 
 bool vocabulary_has_tag(const Vocabulary *vocabulary, const char *name);
