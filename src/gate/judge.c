@@ -421,7 +421,8 @@ typedef struct {
     unsigned max_threads;
     unsigned levels;
     bool has_generic_pointer;
-    bool has_loop;
+    /* The bound on loops, or -1 if the lowering has none. */
+    int retries;
     bool has_plain_load_of_ir;
     const char *assumption;
     const char *other_abi;
@@ -441,11 +442,22 @@ static void note_feature(Judgement *judgement, const Call *call)
                          call->feature));
 }
 
+/* Whether a loop of the source ends, or reads again, cannot be told without going round once. */
+static Pair *lift(const Subject *subject, PairOptions options, GError **error)
+{
+    Pair *pair = pair_new(subject, &options, error);
+    if (!pair || options.unroll > 0 || pair->source.trace->cut == TERM_FALSE)
+        return pair;
+    pair_free(pair);
+    options.unroll = 1;
+    return pair_new(subject, &options, error);
+}
+
 static void judge_lifting(Judge *judge, const Subject *subject, const PairOptions *options,
                           gint64 deadline, Judgement *judgement, Tally *tally)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Pair) pair = pair_new(subject, options, &error);
+    g_autoptr(Pair) pair = lift(subject, *options, &error);
     g_autoptr(GPtrArray) rejected = g_ptr_array_new_with_free_func(g_free);
     Lifting lifting = {judge, judgement, pair, deadline, tally->max_threads, 0, rejected, &error};
     RunsStatus status = pair ? RUNS_TO_EXPLAIN_AGAIN : RUNS_SETTLED;
@@ -473,7 +485,8 @@ static void judge_lifting(Judge *judge, const Subject *subject, const PairOption
     tally->max_threads = lifting.max_threads;
     tally->levels |= lifting.levels;
     tally->has_generic_pointer = pair->has_generic_pointer;
-    tally->has_loop |= pair->lowered.trace->cut != TERM_FALSE;
+    if (pair->lowered.trace->cut != TERM_FALSE)
+        tally->retries = MAX(tally->retries, (int)pair->options.unroll);
     for (unsigned i = 0; pair->lowered.module && i < side_step_count(&pair->lowered); i++) {
         const Instr *instr = side_step(&pair->lowered, i)->instr;
         tally->has_plain_load_of_ir |=
@@ -487,9 +500,9 @@ static const char *describe_bounds(const Judge *judge, Judgement *judgement, con
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "up to %u threads", tally->max_threads);
-    if (tally->has_loop)
-        g_string_append_printf(text, ", %u %s", judge->options.unroll,
-                               judge->options.unroll == 1 ? "retry" : "retries");
+    if (tally->retries >= 0)
+        g_string_append_printf(text, ", %d %s", tally->retries,
+                               tally->retries == 1 ? "retry" : "retries");
     bool is_scoped = judge->options.target->scopes[SCOPE_WORKGROUP] != NULL ||
                      (tally->levels & ~(1U << SCOPE_SYSTEM));
     const char *separator = "; placed across ";
@@ -504,27 +517,33 @@ static const char *describe_bounds(const Judge *judge, Judgement *judgement, con
     return arena_strdup(judgement->arena, text->str);
 }
 
+/* With generic pointers in one memory. */
+static void judge_in_memory(Judge *judge, const Subject *subject, PairOptions options,
+                            gint64 deadline, Judgement *judgement, Tally *tally)
+{
+    judge_lifting(judge, subject, &options, deadline, judgement, tally);
+    if (judgement->verdict != VERDICT_SOUND || !tally->has_plain_load_of_ir)
+        return;
+    options.loads_poison = true;
+    judgement->contexts = 0;
+    judge_lifting(judge, subject, &options, deadline, judgement, tally);
+}
+
 static Judgement *judge_liftings(Judge *judge, const Subject *subject, PairOptions options,
                                  gint64 deadline, Tally *tally)
 {
     Judgement *judgement = judgement_new(judge);
-    *tally = (Tally){.max_threads = judge->options.max_threads};
-    judge_lifting(judge, subject, &options, deadline, judgement, tally);
-    if (judgement->verdict == VERDICT_SOUND && tally->has_plain_load_of_ir) {
-        PairOptions poisoned = options;
-        poisoned.loads_poison = true;
-        judgement->contexts = 0;
-        judge_lifting(judge, subject, &poisoned, deadline, judgement, tally);
-    }
+    *tally = (Tally){.max_threads = judge->options.max_threads, .retries = -1};
+    judge_in_memory(judge, subject, options, deadline, judgement, tally);
     options.generic_memory = MEMORY_LOCAL;
     if (judgement->verdict == VERDICT_SOUND && tally->has_generic_pointer) {
         judgement->contexts = 0;
-        judge_lifting(judge, subject, &options, deadline, judgement, tally);
+        judge_in_memory(judge, subject, options, deadline, judgement, tally);
     } else if (judgement->verdict == VERDICT_UNSOUND && judgement->faults &&
                tally->has_generic_pointer) {
         g_autoptr(Judgement) local = judgement_new(judge);
         Tally own = {.max_threads = tally->max_threads};
-        judge_lifting(judge, subject, &options, deadline, local, &own);
+        judge_in_memory(judge, subject, options, deadline, local, &own);
         for (unsigned i = 0; i < local->faults->len; i++)
             g_ptr_array_add(judgement->faults,
                             (void *)arena_printf(judgement->arena, "%s in local memory",

@@ -135,6 +135,11 @@ Term both_run_alone(const Pair *pair, const Side *source, bool is_coarse)
                     disturbances_of(pair, source, is_coarse, true).none);
 }
 
+Term source_runs_alone(const Pair *pair, const Side *source)
+{
+    return disturbances_of(pair, source, false, true).none;
+}
+
 Term is_disturbed_once(const Pair *pair, const Side *side)
 {
     Disturbances count = disturbances_of(pair, side, true, false);

@@ -20,6 +20,8 @@ void run_lowering_alone(const Pair *pair, Sample *sample, const GArray *initial)
  * coarse formula holds of more runs, since it compares only accesses to just the same bytes. It is
  * far easier to refute. */
 Term both_run_alone(const Pair *pair, const Side *source, bool is_coarse);
+/* When that side of the source runs undisturbed, from what the lowering's first reads find. */
+Term source_runs_alone(const Pair *pair, const Side *source);
 
 /* The memory that the lowering's run finds before it writes. The caller frees it. */
 GArray *initial_memory(const Pair *pair, Sample *sample);

@@ -253,7 +253,7 @@ static bool lift_source(Pair *pair, GHashTable *cuts, GError **error)
     find_used_reads(pair);
     classify_terms(pair, first_dynamic);
     pair->source_object_count = pair->program->objects->len;
-    if (source->trace->cut == TERM_FALSE || pair->options.unroll == 0)
+    if (source->trace->cut == TERM_FALSE)
         return true;
     pair->brief_source = *source;
     return run_side(pair, &pair->brief_source, &call, pair->options.unroll, error);

@@ -261,10 +261,8 @@ static void check_source_without_loops(const ProgressCheck *check)
 {
     const Pair *pair = check->pair;
     Disturbances disturbances = count_disturbances(pair);
-    report_stuck(check,
-                 find_stuck_run(check, pair->options.unroll >= 2 ? disturbances.at_most_one
-                                                                 : disturbances.none),
-                 false);
+    Term is_allowed = pair->options.unroll >= 2 ? disturbances.at_most_one : disturbances.none;
+    report_stuck(check, find_stuck_run(check, is_allowed), false);
     if (!check->proof->failure)
         return;
     Sample *alone =
@@ -273,12 +271,14 @@ static void check_source_without_loops(const ProgressCheck *check)
     if (alone || source_is_undefined(pair, &pair->source, false) ==
                      source_is_undefined(pair, &pair->source, true))
         return;
-    /* What was read may make the source undefined, and then the lowering need not finish. */
-    g_autoptr(Sample) excused = find_stuck_run(check, disturbances.none);
-    if (excused) {
-        g_clear_pointer(&check->proof->failure, sample_free);
-        check->proof->status = VALUES_PROVED;
-    }
+    /* What was read may make the source undefined, and then the lowering need not finish. So only a
+     * run counts in which the source is defined on the memory that the lowering first finds. */
+    Term is_defined = term_and(check->pool, source_finishes(pair, &pair->source),
+                               source_runs_alone(pair, &pair->source));
+    g_clear_pointer(&check->proof->failure, sample_free);
+    check->proof->status = VALUES_PROVED;
+    report_stuck(check, find_stuck_run(check, term_and(check->pool, is_allowed, is_defined)),
+                 false);
 }
 
 void check_progress(const ProofRequest *request, ValueProof *proof, GError **error)
@@ -289,6 +289,6 @@ void check_progress(const ProofRequest *request, ValueProof *proof, GError **err
         return;
     if (pair->source.trace->cut == TERM_FALSE)
         check_source_without_loops(&check);
-    else if (pair->options.unroll > 0)
+    else
         check_source_with_loops(&check);
 }

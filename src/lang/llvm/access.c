@@ -1,5 +1,6 @@
 /* Loads, stores, fences, cmpxchg and atomicrmw. */
 #include "base/suggest.h"
+#include "lang/llvm/builtins.h"
 #include "lang/llvm/cxx_api.h"
 #include "lang/llvm/importer.h"
 
@@ -65,16 +66,29 @@ Access plain_access(const IrOperation *operation, unsigned operand)
     };
 }
 
+/* The pointer that a compare-exchange works on, or NULL for any other instruction. */
+static LLVMValueRef compared_object(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = called_function(instruction);
+    Builtin builtin;
+    if (callee && builtin_find(callee, &builtin) && builtin.kind == BUILTIN_CMPXCHG)
+        return LLVMGetOperand(instruction, builtin.parameters[0] == PARAMETER_SIZE);
+    bool compares = LLVMIsAAtomicCmpXchgInst(instruction) ||
+                    (callee && g_str_has_prefix(value_name(callee), "llvm.riscv.masked.cmpxchg"));
+    return compares ? LLVMGetOperand(instruction, 0) : NULL;
+}
+
 /* atomic-expand starts a cmpxchg loop with a plain load. In a race the language reference would
  * make that undefined, but LLVM relies on it, so the gate gives it a note and no more. */
 static bool primes_cmpxchg(LLVMValueRef instruction)
 {
     bool does = false;
-    LLVMValueRef pointer = LLVMIsALoadInst(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
+    if (!LLVMIsALoadInst(instruction))
+        return false;
     FOR_EACH_INSTRUCTION(other, LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)))
     {
-        does |= (LLVMIsAAtomicCmpXchgInst(other) || LLVMIsACallInst(other)) &&
-                LLVMGetOperand(other, 0) == pointer;
+        LLVMValueRef object = compared_object(other);
+        does |= object && without_casts(object) == without_casts(LLVMGetOperand(instruction, 0));
     }
     return does;
 }
