@@ -9,6 +9,8 @@
 #include "lang/llvm/module.h"
 
 typedef struct Target Target;
+/* event_syntax.h */
+typedef struct EventSyntax EventSyntax;
 
 /* Zeroed, it holds the defaults. */
 typedef struct {
@@ -147,6 +149,8 @@ struct Target {
     bool (*list)(const void *file, Listing *listing, GError **error);
     /* ...or, if the output is IR, its module. With neither, the events are written as IR. */
     const IrModule *(*module)(const void *file);
+    /* May be NULL. Writes out the events of a function that `list` cannot write. */
+    const EventSyntax *event_syntax;
     /* May be NULL. The heading of a thread's column, as "P1@cta 1,gpu 0", in place of "P1" and a
      * scope tree. The caller frees it. */
     char *(*thread_heading)(unsigned thread, const Placement *placement);

@@ -57,3 +57,8 @@ char *instance_write_ir(const Instance *instance, SideKind side, const IrModule 
 /* A test in the target's own dialect, for an instance that calls the function. */
 char *instance_write_table(const Instance *instance, const Subject *subject, Partners *partners,
                            const char *title, GError **error);
+/* The same for an instance of tokens, whose target has an EventSyntax. It has an instruction for
+ * each event of `execution`, which is the target's in the context, and asks for all that it reads.
+ */
+char *instance_write_events(const Instance *instance, const Target *target,
+                            const Execution *execution, const char *title, GError **error);

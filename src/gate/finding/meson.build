@@ -9,6 +9,7 @@ sources += files(
   'instance.c',
   'replay.c',
   'witness.c',
+  'write_events.c',
   'write_ir.c',
   'write_table.c',
 )

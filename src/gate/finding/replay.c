@@ -55,9 +55,11 @@ static bool check_text(const TestWriter *writer, const char *text, SideKind side
                             .verdict_only = true,
                             .witnesses = WITNESSES_OF_CONDITION};
     checked->test = test_new(source, error);
+    const Model *model = side == SIDE_TARGET && writer->counterexample->fault.family.has_handler
+                             ? judge->setup.handler_model
+                             : judge->setup.models[side];
     if (checked->test)
-        checked->outcomes = test_check(checked->test, judge->library,
-                                       judge->setup.models[side]->name, &options, error);
+        checked->outcomes = test_check(checked->test, judge->library, model->name, &options, error);
     return checked->outcomes && (checked->outcomes->status != OUTCOMES_TIMED_OUT ||
                                  fail_timed_out(error, "running the counterexample"));
 }
@@ -96,17 +98,10 @@ static bool write_source_test(const TestWriter *writer, const Instance *instance
     return true;
 }
 
-static bool write_target_test(const TestWriter *writer, const Instance *instance, GError **error)
+/* `text` may be NULL. */
+static bool keep_target_test(const TestWriter *writer, const char *text, GError **error)
 {
-    const Target *target = writer->judge->setup.target;
     Replay *replay = writer->replay;
-    g_autofree char *text =
-        target->list ? instance_write_table(instance, writer->subject,
-                                            writer->judge->setup.partners, writer->title, error)
-                     : instance_write_ir(
-                           instance, SIDE_TARGET,
-                           target->module ? target->module(writer->subject->lowered->file) : NULL,
-                           target, writer->title);
     g_auto(Checked) checked = {0};
     if (!text || !check_text(writer, text, SIDE_TARGET, &checked, error) ||
         !shows_fault(writer, checked.outcomes))
@@ -120,6 +115,19 @@ static bool write_target_test(const TestWriter *writer, const Instance *instance
     replay->graph = g_steal_pointer(&checked.outcomes->owned_graph);
     replay->program = g_steal_pointer(&checked.test->program);
     return true;
+}
+
+static bool write_target_test(const TestWriter *writer, const Instance *instance, GError **error)
+{
+    const Target *target = writer->judge->setup.target;
+    g_autofree char *text =
+        target->list ? instance_write_table(instance, writer->subject,
+                                            writer->judge->setup.partners, writer->title, error)
+                     : instance_write_ir(
+                           instance, SIDE_TARGET,
+                           target->module ? target->module(writer->subject->lowered->file) : NULL,
+                           target, writer->title);
+    return keep_target_test(writer, text, error);
 }
 
 static const Match *find_match(const TestWriter *writer, const Pair *pair, const ValueProof *proof)
@@ -182,8 +190,7 @@ Replay *judge_replay(Judge *judge, const Subject *subject, const Judgement *judg
         check ? context_graph_find(check, context_graph_has_outcome(check, &fault->outcome),
                                    fault->race)
               : NULL;
-    bool has_handler = fault->family.has_handler;
-    if (execution && !has_handler && !fault->context.has_meeting &&
+    if (execution && !fault->family.has_handler && !fault->context.has_meeting &&
         (target->list || target->module))
         write_tests_that_call(&writer, check, execution, &failure);
     if (replay->target_test)
@@ -203,10 +210,15 @@ Replay *judge_replay(Judge *judge, const Subject *subject, const Judgement *judg
         g_propagate_error(error, g_steal_pointer(&failure));
         return NULL;
     }
+    if (target->event_syntax && !fault->context.has_meeting) {
+        g_clear_error(&failure);
+        g_autofree char *text =
+            instance_write_events(&instance, target, execution, title, &failure);
+        if (keep_target_test(&writer, text, &failure))
+            return g_steal_pointer(&replay);
+    }
     replay->omission =
         failure ? error_reason(failure)
-        : has_handler
-            ? g_strdup("a test has no signal handlers; the source's has a thread in its place")
         : fault->context.has_meeting
             ? g_strdup("a test cannot make a thread meet the function at its barriers")
         : has_ir_events ? g_strdup("IR cannot say what the lowering does")

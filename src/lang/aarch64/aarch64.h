@@ -6,3 +6,4 @@
 
 extern const Dialect aarch64_dialect;
 extern const Target aarch64_target;
+extern const EventSyntax a64_event_syntax;

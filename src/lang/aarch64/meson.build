@@ -3,6 +3,7 @@ sources += files(
   'control.c',
   'convention.c',
   'dialect.c',
+  'events.c',
   'flags.c',
   'instructions.c',
   'library.c',

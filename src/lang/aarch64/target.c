@@ -138,6 +138,7 @@ const Target aarch64_target = {
     .function_text = processor_function_text,
     .reference = reference,
     .weakenings = weakenings,
+    .event_syntax = &a64_event_syntax,
     .litmus_header = "AArch64",
     .list = list,
 };

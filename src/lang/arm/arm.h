@@ -6,3 +6,4 @@
 
 extern const Dialect arm_dialect;
 extern const Target armv7_target;
+extern const EventSyntax arm_event_syntax;

@@ -94,6 +94,7 @@ const Target armv7_target = {
     .function_text = processor_function_text,
     .reference = reference,
     .weakenings = weakenings,
+    .event_syntax = &arm_event_syntax,
     .litmus_header = "ARM",
     .list = arm_list_function,
 };

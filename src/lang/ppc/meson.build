@@ -4,6 +4,7 @@ sources += files(
   'convention.c',
   'decoder.c',
   'dialect.c',
+  'events.c',
   'float.c',
   'memory.c',
   'relocations.c',

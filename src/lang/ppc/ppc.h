@@ -7,3 +7,4 @@
 extern const Dialect ppc_dialect;
 extern const Target ppc64_target;
 extern const Target ppc64le_target;
+extern const EventSyntax ppc_event_syntax;

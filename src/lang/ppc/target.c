@@ -156,7 +156,7 @@ static bool recognises(const Target *target, const Source *output)
     .vocabulary = &ppc_vocabulary, .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output,           \
     .close = processor_close, .lift = ppc_lift_function, .function_text = processor_function_text, \
     .reference = reference, .mappings = mapping_names, .weakenings = weakenings,                   \
-    .litmus_header = "PPC"
+    .event_syntax = &ppc_event_syntax, .litmus_header = "PPC"
 
 const Target ppc64_target = {
     .name = "ppc64",

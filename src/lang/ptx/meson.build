@@ -4,6 +4,7 @@ sources += files(
   'control.c',
   'convention.c',
   'decode.c',
+  'events.c',
   'fence.c',
   'function.c',
   'list.c',

@@ -20,3 +20,4 @@ bool ptx_lift(const void *file, Call *call, GError **error);
 
 extern const Dialect ptx_dialect;
 extern const Target nvptx64_target;
+extern const EventSyntax ptx_event_syntax;

@@ -70,6 +70,7 @@ const Target nvptx64_target = {
     .function_text = function_text,
     .reference = ptx_reference,
     .weakenings = ptx_weakenings,
+    .event_syntax = &ptx_event_syntax,
     .litmus_header = "PTX",
     .list = ptx_list,
     .thread_heading = thread_heading,

@@ -2,6 +2,7 @@ sources += files(
   'convention.c',
   'decoder.c',
   'dialect.c',
+  'events.c',
   'float.c',
   'integer.c',
   'memory.c',

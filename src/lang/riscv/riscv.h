@@ -7,3 +7,4 @@
 extern const Dialect riscv_dialect;
 extern const Target riscv32_target;
 extern const Target riscv64_target;
+extern const EventSyntax riscv_event_syntax;

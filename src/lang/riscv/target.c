@@ -154,7 +154,7 @@ static bool list_32(const void *output, Listing *listing, GError **error)
     .has_signal_handlers = true, .model = "riscv", .vocabulary = &riscv_vocabulary,                \
     .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output, .close = processor_close,                \
     .function_text = processor_function_text, .reference = reference, .weakenings = weakenings,    \
-    .litmus_header = "RISCV"
+    .event_syntax = &riscv_event_syntax, .litmus_header = "RISCV"
 
 const Target riscv32_target = {
     .name = "riscv32",

@@ -5,6 +5,7 @@ sources += files(
   'control.c',
   'convention.c',
   'dialect.c',
+  'events.c',
   'flags.c',
   'instructions.c',
   'integer.c',

@@ -114,7 +114,7 @@ static void *open_output(const Target *target G_GNUC_UNUSED,
     .has_signal_handlers = true, .model = "tso", .vocabulary = &x86_vocabulary,                    \
     .scopes = {[SCOPE_SYSTEM] = ""}, .open = open_output, .close = processor_close,                \
     .function_text = processor_function_text, .reference = reference, .weakenings = weakenings,    \
-    .litmus_header = "X86_64"
+    .event_syntax = &x86_event_syntax, .litmus_header = "X86_64"
 
 const Target i686_target = {
     .name = "i686",

@@ -8,3 +8,4 @@ extern const Dialect x86_dialect;
 extern const Dialect x86_64_dialect;
 extern const Target i686_target;
 extern const Target x86_64_target;
+extern const EventSyntax x86_event_syntax;
