@@ -3,6 +3,8 @@
 #include "graph/read_only.h"
 #include "graph/sum.h"
 
+enum { MAX_CHOICE_DEPTH = 4 };
+
 /* One run of one instruction. */
 typedef struct {
     const Program *program;
@@ -81,8 +83,6 @@ static unsigned accessed_bytes(const Instr *instr)
 /* A private symbol that starts with any bits, as a stack does, has no bounds. */
 static void resolve_address(Run *run)
 {
-    run->address = path_evaluate(run->path, run->instr->address);
-    run->address.term = term_resize(run->pool, run->address.term, 64, false);
     Sum sum = sum_of_address(run->pool, run->address.term);
     if (sum.count > 1 || (sum.count == 1 && sum.summands[0].is_negated))
         return;
@@ -310,51 +310,102 @@ static void execute_fault(const Run *run)
     run->path->guard = term_and(run->pool, run->path->guard, term_not(run->pool, condition));
 }
 
+static void execute_resolved(const Run *run)
+{
+    const Instr *instr = run->instr;
+    Path *path = run->path;
+    Trace *trace = run->trace;
+    TermPool *pool = run->pool;
+    switch (instr->kind) {
+    case INSTR_ASSIGN:
+        path_assign(path, instr->result, path_evaluate(path, instr->value));
+        break;
+    case INSTR_HAVOC:
+        execute_havoc(run);
+        break;
+    case INSTR_CLOBBER:
+        execute_clobber(run);
+        break;
+    case INSTR_LOAD:
+        execute_load(run);
+        break;
+    case INSTR_STORE:
+        execute_store(run);
+        break;
+    case INSTR_RMW:
+        execute_rmw(run);
+        break;
+    case INSTR_FENCE:
+    case INSTR_BARRIER:
+        execute_fence(run);
+        break;
+    case INSTR_ARGUMENT:
+    case INSTR_CALL:
+        execute_call(run);
+        break;
+    case INSTR_ASSUME:
+        trace->assumed = term_and(pool, trace->assumed,
+                                  term_implies(pool, path->guard, evaluate_condition(run).term));
+        break;
+    case INSTR_FAULT:
+        execute_fault(run);
+        break;
+    case INSTR_LABEL:
+    case INSTR_BRANCH:
+        break;
+    }
+}
+
+/* Whether the term is a choice, one of whose arms lies in private memory. */
+static bool chooses_private(const Run *run, Term address, unsigned depth)
+{
+    Sum sum = sum_of_address(run->pool, address);
+    if (sum.count != 1 || sum.summands[0].is_negated)
+        return false;
+    TermNode node = *term_node(run->pool, sum.summands[0].term);
+    if (node.op == OP_SELECT && depth < MAX_CHOICE_DEPTH)
+        return chooses_private(run, node.operands[1], depth + 1) ||
+               chooses_private(run, node.operands[2], depth + 1);
+    const Object *object =
+        program_object_at(run->program, term_symbol_identity(run->pool, sum.summands[0].term));
+    return depth > 0 && object && object->is_private;
+}
+
+/* Private memory has no events, so an access through a choice of pointers, as std::max returns, is
+ * a choice of accesses. */
+static void execute_at_address(Run *run)
+{
+    TermPool *pool = run->pool;
+    if (!pool->has_symbols || run->instr->kind == INSTR_CALL ||
+        !chooses_private(run, run->address.term, 0)) {
+        resolve_address(run);
+        execute_resolved(run);
+        return;
+    }
+    Sum sum = sum_of_address(pool, run->address.term);
+    TermNode choice = *term_node(pool, sum.summands[0].term);
+    Run arms[] = {*run, *run};
+    arms[0].path = path_split(run->path, choice.operands[0]);
+    for (unsigned i = 0; i < G_N_ELEMENTS(arms); i++) {
+        Term address = term_binary(pool, OP_ADD, choice.operands[1 + i],
+                                   term_constant(pool, choice.width, sum.constant));
+        arms[i].address.term = term_resize(pool, address, 64, false);
+        execute_at_address(&arms[i]);
+    }
+    path_join(run->path, arms[0].path);
+}
+
 void execute_instruction(const Program *program, Trace *trace, Path *path, const Instr *instr)
 {
     TermPool *pool = path->machine->pool;
     Run run = {program, trace, path, instr, path->machine->arena, pool};
     if (trace->steps->len > 0)
         run.instance = step_at(&run, trace->steps->len - 1)->instance + 1;
-    if (instr->address)
-        resolve_address(&run);
-
-    switch (instr->kind) {
-    case INSTR_ASSIGN:
-        path_assign(path, instr->result, path_evaluate(path, instr->value));
-        break;
-    case INSTR_HAVOC:
-        execute_havoc(&run);
-        break;
-    case INSTR_CLOBBER:
-        execute_clobber(&run);
-        break;
-    case INSTR_LOAD:
-        execute_load(&run);
-        break;
-    case INSTR_STORE:
-        execute_store(&run);
-        break;
-    case INSTR_RMW:
-        execute_rmw(&run);
-        break;
-    case INSTR_FENCE:
-    case INSTR_BARRIER:
-        execute_fence(&run);
-        break;
-    case INSTR_ARGUMENT:
-    case INSTR_CALL:
-        execute_call(&run);
-        break;
-    case INSTR_ASSUME:
-        trace->assumed = term_and(pool, trace->assumed,
-                                  term_implies(pool, path->guard, evaluate_condition(&run).term));
-        break;
-    case INSTR_FAULT:
-        execute_fault(&run);
-        break;
-    case INSTR_LABEL:
-    case INSTR_BRANCH:
-        break;
+    if (!instr->address) {
+        execute_resolved(&run);
+        return;
     }
+    run.address = path_evaluate(path, instr->address);
+    run.address.term = term_resize(pool, run.address.term, 64, false);
+    execute_at_address(&run);
 }

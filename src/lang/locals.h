@@ -17,6 +17,8 @@ typedef struct {
     const char *base;
     int64_t offset;
     unsigned bytes;
+    /* Its address first escapes by a store, and not as an argument. */
+    bool is_stored;
 } LocalPlace;
 
 struct Locals {

@@ -313,7 +313,8 @@ static void add_member(AsmFile *file, const char *anchor, const char *name, uint
     g_hash_table_insert(file->members, (char *)arena_strdup(file->arena, anchor), member);
 }
 
-/* "x = block+4" or ".set x, block+4"; and an anchor is defined so as ". + 0". */
+/* "x = block+4" or ".set x, block+4"; and an anchor is defined so as ". + 0". A function that
+ * stands above may be given a second name. */
 static void index_assignment(Indexer *indexer, Scanner text, const char *separator)
 {
     const AsmSyntax *syntax = indexer->file->syntax;
@@ -323,7 +324,12 @@ static void index_assignment(Indexer *indexer, Scanner text, const char *separat
     if (!base || (scanner_accept(&text, "+") && !scanner_accept_integer(&text, &offset)) ||
         !scanner_at_end(&text))
         return;
-    if (strcmp(base, ".") != 0) {
+    void *function =
+        g_hash_table_lookup(indexer->file->functions, asm_elf_name(syntax, text.arena, base));
+    if (function && offset == 0) {
+        g_hash_table_insert(indexer->file->functions,
+                            (char *)arena_strdup(indexer->file->arena, name), function);
+    } else if (strcmp(base, ".") != 0) {
         add_member(indexer->file, asm_elf_name(syntax, text.arena, base), name, offset);
     } else if (!indexer->current.holds_code) {
         indexer->anchor = name;
@@ -380,7 +386,7 @@ static void index_lines(Indexer *indexer)
         advance_from_anchor(indexer, name, statement);
         if (g_strcmp0(name, ".set") == 0)
             index_assignment(indexer, operands, ",");
-        else if (!indexer->current.holds_code)
+        else if (!indexer->current.holds_code || indexer->open->len == 0)
             index_assignment(indexer, statement, "=");
         if (name)
             index_directive(indexer, name, position, operands);

@@ -97,6 +97,14 @@ static bool reads_address_of_local(const Comparison *comparison)
     return false;
 }
 
+const char *comparison_doubt_of_locals(const Comparison *comparison)
+{
+    return uses_shared_local(comparison) || reads_address_of_local(comparison)
+               ? "the lowering differs in a run that uses a local variable whose address escapes; "
+                 "make it a parameter or a global"
+               : NULL;
+}
+
 const char *comparison_doubt_of_calls(const Comparison *comparison)
 {
     Difference at = find_difference(comparison);
@@ -107,10 +115,7 @@ const char *comparison_doubt_of_calls(const Comparison *comparison)
     if (!is_same_call(at) && at.source && !at.source->instr->call_type->signature.name)
         return "the lowering leaves out a call through a pointer, and the compiler may know where "
                "that goes; try -fno-devirtualize";
-    if (uses_shared_local(comparison) || reads_address_of_local(comparison))
-        return "the lowering differs in a run that uses a local variable whose address escapes; "
-               "make it a parameter or a global";
-    return NULL;
+    return comparison_doubt_of_locals(comparison);
 }
 
 static const char *describe_call(Judgement *judgement, const Step *step)

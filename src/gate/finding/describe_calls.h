@@ -7,6 +7,8 @@
 bool comparison_calls_differ(const Comparison *comparison);
 /* As comparison_doubt, for what a compiler may know of callees and of local variables. */
 const char *comparison_doubt_of_calls(const Comparison *comparison);
+/* The same for local variables alone, whose places the gate has guessed. */
+const char *comparison_doubt_of_locals(const Comparison *comparison);
 /* The calls differ. */
 void describe_call_difference(Judgement *judgement, const Comparison *comparison);
 /* `lenient` explains a run, but only by ignoring what a callee may do. */

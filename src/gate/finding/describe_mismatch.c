@@ -45,7 +45,8 @@ static void describe_fault(Judgement *judgement, const Comparison *comparison)
         fault++;
     if (call_is_limit(&pair->call, fault->message)) {
         give_up(judgement, fault->position, fault->message);
-    } else if (pair->lowered.module && comparison_doubt(comparison)) {
+    } else if ((pair->lowered.module || comparison_doubt_of_locals(comparison)) &&
+               comparison_doubt(comparison)) {
         give_up_on(judgement, pair, comparison_doubt(comparison));
     } else {
         witness_contrast(judgement, "run", "is defined", fault->message);
@@ -155,6 +156,12 @@ static void describe_stuck_run(Judgement *judgement, const Comparison *compariso
     bool is_endless = is_undisturbed ? run_alone_to_end(pair, &pair->lowered, comparison->lowered,
                                                         comparison->initial, NULL) == RUN_REPEATS
                                      : keeps_trying(comparison);
+    const Side *source = &pair->source;
+    if (!is_undisturbed &&
+        sample_value(comparison->source, source_is_undefined(pair, source, false))) {
+        give_up_on(judgement, pair, comparison_doubt(comparison));
+        return;
+    }
     if (!is_endless) {
         give_up_on(judgement, pair, "a loop of the lowering runs past the bound; raise --unroll");
         return;
@@ -247,6 +254,8 @@ void describe_mismatch(Judgement *judgement, const Pair *pair, const ValueProof 
               "is put off until after a wait, which may depend on it");
     } else if (proof->status == VALUES_NEVER_FINISH) {
         describe_stuck_run(judgement, &comparison, proof->is_undisturbed);
+    } else if (proof->status == VALUES_TRAP && comparison_doubt_of_calls(&comparison)) {
+        give_up_on(judgement, pair, comparison_doubt_of_calls(&comparison));
     } else if (proof->status == VALUES_TRAP) {
         give_up_on(judgement, pair,
                    "the lowering pairs with the source in a way that the gate cannot follow");

@@ -33,6 +33,12 @@ static Pointer pointer_of(const Pair *pair, Term term)
                      (int64_t)sum.constant};
 }
 
+bool is_in_frame(const Pair *pair, Term address)
+{
+    const Object *object = pair->locals.places->len ? pointer_of(pair, address).object : NULL;
+    return object && object->shared_ranges;
+}
+
 const LocalPlace *local_at(const Pair *pair, Term address)
 {
     const GArray *places = pair->locals.places;
@@ -140,7 +146,7 @@ static bool check_addresses(const Pair *pair, const Side *side, GError **error)
     for (unsigned i = 0; i < side_step_count(side); i++) {
         const Step *step = side_step(side, i);
         if (step->kind != EVENT_FENCE && is_private[step->address] &&
-            !local_at(pair, step->address))
+            !is_in_frame(pair, step->address))
             return fail_at(error, ERROR_UNSUPPORTED, step->instr->position,
                            "the gate does not follow an address %s that is computed; make the "
                            "variable a parameter or a global",
@@ -268,7 +274,8 @@ bool place_escaping_locals(const Pair *pair, GArray *places, GError **error)
         if (!other.object || !can_hold(other.object, offset, variable) ||
             places->len == MAX_SHARED_LOCALS)
             return fail_to_place(error, escape->step->instr->position);
-        LocalPlace place = {index, g_intern_string(other.object->name), offset, variable->bytes};
+        LocalPlace place = {index, g_intern_string(other.object->name), offset, variable->bytes,
+                            escape->step->kind == EVENT_WRITE};
         g_array_append_val(places, place);
     }
     return places->len > count || !pair->locals.objects->len || check_values(pair, error);

@@ -12,6 +12,8 @@ bool place_escaping_locals(const Pair *pair, GArray *places, GError **error);
 /* No argument points near a variable that did not exist at the call. */
 Term arguments_avoid_locals(const Pair *pair);
 
+/* Whether the address is at a known offset in memory that holds a shared place, and so exists. */
+bool is_in_frame(const Pair *pair, Term address);
 /* The place that the term points into or just past, or NULL. */
 const LocalPlace *local_at(const Pair *pair, Term address);
 /* Whether the match's run has stored or passed a pointer to it, up to that step of the source. */

@@ -2,6 +2,7 @@
  * the output must keep each one that the source does not make. */
 #include "gate/finding/describe.h"
 #include "gate/values/addresses.h"
+#include "gate/values/calls.h"
 #include "gate/values/rules.h"
 
 typedef struct {
@@ -183,7 +184,7 @@ static bool check_run(const Checker *checker)
     bool holds = true;
     for (unsigned i = 0; holds && i + 1 < side_step_count(&pair->lowered); i++) {
         const Step *step = side_step(&pair->lowered, i);
-        holds = !sample_value(sample, step->guard) ||
+        holds = !sample_value(sample, step->guard) || step_is_of_call(step) ||
                 (check_effects(checker, i) &&
                  (step->kind != EVENT_READ || check_load_metadata(checker, i)));
     }
@@ -219,6 +220,11 @@ bool rule_promises_hold(const RuleCheck *check)
         return fail_unchecked(&checker, "a promise that nothing lies at address 0");
     if (ir_module_is_big_endian(module) != ir_module_is_big_endian(pair->source.module))
         return fail_unchecked(&checker, "another byte order");
+    const char *about_calls =
+        pair->has_calls ? ir_promise_about_calls(pair->source.module, function, module, output)
+                        : NULL;
+    if (about_calls)
+        return fail_unchecked(&checker, about_calls);
     g_autofree char *unchecked =
         ir_unchecked_promise(pair->source.module, function, module, output);
     return !unchecked || fail_unchecked(&checker, unchecked);

@@ -30,6 +30,8 @@ typedef struct {
     /* A read has turned out to be a repeat, so the proof must start again. */
     bool has_new_repeat;
     Term is_explained;
+    /* The same without the provisional matches. */
+    Term is_surely_explained;
     uint64_t random;
     unsigned splits;
     GError **error;
@@ -145,6 +147,9 @@ static bool explain(Search *search, Sample *sample)
         return false;
     }
     search->is_explained = term_or(search->pool, search->is_explained, match->formula);
+    if (!match->is_provisional)
+        search->is_surely_explained =
+            term_or(search->pool, search->is_surely_explained, match->formula);
     if (match->is_provisional)
         g_ptr_array_add(search->provisional, match);
     else if (match->is_unconstrained)
@@ -299,6 +304,26 @@ static void improve_failure(Search *search)
         simplify_failure(search);
 }
 
+/* A provisional match that was found before the one that would confirm it may have paired the reads
+ * in some other way. */
+static bool explain_unconfirmed_again(Search *search)
+{
+    GPtrArray *provisional = search->provisional;
+    unsigned count = provisional->len;
+    for (unsigned i = count; i-- > 0;) {
+        if (!match_is_confirmed(search->pair, provisional->pdata[i], search->proof->matches))
+            g_ptr_array_remove_index(provisional, i);
+    }
+    if (provisional->len == count)
+        return true;
+    search->is_explained = search->is_surely_explained;
+    for (unsigned i = 0; i < provisional->len; i++)
+        search->is_explained =
+            term_or(search->pool, search->is_explained, ((Match *)provisional->pdata[i])->formula);
+    search->splits = 0;
+    return explain_the_rest(search, TERM_TRUE);
+}
+
 static bool confirm_provisional(const Search *search)
 {
     for (unsigned i = 0; i < search->provisional->len; i++) {
@@ -351,32 +376,36 @@ static bool explain_all_runs(Search *search)
                          find_within_bound(pair));
     proof->is_relevant = term_and(pool, term_and(pool, proof->has_valid_arguments, ends),
                                   repeated_reads_agree(pair));
-    search->is_explained = TERM_FALSE;
+    search->is_explained = search->is_surely_explained = TERM_FALSE;
     search->has_new_repeat = false;
     search->splits = 0;
     return explain_random_runs(search, false) && search->request->proof_cache &&
-           explain_the_rest(search, TERM_TRUE);
+           explain_the_rest(search, TERM_TRUE) && explain_unconfirmed_again(search);
 }
 
 /* Finds out whether one rule alone leaves the failure without an explanation. */
 static void diagnose_failure(const MatchRequest *strict, ValueProof *proof)
 {
+    static const ValueStatus rules[] = {VALUES_TRAP, VALUES_CHANGE_VOLATILE, VALUES_CROSS_CALL};
     const Pair *pair = strict->pair;
     MatchRequest request = *strict;
     request.ignores_traps = true;
-    for (unsigned round = 0; round < 3 && !proof->gave_up; round++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(rules) && !proof->gave_up; i++) {
         bool gave_up = false;
-        request.ignores_volatile = round == 1;
-        request.ignores_calls = round == 2;
-        if ((round == 1 && !pair->has_volatile) || (round == 2 && !pair->has_calls))
+        request.ignores_volatile = rules[i] == VALUES_CHANGE_VOLATILE;
+        request.ignores_calls = rules[i] == VALUES_CROSS_CALL;
+        if (request.ignores_volatile > pair->has_volatile ||
+            request.ignores_calls > pair->has_calls)
             continue;
         g_autoptr(Match) match = match_find(&request, proof->failure, &gave_up);
-        if (match && !match->is_unconstrained) {
-            proof->status =
-                (ValueStatus[]){VALUES_TRAP, VALUES_CHANGE_VOLATILE, VALUES_CROSS_CALL}[round];
-            proof->lenient = g_steal_pointer(&match);
-            return;
-        }
+        /* An access that has moved across a call may trap there too, which says less. */
+        if (!match || match->is_unconstrained ||
+            (proof->lenient &&
+             !(request.ignores_calls && find_crossing(pair, match, &(Crossing){0}))))
+            continue;
+        proof->status = rules[i];
+        match_free(proof->lenient);
+        proof->lenient = g_steal_pointer(&match);
     }
 }
 

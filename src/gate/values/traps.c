@@ -4,6 +4,7 @@
 
 #include "gate/values/addresses.h"
 #include "gate/values/calls.h"
+#include "gate/values/escapes.h"
 
 static unsigned required_alignment(const Pair *pair, const Step *step)
 {
@@ -169,6 +170,8 @@ Term access_may_trap(const Pair *pair, const Match *match, unsigned index, TrapK
     const Object *object = pair->lowered.accesses[index].object;
     if (kind == TRAP_MISALIGNED)
         return is_misaligned(pair, match, step);
+    if (is_in_frame(pair, step->address) && !pair->lowered.module)
+        return TERM_FALSE;
     if (kind == TRAP_MISSING_PAGE)
         return lacks_page(pair, match, index, false);
     if (step->instr->kind == INSTR_LOAD)

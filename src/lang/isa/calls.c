@@ -5,6 +5,7 @@
 #include "lang/isa/arguments.h"
 #include "lang/isa/symbols.h"
 #include "lang/llvm/library.h"
+#include "lang/locals.h"
 #include "syntax/asm_lexer.h"
 
 const char *machine_scan_callee(Machine *machine)
@@ -186,6 +187,19 @@ static void call_library(Machine *machine, const Signature *signature)
     emit_label(thread, done);
 }
 
+static void call_fill(Machine *machine, const char *name)
+{
+    Thread *thread = machine->thread;
+    Label other_length = thread_new_label(thread);
+    Label done = thread_new_label(thread);
+    machine_call_fill(machine, name, other_length);
+    emit_branch(thread, machine_position(machine), NULL, done);
+    emit_label(thread, other_length);
+    call_each_type(machine->call, machine_position(machine), name, call_unknown_function,
+                   &(Site){machine});
+    emit_label(thread, done);
+}
+
 static void call_tls_get_addr(Machine *machine)
 {
     PassedType word = {SHAPE_SCALAR, 1, {{SCALAR_POINTER, machine_word_bits(machine)}}};
@@ -209,6 +223,8 @@ static void call_outside(Machine *machine, const char *name, const Expr *target)
         library_signature(name, machine_word_bits(machine), machine->abi->passing->has_signed_words,
                           machine->thread->arena, &signature))
         call_library(machine, &signature);
+    else if (name && is_fill_function(name))
+        call_fill(machine, name);
     else if (name && resumes_unwinding(name))
         machine_throw(machine, NULL);
     else if (name && g_str_equal(name, "__tls_get_addr"))
@@ -260,12 +276,13 @@ void machine_call(Machine *machine, const char *name)
 bool machine_knows_function(const Machine *machine, const char *name)
 {
     const Callees *callees = machine->call->callees;
-    return has_calls(machine) && (g_hash_table_contains(callees->functions, name) ||
-                                  g_hash_table_contains(callees->followed, name) ||
-                                  asm_file_has_function(machine->file, name) ||
-                                  resumes_unwinding(name) || runtime_call_find(name) ||
-                                  library_signature(name, machine_word_bits(machine), false,
-                                                    machine->thread->arena, &(Signature){0}));
+    return has_calls(machine) &&
+           (g_hash_table_contains(callees->functions, name) ||
+            g_hash_table_contains(callees->followed, name) ||
+            asm_file_has_function(machine->file, name) || resumes_unwinding(name) ||
+            runtime_call_find(name) || is_fill_function(name) ||
+            library_signature(name, machine_word_bits(machine), false, machine->thread->arena,
+                              &(Signature){0}));
 }
 
 void machine_note_function(Machine *machine, const char *name)

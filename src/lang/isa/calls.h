@@ -36,6 +36,12 @@ bool machine_knows_function(const Machine *machine, const char *name);
 /* The code takes the function's address, so a later call through a pointer may be one of it. */
 void machine_note_function(Machine *machine, const char *name);
 
+/* fills.c */
+
+bool is_fill_function(const char *name);
+/* A length that is not a small constant goes to `other_length`. */
+void machine_call_fill(Machine *machine, const char *name, Label other_length);
+
 /* unwinding.c */
 
 /* The call at the present statement throws, if `condition` holds or is NULL. */

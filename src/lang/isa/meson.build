@@ -2,6 +2,7 @@ sources += files(
   'abi.c',
   'arguments.c',
   'calls.c',
+  'fills.c',
   'machine.c',
   'processor.c',
   'rules.c',

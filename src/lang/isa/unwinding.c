@@ -28,13 +28,15 @@ static bool find_landing_pad(const Machine *machine, Label *pad)
         if (g_str_equal(entry->name, ".section") || g_str_equal(entry->name, ".text"))
             is_in_table = g_strstr_len(entry->operands, -1, "gcc_except_tab") != NULL;
         is_in_table |= g_str_equal(entry->name, ".handlerdata");
-        Label first, end;
+        Label first, end, found;
         if (!is_in_table || !read_place(machine, entry, &first) ||
             !read_place(machine, entry + 1, &end))
             continue;
-        bool has_pad = read_place(machine, entry + 2, pad);
-        if (first <= own && own < end)
+        bool has_pad = read_place(machine, entry + 2, &found);
+        if (first <= own && own < end) {
+            *pad = has_pad ? found : *pad;
             return has_pad;
+        }
         entry += has_pad ? 2 : 1;
     }
     return false;

@@ -1,8 +1,10 @@
 #include "lang/llvm/attributes.h"
 
+#include "lang/llvm/builtins.h"
 #include "lang/llvm/cxx_api.h"
 #include "lang/llvm/parsed.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 LLVMAttributeRef attribute_at(LLVMValueRef owner, LLVMAttributeIndex index, const char *name)
@@ -94,7 +96,7 @@ FunctionPromises ir_function_promises(const IrModule *module, const IrFunction *
 }
 
 /* The attributes that the import or FunctionPromises gives a meaning to; then those that no
- * function which can be imported breaks; then those that only advise. */
+ * function breaks unless it calls an unknown one; then those that only advise. */
 static const char *const understood_attributes[] = {
     "align",           "captures",  "dereferenceable", "dereferenceable_or_null",
     "initializes",     "inreg",     "memory",          "mustprogress",
@@ -260,4 +262,70 @@ const char *ir_rmw_name(const Instr *access)
 {
     LLVMValueRef instruction = LLVMIsAAtomicRMWInst((LLVMValueRef)access->origin);
     return instruction ? llvm_rmw_operation_name(instruction) : NULL;
+}
+
+/* Those that an unknown callee may break, for its caller too. */
+static const char *const callee_attributes[] = {
+    "allockind",   "captures",     "dereferenceable", "dereferenceable_or_null",
+    "initializes", "memory",       "noalias",         "nocallback",
+    "nocapture",   "nofree",       "norecurse",       "noreturn",
+    "nosync",      "nounwind",     "readnone",        "readonly",
+    "returned",    "speculatable", "willreturn",      "writeonly",
+    NULL,
+};
+
+static void add_callee_promises(GHashTable *promises, LLVMValueRef owner, unsigned count,
+                                const char *name)
+{
+    for (unsigned i = 0; i < count + 2; i++) {
+        LLVMAttributeIndex index = i <= count ? i : WHOLE_FUNCTION;
+        for (const char *const *kind = callee_attributes; *kind; kind++) {
+            LLVMAttributeRef attribute = attribute_at(owner, index, *kind);
+            if (attribute)
+                g_hash_table_insert(promises,
+                                    g_strdup_printf("%s %u %s %" PRIu64, name, index, *kind,
+                                                    LLVMIsEnumAttribute(attribute)
+                                                        ? LLVMGetEnumAttributeValue(attribute)
+                                                        : 0),
+                                    (char *)*kind);
+        }
+    }
+}
+
+/* From a key for each promise to the name of its attribute. */
+static GHashTable *promises_about_calls(const IrModule *module, const IrFunction *function)
+{
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(module->lock);
+    GHashTable *promises = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) bodies = g_ptr_array_new();
+    g_ptr_array_add(bodies, module->bodies->pdata[function->index]);
+    for (unsigned i = 0; i < bodies->len; i++) {
+        LLVMValueRef body = bodies->pdata[i];
+        add_callee_promises(promises, body, LLVMCountParams(body), value_name(body));
+        FOR_EACH_INSTRUCTION(instruction, body)
+        {
+            LLVMValueRef callee = called_function(instruction);
+            if ((!LLVMIsACallInst(instruction) && !LLVMIsAInvokeInst(instruction)) ||
+                (callee && (LLVMGetIntrinsicID(callee) || builtin_find(callee, &(Builtin){0}))))
+                continue;
+            add_callee_promises(promises, instruction, LLVMGetNumArgOperands(instruction),
+                                callee ? value_name(callee) : "");
+            if (callee && !g_ptr_array_find(bodies, callee, NULL))
+                g_ptr_array_add(bodies, callee);
+        }
+    }
+    return promises;
+}
+
+const char *ir_promise_about_calls(const IrModule *source_module, const IrFunction *source,
+                                   const IrModule *output_module, const IrFunction *output)
+{
+    g_autoptr(GHashTable) made = promises_about_calls(output_module, output);
+    g_autoptr(GHashTable) given = promises_about_calls(source_module, source);
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(made), (GCompareFunc)strcmp);
+    for (const GList *key = keys; key; key = key->next) {
+        if (!g_hash_table_contains(given, key->data))
+            return g_hash_table_lookup(made, key->data);
+    }
+    return NULL;
 }

@@ -52,6 +52,11 @@ FunctionPromises ir_function_promises(const IrModule *module, const IrFunction *
 char *ir_unchecked_promise(const IrModule *source_module, const IrFunction *source,
                            const IrModule *output_module, const IrFunction *output);
 
+/* Static: an attribute that `output` or one of its callees has gained, and that an unknown callee
+ * could break; or NULL. */
+const char *ir_promise_about_calls(const IrModule *source_module, const IrFunction *source,
+                                   const IrModule *output_module, const IrFunction *output);
+
 /* The rest take instructions that were imported from `module`. */
 
 /* False if type-based or scoped alias metadata says that the two accesses never overlap. */

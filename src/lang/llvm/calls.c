@@ -54,13 +54,29 @@ static bool find_builtin(const Importer *importer, LLVMValueRef call, LLVMValueR
             is_access_width(8 * (unsigned)LLVMConstIntGetZExtValue(size)));
 }
 
+/* For an intrinsic that copies or fills too many bytes to import each access, the C function. */
+static const char *long_fill_name(LLVMValueRef call, LLVMValueRef callee)
+{
+    static const char *const names[] = {"memcpy", "memmove", "memset"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *stem = g_strdup_printf("llvm.%s.p", names[i]);
+        LLVMValueRef length =
+            g_str_has_prefix(value_name(callee), stem) ? LLVMGetOperand(call, 2) : NULL;
+        if (length &&
+            (!LLVMIsAConstantInt(length) || LLVMConstIntGetZExtValue(length) > MAX_FILLED_BYTES))
+            return names[i];
+    }
+    return NULL;
+}
+
 bool is_unknown_call(const Importer *importer, LLVMValueRef call)
 {
     LLVMValueRef callee = called_function(call);
     Builtin builtin;
     return callees_of(importer) && !is_annotation(call) &&
-           (!callee || (!is_followed(importer, callee) && !LLVMGetIntrinsicID(callee) &&
-                        !find_builtin(importer, call, callee, &builtin)));
+           (!callee || long_fill_name(call, callee) ||
+            (!is_followed(importer, callee) && !LLVMGetIntrinsicID(callee) &&
+             !find_builtin(importer, call, callee, &builtin)));
 }
 
 bool import_function_address(Importer *importer, LLVMValueRef constant, unsigned width,
@@ -134,6 +150,11 @@ static bool read_call_type(Importer *importer, LLVMValueRef call, LLVMValueRef c
                                               callee, &type->signature);
     if (objection)
         return import_unsupported(importer, "in a call that is not followed, %s", objection);
+    /* The intrinsic's last argument says whether it is volatile. */
+    if (callee && LLVMGetIntrinsicID(callee)) {
+        type->signature.name = long_fill_name(call, callee);
+        type->signature.parameter_count--;
+    }
     if (has_attribute(call, callee, WHOLE_FUNCTION, "returns_twice"))
         return import_unsupported(importer, "a call that may return twice is not supported");
     LLVMValueRef next = LLVMGetNextInstruction(call);
@@ -178,7 +199,7 @@ static void lift_site(const CallType *type, void *context)
     unsigned count = signature_part_count(&type->signature);
     const Expr **arguments = ARENA_NEW(importer->thread->arena, const Expr *, count);
     const Expr **states = ARENA_NEW(importer->thread->arena, const Expr *, count);
-    for (unsigned i = 0, next = 0; i < site->call->operand_count; i++) {
+    for (unsigned i = 0, next = 0; i < type->signature.parameter_count; i++) {
         const Value *operand = &site->call->operands[i];
         for (unsigned part = 0; part < operand->count; part++, next++) {
             arguments[next] =
@@ -241,7 +262,10 @@ static bool call_function(Importer *importer, LLVMValueRef callee, IrOperation *
         fix_operands(importer, call, STATE_POISON | STATE_UNDEF);
         return import_builtin(importer, &builtin, call, result);
     }
-    if (LLVMGetIntrinsicID(callee))
+    bool is_long_fill = callees_of(importer) && long_fill_name(call->llvm, callee) &&
+                        (call->operands[2].parts[0]->op != OP_CONSTANT ||
+                         call->operands[2].parts[0]->value > MAX_FILLED_BYTES);
+    if (LLVMGetIntrinsicID(callee) && !is_long_fill)
         return import_intrinsic(importer, name, call, result);
     if (callees_of(importer))
         return call_unknown_function(importer, callee, NULL, call, result);

@@ -1,10 +1,11 @@
 /* LLVM's intrinsics, other than the atomic ones. */
 #include "lang/llvm/importer.h"
+#include "lang/llvm/library.h"
 #include "program/bits.h"
 
 #include <string.h>
 
-enum { MAX_COPIED_SCALARS = 64, WORD_BYTES = 8 };
+enum { WORD_BYTES = 8, MAX_COPIED_SCALARS = MAX_FILLED_BYTES / WORD_BYTES };
 
 /* Whether `name` is `stem`, perhaps with the types of an overload after it. */
 static bool has_stem(const char *name, const char *stem)
@@ -182,7 +183,7 @@ static bool touched_scalars(Importer *importer, const IrOperation *call, Leaf *l
     }
     return import_unsupported(
         importer, "memcpy, memmove and memset need a constant length of at most %d bytes",
-        MAX_COPIED_SCALARS * WORD_BYTES);
+        MAX_FILLED_BYTES);
 }
 
 static Access access_at(const IrOperation *call, unsigned operand, uint64_t offset)

@@ -15,5 +15,8 @@ bool library_signature(const char *name, unsigned word_bits, bool is_word_signed
 const Expr *library_call(Call *call, Position position, const Signature *signature,
                          const Expr *const *arguments, Label other_size);
 
+/* A memcpy or a memset of a constant length up to this is its accesses. Any other is a call. */
+enum { MAX_FILLED_BYTES = 512 };
+
 /* Whether compilers know the function as one of the C or C++ library's. */
 bool library_is_standard(const char *name);

@@ -139,8 +139,7 @@ conditional_epilogue_too_short:
 	popeq {r4, pc}
 	b 1b
 
-#> conditional_stack_pointer: unknown
-#>   reason has address on the stack
+#> conditional_stack_pointer: sound
 	.globl conditional_stack_pointer
 conditional_stack_pointer:
 	push {r4, lr}

@@ -1,0 +1,34 @@
+#> gate --target ppc64le --max-threads 2 calls.ll
+
+#> indirect: sound
+	.globl indirect
+indirect:
+	li 5, 1
+	stw 5, 0(3)
+	mr 12, 4
+	mtctr 4
+	bctr
+
+#> entry_not_in_r12: unsound (value)
+#>   cause is the callee's address is not in r12
+	.globl entry_not_in_r12
+entry_not_in_r12:
+	li 5, 1
+	stw 5, 0(3)
+	mtctr 4
+	bctr
+
+#> two_fields: unsound (order)
+#>   replays
+#>   replay/target has stwcx.
+#>   replay/target-outcomes has Sometimes
+	.globl two_fields
+two_fields:
+	li 5, 1
+	stw 5, 0(3)
+	addi 3, 3, 4
+1:
+	lwarx 4, 0, 3
+	stwcx. 5, 0, 3
+	bne 1b
+	blr
