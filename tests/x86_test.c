@@ -126,6 +126,16 @@ static void intel_syntax_puts_the_destination_first(void **state)
                    NULL, "Always");
 }
 
+static void an_extension_needs_a_narrow_source(void **state)
+{
+    static const CodeCase cases[] = {
+        {"movsx eax,byte ptr [rdi]", "EAX=-2;"},
+        {"movzx eax,[rdi]", "must be a byte, a word or a dword"},
+        {"movzx eax,ymmword ptr [rdi]", "must be a byte, a word or a dword"},
+    };
+    assert_cases_in("X86 T\n{ int8_t t=-2; 0:rdi=t; }\nP0;\nCODE;\nlocations [0:EAX;]\n", cases);
+}
+
 static void assert_store_buffering(const char *between, const char *expected)
 {
     g_autofree char *text = g_strdup_printf("X86_64 SB\n{ z=1; }\nP0 | P1;\n"
@@ -153,4 +163,5 @@ TEST_SUITE(x86, cmocka_unit_test(only_a_32_bit_write_clears_the_rest_of_a_regist
            cmocka_unit_test(conditions_agree_with_comparisons_in_c),
            cmocka_unit_test(what_is_not_modelled_says_so),
            cmocka_unit_test(intel_syntax_puts_the_destination_first),
+           cmocka_unit_test(an_extension_needs_a_narrow_source),
            cmocka_unit_test(only_mfence_and_locks_drain_the_store_buffer))

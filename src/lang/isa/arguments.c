@@ -29,7 +29,8 @@ static bool begin_value(ArgumentPlaces *places, unsigned width, bool is_on_stack
         return false;
     is_on_stack |=
         places->registers_used + (abi->pairs == PAIRS_UNSPLIT ? words : 1) > abi->argument_count;
-    if (abi->pairs != PAIRS_PACKED && is_on_stack)
+    if (is_on_stack &&
+        (words > 2 ? abi->passing->has_aligned_quadwords : abi->pairs != PAIRS_PACKED))
         places->stack_bytes = round_up(places->stack_bytes, width / 8);
     return is_on_stack;
 }
@@ -297,6 +298,7 @@ static const char *objection_to(const Abi *abi, const PassedType *type, bool is_
         if (type->parts[i].kind == SCALAR_BFLOAT && !passing->has_bfloats)
             return "a bfloat";
         if (!is_result && type->parts[i].width > 2 * abi->word_bits &&
+            (abi->argument_count || type->parts[i].width != VECTOR_BITS) &&
             !passing->has_wide_scalars_by_reference)
             return "so wide an argument";
     }

@@ -47,6 +47,8 @@ struct Passing {
     /* A scalar of more than two words is passed as a pointer to a copy; so is a byval one. */
     bool has_wide_scalars_by_reference;
     bool has_byval_by_reference;
+    /* Where all arguments are on the stack, one of four words is aligned to its size. */
+    bool has_aligned_quadwords;
     /* A vector of up to 128 bits goes in one floating-point register. */
     bool has_vector_arguments;
     bool has_vector_results;

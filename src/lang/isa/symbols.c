@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define UNKNOWN_SYMBOL "a symbol that is not known"
+
 enum { ABSOLUTE_ADDRESS_BITS = 31, NEAR_BYTES = 1 << 30, BEYOND_ANY_INSTRUCTION_BYTES = 16 };
 
 static const Object *stack_guard(Machine *machine);
@@ -308,6 +310,12 @@ static Object *find_symbol(Machine *machine, const char *name, unsigned depth)
     AsmData data;
     bool is_defined = asm_file_data(machine->file, name, machine->thread->arena,
                                     machine->statement->operands.error, &data);
+    /* A path that the gate does not judge, such as one that catches, may name anything. */
+    if (!object && !is_defined && depth == 0 && name[0] != '.') {
+        call_unsupported_if(call, machine_position(machine), NULL,
+                            "the address of '%s' is not known", name);
+        return machine_add_symbol(machine, UNKNOWN_SYMBOL, 1);
+    }
     if (depth > MAX_NESTING || (!object && !(is_defined && data.is_read_only))) {
         refuse_symbol(machine, name);
         return NULL;
@@ -420,7 +428,8 @@ static const Expr *named_address(Machine *machine, const char *name, uint64_t of
     Reference reference = machine->call ? resolve(machine, name, offset, 0) : (Reference){0};
     if (!machine->call)
         refuse_symbol(machine, name);
-    if (reference.object && reference.object->is_thread_local != is_thread_local)
+    if (reference.object && reference.object->is_thread_local != is_thread_local &&
+        !g_str_equal(reference.object->name, UNKNOWN_SYMBOL))
         asm_unsupported(
             machine->statement,
             "'%s' is thread-local in the %s only, or its way of finding it is not known", name,

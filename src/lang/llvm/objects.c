@@ -166,8 +166,10 @@ static bool initialise(Importer *importer, Object *object, uint64_t offset, LLVM
 static Object *add_object(Importer *importer, const char *name, LLVMTypeRef type, uint64_t count)
 {
     const IrModule *module = importer->module;
-    ScalarType first;
-    if (!LLVMTypeIsSized(type) || !first_scalar_of(module, type, &first)) {
+    ScalarType first = {SCALAR_INTEGER, 8};
+    bool is_empty =
+        importer->call && LLVMTypeIsSized(type) && LLVMABISizeOfType(module->layout, type) == 0;
+    if (!LLVMTypeIsSized(type) || (!is_empty && !first_scalar_of(module, type, &first))) {
         import_unsupported(importer, "the type of '%s' is not supported", name);
         return NULL;
     }

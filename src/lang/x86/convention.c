@@ -102,12 +102,12 @@ static bool call_helper_32(Machine *machine, const char *name)
     .result_count = 3, .argument_extension_bits = 32, .result_extension_bits = 8,                  \
     .returns_result_pointer = true
 
-static const Passing i386_passing = {X86_PASSING,
-                                     .read_float = read_result_32,
-                                     .write_float = write_result_32,
-                                     .clobber = clobber_i386,
-                                     .call_helper = call_helper_32,
-                                     .has_plain_variadics = true};
+#define I386_PASSING                                                                               \
+    X86_PASSING, .read_float = read_result_32, .write_float = write_result_32,                     \
+                 .clobber = clobber_i386, .call_helper = call_helper_32, .has_plain_variadics = true
+
+static const Passing i386_passing = {I386_PASSING, .has_aligned_quadwords = true};
+static const Passing old_i386_passing = {I386_PASSING};
 
 static const Passing system_v_passing = {X86_PASSING,
                                          .read_float = read_xmm,
@@ -147,11 +147,11 @@ static const RegisterRun saved_by_windows[] = {
     {0},
 };
 
-#define I386(alignment)                                                                            \
+#define I386(rules, alignment)                                                                     \
     .arguments = system_v_arguments, .argument_count = 0, .word_bits = 32,                         \
-    .has_stack_arguments = true, .passing = &i386_passing, .float_bits = 64,                       \
-    .saved = saved_by_i386, .stack_pointer = "esp", .thread_pointer = "gs",                        \
-    .stack_alignment = (alignment), .pushed_bytes = 4
+    .has_stack_arguments = true, .passing = &(rules), .float_bits = 64, .saved = saved_by_i386,    \
+    .stack_pointer = "esp", .thread_pointer = "gs", .stack_alignment = (alignment),                \
+    .pushed_bytes = 4
 
 #define X86_64                                                                                     \
     .word_bits = 64, .has_stack_arguments = true, .float_bits = 64, .stack_pointer = "rsp",        \
@@ -166,15 +166,17 @@ static const RegisterRun saved_by_windows[] = {
             .passing = &windows_passing, .saved = saved_by_windows, .shadow_bytes = 32,            \
             .thread_pointer = "gs"
 
-/* From the System V psABI for the Intel386. Only Linux has raised the alignment of the stack. */
+#define OLD_I128_ABI "old-i128"
+
+/* From the System V psABI for the Intel386. Only Linux has raised the alignment of the stack. An
+ * i128 is LLVM's own, and its older versions did not align one. */
 static const Abi abis_32[] = {
-    {"sysv", I386(16)},
-    {"sysv4", I386(4)},
+    {"sysv", I386(i386_passing, 16)},
+    {"sysv4", I386(i386_passing, 4)},
+    {OLD_I128_ABI, I386(old_i386_passing, 16)},
     {"x86-64", "x86_64*"},
     {0},
 };
-
-#define OLD_I128_ABI "old-i128"
 
 /* From the System V psABI for AMD64, and Microsoft's x64 calling convention. Before version 18,
  * LLVM let an i128 straddle the last register and the stack. */
@@ -215,7 +217,7 @@ static bool lift_function(const Abi *abis, const Abi *usual, const AsmFile *file
     const Abi *abi = call->is_inline ? abis : abi_choose(abis, usual->name, call, error);
     if (!abi)
         return false;
-    if (abi == abis_64 && !*call->abi && has_wide_parameter(call->signature))
+    if (abi == abis && !*call->abi && has_wide_parameter(call->signature))
         call->other_abi = OLD_I128_ABI;
     Machine machine = machine_for_call(call, file, abi, x86_decode);
     machine.runtime_has_integer_halves = asm_file_syntax(file)->is_mach_o;

@@ -13,9 +13,10 @@ void x86_lift_move(X86Insn *insn)
 static const Expr *extend(const X86Insn *insn, const X86Operand *operand)
 {
     unsigned width = insn->row->source_width ? insn->row->source_width : operand->width;
-    if (!width)
-        scanner_fail(&insn->machine->statement->operands, "the size of the source is not given");
-    const Expr *value = x86_read(insn, operand, MAX(width, 8));
+    if (!width || width > 32)
+        scanner_fail(&insn->machine->statement->operands,
+                     "the source must be a byte, a word or a dword");
+    const Expr *value = x86_read(insn, operand, CLAMP(width, 8, 32));
     return x86_has_trait(insn, X86_SIGNED) ? expr_resize_signed(value, insn->width)
                                            : expr_resize(value, insn->width);
 }
