@@ -104,7 +104,8 @@ static bool call_helper_32(Machine *machine, const char *name)
 
 #define I386_PASSING                                                                               \
     X86_PASSING, .read_float = read_result_32, .write_float = write_result_32,                     \
-                 .clobber = clobber_i386, .call_helper = call_helper_32, .has_plain_variadics = true
+                 .clobber = clobber_i386, .call_helper = call_helper_32,                           \
+                 .has_plain_variadics = true
 
 static const Passing i386_passing = {I386_PASSING, .has_aligned_quadwords = true};
 static const Passing old_i386_passing = {I386_PASSING};
