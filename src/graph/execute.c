@@ -80,6 +80,13 @@ static unsigned accessed_bytes(const Instr *instr)
     return accessed ? accessed->width / 8 : 1;
 }
 
+static bool is_in_own_frame(const Run *run, int64_t offset)
+{
+    const Expr *top = run->instr->frame_top;
+    Sum sum = top ? sum_of_address(run->pool, path_evaluate(run->path, top).term) : (Sum){0};
+    return sum.count == 1 && offset < (int64_t)sum.constant;
+}
+
 /* A private symbol that starts with any bits, as a stack does, has no bounds. */
 static void resolve_address(Run *run)
 {
@@ -99,7 +106,7 @@ static void resolve_address(Run *run)
         return;
     for (const SharedRange *range = object->shared_ranges; range; range = range->next) {
         if (run->instr->kind != INSTR_CLOBBER && offset < range->offset + range->bytes &&
-            range->offset < offset + accessed_bytes(run->instr))
+            range->offset < offset + accessed_bytes(run->instr) && !is_in_own_frame(run, offset))
             return;
     }
     run->private_object = object;

@@ -114,6 +114,9 @@ typedef struct {
     unsigned alignment;
     /* The LLVM instruction that it comes from, for lang/llvm/attributes.h; or NULL. */
     const void *origin;
+    /* Optional: below this address on the stack, the access is private whatever ranges are shared.
+     */
+    const Expr *frame_top;
     /* Of an INSTR_CALL: see lang/callees.h. */
     const struct CallType *call_type;
 

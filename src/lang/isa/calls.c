@@ -102,6 +102,21 @@ static void return_from_callee(Machine *machine, const Expr *slot, const Expr *r
                "this does not return to its caller");
 }
 
+/* Calls that follow each other use the same stack. A variable that escapes to an unknown callee
+ * lies in the frame of one that leads to that callee, so any other's frame is private. */
+static void keep_frame_private(Machine *machine, unsigned first, const Expr *top)
+{
+    const GPtrArray *instructions = machine->thread->instructions;
+    const GArray *places = machine->call->locals->places;
+    bool may_share = false;
+    for (unsigned i = 0; i < places->len; i++)
+        may_share |= g_array_index(places, LocalPlace, i).is_stored;
+    for (unsigned i = machine->entry + first; i < instructions->len; i++)
+        may_share |= ((Instr *)instructions->pdata[i])->kind == INSTR_CALL;
+    for (unsigned i = machine->entry + first; !may_share && i < instructions->len; i++)
+        ((Instr *)instructions->pdata[i])->frame_top = top;
+}
+
 static void follow(Machine *machine, const char *name, bool is_tail)
 {
     Thread *thread = machine->thread;
@@ -111,6 +126,8 @@ static void follow(Machine *machine, const char *name, bool is_tail)
     const Expr *return_address =
         machine_code_address(machine, asm_own_label(machine->statement) + 1);
     const Expr *slot = NULL;
+    const Expr *top =
+        machine->call->locals->places->len ? machine_snapshot(machine, pointer) : NULL;
     unsigned first = thread->instructions->len - machine->entry;
     if (!is_tail && link) {
         machine_assign(machine, link, return_address);
@@ -123,6 +140,8 @@ static void follow(Machine *machine, const char *name, bool is_tail)
     decode_callee(machine, &frame);
     if (!is_tail)
         return_from_callee(machine, slot, return_address);
+    if (top)
+        keep_frame_private(machine, first, top);
     machine_unwind_from(machine, &frame, first);
 }
 

@@ -156,6 +156,11 @@ void guard_stack(Machine *machine)
                 expr_with_constant(OP_SUB, pointer, red_zone);
             exposing = NULL;
         }
+        /* A push writes where no variable is yet, and may be how the function makes room for one.
+         */
+        if (machine->abi->pushed_bytes && instr->kind == INSTR_STORE && !instr->frame_top &&
+            instr->address == pointer && i > 0 && ((Instr *)body->pdata[i - 1])->result == pointer)
+            instr->frame_top = expr_with_constant(OP_ADD, pointer, instr->value->width / 8);
         g_ptr_array_add(machine->thread->instructions, instr);
         /* An access reads into a temporary, so its address is still the same afterwards. */
         if (is_access(instr))

@@ -169,6 +169,24 @@ define i32 @local_escapes(ptr %p) {
   ret i32 %r
 }
 
+define i32 @room_made_by_push(ptr %p) {
+  %x = alloca i32
+  %v = load atomic i32, ptr %p monotonic, align 4
+  store i32 %v, ptr %x
+  call void @notify(ptr %x)
+  %r = load i32, ptr %x
+  ret i32 %r
+}
+
+define i32 @stack_used_before(ptr %p) {
+  %x = alloca i32
+  %v = load atomic i32, ptr %p monotonic, align 4
+  store i32 %v, ptr %x
+  call void @notify(ptr %x)
+  %r = load i32, ptr %x
+  ret i32 %r
+}
+
 define i32 @local_not_read_again(ptr %p) {
   %x = alloca i32
   %v = load atomic i32, ptr %p monotonic, align 4
@@ -244,4 +262,16 @@ define i32 @return_address_lost(ptr %p) {
   %a = call i32 @bump(ptr %p)
   %b = call i32 @bump(ptr %p)
   ret i32 %b
+}
+
+define void @short_copy(ptr %p, ptr %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %from, i64 12, i1 false)
+  fence release
+  ret void
+}
+
+define void @copy_too_short(ptr %p, ptr %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %from, i64 12, i1 false)
+  fence release
+  ret void
 }

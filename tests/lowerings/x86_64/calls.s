@@ -212,6 +212,30 @@ local_escapes:
 	popq %rcx
 	retq
 
+#> room_made_by_push: sound
+	.globl room_made_by_push
+room_made_by_push:
+	pushq %rax
+	movl (%rdi), %eax
+	movl %eax, 4(%rsp)
+	leaq 4(%rsp), %rdi
+	callq notify
+	movl 4(%rsp), %eax
+	popq %rcx
+	retq
+
+#> stack_used_before: sound
+	.globl stack_used_before
+stack_used_before:
+	callq get
+	subq $8, %rsp
+	movl %eax, 4(%rsp)
+	leaq 4(%rsp), %rdi
+	callq notify
+	movl 4(%rsp), %eax
+	addq $8, %rsp
+	retq
+
 #> local_not_read_again: unsound (order)
 	.globl local_not_read_again
 local_not_read_again:
@@ -302,6 +326,23 @@ bump:
 	movl $1, %eax
 	lock xaddl %eax, (%rdi)
 	retq
+
+	.globl get
+get:
+	movl (%rdi), %eax
+	retq
+
+#> short_copy: sound
+	.globl short_copy
+short_copy:
+	movl $12, %edx
+	jmp memcpy
+
+#> copy_too_short: unsound (value)
+	.globl copy_too_short
+copy_too_short:
+	movl $11, %edx
+	jmp memcpy
 
 	.globl unlocked
 unlocked:
