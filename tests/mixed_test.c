@@ -220,6 +220,12 @@ static void a_write_reaches_a_thread_whole(void **state)
 
 static void powerpc_puts_the_most_significant_piece_first(void **state)
 {
+    assert_check_says("PPC t\n{ uint64_t z=0x100000002; 0:r4=z; }\n P0 ;\n lwz r6,0(r4) ;\n"
+                      "locations [0:r6; z; z+4]",
+                      NULL, "0:r6=1; [z]=4294967298; [z+4]=2;");
+    assert_check_says("PPC t\n{ int a[100]={0x01020304}; uint32_t i; 0:r4=a; 0:r2=i; }\n P0 ;\n"
+                      " stb r0,3(r2) ;\n lwz r3,0(r2) ;\n lbzx r5,r4,r3 ;\nlocations [0:r5]",
+                      NULL, "0:r5=1;");
     assert_check_says("PPC t\n{ uint32_t x=0x01020304; 0:r2=x; }\n P0 ;\n lbz r1,0(r2) ;\n"
                       " stb r1,3(r2) ;\n lhz r3,2(r2) ;\nlocations [0:r1; 0:r3; x]",
                       NULL, "0:r1=1; 0:r3=769; [x]=16909057;");
@@ -247,8 +253,33 @@ static void atomics_that_overlap_in_part_race_and_those_of_one_size_do_not_tear(
     assert_check_says(text->str, "hsa", "does not say what is then atomic");
 }
 
+static void cutting_a_variable_does_not_strengthen_seq_cst(void **state)
+{
+    static const char text[] =
+        "C t\n{ }\nP0(atomic_int *x) { atomic_store(x, 1);\n"
+        " atomic_store_explicit(x, 2, memory_order_release); }\n"
+        "P1(atomic_int *x, atomic_int *y) { int a = atomic_load_explicit(x, "
+        "memory_order_acquire);\n"
+        " int b = atomic_load(y); }\n"
+        "P2(atomic_int *x, atomic_int *y) { atomic_store(y, 1); int c = atomic_load(x); }\n"
+        "locations [x+2]\nexists (1:a=2 /\\ 1:b=0 /\\ 2:c=0)";
+    assert_verdict(text, "rc11", "Sometimes");
+    assert_verdict(text, "llvm", "Sometimes");
+}
+
+static void a_pointer_that_is_written_in_pieces_may_reach_any_variable(void **state)
+{
+    assert_verdict("; exists (x=1)\n@x = global i32 0\n@y = global i32 0\n@p = global ptr null\n"
+                   "define void @P0() {\n store i32 0, ptr @p\n store ptr @x, ptr @p\n"
+                   " %p = load ptr, ptr @p\n %none = icmp eq ptr %p, null\n"
+                   " %q = select i1 %none, ptr @y, ptr %p\n store i32 1, ptr %q\n ret void\n}\n",
+                   NULL, "Always");
+}
+
 static void values_and_accesses_have_up_to_128_bits(void **state)
 {
+    assert_check_says("C t\n{ }\nP0(__int128 *x) { *x = -5; }\nexists (x=-5)", NULL,
+                      "[x]=-5;\nAlways");
     assert_check_says(
         "; exists (x=36893488147419103232)\n"
         "@x = global i128 18446744073709551615\n"
@@ -278,11 +309,20 @@ static void a_copy_a_fill_and_a_vector_may_cover_several_members(void **state)
          "[s+0]=1; [s+4]=0; [s+6]=0; [s+8]=0;"},
         {"call void @llvm.memcpy.p0.p0.i64(ptr @s, ptr @t, i64 6, i1 false)",
          "[s+0]=5; [s+4]=6; [s+6]=3; [s+8]=4;"},
+        {"store i8 0, ptr getelementptr (i8, ptr @s, i64 9)\n store i8 7, ptr @s",
+         "[s+0]=7; [s+4]=2; [s+6]=3; [s+8]=4;"},
         {"store <2 x i32> <i32 9, i32 65538>, ptr @s", "[s+0]=9; [s+4]=2; [s+6]=1; [s+8]=4;"},
         {"store <4 x i32> <i32 9, i32 0, i32 0, i32 1>, ptr @s, align 8",
          "[s+0]=9; [s+4]=0; [s+6]=0; [s+8]=4294967296;"},
     };
     assert_cases_in(record, cases);
+}
+
+static void a_narrow_access_leaves_the_rest_of_a_final_value(void **state)
+{
+    assert_check_says("; locations [x]\n@x = global i32 256\n"
+                      "define void @P0() {\n store i8 1, ptr @x\n ret void\n}\n",
+                      NULL, "[x]=257;");
 }
 
 static void debug_information_names_the_members(void **state)
@@ -324,5 +364,8 @@ TEST_SUITE(mixed, cmocka_unit_test(sc_gives_just_the_interleavings_of_bytes_and_
            cmocka_unit_test(atomics_that_overlap_in_part_race_and_those_of_one_size_do_not_tear),
            cmocka_unit_test(values_and_accesses_have_up_to_128_bits),
            cmocka_unit_test(a_copy_a_fill_and_a_vector_may_cover_several_members),
+           cmocka_unit_test(cutting_a_variable_does_not_strengthen_seq_cst),
+           cmocka_unit_test(a_pointer_that_is_written_in_pieces_may_reach_any_variable),
+           cmocka_unit_test(a_narrow_access_leaves_the_rest_of_a_final_value),
            cmocka_unit_test(debug_information_names_the_members),
            cmocka_unit_test(an_index_with_many_values_costs_no_location_for_each))

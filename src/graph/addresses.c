@@ -94,28 +94,54 @@ static void update_term(Analysis *analysis, Term term)
     }
 }
 
-/* The shared objects that some part of the address may point into, or else all. */
+/* Adds the objects that some part of the address may point into. Returns false if it may also be a
+ * pointer that comes from none of them. */
+static bool find_bases(const Analysis *analysis, Term address, GHashTable *bases)
+{
+    g_autofree bool *is_part = g_new0(bool, analysis->pool->count);
+    g_autofree bool *is_based = g_new0(bool, analysis->pool->count);
+    is_part[address] = true;
+    term_mark_operands(analysis->pool, is_part);
+    for (Term term = 0; term <= address; term++) {
+        if (!is_part[term])
+            continue;
+        const ValueSet *set = analysis->sets[term];
+        const TermNode *node = term_node(analysis->pool, term);
+        for (unsigned i = 0; set->count != ANY_VALUE && i < set->count; i++) {
+            const Object *base =
+                program_object_at(analysis->builder->graph->program, set->values[i]);
+            if (base)
+                g_hash_table_add(bases, (void *)base);
+            is_based[term] |= base != NULL;
+        }
+        for (unsigned i = 0; set->count == ANY_VALUE && i < operator_arity(node->op); i++)
+            is_based[term] |= is_based[node->operands[i]];
+        for (unsigned arm = 1; node->op == OP_SELECT && arm <= 2; arm++)
+            is_based[term] &= is_based[node->operands[arm]] ||
+                              analysis->sets[node->operands[arm]]->count != ANY_VALUE;
+    }
+    return is_based[address];
+}
+
+static bool is_shared_by_all(const Program *program, const Object *object)
+{
+    bool is_shared = true;
+    for (unsigned i = 1; object->reach != SCOPE_NONE && i < program->threads->len; i++)
+        is_shared &= program_scope_between(program, 0, i) <= object->reach;
+    return is_shared;
+}
+
 static void list_objects(const Analysis *analysis, PlacedStep *placed)
 {
     const Graph *graph = analysis->builder->graph;
-    Term address = placed->step->address;
     g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
-    g_autofree bool *is_part = g_new0(bool, analysis->pool->count);
-    is_part[address] = true;
-    term_mark_operands(analysis->pool, is_part);
-    for (Term term = 0; term < address; term++) {
-        const ValueSet *set = analysis->sets[term];
-        for (unsigned i = 0; is_part[term] && set->count != ANY_VALUE && i < set->count; i++) {
-            const Object *base = program_object_at(graph->program, set->values[i]);
-            if (base)
-                g_hash_table_add(bases, (void *)base);
-        }
-    }
+    bool is_based = find_bases(analysis, placed->step->address, bases);
     const Object **objects = ARENA_NEW(graph->arena, const Object *, graph->program->objects->len);
     placed->object_count = 0;
     for (unsigned i = 0; i < graph->program->objects->len; i++) {
         const Object *object = graph->program->objects->pdata[i];
-        if ((g_hash_table_size(bases) == 0 || g_hash_table_contains(bases, object)) &&
+        if ((g_hash_table_contains(bases, object) ||
+             (!is_based && is_shared_by_all(graph->program, object))) &&
             !object->is_private && object->bytes >= access_bytes(analysis->builder, placed))
             objects[placed->object_count++] = object;
     }
@@ -164,8 +190,11 @@ static void update_read(Analysis *analysis, const Step *read)
         unsigned offset = (unsigned)(addresses->values[i] - object->address);
         Extent extent = {physical_object(object), offset, width / 8};
         add_value(analysis, set, object_initial(extent.object, offset, extent.bytes));
-        if (builder->graph->program->is_big_endian)
-            add_value(analysis, set, big_endian_initial(extent));
+        /* The size of an element is settled only once the addresses are. */
+        for (unsigned element = 1;
+             builder->graph->program->is_big_endian && element <= object->element_bytes;
+             element *= 2)
+            add_value(analysis, set, big_endian_initial(extent, element));
         for (const PlacedStep *other = builder->steps; other < builder->steps + builder->step_count;
              other++) {
             if (other->step->kind == EVENT_WRITE)

@@ -66,6 +66,8 @@ typedef struct {
     GArray *initial_writes;
     /* By observable, for those that are memory. */
     Extent *observed;
+    /* From an object whose numbers must be turned into big-endian bytes to the size of each. */
+    GHashTable *ordered;
     /* As in TraceOptions. */
     unsigned event_share;
     GError **error;
@@ -94,8 +96,9 @@ const Object *physical_object(const Object *object);
 Term access_lies_in(const Builder *builder, const PlacedStep *placed, const Object *object);
 /* What those bytes hold at first, as one access would read them. */
 Bits initial_value(const Builder *builder, const Object *object, unsigned offset, unsigned bytes);
-/* The same, if the object's elements are stored with their most significant bytes first. */
-Bits big_endian_initial(Extent extent);
+/* The same, if the object's elements, of that size, are stored with their most significant bytes
+ * first. */
+Bits big_endian_initial(Extent extent, unsigned element);
 /* How far up in a value of `whole_bytes` a piece of it lies. */
 unsigned piece_shift(const Builder *builder, unsigned whole_bytes, unsigned offset, unsigned bytes);
 /* `whole`, which has zeros there, with `piece` put in at that shift. */

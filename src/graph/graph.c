@@ -105,11 +105,13 @@ static Graph *build_with_share(const Program *program, const GraphOptions *optio
     g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(Location));
     g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
     g_autoptr(GArray) initial_writes = g_array_new(FALSE, FALSE, sizeof(InitialWrite));
+    g_autoptr(GHashTable) ordered = g_hash_table_new(NULL, NULL);
     Builder builder = {graph,
                        options,
                        traces,
                        .locations = locations,
                        .events = events,
+                       .ordered = ordered,
                        .initial_writes = initial_writes,
                        .event_share = event_share,
                        .error = error};

@@ -126,6 +126,35 @@ static Cover cover_of(const Builder *builder, Extent element)
     return cover;
 }
 
+/* A big-endian litmus test gives its variables numbers, and not bytes. As in herd without its mixed
+ * variant, one that is only accessed from its start, at one size, stays a number. */
+static void order_bytes(Builder *builder, const Object *object)
+{
+    const Program *program = builder->graph->program;
+    unsigned element = MAX(object->element_bytes, 1);
+    bool has_order = false;
+    unsigned reach = 0;
+    for (unsigned offset = 0; offset < object->bytes && !has_order; offset += element) {
+        Cover cover = cover_of(builder, (Extent){object, offset, element});
+        has_order = cover.are_uneven || cover.reach > element;
+        reach = cover.reach;
+    }
+    for (unsigned i = 0; i < program->observables->len; i++) {
+        const Observable *observable = program_observable(program, i);
+        has_order |= observable->object == object && observable->offset % element != 0;
+    }
+    unsigned untyped = reach <= UNTYPED_BYTES ? MIN(UNTYPED_BYTES, element) : element;
+    if (has_order)
+        g_hash_table_insert(
+            builder->ordered, (void *)object,
+            GUINT_TO_POINTER(object->declared_bytes ? object->declared_bytes : untyped));
+}
+
+static unsigned ordered_bytes(const Builder *builder, const Object *object)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(builder->ordered, object));
+}
+
 /* A variable with no type is as wide as its accesses. An element or a member keeps its own size,
  * and so does a variable that is accessed in parts. */
 static bool measure_observable(Builder *builder, const Observable *observable, Extent *extent)
@@ -142,14 +171,19 @@ static bool measure_observable(Builder *builder, const Observable *observable, E
         element -= observable->offset % element;
     *extent = (Extent){object, observable->offset, MIN(element, room), .cuts = 1};
     Cover cover = cover_of(builder, *extent);
-    if (cover.reach == 0)
+    unsigned ordered = ordered_bytes(builder, object);
+    if (ordered)
+        extent->bytes = MIN(ordered - observable->offset % ordered, room);
+    else if ((member || declared) && !observable->least_bytes)
+        return true;
+    else if (cover.reach == 0)
         extent->bytes =
             extent->bytes == MAX_ACCESS_BYTES ? MAX_ACCESS_BYTES : MIN(extent->bytes, 8);
     else if (!cover.are_uneven)
-        extent->bytes = member || declared ? MIN(cover.reach, extent->bytes) : cover.reach;
+        extent->bytes = declared ? MIN(cover.reach, extent->bytes) : cover.reach;
     else if (declared)
         extent->bytes = MIN(declared, extent->bytes);
-    else if (!member && element == object->bytes && cover.reach <= UNTYPED_BYTES)
+    else if (element == object->bytes && cover.reach <= UNTYPED_BYTES)
         extent->bytes = MIN(UNTYPED_BYTES, room);
     return extent->bytes <= MAX_ACCESS_BYTES ||
            fail_at(builder->error, ERROR_UNSUPPORTED, observable->position,
@@ -179,6 +213,10 @@ bool cut_accesses(Builder *builder)
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) cuts = g_hash_table_new(NULL, NULL);
     Cutter cutter = {builder, arena, cuts};
+    for (unsigned i = 0; program->is_big_endian && i < program->objects->len; i++) {
+        if (!((const Object *)program->objects->pdata[i])->is_big_endian)
+            order_bytes(builder, program->objects->pdata[i]);
+    }
     builder->observed = ARENA_NEW(builder->graph->arena, Extent, program->observables->len);
     for (unsigned i = 0; i < program->observables->len; i++) {
         const Observable *observable = program_observable(program, i);
@@ -209,31 +247,18 @@ Term term_with_piece(TermPool *terms, Term whole, Term piece, unsigned shift)
                                term_constant(terms, width, shift)));
 }
 
-Bits big_endian_initial(Extent extent)
+Bits big_endian_initial(Extent extent, unsigned element)
 {
-    const Object *object = extent.object;
-    unsigned element = object->declared_bytes ? object->declared_bytes : object->element_bytes;
-    if (object->is_big_endian || element == 0)
-        return object_initial(object, extent.offset, extent.bytes);
     Bits value = 0;
     for (unsigned at = extent.offset; at < extent.offset + extent.bytes; at++)
-        value = value << 8 | object_initial(object, at + element - 1 - 2 * (at % element), 1);
+        value =
+            value << 8 | object_initial(extent.object, at + element - 1 - 2 * (at % element), 1);
     return value;
 }
 
-/* As in herd, a variable that is only accessed from its start, at one size, is just a number, and
- * has no byte order. */
 Bits initial_value(const Builder *builder, const Object *object, unsigned offset, unsigned bytes)
 {
-    bool has_order = false;
-    for (unsigned i = 0; builder->graph->program->is_big_endian && i < builder->locations->len;
-         i++) {
-        const Location *location = &g_array_index(builder->locations, Location, i);
-        has_order |=
-            location->object == object && (location->offset % MAX(object->element_bytes, 1) != 0 ||
-                                           location->bytes > object->element_bytes);
-    }
-    return has_order || (builder->graph->program->is_big_endian && bytes > object->element_bytes)
-               ? big_endian_initial((Extent){object, offset, bytes})
-               : object_initial(object, offset, bytes);
+    unsigned element = ordered_bytes(builder, object);
+    return element ? big_endian_initial((Extent){object, offset, bytes}, element)
+                   : object_initial(object, offset, bytes);
 }

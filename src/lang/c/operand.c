@@ -100,7 +100,7 @@ static const Expr *integer_to_float(CParser *parser, Operand value, unsigned wid
         return expr_resize(expr, width);
     }
     double number = type_format(value.type) == FORMAT_SIGNED
-                        ? (double)sign_extend(expr->value, expr->width)
+                        ? (double)signed_bits(expr->value, expr->width)
                         : (double)expr->value;
     return thread_constant(parser->thread, width, float_to_bits(number, width));
 }
@@ -128,7 +128,7 @@ const Expr *c_convert(CParser *parser, Operand operand, ValueType type)
     bool is_signed = type_format(value.type) == FORMAT_SIGNED;
     if (expr->op == OP_CONSTANT)
         return thread_constant(parser->thread, width,
-                               is_signed ? (uint64_t)sign_extend(expr->value, expr->width)
+                               is_signed ? (Bits)signed_bits(expr->value, expr->width)
                                          : expr->value);
     return is_signed ? expr_resize_signed(expr, width) : expr_resize(expr, width);
 }
