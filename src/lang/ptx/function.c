@@ -1,4 +1,5 @@
 /* function.c: one run of a compiled function, with its calls inlined. */
+#include "lang/llvm/library.h"
 #include "lang/ptx/convention.h"
 #include "lang/ptx/ptx.h"
 
@@ -68,12 +69,47 @@ static bool run_body(Lifter *lifter, const AsmCode *code, const Frame *frame, GE
     return ptx_decode(code, lifter->call->thread, &host, &lifter->remarks, error);
 }
 
+/* False if the function is not libatomic's, or is called with other parameters. */
+static bool call_library(Call *call, Statement *statement, const char *name,
+                         const PtxParameter *parameters, unsigned count)
+{
+    Thread *thread = statement->thread;
+    Signature signature;
+    if (!library_signature(name, 64, false, thread->arena, &signature) ||
+        count != signature.parameter_count + signature.result.part_count)
+        return false;
+    const Expr **arguments = ARENA_NEW(thread->arena, const Expr *, count);
+    for (unsigned i = 0; i < count; i++) {
+        const PassedType *type =
+            i < signature.parameter_count ? &signature.parameters[i] : &signature.result;
+        if (8 * parameters[i].bytes < type->parts[0].width)
+            return false;
+        arguments[i] = ptx_parameter_bits(&parameters[i], 0, type->parts[0].width);
+    }
+    Label other_size = thread_new_label(thread);
+    Label done = thread_new_label(thread);
+    const Expr *result = library_call(call, statement->position, &signature, arguments, other_size);
+    if (result)
+        ptx_set_parameter_bits(
+            thread, statement->position, &parameters[count - 1], 0,
+            expr_resize(result, MIN(8 * parameters[count - 1].bytes, MAX_WIDTH)));
+    emit_branch(thread, statement->position, NULL, done);
+    emit_label(thread, other_size);
+    call_unsupported_if(call, statement->position, NULL,
+                        "libatomic is given a size that is not modelled");
+    emit_label(thread, done);
+    return true;
+}
+
 /* The callee's parameters are the caller's variables under other names. */
 static void inline_call(void *context, Statement *statement, const char *name,
                         const PtxParameter *parameters, unsigned count)
 {
     Lifter *lifter = context;
     GError **error = statement->operands.error;
+    if (!asm_file_has_function(lifter->file, name) &&
+        call_library(lifter->call, statement, name, parameters, count))
+        return;
     if (!asm_file_has_function(lifter->file, name))
         asm_unsupported(statement, "the output does not define the function '%s'", name);
     else if (++lifter->inlined_calls > MAX_INLINED_CALLS)
