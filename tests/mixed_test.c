@@ -318,6 +318,15 @@ static void a_copy_a_fill_and_a_vector_may_cover_several_members(void **state)
     assert_cases_in(record, cases);
 }
 
+static void a_fill_covers_padding(void **state)
+{
+    assert_check_says("; locations [0:r]\n@u = global { i8, i32 } zeroinitializer\n"
+                      "declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)\ndefine void @P0() {\n"
+                      " call void @llvm.memset.p0.i64(ptr @u, i8 7, i64 8, i1 false)\n"
+                      " %r = load i8, ptr getelementptr (i8, ptr @u, i64 3)\n ret void\n}\n",
+                      NULL, "0:r=7;");
+}
+
 static void a_narrow_access_leaves_the_rest_of_a_final_value(void **state)
 {
     assert_check_says("; locations [x]\n@x = global i32 256\n"
@@ -367,5 +376,6 @@ TEST_SUITE(mixed, cmocka_unit_test(sc_gives_just_the_interleavings_of_bytes_and_
            cmocka_unit_test(cutting_a_variable_does_not_strengthen_seq_cst),
            cmocka_unit_test(a_pointer_that_is_written_in_pieces_may_reach_any_variable),
            cmocka_unit_test(a_narrow_access_leaves_the_rest_of_a_final_value),
+           cmocka_unit_test(a_fill_covers_padding),
            cmocka_unit_test(debug_information_names_the_members),
            cmocka_unit_test(an_index_with_many_values_costs_no_location_for_each))

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { WORD_BYTES = 8, MAX_COPIED_SCALARS = MAX_FILLED_BYTES / WORD_BYTES };
+enum { MAX_COPIED_PIECES = 2 * MAX_COPIED_SCALARS };
 
 /* Whether `name` is `stem`, perhaps with the types of an overload after it. */
 static bool has_stem(const char *name, const char *stem)
@@ -159,31 +160,35 @@ static LLVMTypeRef whole_variable_type(const Importer *importer, LLVMValueRef po
     return type && LLVMABISizeOfType(importer->module->layout, type) == bytes ? type : NULL;
 }
 
-/* The scalars that memcpy or memset touches: those of a variable that it names whole, or else
- * integers of up to a word. */
+/* The scalars that memcpy or memset touches: those of a variable that it names whole, and for
+ * the other bytes integers of up to a word. What is padding in a union's type may be data. */
 static bool touched_scalars(Importer *importer, const IrOperation *call, Leaf *leaves,
                             unsigned *count)
 {
     const Expr *length = call->operands[2].parts[0];
-    if (length->op == OP_CONSTANT) {
-        for (unsigned i = 0; i < 2; i++) {
-            LLVMTypeRef type =
-                whole_variable_type(importer, LLVMGetOperand(call->llvm, i), length->value);
-            if (type && type_leaves(importer->module, type, leaves, MAX_COPIED_SCALARS, count))
-                return true;
-        }
-        uint64_t offset = 0;
-        for (*count = 0; offset < length->value && *count < MAX_COPIED_SCALARS; ++*count) {
-            unsigned bytes = 1U << (g_bit_storage(MIN(length->value - offset, WORD_BYTES)) - 1);
-            leaves[*count] = (Leaf){{SCALAR_INTEGER, 8 * bytes}, offset};
-            offset += bytes;
-        }
-        if (offset == length->value)
-            return true;
+    bool is_constant = length->op == OP_CONSTANT && length->value <= MAX_FILLED_BYTES;
+    Leaf members[MAX_COPIED_SCALARS];
+    unsigned member_total = 0;
+    for (unsigned i = 0; is_constant && i < 2 && member_total == 0; i++) {
+        LLVMTypeRef type =
+            whole_variable_type(importer, LLVMGetOperand(call->llvm, i), length->value);
+        if (type &&
+            !type_leaves(importer->module, type, members, MAX_COPIED_SCALARS, &member_total))
+            member_total = 0;
     }
-    return import_unsupported(
-        importer, "memcpy, memmove and memset need a constant length of at most %d bytes",
-        MAX_FILLED_BYTES);
+    uint64_t offset = 0;
+    unsigned next = 0;
+    for (*count = 0; is_constant && offset < length->value && *count < MAX_COPIED_PIECES;
+         ++*count) {
+        uint64_t gap = (next < member_total ? members[next].offset : length->value) - offset;
+        unsigned bytes = 1U << (g_bit_storage(MIN(gap, WORD_BYTES)) - 1);
+        leaves[*count] = gap ? (Leaf){{SCALAR_INTEGER, 8 * bytes}, offset} : members[next++];
+        offset += stored_width(leaves[*count].type.width) / 8;
+    }
+    return (is_constant && offset == length->value) ||
+           import_unsupported(
+               importer, "memcpy, memmove and memset need a constant length of at most %d bytes",
+               MAX_FILLED_BYTES);
 }
 
 static Access access_at(const IrOperation *call, unsigned operand, uint64_t offset)
@@ -201,8 +206,8 @@ static Access access_at(const IrOperation *call, unsigned operand, uint64_t offs
 static bool import_fill(Importer *importer, const IrOperation *call, Value *result)
 {
     (void)result;
-    Leaf leaves[MAX_COPIED_SCALARS];
-    Value values[MAX_COPIED_SCALARS];
+    Leaf leaves[MAX_COPIED_PIECES];
+    Value values[MAX_COPIED_PIECES];
     unsigned count = 0;
     if (call->operand_count != 4 || call->operands[3].parts[0]->width != 1)
         return import_unsupported_instruction(importer);
@@ -240,7 +245,7 @@ static bool import_copy(Importer *importer, const IrOperation *call, Value *resu
     const Expr *from = call->operands[1].parts[0];
     const Expr *length = call->operands[2].parts[0];
     if (importer->call && importer->call->is_source && to->width == from->width &&
-        length->op == OP_CONSTANT && length->value > WORD_BYTES &&
+        length->op == OP_CONSTANT && length->value > 1 &&
         !LLVMIsAAllocaInst(LLVMGetOperand(call->llvm, 0)) &&
         !LLVMIsAAllocaInst(LLVMGetOperand(call->llvm, 1)) &&
         call->operand_types[0].parts[0].address_space ==

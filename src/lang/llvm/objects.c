@@ -195,7 +195,9 @@ static void describe_members(Importer *importer, LLVMValueRef global, Object *ob
     while (member_count(element) && LLVMGetTypeKind(element) != LLVMStructTypeKind)
         element = LLVMGetElementType(element);
     if (LLVMGetTypeKind(element) != LLVMStructTypeKind) {
-        object->declared_bytes = object->element_bytes;
+        ScalarType scalar;
+        if (scalar_type_of(importer->module, element, &scalar))
+            object->declared_bytes = stored_width(scalar.width) / 8;
         return;
     }
     g_autofree Leaf *leaves = g_new(Leaf, MAX_MEMBERS);
