@@ -98,3 +98,26 @@ const Expr *rmw_apply(RmwOperation operation, const Expr *old, const Expr *opera
         return expr_binary(plain[operation], old, operand);
     }
 }
+
+enum { BFLOAT_SHIFT = 16, BFLOAT_QUIET_NAN = 0x7FC0 };
+
+const Expr *bfloat_to_float(const Expr *value)
+{
+    return expr_with_constant(OP_SHL, expr_resize(value, 32), BFLOAT_SHIFT);
+}
+
+/* A float has more than twice a bfloat's precision, so for one sum, product or quotient, rounding
+ * to a float first changes nothing. */
+const Expr *float_to_bfloat(const Expr *value)
+{
+    const Expr *is_odd = expr_resize(expr_extract(value, BFLOAT_SHIFT, 1), 32);
+    const Expr *rounded = expr_binary(
+        OP_ADD, expr_with_constant(OP_ADD, value, width_mask(BFLOAT_SHIFT - 1)), is_odd);
+    return expr_select(expr_is_nan(value), expr_constant(value->arena, 16, BFLOAT_QUIET_NAN),
+                       expr_extract(rounded, BFLOAT_SHIFT, 16));
+}
+
+const Expr *rmw_apply_to_bfloats(RmwOperation operation, const Expr *old, const Expr *operand)
+{
+    return float_to_bfloat(rmw_apply(operation, bfloat_to_float(old), bfloat_to_float(operand)));
+}

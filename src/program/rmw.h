@@ -35,3 +35,7 @@ bool rmw_is_floating(RmwOperation operation);
 
 /* The value stored. Floating-point minimum and maximum order -0 below +0. */
 const Expr *rmw_apply(RmwOperation operation, const Expr *old, const Expr *operand);
+/* The same for a floating-point operation on bfloats. */
+const Expr *rmw_apply_to_bfloats(RmwOperation operation, const Expr *old, const Expr *operand);
+const Expr *bfloat_to_float(const Expr *value);
+const Expr *float_to_bfloat(const Expr *value);

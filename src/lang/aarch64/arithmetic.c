@@ -196,6 +196,16 @@ void a64_lift_float_convert(A64Insn *insn)
         write_result(insn, expr_float_convert(source->value, insn->width));
 }
 
+void a64_lift_bfloat_convert(A64Insn *insn)
+{
+    const A64Operand *source = &insn->operands[1];
+    if (insn->width != 16 || !source->reg.is_float || source->reg.width != 32)
+        scanner_fail_at(&insn->statement->operands, ERROR_INPUT, insn->position,
+                        "expected an H register and an S register");
+    else
+        write_result(insn, float_to_bfloat(source->value));
+}
+
 void a64_lift_float_sign(A64Insn *insn)
 {
     uint64_t sign = UINT64_C(1) << (insn->width - 1);

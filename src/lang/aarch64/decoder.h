@@ -139,7 +139,7 @@ A64Lifter a64_lift_move, a64_lift_move_keep, a64_lift_binary, a64_lift_shift, a6
     a64_lift_extract_pair, a64_lift_count, a64_lift_add_with_carry, a64_lift_multiply_high,
     a64_lift_multiply, a64_lift_divide, a64_lift_absolute, a64_lift_extend, a64_lift_reverse,
     a64_lift_bitfield, a64_lift_extract_field, a64_lift_place_field, a64_lift_like_rmw,
-    a64_lift_float_convert, a64_lift_float_sign;
+    a64_lift_float_convert, a64_lift_bfloat_convert, a64_lift_float_sign;
 
 /* memory.c */
 

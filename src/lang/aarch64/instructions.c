@@ -237,6 +237,7 @@ static const A64Row rows[] = {
     {"fdiv", "fff", a64_lift_binary, .op = OP_FDIV},
     {"fneg", "ff", a64_lift_float_sign, .op = OP_XOR},
     {"fabs", "ff", a64_lift_float_sign, .op = OP_AND, .inverts = true},
+    {"bfcvt", "fa", a64_lift_bfloat_convert},
     {"fcvt", "fa", a64_lift_float_convert},
     {"fcmp", "fv", a64_lift_float_compare},
     {"fcsel", "fffc", a64_lift_select},

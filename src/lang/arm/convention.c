@@ -91,6 +91,7 @@ static const Passing passing = {
     .float_result_count = 4,
     .has_rules_for_aggregates = true,
     .splits_aggregates = true,
+    .has_bfloats = true,
     .link_register = "LR",
 };
 

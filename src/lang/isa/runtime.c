@@ -27,6 +27,7 @@ static const RuntimeCall calls[] = {
     {"__extendsfdf2", .parameter_count = 1, .parameter_width = 32, .result_width = 64},
     {"__truncsfhf2", .parameter_count = 1, .parameter_width = 32, .result_width = 16},
     {"__gnu_f2h_ieee", .parameter_count = 1, .parameter_width = 32, .result_width = 16},
+    {"__truncsfbf2", 1, 32, 16, .returns_bfloat = true},
     {"__truncdfhf2", .parameter_count = 1, .parameter_width = 64, .result_width = 16},
     {"__truncdfsf2", .parameter_count = 1, .parameter_width = 64, .result_width = 32},
 };
@@ -41,6 +42,8 @@ const RuntimeCall *runtime_call_find(const char *name)
 
 const Expr *runtime_call_apply(const RuntimeCall *call, const Expr *const *arguments)
 {
+    if (call->returns_bfloat)
+        return float_to_bfloat(arguments[0]);
     if (call->parameter_count == 1)
         return expr_float_convert(arguments[0], call->result_width);
     return rmw_apply(call->operation, arguments[0], arguments[1]);

@@ -15,6 +15,8 @@ typedef struct {
     unsigned parameter_width;
     unsigned result_width;
     RmwOperation operation;
+    /* In place of binary16. */
+    bool returns_bfloat;
 } RuntimeCall;
 
 /* NULL if there is no such function. */

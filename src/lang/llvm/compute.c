@@ -3,29 +3,11 @@
 #include "program/bits.h"
 
 enum {
-    BFLOAT_SHIFT = 16,
-    BFLOAT_QUIET_NAN = 0x7FC0,
     DOUBLE_FRACTION_BITS = 52,
     DOUBLE_EXPONENT_BITS = 11,
     /* The biased exponent of the doubles whose last bit is worth 1. */
     DOUBLE_INTEGER_EXPONENT = 1075,
 };
-
-const Expr *bfloat_to_float(const Expr *value)
-{
-    return expr_with_constant(OP_SHL, expr_resize(value, 32), BFLOAT_SHIFT);
-}
-
-/* A float has more than twice a bfloat's precision, so for one sum, product or quotient, rounding
- * to a float first changes nothing. */
-static const Expr *float_to_bfloat(const Expr *value)
-{
-    const Expr *is_odd = expr_resize(expr_extract(value, BFLOAT_SHIFT, 1), 32);
-    const Expr *rounded = expr_binary(
-        OP_ADD, expr_with_constant(OP_ADD, value, width_mask(BFLOAT_SHIFT - 1)), is_odd);
-    return expr_select(expr_is_nan(value), expr_constant(value->arena, 16, BFLOAT_QUIET_NAN),
-                       expr_extract(rounded, BFLOAT_SHIFT, 16));
-}
 
 static const Expr *to_ieee(ScalarKind kind, const Expr *value)
 {
@@ -39,9 +21,8 @@ static const Expr *from_ieee(ScalarKind kind, const Expr *value)
 
 const Expr *apply_rmw(RmwOperation operation, ScalarKind kind, const Expr *old, const Expr *operand)
 {
-    if (!rmw_is_floating(operation))
-        return rmw_apply(operation, old, operand);
-    return from_ieee(kind, rmw_apply(operation, to_ieee(kind, old), to_ieee(kind, operand)));
+    return (kind == SCALAR_BFLOAT && rmw_is_floating(operation) ? rmw_apply_to_bfloats : rmw_apply)(
+        operation, old, operand);
 }
 
 unsigned type_bits(const PassedType *type)

@@ -134,7 +134,6 @@ bool compute(Importer *importer, IrOperation *operation, Value *result);
 /* rmw_apply, for bfloat too. */
 const Expr *apply_rmw(RmwOperation operation, ScalarKind kind, const Expr *old,
                       const Expr *operand);
-const Expr *bfloat_to_float(const Expr *value);
 /* As a bitcast sees a vector. `value` has at most MAX_WIDTH bits in all. */
 const Expr *pack_value(const Importer *importer, const Value *value);
 Value unpack_value(const Importer *importer, const Expr *bits, const PassedType *type);

@@ -30,7 +30,11 @@ static void lift_binary(Instruction *instruction, PtxType type)
     const Expr *destination = ptx_read_destination(instruction);
     const Expr *left = ptx_read_source(instruction, type);
     const Expr *right = ptx_read_source(instruction, type);
-    ptx_write(instruction, destination, expr_binary(op, left, right), type);
+    ptx_write(instruction, destination,
+              type.is_bfloat
+                  ? rmw_apply_to_bfloats(op == OP_FADD ? RMW_FADD : RMW_FSUB, left, right)
+                  : expr_binary(op, left, right),
+              type);
 }
 
 void ptx_lift_binary(Instruction *instruction)
@@ -117,6 +121,28 @@ void ptx_lift_multiply_add(Instruction *instruction)
         lift_product(instruction, type, true);
 }
 
+/* Before sm_90 this is how bfloats are added and subtracted. Other factors give any result. */
+void ptx_lift_fused_multiply_add(Instruction *instruction)
+{
+    enum { ONE = 0x3F80, MINUS_ONE = 0xBF80 };
+    PtxType type = take_arithmetic_type(instruction);
+    if (!type.is_bfloat) {
+        ptx_unsupported_form(instruction);
+        return;
+    }
+    const Expr *destination = ptx_read_destination(instruction);
+    const Expr *left = ptx_read_source(instruction, type);
+    const Expr *factor = ptx_read_source(instruction, type);
+    const Expr *addend = ptx_read_source(instruction, type);
+    const Expr *unless_sum = expr_select(
+        expr_with_constant(OP_EQ, factor, MINUS_ONE), rmw_apply_to_bfloats(RMW_FSUB, addend, left),
+        emit_havoc(instruction->thread, instruction->position, type.width));
+    ptx_write(instruction, destination,
+              expr_select(expr_with_constant(OP_EQ, factor, ONE),
+                          rmw_apply_to_bfloats(RMW_FADD, left, addend), unless_sum),
+              type);
+}
+
 void ptx_lift_shift(Instruction *instruction)
 {
     PtxType type = ptx_take_type(instruction);
@@ -144,7 +170,7 @@ static void lift_extreme(Instruction *instruction, Extreme extreme)
     const Expr *destination = ptx_read_destination(instruction);
     const Expr *left = ptx_read_source(instruction, type);
     const Expr *right = ptx_read_source(instruction, type);
-    ptx_write(instruction, destination, rmw_apply(operation, left, right), type);
+    ptx_write(instruction, destination, ptx_combine(type, operation, left, right), type);
 }
 
 void ptx_lift_minimum(Instruction *instruction)

@@ -14,7 +14,14 @@ typedef struct {
     const char *name;
     TypeKind kind;
     unsigned width;
+    bool is_bfloat;
 } PtxType;
+
+static inline const Expr *ptx_combine(PtxType type, RmwOperation operation, const Expr *left,
+                                      const Expr *right)
+{
+    return (type.is_bfloat ? rmw_apply_to_bfloats : rmw_apply)(operation, left, right);
+}
 
 typedef struct {
     const PtxHost *host;
@@ -65,6 +72,8 @@ struct Row {
     /* It may have the type .b128, which has no arithmetic. */
     bool moves_b128;
     bool takes_carry;
+    /* It may have the type .bf16. */
+    bool has_bfloats;
 };
 
 /* qualifier.c */
@@ -138,6 +147,7 @@ void ptx_lift_sum(Instruction *instruction);
 void ptx_lift_multiply(Instruction *instruction);
 void ptx_lift_multiply_add(Instruction *instruction);
 void ptx_lift_shift(Instruction *instruction);
+void ptx_lift_fused_multiply_add(Instruction *instruction);
 void ptx_lift_minimum(Instruction *instruction);
 void ptx_lift_maximum(Instruction *instruction);
 void ptx_lift_negate(Instruction *instruction);

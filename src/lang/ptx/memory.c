@@ -205,7 +205,7 @@ typedef struct {
 static const AtomicOperation atomic_operations[] = {
     {"exch", RMW_XCHG, RMW_XCHG, .types = "b32 b64 b128"},
     {"cas", RMW_XCHG, RMW_XCHG, .compares = true, .types = "b16 b32 b64 b128"},
-    {"add", RMW_ADD, RMW_ADD, .types = "u32 s32 u64 f16 f32 f64"},
+    {"add", RMW_ADD, RMW_ADD, .types = "u32 s32 u64 f16 bf16 f32 f64"},
     {"and", RMW_AND, RMW_AND, .types = "b32 b64"},
     {"or", RMW_OR, RMW_OR, .types = "b32 b64"},
     {"xor", RMW_XOR, RMW_XOR, .types = "b32 b64"},
@@ -224,7 +224,7 @@ static const Expr *updated(const AtomicOperation *operation, PtxType type, const
     if (operation->op != OP_CONSTANT)
         return expr_binary(operation->op, old, operand);
     if (type.kind == TYPE_FLOAT)
-        return rmw_apply(RMW_FADD, old, operand);
+        return ptx_combine(type, RMW_FADD, old, operand);
     return rmw_apply(type.kind == TYPE_SIGNED ? operation->on_signed : operation->on_unsigned, old,
                      operand);
 }

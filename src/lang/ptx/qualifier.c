@@ -74,6 +74,8 @@ static void require_generation(Instruction *instruction, unsigned generation)
 
 PtxType ptx_take_type(Instruction *instruction)
 {
+    if (instruction->row->has_bfloats && ptx_take(instruction, "bf16"))
+        return (PtxType){"bf16", TYPE_FLOAT, 16, .is_bfloat = true};
     const PtxType *type = PTX_TAKE_ROW(instruction, types);
     if (type && type->width > 64) {
         bool is_atomic = instruction->row->lift == ptx_lift_atomic;

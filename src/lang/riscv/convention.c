@@ -50,6 +50,7 @@ static const Passing passing = {
     .has_wide_scalars_by_reference = true,
     .has_byval_by_reference = true,
     .has_signed_words = true,
+    .has_bfloats = true,
     .link_register = "x1",
 };
 

@@ -100,7 +100,7 @@ static bool call_helper_32(Machine *machine, const char *name)
 #define X86_PASSING                                                                                \
     .general_register = x86_word, .results = (const unsigned[]){X86_RAX, X86_RDX, X86_RCX},        \
     .result_count = 3, .argument_extension_bits = 32, .result_extension_bits = 8,                  \
-    .returns_result_pointer = true
+    .returns_result_pointer = true, .has_bfloats = true
 
 #define I386_PASSING                                                                               \
     X86_PASSING, .read_float = read_result_32, .write_float = write_result_32,                     \
