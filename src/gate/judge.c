@@ -427,6 +427,7 @@ typedef struct {
     const char *assumption;
     const char *other_abi;
     const char *feature;
+    bool is_unobserved;
 } Tally;
 
 static void note_feature(Judgement *judgement, const Call *call)
@@ -553,6 +554,7 @@ static Judgement *judge_liftings(Judge *judge, const Subject *subject, PairOptio
     judgement->feature = tally->feature;
     judgement->bounds = describe_bounds(judge, judgement, tally);
     if (judgement->verdict == VERDICT_SOUND && judgement->contexts == 0) {
+        tally->is_unobserved = true;
         judgement->verdict = VERDICT_UNKNOWN;
         judgement->reason = "the source forbids nothing in any context of this function";
     }
@@ -564,12 +566,30 @@ gint64 judge_deadline(const Judge *judge)
     return g_get_monotonic_time() + (gint64)(judge->options.timeout_seconds * G_USEC_PER_SEC);
 }
 
+/* No context can watch a kernel that is a lone fence. If its code would serve with more round it,
+ * it has been put to a test all the same. A fault there need not be one of the kernel. */
+static Judgement *judge_as_embedded(Judge *judge, const Subject *subject, PairOptions options,
+                                    gint64 deadline, Judgement *alone)
+{
+    Tally tally;
+    options.is_embedded = true;
+    Judgement *embedded = judge_liftings(judge, subject, options, deadline, &tally);
+    bool is_sound = embedded->verdict == VERDICT_SOUND;
+    if (is_sound)
+        judgement_add_note(embedded, "nothing can observe this entry point alone, so the contexts "
+                                     "put code before and after it");
+    judgement_free(is_sound ? alone : embedded);
+    return is_sound ? embedded : alone;
+}
+
 Judgement *judge_function(Judge *judge, const Subject *subject)
 {
     gint64 deadline = judge_deadline(judge);
     Tally tally;
     PairOptions options = {judge->options.unroll, MEMORY_GLOBAL, .partners = judge->setup.partners};
     Judgement *judgement = judge_liftings(judge, subject, options, deadline, &tally);
+    if (tally.is_unobserved && subject->function->signature.convention != CONVENTION_C)
+        return judge_as_embedded(judge, subject, options, deadline, judgement);
     const char *assumption = tally.assumption;
     if (judgement->verdict == VERDICT_SOUND && assumption) {
         options.is_strict = true;

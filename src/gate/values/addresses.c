@@ -53,7 +53,7 @@ static unsigned find_base(const Pair *pair, const Side *side, Term address, Acce
         if (sum.summands[i].is_negated)
             continue;
         info->is_surely_on_base |= term == info->base && pointers == 1;
-        if (identity && !symbol_is_answer(identity) && pointers == 0)
+        if (program_object_at(pair->program, identity) && pointers == 0)
             info->object = program_object_at(pair->program, identity);
     }
     for (unsigned i = 0; i < side_step_count(side); i++)

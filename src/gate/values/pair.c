@@ -105,8 +105,6 @@ static Call enter(Pair *pair, Side *side)
 static const char *objection_to(const Pair *pair, const Side *side, unsigned index)
 {
     const Step *step = side_step(side, index);
-    if (step->instr->kind == INSTR_BARRIER)
-        return "the gate does not judge barriers at which threads meet";
     if (step->kind == EVENT_FENCE || side == &pair->lowered)
         return NULL;
     if (target_space_count(pair->target) == 1 &&

@@ -65,6 +65,8 @@ typedef struct {
     bool loads_poison;
     /* For skeletons: lowers what the output leaves to libatomic. */
     struct Partners *partners;
+    /* Contexts put code before and after an entry point too. */
+    bool is_embedded;
 } PairOptions;
 
 /* Two reads of the lowering that stand for one plain read of the source. They have bytes in common,
