@@ -20,6 +20,7 @@ Batch *batch_new(const WorkloadOptions *options, const GateInput *input, const T
         .skipped = g_ptr_array_new(),
         .opened = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lowered_free),
         .rejections = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+        .narrowed = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ir_module_free),
     };
     TargetOptions *told = &batch->target_options;
     told->triple = command_triple(input->compiler);
@@ -32,6 +33,7 @@ void batch_free(Batch *batch)
 {
     g_hash_table_unref(batch->opened);
     g_hash_table_unref(batch->rejections);
+    g_hash_table_unref(batch->narrowed);
     g_clear_pointer(&batch->compiled, g_array_unref);
     g_array_unref(batch->cases);
     g_ptr_array_unref(batch->skipped);
@@ -185,6 +187,27 @@ static const GArray *rejections_of(Batch *batch, const Lowered *lowered, GError 
     return rejections;
 }
 
+/* A pass for a 32-bit processor has read a source that names no data layout in its own. */
+static bool adopt_narrow_layout(Batch *batch, Subject *subject, GError **error)
+{
+    IrOptions options = batch->target_options.ir;
+    if (batch->target->module)
+        options.data_layout =
+            ir_module_narrow_layout(batch->target->module(subject->lowered->file));
+    if (!batch->target->module || !options.data_layout || ir_module_narrow_layout(subject->module))
+        return true;
+    IrModule *narrowed = g_hash_table_lookup(batch->narrowed, subject->module);
+    if (!narrowed) {
+        narrowed = ir_module_read(ir_module_source(subject->module), &options, error);
+        if (!narrowed)
+            return false;
+        g_hash_table_insert(batch->narrowed, (void *)subject->module, narrowed);
+    }
+    subject->module = narrowed;
+    subject->function = ir_module_function(narrowed, subject->function->index);
+    return true;
+}
+
 bool batch_pair(Batch *batch, GError **error)
 {
     for (unsigned i = 0; i < batch->cases->len; i++) {
@@ -197,7 +220,7 @@ bool batch_pair(Batch *batch, GError **error)
         item->subject.lowered = open_output(batch, compiled->output, error);
         item->rejections =
             item->subject.lowered ? rejections_of(batch, item->subject.lowered, error) : NULL;
-        if (!item->rejections)
+        if (!item->rejections || !adopt_narrow_layout(batch, &item->subject, error))
             return false;
     }
     return true;

@@ -27,6 +27,8 @@ typedef struct {
     /* From an output to its Lowered, and to its array of Rejection. */
     GHashTable *opened;
     GHashTable *rejections;
+    /* From a source module to its copy in the data layout of a pass's output. */
+    GHashTable *narrowed;
     GError *error;
 } Batch;
 

@@ -2,6 +2,8 @@
  * events come out in a known order. The dependencies are then written into the graph. */
 #include "gate/order/context_graph.h"
 
+#include "lang/llvm/llvm.h"
+
 #include <string.h>
 
 enum { TOKEN_WIDTH = 8 };
@@ -114,6 +116,31 @@ static void emit_actions(Builder *builder, Thread *thread, const ActionList *lis
     builder->event_count += list->count;
 }
 
+static bool function_has_tag(const Builder *builder, const char *tag)
+{
+    const ActionList *list = &builder->function->sides[builder->side];
+    for (unsigned i = 0; i < list->count; i++) {
+        if (tags_have(&list->actions[i].tags, tag))
+            return true;
+    }
+    return false;
+}
+
+/* Where the function's IR has a processor's fences, a seq_cst access has that processor's too. */
+static void emit_expanded_fence(Builder *builder, Thread *thread, const ContextStep *step,
+                                bool is_leading)
+{
+    const Operation *operation = &step->operation;
+    if (step->is_call || operation->ordering != ORDER_SEQ_CST || operation->kind == OPERATION_FENCE)
+        return;
+    if ((is_leading && function_has_tag(builder, LEADING_FENCES_TAG)) ||
+        (!(is_leading && operation->kind == OPERATION_LOAD) &&
+         function_has_tag(builder, TRAILING_FENCES_TAG))) {
+        emit_fence(thread, (Position){0}, "A SC")->scope = SCOPE_SYSTEM;
+        builder->event_count++;
+    }
+}
+
 static bool emit_threads(Builder *builder, GError **error)
 {
     const Context *context = builder->check->context;
@@ -135,8 +162,10 @@ static bool emit_threads(Builder *builder, GError **error)
                     return false;
                 skeleton = partner->skeleton;
             }
+            emit_expanded_fence(builder, thread, step, true);
             builder->placed[t][m] = (Placed){skeleton, builder->event_count};
             emit_actions(builder, thread, &skeleton->sides[builder->side], step);
+            emit_expanded_fence(builder, thread, step, false);
         }
         builder->thread_ends[t] = builder->event_count;
     }

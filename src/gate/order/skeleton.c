@@ -151,7 +151,7 @@ static bool add_source(const Builder *builder)
         if (action->kind == EVENT_WRITE && matched->kind != MATCH_UNCHANGED)
             action->token = (uint8_t)++skeleton->token_count;
         if (matched->kind == MATCH_UNCHANGED)
-            action->origin = (uint8_t)(index - 1);
+            action->origin = (uint8_t)builder->source_actions[matched->partner];
         if (action->kind == EVENT_READ && matched->kind != MATCH_UNSEEN)
             action->shows = action_set_of(index);
         if (matched->kind == MATCH_FORWARDED)
@@ -309,8 +309,8 @@ Skeleton *skeleton_new(const Pair *pair, const Match *match, SkeletonExtent exte
     g_autofree ActionSet *lowered_actions = g_new0(ActionSet, side_step_count(&pair->lowered));
     Builder builder = {pair,     match,          match->sample,   extent,
                        skeleton, source_actions, lowered_actions, error};
-    skeleton->starts_thread = pair->call.starts_thread;
-    skeleton->ends_thread = pair->call.ends_thread;
+    skeleton->starts_thread = pair->call.starts_thread && !pair->options.is_embedded;
+    skeleton->ends_thread = pair->call.ends_thread && !pair->options.is_embedded;
     skeleton->doubts_mixed_scopes = pair->call.doubts_mixed_scopes;
     skeleton->needs_relayed_release = pair->call.needs_relayed_release;
     return add_source(&builder) && add_lowered(&builder) &&

@@ -21,7 +21,7 @@ typedef enum {
     MATCH_PERFORMED,
     /* A read that takes the value of step `partner` of the source, its own thread's write. */
     MATCH_FORWARDED,
-    /* A write that the lowering leaves out. It would store what its RMW read... */
+    /* A write that the lowering leaves out. It would store what its read `partner` saw... */
     MATCH_UNCHANGED,
     /* ...or a later write of the function replaces it. */
     MATCH_OVERWRITTEN,

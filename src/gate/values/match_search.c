@@ -245,6 +245,51 @@ static bool narrow(Matcher *matcher, Cursor at, unsigned read)
     return choose(matcher, at, MATCH_PERFORMED, read, 1 + (read < at.frontier), is_within);
 }
 
+static bool is_at_most(const Step *step, Ordering ordering)
+{
+    return step->kind != EVENT_FENCE && step->instr->ordering <= ordering &&
+           !step_is_volatile(step);
+}
+
+/* The latest access to the same bytes, if neither is more than unordered and nothing in between can
+ * synchronise; or else NO_STEP. `is_latest` receives when those in between leave the bytes alone.
+ */
+static unsigned previous_access(Matcher *matcher, unsigned index, Term *is_latest)
+{
+    const Pair *pair = matcher->pair;
+    const StepMatch *steps = matcher->match->steps;
+    const Step *own = side_step(&pair->source, index);
+    for (unsigned i = index; is_at_most(own, ORDER_UNORDERED) && i-- > 0;) {
+        const Step *step = side_step(&pair->source, i);
+        if (steps[i].kind == MATCH_ABSENT)
+            continue;
+        if (!is_at_most(step, ORDER_MONOTONIC) || step->instr->failure_ordering > ORDER_MONOTONIC)
+            break;
+        if (steps[i].address == steps[index].address &&
+            step_bytes(pair, step) == step_bytes(pair, own))
+            return is_at_most(step, ORDER_UNORDERED) && (step_is_plain(step) || !step_is_plain(own))
+                       ? i
+                       : NO_STEP;
+        if (step->kind == EVENT_WRITE || !step_is_plain(own))
+            *is_latest = term_and(matcher->pool, *is_latest,
+                                  term_not(matcher->pool, matcher_overlap(matcher, i, index)));
+    }
+    return NO_STEP;
+}
+
+/* Two loads may be merged into one, which then turns out to be of no use. */
+static bool repeat_unseen_read(Matcher *matcher, Cursor at)
+{
+    const Side *source = &matcher->pair->source;
+    Term is_latest = TERM_TRUE;
+    unsigned earlier = previous_access(matcher, at.step, &is_latest);
+    if (earlier == NO_STEP || matcher->match->steps[earlier].kind != MATCH_UNSEEN)
+        return false;
+    matcher_bind(matcher, side_step(source, at.step)->value,
+                 matcher_image(matcher, side_step(source, earlier)->value));
+    return choose(matcher, at, MATCH_UNSEEN, NO_STEP, 1, is_latest);
+}
+
 /* The last read comes first: those before it are usually the rounds of a loop that failed. */
 static bool match_read(Matcher *matcher, Cursor at)
 {
@@ -276,37 +321,34 @@ static bool match_read(Matcher *matcher, Cursor at)
         if (narrow(matcher, at, read))
             return true;
     }
-    /* The variable stays free, so the prover must show that its value makes no difference. */
-    matcher_bind(matcher, step->value, step->value);
     matcher->match->steps[at.step].value = TERM_FALSE;
     at.has_lost_read = true;
+    if (repeat_unseen_read(matcher, at))
+        return true;
+    /* The variable stays free, so the prover must show that its value makes no difference. */
+    matcher_bind(matcher, step->value, step->value);
     return choose(matcher, at, MATCH_UNSEEN, NO_STEP, 2, TERM_TRUE);
 }
 
-/* Whether a plain write leaves its bytes as a plain read of them found them. With nothing but plain
- * accesses in between, another thread's write there would be a race. */
-static Term stores_what_it_read(Matcher *matcher, unsigned index)
+/* A write may go if it leaves its bytes as they were just seen or made. Another thread's write in
+ * between would race with a plain one. Contexts judge one that is unordered. */
+static bool drop_idle_write(Matcher *matcher, Cursor at)
 {
     const Side *source = &matcher->pair->source;
-    const StepMatch *steps = matcher->match->steps;
-    const Step *write = side_step(source, index);
+    const Step *write = side_step(source, at.step);
     Term is_latest = TERM_TRUE;
-    for (unsigned i = index; i-- > 0;) {
-        const Step *step = side_step(source, i);
-        if (steps[i].kind == MATCH_ABSENT)
-            continue;
-        if (step->kind == EVENT_FENCE || !step_is_plain(step) || step_is_of_call(step))
-            break;
-        if (step->kind == EVENT_WRITE)
-            is_latest = term_and(matcher->pool, is_latest,
-                                 term_not(matcher->pool, matcher_overlap(matcher, i, index)));
-        else if (steps[i].address == steps[index].address &&
-                 step_bytes(matcher->pair, step) == step_bytes(matcher->pair, write))
-            return term_and(matcher->pool, is_latest,
-                            term_equal(matcher->pool, matcher_image(matcher, step->value),
+    unsigned index = previous_access(matcher, at.step, &is_latest);
+    if (index == NO_STEP)
+        return false;
+    const Step *earlier = side_step(source, index);
+    Term is_idle = term_and(matcher->pool, is_latest,
+                            term_equal(matcher->pool, matcher_image(matcher, earlier->value),
                                        matcher_image(matcher, write->value)));
-    }
-    return TERM_FALSE;
+    if (earlier->kind == EVENT_WRITE)
+        return step_is_plain(write) && earlier->state == write->state &&
+               choose(matcher, at, MATCH_ABSENT, NO_STEP, 1, is_idle);
+    return step_is_plain(write) ? choose(matcher, at, MATCH_ABSENT, NO_STEP, 1, is_idle)
+                                : choose(matcher, at, MATCH_UNCHANGED, index, 1, is_idle);
 }
 
 static bool match_write(Matcher *matcher, Cursor at)
@@ -332,14 +374,13 @@ static bool match_write(Matcher *matcher, Cursor at)
         return false;
     if (is_rmw) {
         StatedValue old = {matcher_image(matcher, step[-1].value)};
-        return choose(matcher, at, MATCH_UNCHANGED, NO_STEP, 1,
+        return choose(matcher, at, MATCH_UNCHANGED, at.step - 1, 1,
                       write_agrees(matcher, at.step, old));
     }
     Term is_blank = state_includes(matcher->pool, matcher_image(matcher, step->state),
                                    STATE_POISON | STATE_UNDEF);
-    return (step_is_plain(step) && (choose(matcher, at, MATCH_ABSENT, NO_STEP, 1, is_blank) ||
-                                    choose(matcher, at, MATCH_ABSENT, NO_STEP, 1,
-                                           stores_what_it_read(matcher, at.step)))) ||
+    return (step_is_plain(step) && choose(matcher, at, MATCH_ABSENT, NO_STEP, 1, is_blank)) ||
+           drop_idle_write(matcher, at) ||
            choose(matcher, at, MATCH_OVERWRITTEN, NO_STEP, 2, TERM_TRUE);
 }
 

@@ -4,6 +4,7 @@
 #include "lang/llvm/builtins.h"
 #include "lang/llvm/importer.h"
 #include "lang/llvm/library.h"
+#include "lang/llvm/processors.h"
 #include "lang/locals.h"
 
 #include <string.h>
@@ -265,6 +266,8 @@ static bool call_function(Importer *importer, LLVMValueRef callee, IrOperation *
     bool is_long_fill = callees_of(importer) && long_fill_name(call->llvm, callee) &&
                         (call->operands[2].parts[0]->op != OP_CONSTANT ||
                          call->operands[2].parts[0]->value > MAX_FILLED_BYTES);
+    if (is_processor_intrinsic(importer, name))
+        return import_processor_intrinsic(importer, name, call, result);
     if (LLVMGetIntrinsicID(callee) && !is_long_fill)
         return import_intrinsic(importer, name, call, result);
     if (callees_of(importer))

@@ -24,6 +24,7 @@ sources += files(
   'objects.c',
   'outline.c',
   'poison.c',
+  'processors.c',
   'promise.c',
   'target.c',
   'types.c',

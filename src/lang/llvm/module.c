@@ -415,6 +415,12 @@ const char *ir_module_abi(const IrModule *module)
     return module->abi;
 }
 
+const char *ir_module_narrow_layout(const IrModule *module)
+{
+    const char *layout = LLVMGetDataLayoutStr(module->llvm);
+    return *layout && LLVMPointerSize(module->layout) < sizeof(uint64_t) ? layout : NULL;
+}
+
 bool ir_module_is_big_endian(const IrModule *module)
 {
     return LLVMByteOrder(module->layout) == LLVMBigEndian;

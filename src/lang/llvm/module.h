@@ -55,6 +55,8 @@ const char *ir_module_triple(const IrModule *module);
 /* The module flag "target-abi", or "". */
 const char *ir_module_abi(const IrModule *module);
 bool ir_module_is_big_endian(const IrModule *module);
+/* The data layout that it names, if its pointers have fewer than 64 bits; or else NULL. */
+const char *ir_module_narrow_layout(const IrModule *module);
 
 /* In the order of the text. */
 unsigned ir_module_function_count(const IrModule *module);
