@@ -121,6 +121,9 @@ static void record_datum(Indexer *indexer, const char *label, size_t begin, unsi
     bool is_among_code = begin && indexer->current.holds_code;
     if (is_among_code && !(file->syntax->has_literal_pools && g_str_has_prefix(label, ".L")))
         return;
+    /* There Mach-O has the descriptor of a thread-local variable, and not the variable. */
+    if (begin && g_str_equal(indexer->current.name, "__DATA,__thread_vars"))
+        return;
     Datum *datum = ARENA_NEW(file->arena, Datum, 1);
     *datum = (Datum){begin, alignment,
                      is_among_code || (begin && is_read_only(indexer->current.name, label)),
