@@ -76,6 +76,7 @@ dependencies = [
 embed_files = find_program('tools/embed-files')
 sources = []
 subdir('models')
+subdir('runtime')
 subdir('src')
 
 fenceline = executable(

@@ -27,4 +27,21 @@ enum {
     MAX_MODEL_DEPTH = 1000,
     MAX_MODEL_NODES = 10000,
     MAX_MODEL_STEPS = 500000,
+
+    /* A whole program that is verified. */
+    MAX_PROGRAM_THREADS = 8192,
+    MAX_ALLOCATION_BYTES = 1 << 26,
+    MAX_THREAD_GIGABYTES = 4,
+    /* An allocation beyond this is never part of a thread's state, which is copied at each step. */
+    MAX_PRIVATE_BYTES = 1 << 16,
+    /* Past any of these four, an execution is cut: its events, the calls that are open at once, the
+     * rounds of loops between two events, and how often a thread is in one state. */
+    MAX_EXECUTION_EVENTS = 10000,
+    MAX_CALL_DEPTH = 2000,
+    MAX_QUIET_ROUNDS = 10000000,
+    MAX_REPETITIONS = 16,
+    /* How often a loop that ran past them may then go round again. */
+    ROUNDS_OF_CUT_LOOP = 2,
+    /* Of one operation, in a row. */
+    MAX_SPURIOUS_FAILURES = 3,
 };

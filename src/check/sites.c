@@ -11,6 +11,11 @@ static const Ordering legal_orderings[][ORDER_COUNT] = {
     [SITE_FENCE] = {ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST},
 };
 
+const Ordering *site_orderings(SiteKind kind)
+{
+    return legal_orderings[kind];
+}
+
 static SiteKind kind_of(const Instr *instr)
 {
     switch (instr->kind) {

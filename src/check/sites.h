@@ -5,6 +5,9 @@
 
 typedef enum { SITE_LOAD, SITE_STORE, SITE_RMW, SITE_CMPXCHG, SITE_FENCE } SiteKind;
 
+/* The orderings that it may have, with none before a weaker one, and then ORDER_NONE. */
+const Ordering *site_orderings(SiteKind kind);
+
 typedef struct {
     /* "P1.0" */
     const char *name;

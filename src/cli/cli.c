@@ -49,6 +49,7 @@ void common_options_clear(CommonOptions *options)
     fputs(warnings, stderr);
     model_library_free(options->models);
     g_strfreev(options->operands);
+    g_strfreev(options->clang_flags);
 }
 
 static bool choose_engine(const char *name, Engine *engine, GError **error)
@@ -91,17 +92,20 @@ static bool choose_shard(const char *text, CommonOptions *options, GError **erro
 
 static bool adopt_flags(const CommonFlags *flags, CommonOptions *options, GError **error)
 {
+    options->has_timeout = flags->timeout != -G_MAXDOUBLE;
+    options->has_unroll = flags->unroll != G_MININT;
     if (flags->jobs < 1 || flags->jobs > MAX_JOBS)
         return fail_in(error, ERROR_INPUT, NULL, "-j takes a number from 1 to %d", MAX_JOBS);
-    if (!(flags->timeout > 0))
+    if (options->has_timeout && !(flags->timeout > 0))
         return fail_in(error, ERROR_INPUT, NULL, "--timeout takes a number of seconds above 0");
-    if (flags->unroll < 0 || flags->unroll > MAX_UNROLL)
+    if (options->has_unroll && (flags->unroll < 0 || flags->unroll > MAX_UNROLL))
         return fail_in(error, ERROR_INPUT, NULL, "--unroll takes a number from 0 to %d",
                        MAX_UNROLL);
     options->json = flags->json;
     options->jobs = (unsigned)flags->jobs;
-    options->timeout_seconds = MIN(flags->timeout, LONGEST_TIMEOUT_SECONDS);
-    options->unroll = (unsigned)flags->unroll;
+    options->timeout_seconds = options->has_timeout ? MIN(flags->timeout, LONGEST_TIMEOUT_SECONDS)
+                                                    : DEFAULT_TIMEOUT_SECONDS;
+    options->unroll = options->has_unroll ? (unsigned)flags->unroll : DEFAULT_UNROLL;
     g_autofree char *joined = flags->variants ? g_strjoinv(",", flags->variants) : g_strdup("");
     g_auto(GStrv) variants = g_strsplit(joined, ",", 0);
     options->models = model_library_new(&(ModelOptions){(const char *const *)flags->include_folders,
@@ -153,21 +157,38 @@ static GStrv detach_short_values(char **arguments)
     return g_strv_builder_end(words);
 }
 
+/* Cuts the words short at "--", and returns those after it; NULL if there are none. */
+static GStrv take_after_dashes(GStrv words)
+{
+    while (*words && !g_str_equal(*words, "--"))
+        words++;
+    GStrv rest = *words && words[1] ? g_strdupv(words + 1) : NULL;
+    for (; *words; words++)
+        g_clear_pointer(words, g_free);
+    return rest;
+}
+
 bool cli_parse(const Command *command, const GOptionEntry *entries, char **arguments,
                CommonOptions *options)
 {
     g_auto(CommonFlags) flags = {.jobs = (int)MIN(g_get_num_processors(), MAX_JOBS),
-                                 .timeout = DEFAULT_TIMEOUT_SECONDS,
-                                 .unroll = DEFAULT_UNROLL};
+                                 .timeout = -G_MAXDOUBLE,
+                                 .unroll = G_MININT};
     gboolean wants_help = false;
     const GOptionEntry common[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &flags.json, "Print one JSON object a line", NULL},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags.jobs, "Work on N threads (default: all cores)",
          "N"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &flags.timeout,
-         "Give up on a test or function after this long (default: 60)", "SECONDS"},
+         command->takes_programs
+             ? "Give up after this long (default: never for a program, 60 for a test)"
+             : "Give up on a test or function after this long (default: 60)",
+         "SECONDS"},
         {"unroll", 0, 0, G_OPTION_ARG_INT, &flags.unroll,
-         "How often a loop may go round again (default: 2)", "N"},
+         command->takes_programs
+             ? "How often a loop may go round again (default: no bound in a program, 2 in a test)"
+             : "How often a loop may go round again (default: 2)",
+         "N"},
         {"engine", 0, 0, G_OPTION_ARG_FILENAME, &flags.engine,
          "Search with Z3, directly, or as suits (default: auto)", "smt|direct|auto"},
         {"shard", 0, 0, G_OPTION_ARG_FILENAME, &flags.shard, "Do only part I of N, counted from 1",
@@ -193,6 +214,7 @@ bool cli_parse(const Command *command, const GOptionEntry *entries, char **argum
     g_option_context_add_main_entries(context, common, NULL);
 
     g_auto(GStrv) words = detach_short_values(arguments);
+    g_auto(GStrv) rest = command->takes_programs ? take_after_dashes(words) : NULL;
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse_strv(context, &words, &error)) {
         refuse_option(error, entries, common);
@@ -204,6 +226,8 @@ bool cli_parse(const Command *command, const GOptionEntry *entries, char **argum
         g_free(help);
         exit(EXIT_DECIDED);
     }
+    if (rest)
+        *(options->operands ? &options->clang_flags : &options->operands) = g_steal_pointer(&rest);
     for (char **operand = options->operands; operand && *operand; operand++)
         source_note_input(*operand);
     if (!adopt_flags(&flags, options, &error))

@@ -19,6 +19,9 @@ typedef struct {
     unsigned jobs;
     double timeout_seconds;
     unsigned unroll;
+    /* Whether those two were given, since a whole program has neither by default. */
+    bool has_timeout;
+    bool has_unroll;
     Engine engine;
     IrOptions ir;
     /* --shard I/N, with I counted from 1; 1/1 by default. */
@@ -28,6 +31,8 @@ typedef struct {
     ModelLibrary *models;
     /* NULL-terminated: what is left after the options. */
     GStrv operands;
+    /* What follows a "--" that comes after an operand, if the command takes programs; or NULL. */
+    GStrv clang_flags;
 } CommonOptions;
 
 /* Also warns of a --variant that changed nothing, which only the end of a run can tell. */
@@ -41,6 +46,7 @@ typedef struct {
     const char *examples;
     /* `arguments` starts with the subcommand's name. */
     ExitStatus (*run)(char **arguments);
+    bool takes_programs;
 } Command;
 
 /* Parses the common options and the command's own `entries`. Reports bad usage itself, and then
@@ -66,3 +72,4 @@ extern const Command gate_command;
 extern const Command models_command;
 extern const Command sweep_command;
 extern const Command targets_command;
+extern const Command verify_command;

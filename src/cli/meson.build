@@ -15,5 +15,7 @@ sources += files(
   'supervisor.c',
   'sweep_command.c',
   'targets_command.c',
+  'verify_command.c',
+  'verify_run.c',
   'version.c',
 )

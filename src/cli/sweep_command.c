@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/supervisor.h"
+#include "cli/verify.h"
 #include "report/html/page.h"
 #include "report/text/check_report.h"
 #include "report/text/sweep_report.h"
@@ -21,6 +22,8 @@ typedef struct {
     gboolean wants_csv;
     gboolean wants_only_weakest;
     bool names_progress;
+    /* In case the file is a whole program. */
+    VerifyFlags *program;
 } SweepRequest;
 
 static void show_progress(size_t done, size_t total, void *progress)
@@ -129,14 +132,19 @@ static ExitStatus run_request(const SweepRequest *request)
 {
     const CommonOptions *common = request->common;
     g_autoptr(GError) error = NULL;
-    if (request->page && !output_check(request->page, &error))
-        return cli_report_error(error);
     Supervisor *supervisor = supervisor_start(1, 0);
-    if (request->page)
-        interrupt_guard();
     g_autoptr(Test) test = supervisor_begin(supervisor, 0, request->path, &error)
                                ? test_read(request->path, &common->ir, &error)
                                : NULL;
+    ExitStatus status = EXIT_DECIDED;
+    if (!test && request->wants_only_weakest && exit_status_of(error) == EXIT_BAD_INPUT &&
+        verify_weakest_if_program(request->program, common, &status))
+        return status;
+    g_autoptr(GError) refusal = NULL;
+    if (request->page && !output_check(request->page, &refusal))
+        return cli_report_error(refusal);
+    if (request->page)
+        interrupt_guard();
     g_autoptr(Sweep) sweep =
         test ? sweep_new(test, common->models, &request->options, &error) : NULL;
     if (sweep && (request->wants_only_weakest || list_cells(sweep, common, &error)) &&
@@ -169,17 +177,16 @@ static const char *misuse(const SweepRequest *request, char **models)
 
 static ExitStatus run_sweep(char **arguments)
 {
-    g_auto(GStrv) models = NULL;
+    g_auto(VerifyFlags) flags = {0};
     g_auto(GStrv) varied = NULL;
-    g_autofree char *page = NULL;
     g_autofree char *progress = NULL;
     gboolean varies_scopes = false;
     gboolean ties_copies = false;
     g_auto(CommonOptions) common = {0};
-    SweepRequest request = {&common};
+    SweepRequest request = {&common, .program = &flags};
     const GOptionEntry entries[] = {
-        {"model", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &models, "A built-in model or a .cat file",
-         "MODEL"},
+        {"model", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.models,
+         "A built-in model or a .cat file", "MODEL"},
         {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &varied,
          "A site to vary: P1.0 is thread 1's first atomic (default: all)", "SITE"},
         {"scopes", 0, 0, G_OPTION_ARG_NONE, &varies_scopes, "Vary the scopes too", NULL},
@@ -189,13 +196,15 @@ static ExitStatus run_sweep(char **arguments)
          "Search for the weakest safe choices, and list no others", NULL},
         progress_entry(&progress, "The scheduling under which no choice may hang (default: fair)"),
         {"csv", 0, 0, G_OPTION_ARG_NONE, &request.wants_csv, "Print every cell as CSV", NULL},
-        {"html", 0, 0, G_OPTION_ARG_FILENAME, &page,
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &flags.page,
          "Write a page in which each cell leads to its states and picture", "FILE"},
+        VERIFY_ENTRIES(&flags),
         G_OPTION_ENTRY_NULL,
     };
     if (!cli_parse(&sweep_command, entries, arguments, &common))
         return EXIT_BAD_INPUT;
-    request.page = page;
+    char **models = flags.models;
+    request.page = flags.page;
     request.names_progress = progress != NULL;
     if (misuse(&request, models))
         return cli_usage_error("%s", misuse(&request, models));
@@ -210,15 +219,23 @@ static ExitStatus run_sweep(char **arguments)
         models ? models[0] : NULL,
         {(const char *const *)sites, varies_scopes, ties_copies},
         {common.engine, common.unroll, common.timeout_seconds, .scheduler = scheduler}};
-    return run_request(&request);
+    flags.scheduler = scheduler;
+    flags.has_options_for_tests = varied || varies_scopes || request.wants_csv;
+    if (!verify_flags_are_for_program(&flags, &common))
+        return run_request(&request);
+    if (!request.wants_only_weakest)
+        return cli_usage_error("a whole program is swept only with --weakest");
+    return verify_weakest(&flags, &common);
 }
 
 const Command sweep_command = {
     .name = "sweep",
-    .operands = "FILE",
+    .operands = "FILE [-- CLANG-FLAGS]",
     .summary = "Try every choice of orderings, and find the weakest that are safe",
     .examples = "  fenceline sweep --vary P0.1 --vary P1.0 mp-cas.ll\n"
                 "  fenceline sweep -m ptx --scopes --weakest spinlock.ll\n"
+                "  fenceline sweep -m rc11 --weakest lock.c -- -DTHREADS=3\n"
                 "  fenceline sweep -m c11 --csv sb.litmus > cells.csv\n",
     .run = run_sweep,
+    .takes_programs = true,
 };

@@ -1,6 +1,7 @@
 sources += files(
   'arithmetic.c',
   'bits.c',
+  'bytecode.c',
   'condition.c',
   'expr.c',
   'ordering.c',

@@ -2,8 +2,10 @@ sources += files(
   'event.c',
   'folder.c',
   'json.c',
+  'junit.c',
 )
 subdir('gate')
 subdir('html')
 subdir('picture')
 subdir('text')
+subdir('verify')

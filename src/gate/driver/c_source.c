@@ -53,9 +53,7 @@ Source *c_source_ir(ClangJob job, bool is_cxx, const char *triple, const Tool *c
     g_auto(GStrv) inherited = g_strv_builder_end(builder);
     /* No pass runs, but only above -O0 does clang record that a bool holds 0 or 1. */
     g_strv_builder_add_many(builder, "-O1", "-Xclang", "-disable-llvm-passes", NULL);
-    /* GCC's manual makes this an acquire and no more, where clang makes it seq_cst. */
-    g_strv_builder_add(builder, "-D__sync_lock_test_and_set(object,value,...)=__atomic_exchange_n("
-                                "object,value,__ATOMIC_ACQUIRE)");
+    g_strv_builder_add(builder, SYNC_TEST_AND_SET_AS_ACQUIRE);
     /* Clang makes errors of some warnings that the file's own compiler may let pass. */
     g_strv_builder_add(builder, "-Wno-everything");
     if (is_cxx)

@@ -4,6 +4,11 @@
 
 #include "gate/driver/tool.h"
 
+/* GCC's manual makes this an acquire and no more, where clang makes it seq_cst. */
+#define SYNC_TEST_AND_SET_AS_ACQUIRE                                                               \
+    "-D__sync_lock_test_and_set(object,value,...)=__atomic_exchange_n(object,value,__ATOMIC_"      \
+    "ACQUIRE)"
+
 /* The clang of the LLVM in use if that is installed, since its IR is sure to be read. */
 const char *default_clang(void);
 

@@ -133,7 +133,7 @@ static bool feed_phis(Importer *importer, LLVMBasicBlockRef from, LLVMBasicBlock
     return true;
 }
 
-static Bits case_value(LLVMValueRef instruction, unsigned successor)
+Bits case_value(LLVMValueRef instruction, unsigned successor)
 {
 #if LLVM_VERSION_MAJOR >= 22
     return llvm_integer_bits(LLVMGetSwitchCaseValue(instruction, successor));

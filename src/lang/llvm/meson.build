@@ -29,3 +29,4 @@ sources += files(
   'target.c',
   'types.c',
 )
+subdir('bytecode')

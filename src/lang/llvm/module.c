@@ -101,6 +101,8 @@ static bool parse(IrModule *module, const Source *source, const char *bytes, siz
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, length, "ir");
     char *message = NULL;
     if (!LLVMParseIRInContext(module->context, buffer, &module->llvm, &message)) {
+        if (module->options.keeps_debug_info)
+            return true;
         record_debug_info(module);
         LLVMStripModuleDebugInfo(module->llvm);
         return true;

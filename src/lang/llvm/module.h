@@ -13,6 +13,7 @@ typedef struct {
     OpenclNumbering numbering;
     /* If set, a valid data layout for a module that names none, as a compiler would supply. */
     const char *data_layout;
+    bool keeps_debug_info;
 } IrOptions;
 
 typedef struct IrModule IrModule;

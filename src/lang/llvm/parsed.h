@@ -47,6 +47,9 @@ LLVMValueRef next_instruction(LLVMValueRef function, LLVMValueRef instruction);
     for (LLVMValueRef instruction = next_instruction(function, NULL); instruction;                 \
          (instruction) = next_instruction(function, instruction))
 
+/* The value for which a switch takes that successor. */
+Bits case_value(LLVMValueRef instruction, unsigned successor);
+
 Position instruction_position(const IrModule *module, LLVMValueRef instruction);
 /* The module owns the result. */
 const char *instruction_printed(const IrModule *module, LLVMValueRef instruction);

@@ -1,64 +1,36 @@
 #include "report/gate/report.h"
 
-/* XML cannot hold most control characters, U+FFFE or U+FFFF, even escaped, and compilers colour
- * their messages. */
-static char *xml_text(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autoptr(GString) legal = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        bool is_control = g_ascii_iscntrl(*at) && *at != '\n' && *at != '\t';
-        g_string_append_unichar(
-            legal, is_control || character == 0xFFFE || character == 0xFFFF ? '?' : character);
-    }
-    return g_markup_escape_text(legal->str, -1);
-}
-
-static void append_element(GString *xml, const char *element, const char *type, const char *message,
-                           const char *body)
-{
-    g_autofree char *attribute = xml_text(message);
-    g_autofree char *contents = xml_text(body);
-    g_string_append_printf(xml, "      <%s", element);
-    if (type)
-        g_string_append_printf(xml, " type=\"%s\"", type);
-    g_string_append_printf(xml, " message=\"%s\">%s</%s>\n", attribute, contents, element);
-}
+#include "report/junit.h"
 
 void junit_append_case(GString *cases, const CaseResult *result)
 {
-    g_autofree char *name = xml_text(result->shown_name);
-    g_autofree char *file = xml_text(result->item->input->name);
-    g_string_append_printf(cases, "    <testcase classname=\"%s.%s\" name=\"%s\"",
-                           result->workload->target->name, file, name);
+    g_autofree char *class_name =
+        g_strconcat(result->workload->target->name, ".", result->item->input->name, NULL);
+    JunitCase test = {class_name, result->shown_name, .message = result->reason, .body = ""};
+    g_autofree char *text = NULL;
     if (result->verdict == VERDICT_SOUND) {
-        g_string_append(cases, "/>\n");
-        return;
-    }
-    g_string_append(cases, ">\n");
-    if (result->baseline_status == BASELINE_KNOWN) {
-        g_autofree char *message = g_strconcat("in the baseline: ", result->reason, NULL);
-        append_element(cases, "skipped", NULL, message, "");
+        test.element = NULL;
+    } else if (result->baseline_status == BASELINE_KNOWN) {
+        test.element = "skipped";
+        test.message = text = g_strconcat("in the baseline: ", result->reason, NULL);
     } else if (result->verdict == VERDICT_UNSOUND) {
         g_autofree char *evidence = case_result_evidence(result);
-        g_autofree char *body = g_strconcat(evidence, result->workload->target->caveat, NULL);
-        append_element(cases, "failure", case_result_kind(result), result->judgement->cause, body);
+        test.element = "failure";
+        test.type = case_result_kind(result);
+        test.message = result->judgement->cause;
+        test.body = text = g_strconcat(evidence, result->workload->target->caveat, NULL);
     } else {
-        append_element(cases, "error", verdict_name(result->verdict), result->reason, "");
+        test.element = "error";
+        test.type = verdict_name(result->verdict);
     }
-    g_string_append(cases, "    </testcase>\n");
+    junit_add_case(cases, &test);
 }
 
 char *junit_document(const GateSummary *summary, const char *cases)
 {
-    unsigned tests = gate_summary_total(summary);
-    unsigned skipped = gate_summary_known(summary);
-    return g_strdup_printf(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-        "  <testsuite name=\"fenceline gate %s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" "
-        "skipped=\"%u\">\n%s  </testsuite>\n</testsuites>\n",
-        gate_summary_target(summary), tests, summary->new_counts[VERDICT_UNSOUND],
-        summary->new_counts[VERDICT_UNKNOWN] + summary->new_counts[VERDICT_REFUSED], skipped,
-        cases);
+    g_autofree char *name = g_strconcat("fenceline gate ", gate_summary_target(summary), NULL);
+    JunitSuite suite = {name, gate_summary_total(summary), summary->new_counts[VERDICT_UNSOUND],
+                        summary->new_counts[VERDICT_UNKNOWN] + summary->new_counts[VERDICT_REFUSED],
+                        gate_summary_known(summary)};
+    return junit_of_suite(&suite, cases);
 }

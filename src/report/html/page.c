@@ -134,14 +134,16 @@ char *page_of(const char *title, const char *note, const GPtrArray *sections)
         add_filter(html, all, sections->len);
     for (unsigned index = 0; index < sections->len; index++)
         (sections->len > 1 ? add_entry : add_section)(html, all[index]);
-    html_add(
-        html,
-        "</main>\n<footer>\n<p>The bad outcome is a state that satisfies the condition of "
-        "<code>exists</code> or <code>~exists</code>, or violates that of <code>forall</code>. "
-        "Safe means that no execution has it, none races, and, if hangs were sought, none "
-        "hangs.</p>\n"
-        "<p>In a table, the arrow keys move from one picture to the next. Enter goes to the "
-        "picture, and Escape comes back.</p>\n</footer>\n");
+    html_add(html, "</main>\n");
+    if (!sections->len || !all[0]->is_program)
+        html_add(
+            html,
+            "<footer>\n<p>The bad outcome is a state that satisfies the condition of "
+            "<code>exists</code> or <code>~exists</code>, or violates that of <code>forall</code>. "
+            "Safe means that no execution has it, none races, and, if hangs were sought, none "
+            "hangs.</p>\n"
+            "<p>In a table, the arrow keys move from one picture to the next. Enter goes to the "
+            "picture, and Escape comes back.</p>\n</footer>\n");
     g_string_append_printf(html, "<script>%s</script>\n</body>\n</html>\n",
                            page_embedded_files[SCRIPT_FILE].text);
     return g_string_free(html, false);

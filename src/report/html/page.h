@@ -12,6 +12,8 @@ typedef struct {
     /* NULL until the test has been read. */
     char *name;
     unsigned model_count;
+    /* It is a whole program, and not a litmus test. */
+    bool is_program;
     bool has_result[RESULT_COUNT];
     /* As HTML: its result under each model, for the index; then its parts, from the top. */
     GString *entry;

@@ -99,7 +99,8 @@ GBytes *picture_render_within(const Picture *picture, PictureFormat format, Draw
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GArray) arrows = g_array_new(false, false, sizeof(Arrow));
     g_autoptr(GArray) frames = g_array_new(false, false, sizeof(Frame));
-    Scene scene = {arena, picture->execution, .arrows = arrows, .frames = frames};
+    Scene scene = {arena, picture->execution, picture->thread_names, .arrows = arrows,
+                   .frames = frames};
     scene_populate(&scene, picture);
     scene_lay_out(&scene);
     time->has_run_out = !scene_route(&scene, time->deadline);

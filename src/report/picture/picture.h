@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/violation.h"
+#include "report/event.h"
 
 typedef enum { PICTURE_DOT, PICTURE_SVG, PICTURE_PNG } PictureFormat;
 
@@ -18,6 +19,10 @@ typedef struct {
     const Model *model;
     /* To highlight; may be NULL. */
     const Violation *violation;
+    /* By event and by thread, in place of the words that the execution gives. Either may be NULL.
+     */
+    const EventWords *words;
+    const char *const *thread_names;
 } Picture;
 
 /* The time that is left for some pictures. */

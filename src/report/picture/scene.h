@@ -90,6 +90,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Execution *execution;
+    /* As in Picture. */
+    const char *const *thread_names;
     /* By event. */
     Card *cards;
     /* Of Arrow, and of Frame with outer ones first. */

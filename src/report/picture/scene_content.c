@@ -201,10 +201,11 @@ static void add_violation(Painter *painter, const Violation *violation)
     }
 }
 
-static void add_cards(const Painter *painter)
+static void add_cards(const Painter *painter, const EventWords *words_given)
 {
     Scene *scene = painter->scene;
-    const EventWords *all = describe_events(scene->arena, scene->execution);
+    const EventWords *all =
+        words_given ? words_given : describe_events(scene->arena, scene->execution);
     FOR_EACH_MEMBER (event, scene->execution->executed) {
         if (!is_drawn(painter, event))
             continue;
@@ -237,5 +238,5 @@ void scene_populate(Scene *scene, const Picture *picture)
     add_communication(&painter);
     for (const Shown *shown = model->shown; shown < model->shown + model->shown_count; shown++)
         add_shown(&painter, shown, valuation_of(valuation, shown->node), picture->violation);
-    add_cards(&painter);
+    add_cards(&painter, picture->words);
 }

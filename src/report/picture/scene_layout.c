@@ -93,6 +93,13 @@ static void measure_cards(Layout *layout)
         THREAD_HEADER + most_rows * (layout->card_height + ROW_GAP) - ROW_GAP + THREAD_PADDING;
 }
 
+static const char *thread_label(const Layout *layout, unsigned thread)
+{
+    const Scene *scene = layout->scene;
+    return scene->thread_names ? scene->thread_names[thread]
+                               : arena_printf(scene->arena, "P%u", thread);
+}
+
 static double card_width(const Layout *layout, unsigned thread)
 {
     const Graph *graph = layout->scene->execution->graph;
@@ -150,9 +157,8 @@ static Box place_frames(const Layout *layout, unsigned level, int parent, Point 
             (outer && program_scope_between(layout->program, thread, outer->thread) > outer->scope))
             continue;
         int index = (int)frames->len;
-        Frame frame = {is_thread ? arena_printf(layout->scene->arena, "P%u", thread)
-                                 : scope_name(scope),
-                       scope, thread, parent};
+        Frame frame = {is_thread ? thread_label(layout, thread) : scope_name(scope), scope, thread,
+                       parent};
         g_array_append_val(frames, frame);
         if (is_thread) {
             frame.box = place_thread(layout, thread, corner);

@@ -1,0 +1,210 @@
+/* Strings, memory, errno and clocks. */
+
+int *__errno_location(void)
+{
+    static _Thread_local int number;
+    return &number;
+}
+
+static int fail_with(int number)
+{
+    *__errno_location() = number;
+    return -1;
+}
+
+/* Only ever passed to functions that print nothing. */
+void *const stdout;
+void *const stderr;
+const char __libc_single_threaded;
+
+size_t strnlen(const char *text, size_t limit)
+{
+    size_t length = 0;
+    while (length < limit && text[length])
+        length++;
+    return length;
+}
+
+size_t strlen(const char *text)
+{
+    return strnlen(text, -1);
+}
+
+int memcmp(const void *left, const void *right, size_t bytes)
+{
+    const unsigned char *one = left, *other = right;
+    for (size_t i = 0; i < bytes; i++) {
+        int difference = one[i] - other[i];
+        if (difference)
+            return difference;
+    }
+    return 0;
+}
+
+int bcmp(const void *left, const void *right, size_t bytes)
+{
+    return memcmp(left, right, bytes);
+}
+
+int strncmp(const char *left, const char *right, size_t limit)
+{
+    for (size_t i = 0; i < limit; i++) {
+        unsigned char one = left[i], other = right[i];
+        if (one != other || !one)
+            return one - other;
+    }
+    return 0;
+}
+
+int strcmp(const char *left, const char *right)
+{
+    return strncmp(left, right, -1);
+}
+
+char *strcpy(char *to, const char *from)
+{
+    return memcpy(to, from, strlen(from) + 1);
+}
+
+char *strncpy(char *to, const char *from, size_t bytes)
+{
+    size_t length = strnlen(from, bytes);
+    memset(to + length, 0, bytes - length);
+    return memcpy(to, from, length);
+}
+
+char *strncat(char *to, const char *from, size_t limit)
+{
+    size_t length = strnlen(from, limit);
+    ((char *)memcpy(to + strlen(to), from, length))[length] = 0;
+    return to;
+}
+
+char *strcat(char *to, const char *from)
+{
+    return strncat(to, from, -1);
+}
+
+char *strndup(const char *text, size_t limit)
+{
+    size_t length = strnlen(text, limit);
+    char *copy = memcpy(malloc(length + 1), text, length);
+    copy[length] = 0;
+    return copy;
+}
+
+char *strdup(const char *text)
+{
+    return strndup(text, -1);
+}
+
+void *memchr(const void *block, int byte, size_t bytes)
+{
+    for (const unsigned char *at = block; bytes > 0; at++, bytes--) {
+        if (*at == (unsigned char)byte)
+            return (void *)at;
+    }
+    return NULL;
+}
+
+char *strchr(const char *text, int character)
+{
+    return memchr(text, character, strlen(text) + 1);
+}
+
+char *strrchr(const char *text, int character)
+{
+    for (size_t i = strlen(text) + 1; i-- > 0;) {
+        if (text[i] == (char)character)
+            return (char *)text + i;
+    }
+    return NULL;
+}
+
+char *strstr(const char *text, const char *part)
+{
+    for (size_t length = strlen(part); strncmp(text, part, length); text++) {
+        if (!*text)
+            return NULL;
+    }
+    return (char *)text;
+}
+
+void bzero(void *block, size_t bytes)
+{
+    memset(block, 0, bytes);
+}
+
+int abs(int number)
+{
+    return number < 0 ? -number : number;
+}
+
+long labs(long number)
+{
+    return number < 0 ? -number : number;
+}
+
+char *getenv(const char *name)
+{
+    return NULL;
+}
+
+void *realloc(void *block, size_t bytes)
+{
+    void *moved = malloc(bytes);
+    size_t held = block ? malloc_usable_size(block) : 0;
+    memcpy(moved, block, held < bytes ? held : bytes);
+    free(block);
+    return moved;
+}
+
+int posix_memalign(void **block, size_t alignment, size_t bytes)
+{
+    *block = aligned_alloc(alignment, bytes);
+    return 0;
+}
+
+struct timespec {
+    long seconds;
+    long nanoseconds;
+};
+
+enum { BILLION = 1000000000 };
+
+/* Each thread has its own clock. It moves a microsecond when it is read, and on to the deadline
+ * when a wait times out. */
+static _Thread_local long clock_now;
+
+static long read_clock(void)
+{
+    return clock_now += 1000;
+}
+
+static int time_out(const struct timespec *deadline)
+{
+    long due = deadline->seconds * BILLION + deadline->nanoseconds;
+    clock_now = due > clock_now ? due : clock_now;
+    return ETIMEDOUT;
+}
+
+int clock_gettime(int clock, struct timespec *time)
+{
+    long now = read_clock();
+    time->seconds = now / BILLION;
+    time->nanoseconds = now % BILLION;
+    return 0;
+}
+
+int timespec_get(struct timespec *time, int base)
+{
+    clock_gettime(0, time);
+    return base;
+}
+
+int gettimeofday(struct timespec *time, void *zone)
+{
+    clock_gettime(0, time);
+    time->nanoseconds /= 1000;
+    return 0;
+}

@@ -1,0 +1,112 @@
+/* The parts of libstdc++ and of the Itanium C++ ABI that its headers leave to the library. */
+
+/* The first byte of a guard says that the static is ready. The second word is the library's. */
+int __cxa_guard_acquire(int *guard)
+{
+    return begin_once(guard + 1);
+}
+
+void __cxa_guard_release(int *guard)
+{
+    __atomic_store_n((char *)guard, 1, __ATOMIC_RELEASE);
+    __atomic_store_n(guard + 1, ONCE_DONE, __ATOMIC_RELEASE);
+}
+
+/* std::thread::_State: its virtual functions are two destructors and _M_run. */
+typedef struct ThreadState {
+    void (*const *functions)(struct ThreadState *);
+} ThreadState;
+
+enum { DELETING_DESTRUCTOR = 1, RUN = 2 };
+
+static void *run_thread(void *argument)
+{
+    ThreadState *state = argument;
+    state->functions[RUN](state);
+    state->functions[DELETING_DESTRUCTOR](state);
+    return NULL;
+}
+
+/* std::thread::_M_start_thread, which takes a unique_ptr. */
+void _ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE(
+    word *thread, ThreadState **owner)
+{
+    ThreadState *state = *owner;
+    *owner = NULL;
+    pthread_create(thread, NULL, run_thread, state);
+}
+
+/* std::thread::detach and join. */
+void _ZNSt6thread6detachEv(word *thread)
+{
+    if (!*thread)
+        __fenceline_fail("a std::thread that is not joinable is joined or detached");
+    *thread = 0;
+}
+
+void _ZNSt6thread4joinEv(word *thread)
+{
+    if (*thread)
+        pthread_join(*thread, NULL);
+    _ZNSt6thread6detachEv(thread);
+}
+
+/* std::thread::hardware_concurrency may say that it does not know. */
+unsigned _ZNSt6thread20hardware_concurrencyEv(void)
+{
+    return 0;
+}
+
+/* std::condition_variable::wait, whose unique_lock starts with the mutex. */
+void _ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE(void *condition, Mutex **lock)
+{
+    pthread_cond_wait(condition, *lock);
+}
+
+SAME_AS(_ZNSt18condition_variable10notify_oneEv, pthread_cond_signal);
+SAME_AS(_ZNSt18condition_variable10notify_allEv, pthread_cond_broadcast);
+
+/* The constructor and destructor of std::condition_variable, and the destructor of _State. */
+void _ZNSt18condition_variableC1Ev(void *object)
+{
+}
+
+SAME_AS(_ZNSt18condition_variableD1Ev, _ZNSt18condition_variableC1Ev);
+SAME_AS(_ZNSt6thread6_StateD2Ev, _ZNSt18condition_variableC1Ev);
+
+/* std::call_once passes its callable through these. */
+_Thread_local void *_ZSt15__once_callable;
+_Thread_local void (*_ZSt11__once_call)(void);
+
+void __once_proxy(void)
+{
+    _ZSt11__once_call();
+}
+
+/* std::chrono::steady_clock::now and system_clock::now, in nanoseconds. */
+long _ZNSt6chrono3_V212steady_clock3nowEv(void)
+{
+    return read_clock();
+}
+
+SAME_AS(_ZNSt6chrono3_V212system_clock3nowEv, _ZNSt6chrono3_V212steady_clock3nowEv);
+
+/* std::__detail::_List_node_base::_M_hook and _M_unhook. */
+typedef struct ListNode {
+    struct ListNode *next;
+    struct ListNode *previous;
+} ListNode;
+
+void _ZNSt8__detail15_List_node_base7_M_hookEPS0_(ListNode *node, ListNode *before)
+{
+    node->next = before;
+    node->previous = before->previous;
+    before->previous->next = node;
+    before->previous = node;
+}
+
+void _ZNSt8__detail15_List_node_base9_M_unhookEv(ListNode *node)
+{
+    node->previous->next = node->next;
+    node->next->previous = node->previous;
+}

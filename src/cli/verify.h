@@ -1,0 +1,46 @@
+/* verify.h: a run of `verify`, or of `sweep --weakest` on a whole program. */
+#pragma once
+
+#include "cli/cli.h"
+
+/* As typed. */
+typedef struct {
+    GStrv models;
+    char *page;
+    char *clang;
+    char *folder;
+    char *format;
+    char *junit;
+    /* An option of `sweep` was given that only a litmus test takes. */
+    bool has_options_for_tests;
+} VerifyFlags;
+
+void verify_flags_clear(VerifyFlags *flags);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VerifyFlags, verify_flags_clear)
+
+/* The options that only a whole program takes. */
+#define VERIFY_ENTRIES(flags)                                                                      \
+    {"clang",  0, 0, G_OPTION_ARG_FILENAME, &(flags)->clang, "The clang that compiles a program",  \
+     "COMMAND"},                                                                                   \
+        {"draw", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->folder, "Draw a program's fault into DIR", \
+         "DIR"},                                                                                   \
+        {"format",                                                                                 \
+         0,                                                                                        \
+         0,                                                                                        \
+         G_OPTION_ARG_FILENAME,                                                                    \
+         &(flags)->format,                                                                         \
+         "Draw as svg (the default), png or dot",                                                  \
+         "FORMAT"},                                                                                \
+    {                                                                                              \
+        "junit", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->junit,                                     \
+            "Write a JUnit report on the programs", "FILE"                                         \
+    }
+
+ExitStatus verify_programs(const VerifyFlags *flags, const CommonOptions *common);
+
+/* Each is for the one operand of `sweep`. The first says whether its name or the options show that
+ * it is a program. The last does nothing, and returns false, unless it can be loaded as one. */
+bool verify_flags_are_for_program(const VerifyFlags *flags, const CommonOptions *common);
+ExitStatus verify_weakest(const VerifyFlags *flags, const CommonOptions *common);
+bool verify_weakest_if_program(const VerifyFlags *flags, const CommonOptions *common,
+                               ExitStatus *status);

@@ -1,0 +1,47 @@
+#include "cli/verify.h"
+
+#include "cli/check.h"
+
+void verify_flags_clear(VerifyFlags *flags)
+{
+    g_strfreev(flags->models);
+    char *texts[] = {flags->page, flags->clang, flags->folder, flags->format, flags->junit};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+}
+
+static ExitStatus run_verify(char **arguments)
+{
+    g_auto(VerifyFlags) flags = {0};
+    g_autofree char *progress = NULL;
+    const GOptionEntry entries[] = {
+        {"model", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.models,
+         "A built-in model or a .cat file (default: llvm)", "MODEL"},
+        progress_entry(&progress, "The scheduling under which nothing may hang (default: fair)"),
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &flags.page,
+         "Write one page with each fault and its picture", "FILE"},
+        VERIFY_ENTRIES(&flags),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(CommonOptions) common = {0};
+    if (!cli_parse(&verify_command, entries, arguments, &common))
+        return EXIT_BAD_INPUT;
+    if (!common.operands)
+        return cli_usage_error("verify needs a program in C, C++ or LLVM IR");
+    if (flags.models && flags.models[1])
+        return cli_usage_error("verify takes one model");
+    g_autoptr(GError) error = NULL;
+    return progress_is_known(progress, &error) ? verify_programs(&flags, &common)
+                                               : cli_report_error(error);
+}
+
+const Command verify_command = {
+    .name = "verify",
+    .operands = "FILE... [-- CLANG-FLAGS]",
+    .summary = "Run a whole program in every way that a model allows, and report a fault",
+    .examples = "  fenceline verify lock.c\n"
+                "  fenceline verify -m rc11 --draw pictures queue.cpp -- -DTHREADS=3 -Iinclude\n"
+                "  fenceline verify --unroll 3 --junit verify.xml tests/*.c\n",
+    .run = run_verify,
+    .takes_programs = true,
+};

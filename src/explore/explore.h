@@ -1,0 +1,97 @@
+/* explore.h: every execution of a program that a model allows, one at a time, until one is faulty.
+ *
+ * Executions with a cycle in po | rf are not among them. docs/verify.md has the method. */
+#pragma once
+
+#include "cat/model.h"
+#include "explore/history.h"
+
+typedef enum {
+    /* `first` is the last event of a thread that has stopped at a failure. */
+    FINDING_FAILURE,
+    FINDING_MISUSE,
+    /* `first` and `second` race; or `first` is an access or a freeing that need not come before
+     * the freeing `second`; or `first` reads memory that nothing has written. */
+    FINDING_RACE,
+    FINDING_FREED,
+    FINDING_UNINITIALISED,
+    /* The threads that have not finished all wait for what will never come; or they can repeat the
+     * events from `first` on for ever. */
+    FINDING_HANG,
+    FINDING_LIVELOCK,
+    /* No fault: the thread has come to something that Fenceline does not model. */
+    FINDING_REFUSAL,
+} FindingKind;
+
+typedef struct {
+    /* For an initial write, only the kind and the location are set. */
+    Action action;
+    Datum value;
+    /* An index into the finding's threads, or NO_INDEX for an initial write. */
+    uint32_t thread;
+    /* As in HistoryEvent. */
+    uint32_t previous;
+    uint32_t source;
+    uint32_t position;
+    uint8_t variant;
+    EventClass class;
+} FoundEvent;
+
+typedef struct {
+    const ThreadIdentity *identity;
+    /* The outermost of the program's own functions that it runs, or NULL. */
+    const char *function;
+    /* What it would do next, and from where: of StackLine. */
+    Action next;
+    GArray *stack;
+    uint32_t last;
+    /* The first event of the idle round after which it waits, or NO_INDEX. */
+    uint32_t round_start;
+} FoundThread;
+
+/* A faulty execution, as far as it had got. It borrows from the registry. */
+typedef struct {
+    FindingKind kind;
+    /* The thread that has stopped; and events. NO_INDEX where there is none. */
+    uint32_t thread;
+    uint32_t first;
+    uint32_t second;
+    const Check *flag;
+    /* Of FoundEvent, in the history's order; and of FoundThread. */
+    GArray *events;
+    GArray *threads;
+} Finding;
+
+void finding_free(Finding *finding);
+
+typedef struct {
+    RunOptions run;
+    const Model *model;
+    unsigned jobs;
+    /* Each may be NULL. The first is called now and then, from one thread at a time, with a guess
+     * at the share of the work that is done. The second gets each execution that finishes, and NULL
+     * whenever the exploration starts again. */
+    void (*show_progress)(uint64_t executions, double share, void *context);
+    void (*observe)(const History *history, void *context);
+    void *context;
+} ExploreOptions;
+
+/* Apart from a time-out, none of it depends on the number of jobs. */
+typedef struct {
+    /* Those that finished, and those in which some thread waited, assumed in vain or was cut. */
+    uint64_t executions;
+    uint64_t blocked;
+    /* The first in the order of the search, or NULL. */
+    Finding *finding;
+    /* The first place at which an execution was cut; its message is NULL if none was. */
+    Action cut;
+    bool has_timed_out;
+} Exploration;
+
+void exploration_clear(Exploration *exploration);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Exploration, exploration_clear)
+
+/* The registry is for `options->run.code`, and the result is valid until it is used again. Fails if
+ * the model needs what an exploration does not provide. */
+bool explore(const ExploreOptions *options, Registry *registry, Exploration *exploration,
+             GError **error);

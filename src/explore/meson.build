@@ -1,0 +1,6 @@
+sources += files(
+  'history.c',
+)
+subdir('model')
+subdir('run')
+subdir('search')

@@ -1,0 +1,8 @@
+sources += files(
+  'checker.c',
+  'cycles.c',
+  'formula.c',
+  'growth.c',
+  'image.c',
+  'primitives.c',
+)

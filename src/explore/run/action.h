@@ -1,0 +1,79 @@
+/* action.h: what a thread does next that others could notice, or why it does nothing more. */
+#pragma once
+
+#include "explore/run/registry.h"
+
+typedef enum {
+    ACTION_READ,
+    ACTION_WRITE,
+    ACTION_FENCE,
+    ACTION_CHOOSE,
+    /* A model sees each as a plain write to all of the allocation. */
+    ACTION_ALLOCATE,
+    ACTION_FREE,
+
+    /* With any of the rest, the thread has stopped. */
+    ACTION_FINISHED,
+    /* It called exit, so that no other thread is sure to run on. */
+    ACTION_EXITED,
+    ACTION_ASSUMED_FALSE,
+    /* It goes round a loop for ever without touching shared memory. */
+    ACTION_SPINS,
+    /* At a bound on a loop. */
+    ACTION_CUT,
+    ACTION_FAILS,
+    ACTION_MISUSES_MEMORY,
+    /* At something that Fenceline does not model. */
+    ACTION_REFUSED,
+    /* The registry is outdated, or time has run out. */
+    ACTION_ABANDONED,
+} ActionKind;
+
+typedef enum {
+    PURPOSE_ACCESS,
+    PURPOSE_LOCK,
+    PURPOSE_UNLOCK,
+    /* Two writes, and the two reads that wait for them. */
+    PURPOSE_SPAWN,
+    PURPOSE_END,
+    PURPOSE_START,
+    PURPOSE_JOIN,
+} Purpose;
+
+typedef struct {
+    ActionKind kind;
+    Purpose purpose;
+    /* Its EventClass; and that of an update's read if no write follows. */
+    uint8_t class;
+    uint8_t load_class;
+    /* The write of an update. */
+    bool is_update;
+    /* Such a write, of the value that was read; and moreover one that can race with nothing. */
+    bool changes_nothing;
+    bool cannot_race;
+    /* A read that is a fault if nothing was written. */
+    bool needs_value;
+    /* Its variant 1 is a spurious failure or wake-up. */
+    bool may_be_spurious;
+    /* How many variants a choice has. */
+    unsigned choices;
+    const MemoryLocation *location;
+    /* What a write writes. For a misuse of memory, the address. */
+    Datum value;
+    /* The thread that is spawned or joined. */
+    const ThreadIdentity *other;
+
+    const CodeOp *op;
+    /* The innermost line that is the program's own. */
+    CodeLine line;
+    /* NULL unless the program gives it an ordering. */
+    const LineSite *site;
+    /* Why the thread has stopped. A misuse of an allocation has words that its name can follow. */
+    const char *message;
+    const Allocation *misused;
+} Action;
+
+static inline bool action_has_stopped(const Action *action)
+{
+    return action->kind >= ACTION_FINISHED;
+}

@@ -1,0 +1,226 @@
+/* The registry's threads, classes, sites and loops. allocation.c has its memory. */
+#include "explore/run/registry_state.h"
+
+#include "base/limits.h"
+
+#include <string.h>
+
+static guint hash_key(const void *data)
+{
+    const Key *key = data;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(key->words); i++)
+        hash = hash_step(hash, key->words[i]);
+    return (guint)hash;
+}
+
+static gboolean keys_equal(const void *left, const void *right)
+{
+    return memcmp(left, right, sizeof(Key)) == 0;
+}
+
+GHashTable *key_table_new(GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(hash_key, keys_equal, g_free, free_value);
+}
+
+void key_table_insert(GHashTable *table, Key key, void *value)
+{
+    g_hash_table_insert(table, g_memdup2(&key, sizeof key), value);
+}
+
+Registry *registry_new(const Bytecode *code)
+{
+    Registry *registry = g_new(Registry, 1);
+    *registry = (Registry){
+        .code = code,
+        .lasting = arena_new(),
+        .shared_sites = key_table_new(NULL),
+        .layouts = key_table_new(g_free),
+        .visitors = key_table_new(g_free),
+        .children = key_table_new(NULL),
+        .threads = g_ptr_array_new(),
+        .sites_by_line = key_table_new(NULL),
+        .sites = g_ptr_array_new(),
+        .classes[CLASS_INITIAL] = {ROLE_STORE, ORDER_NONE},
+        .classes[CLASS_UNSEEN] = {ROLE_FENCE, ORDER_NONE},
+        .class_count = CLASS_UNSEEN + 1,
+        .assumptions = UINT64_MAX,
+        .cut_loops = g_hash_table_new(NULL, NULL),
+        .loops_to_cut = g_ptr_array_new(),
+        .texts = g_string_chunk_new(1024),
+        .allocations = key_table_new(NULL),
+        .locations = key_table_new(NULL),
+        .regions = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+    };
+    g_mutex_init(&registry->lock);
+    g_ptr_array_add(registry->threads, ARENA_NEW(registry->lasting, ThreadIdentity, 1));
+    return registry;
+}
+
+void registry_free(Registry *registry)
+{
+    if (!registry)
+        return;
+    GHashTable *tables[] = {registry->shared_sites, registry->layouts,       registry->visitors,
+                            registry->children,     registry->sites_by_line, registry->cut_loops,
+                            registry->allocations,  registry->locations};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(tables[i]);
+    g_ptr_array_unref(registry->threads);
+    g_ptr_array_unref(registry->sites);
+    g_ptr_array_unref(registry->loops_to_cut);
+    g_ptr_array_unref(registry->regions);
+    g_string_chunk_free(registry->texts);
+    g_clear_pointer(&registry->arena, arena_free);
+    arena_free(registry->lasting);
+    g_mutex_clear(&registry->lock);
+    g_free(registry);
+}
+
+void registry_restart(Registry *registry)
+{
+    registry->is_outdated = registry->has_checker = false;
+    for (unsigned i = 0; i < registry->loops_to_cut->len; i++)
+        g_hash_table_add(registry->cut_loops, registry->loops_to_cut->pdata[i]);
+    g_ptr_array_set_size(registry->loops_to_cut, 0);
+    registry_restart_memory(registry);
+    for (unsigned i = 0; i < registry->threads->len; i++)
+        registry_give_locations(registry, registry->threads->pdata[i]);
+}
+
+bool registry_is_outdated(const Registry *registry)
+{
+    return registry->is_outdated;
+}
+
+uint64_t registry_visit(Registry *registry, uint64_t key, unsigned thread)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    uint64_t *known = g_hash_table_lookup(registry->visitors, &(Key){{key}});
+    if (!known)
+        key_table_insert(registry->visitors, (Key){{key}}, known = g_new0(uint64_t, 1));
+    if (!(*known >> thread & 1))
+        registry->is_outdated = true;
+    return *known |= UINT64_C(1) << thread;
+}
+
+int thread_identity_compare(const ThreadIdentity *left, const ThreadIdentity *right)
+{
+    if (left->depth != right->depth)
+        return (int)left->depth - (int)right->depth;
+    return left->parent == right->parent ? (int)left->birth - (int)right->birth
+                                         : thread_identity_compare(left->parent, right->parent);
+}
+
+const ThreadIdentity *registry_child(Registry *registry, unsigned parent, unsigned birth)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    ThreadIdentity *child = g_hash_table_lookup(registry->children, &(Key){{parent, birth}});
+    if (child || registry->threads->len == MAX_PROGRAM_THREADS)
+        return child;
+    const ThreadIdentity *elder = registry->threads->pdata[parent];
+    child = ARENA_NEW(registry->lasting, ThreadIdentity, 1);
+    *child = (ThreadIdentity){registry->threads->len, elder, elder->depth + 1, birth};
+    registry_give_locations(registry, child);
+    g_ptr_array_add(registry->threads, child);
+    key_table_insert(registry->children, (Key){{parent, birth}}, child);
+    return child;
+}
+
+const ThreadIdentity *registry_thread(Registry *registry, uint64_t id)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    return id < registry->threads->len ? registry->threads->pdata[id] : NULL;
+}
+
+/* All memory is global, as OpenCL sees it, and a fence orders every kind. */
+TagSet event_class_tags(const EventClass *class)
+{
+    TagSet tags = tags_of(class->role == ROLE_FENCE ? "GLOBAL LOCAL" : "GLOBAL");
+    if (class->ordering == ORDER_NONE)
+        return tags;
+    tags_add(&tags, class->is_volatile ? "VOLATILE" : NULL);
+    MappedEvent mapped = source_identity_mapping.map(
+        &(SourceEvent){class->role, class->ordering, class->joined, class->scope, &tags});
+    tags_add(&mapped.tags, mapped.scope == SCOPE_NONE ? NULL : scope_tag_name(mapped.scope));
+    return mapped.tags;
+}
+
+unsigned registry_class_index(Registry *registry, const EventClass *class)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    unsigned index = 0;
+    for (; index < registry->class_count; index++) {
+        const EventClass *known = &registry->classes[index];
+        if (known->role == class->role && known->ordering == class->ordering &&
+            known->joined == class->joined && known->scope == class->scope &&
+            known->is_volatile == class->is_volatile)
+            return index;
+    }
+    if (index < MAX_CLASSES)
+        registry->classes[registry->class_count++] = *class;
+    return index;
+}
+
+const EventClass *registry_classes(Registry *registry, unsigned *count)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    *count = registry->class_count;
+    return registry->classes;
+}
+
+uint64_t registry_agree(Registry *registry, uint64_t assumptions)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    if (registry->has_checker && registry->assumptions & ~assumptions)
+        registry->is_outdated = true;
+    registry->has_checker = true;
+    return registry->assumptions &= assumptions;
+}
+
+const LineSite *registry_site(Registry *registry, CodeLine line, const CodeOp *op)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    Key key = {{(uintptr_t)line.file, line.number, op->kind}};
+    LineSite *site = g_hash_table_lookup(registry->sites_by_line, &key);
+    if (!site) {
+        site = ARENA_NEW(registry->lasting, LineSite, 1);
+        *site = (LineSite){line, op->kind};
+        key_table_insert(registry->sites_by_line, key, site);
+        g_ptr_array_add(registry->sites, site);
+    }
+    site->written = ordering_join(site->written, op->ordering);
+    if (op->kind == CODE_COMPARE_EXCHANGE)
+        site->written_failure = ordering_join(site->written_failure, op->failure_ordering);
+    return site;
+}
+
+GPtrArray *registry_sites(const Registry *registry)
+{
+    return registry->sites;
+}
+
+void registry_cut_loop(Registry *registry, const CodeOp *loop)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    g_ptr_array_add(registry->loops_to_cut, (CodeOp *)loop);
+    registry->is_outdated = true;
+}
+
+bool registry_is_cut(const Registry *registry, const CodeOp *loop)
+{
+    return g_hash_table_contains(registry->cut_loops, loop);
+}
+
+void registry_forget_cuts(Registry *registry)
+{
+    g_hash_table_remove_all(registry->cut_loops);
+    g_ptr_array_set_size(registry->loops_to_cut, 0);
+}
+
+const char *registry_text(Registry *registry, const char *text)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    return g_string_chunk_insert_const(registry->texts, text);
+}

@@ -1,0 +1,9 @@
+sources += files(
+  'finding.c',
+  'inspect.c',
+  'revisit.c',
+  'search.c',
+  'team.c',
+  'waits.c',
+  'ways.c',
+)

@@ -1,0 +1,107 @@
+/* The ways in which one event can be added: the writes that a read may take, and the places in
+ * coherence that a write may have. The latest always comes first, and needs no check. */
+#include "explore/search/searcher.h"
+
+static bool is_allowed(Searcher *searcher, const HistoryEvent *event, Edges edges)
+{
+    history_push(searcher->history, event);
+    bool is_allowed = checker_allows_top(searcher->checker, edges);
+    history_pop(searcher->history);
+    return is_allowed;
+}
+
+/* A read that blocks on an old write can never be revisited or deleted, so all that lies beyond it
+ * is blocked and is no hang. Only its own race could be new. */
+static void inspect_vain_read(Searcher *searcher, const HistoryEvent *event)
+{
+    if (searcher->is_over || searcher->facts.defers_axioms || event->variant ||
+        !may_race(searcher, event))
+        return;
+    history_push(searcher->history, event);
+    if (checker_allows_top(searcher->checker, EDGES_ALL))
+        inspect_top(searcher);
+    history_pop(searcher->history);
+}
+
+/* A compare-exchange has one class if it succeeds and another if it fails. */
+static bool is_too_old(Searcher *searcher, const HistoryEvent *event)
+{
+    const Action *action = &event->before->action;
+    if (is_allowed(searcher, event, EDGES_OUTWARD))
+        return false;
+    HistoryEvent other = *event;
+    other.class = event->class == action->class ? action->load_class : action->class;
+    return action->op->kind != CODE_COMPARE_EXCHANGE ||
+           !is_allowed(searcher, &other, EDGES_OUTWARD);
+}
+
+/* Returns false if neither this write nor any before it can be read. */
+static bool try_source(Searcher *searcher, const ThreadHistory *thread, uint32_t source,
+                       bool is_latest)
+{
+    for (unsigned variant = 0, variants = 1; variant < variants; variant++) {
+        HistoryEvent event;
+        event_prepare(searcher, thread, source, variant, &event);
+        if (!variant && thread->state->action.may_be_spurious && event.after->action.is_update)
+            variants += may_fail_spuriously(searcher->history, thread);
+        if (event_blocks(&event) && (variant || !is_latest))
+            inspect_vain_read(searcher, &event);
+        else if (!is_latest && !variant && is_too_old(searcher, &event))
+            return false;
+        else if (is_latest || is_allowed(searcher, &event, EDGES_ALL))
+            *event_stack_grow(&searcher->pending) = event;
+    }
+    return true;
+}
+
+void list_source(Searcher *searcher, const ThreadHistory *thread, uint32_t source)
+{
+    const HistoryEvent *write = &searcher->history->events[source];
+    try_source(searcher, thread, source,
+               write->position + 1 == history_at(searcher->history, write->location)->write_count);
+}
+
+void list_sources(Searcher *searcher, const ThreadHistory *thread)
+{
+    const Action *action = &thread->state->action;
+    const LocationHistory *here = history_at(searcher->history, action->location);
+    uint32_t first = action->purpose >= PURPOSE_START ? here->write_count - 1 : 0;
+    for (uint32_t position = here->write_count; position-- > first;) {
+        if (!try_source(searcher, thread, here->writes[position],
+                        position + 1 == here->write_count))
+            break;
+    }
+}
+
+/* Whether the write at that place is an update of the one before it. */
+static bool splits_update(const History *history, const LocationHistory *here, uint32_t position)
+{
+    if (position == here->write_count)
+        return false;
+    const HistoryEvent *write = &history->events[here->writes[position]];
+    return event_is_update_write(write) &&
+           history->events[write->previous].source == here->writes[position - 1];
+}
+
+void list_places(Searcher *searcher, const ThreadHistory *thread)
+{
+    const History *history = searcher->history;
+    const Action *action = &thread->state->action;
+    const LocationHistory *here = history_at(history, action->location);
+    bool is_atomic = searcher->facts.updates_are_atomic;
+    uint32_t natural = here->write_count;
+    if (action->is_update)
+        natural = history->events[history->events[thread->last].source].position + 1;
+    HistoryEvent event;
+    event_prepare(searcher, thread, NO_INDEX, 0, &event);
+    for (event.position = is_atomic ? natural : here->write_count; event.position > 0;
+         event.position--) {
+        bool is_latest = event.position == natural && natural == here->write_count;
+        if (is_atomic && splits_update(history, here, event.position))
+            continue;
+        if (!is_latest && !is_allowed(searcher, &event, EDGES_OUTWARD))
+            break;
+        if (is_latest || is_allowed(searcher, &event, EDGES_ALL))
+            *event_stack_grow(&searcher->pending) = event;
+    }
+}

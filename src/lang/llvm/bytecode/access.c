@@ -1,0 +1,206 @@
+/* The instructions that use memory. */
+#include "lang/llvm/bytecode/source.h"
+
+#include "lang/llvm/cxx_api.h"
+#include "program/rmw.h"
+
+static Ordering ordering_of(LLVMAtomicOrdering ordering)
+{
+    static const Ordering orderings[] = {
+        [LLVMAtomicOrderingNotAtomic] = ORDER_NON_ATOMIC,
+        [LLVMAtomicOrderingUnordered] = ORDER_UNORDERED,
+        [LLVMAtomicOrderingMonotonic] = ORDER_MONOTONIC,
+        [LLVMAtomicOrderingAcquire] = ORDER_ACQUIRE,
+        [LLVMAtomicOrderingRelease] = ORDER_RELEASE,
+        [LLVMAtomicOrderingAcquireRelease] = ORDER_ACQ_REL,
+        [LLVMAtomicOrderingSequentiallyConsistent] = ORDER_SEQ_CST,
+    };
+    return orderings[ordering];
+}
+
+/* SCOPE_NONE if the name is not known. */
+static Scope scope_of(LLVMValueRef instruction)
+{
+    size_t length = 0;
+    const char *text = llvm_sync_scope_name(instruction, &length);
+    g_autofree char *name = g_strndup(text, length);
+    Scope scope = SCOPE_SYSTEM;
+    return !length || scope_from_name(name, &scope) ? scope : SCOPE_NONE;
+}
+
+static CodeOp *emit_access(Compiler *compiler, CodeKind kind, CodeOperand a, CodeOperand b,
+                           CodeOperand c)
+{
+    LLVMValueRef instruction = compiler->instruction;
+    Ordering ordering =
+        ordering_of(kind == CODE_COMPARE_EXCHANGE ? LLVMGetCmpXchgSuccessOrdering(instruction)
+                                                  : LLVMGetOrdering(instruction));
+    Scope scope = ordering_is_atomic(ordering) ? scope_of(instruction) : SCOPE_NONE;
+    if (ordering_is_atomic(ordering) && scope == SCOPE_NONE)
+        code_refuse(compiler, "this syncscope is not supported");
+    CodeOp *op = code_emit(compiler, kind, a, b, c);
+    op->ordering = op->failure_ordering = ordering;
+    op->scope = scope;
+    op->flags = kind != CODE_FENCE && LLVMGetVolatile(instruction) ? CODE_IS_VOLATILE : 0;
+    return op;
+}
+
+/* Clang also loads what may not have been written: the rest of a bit-field's word, and the members
+ * of a structure that is passed in registers. */
+static bool needs_value(LLVMValueRef load)
+{
+    LLVMValueRef gep = LLVMIsAGetElementPtrInst(LLVMGetOperand(load, 0));
+    LLVMTypeRef whole = gep ? LLVMGetGEPSourceElementType(gep) : NULL;
+    if (member_count(LLVMTypeOf(load)) ||
+        (whole && LLVMGetTypeKind(whole) == LLVMStructTypeKind && LLVMIsLiteralStruct(whole)))
+        return false;
+    LLVMUseRef use = LLVMGetFirstUse(load);
+    return !use || LLVMGetInstructionOpcode(LLVMGetUser(use)) != LLVMAnd;
+}
+
+static CodeOperand address_plus(Compiler *compiler, CodeOperand address, uint64_t offset)
+{
+    return offset ? code_operate(compiler, OP_ADD, POINTER_WIDTH, address,
+                                 code_constant(compiler, offset))
+                  : address;
+}
+
+static void compile_load(Compiler *compiler)
+{
+    LLVMValueRef load = compiler->instruction;
+    if (g_hash_table_contains(compiler->promoted, LLVMGetOperand(load, 0))) {
+        code_move(compiler, code_register(compiler, load), code_operand(compiler, 0));
+        return;
+    }
+    Scalars scalars = scalars_of(compiler, LLVMTypeOf(load));
+    for (unsigned i = 0; i < scalars.count; i++) {
+        CodeOperand address =
+            address_plus(compiler, code_operand(compiler, 0), scalars.leaves[i].offset);
+        uint32_t result = code_register(compiler, load) + i;
+        CodeOp *op = emit_access(compiler, CODE_LOAD, address, CODE_NONE, CODE_NONE);
+        op->flags |= needs_value(load) ? CODE_NEEDS_VALUE : 0;
+        code_result(compiler, op, result, scalars.leaves[i].type.width);
+    }
+}
+
+static void compile_store(Compiler *compiler)
+{
+    LLVMValueRef value = LLVMGetOperand(compiler->instruction, 0);
+    if (g_hash_table_contains(compiler->promoted, LLVMGetOperand(compiler->instruction, 1))) {
+        code_move(compiler, code_operand(compiler, 1), code_operand(compiler, 0));
+        return;
+    }
+    Scalars scalars = scalars_of(compiler, LLVMTypeOf(value));
+    for (unsigned i = 0; i < scalars.count; i++) {
+        CodeOperand address =
+            address_plus(compiler, code_operand(compiler, 1), scalars.leaves[i].offset);
+        emit_access(compiler, CODE_STORE, address, code_scalar(compiler, value, i), CODE_NONE)
+            ->width = scalars.leaves[i].type.width;
+    }
+}
+
+static bool compile_update(Compiler *compiler)
+{
+    Arena *arena = compiler->linker->code->arena;
+    LLVMValueRef update = compiler->instruction;
+    RmwOperation operation;
+    ScalarType type;
+    if (!rmw_from_name(llvm_rmw_operation_name(update), &operation) ||
+        !scalar_type_of(compiler->module, LLVMTypeOf(update), &type) || type.kind == SCALAR_BFLOAT)
+        return false;
+    CodeOp *op = emit_access(compiler, CODE_UPDATE, code_operand(compiler, 0),
+                             code_operand(compiler, 1), CODE_NONE);
+    op->flags |= CODE_NEEDS_VALUE;
+    op->formula = rmw_apply(operation, expr_register(arena, type.width, 0),
+                            expr_register(arena, type.width, 1));
+    code_result(compiler, op, code_register(compiler, update), type.width);
+    return true;
+}
+
+static void compile_compare_exchange(Compiler *compiler)
+{
+    LLVMValueRef exchange = compiler->instruction;
+    CodeOp *op = emit_access(compiler, CODE_COMPARE_EXCHANGE, code_operand(compiler, 0),
+                             code_operand(compiler, 1), code_operand(compiler, 2));
+    op->failure_ordering = ordering_of(LLVMGetCmpXchgFailureOrdering(exchange));
+    op->flags |= CODE_NEEDS_VALUE | (LLVMGetWeak(exchange) ? CODE_IS_WEAK : 0);
+    code_result(compiler, op, code_register(compiler, exchange), scalar_width(compiler, exchange));
+    op->result_count = 2;
+}
+
+static void compile_alloca(Compiler *compiler)
+{
+    LLVMValueRef alloca = compiler->instruction;
+    if (g_hash_table_contains(compiler->promoted, alloca)) {
+        ScalarType type;
+        scalar_type_of(compiler->module, LLVMGetAllocatedType(alloca), &type);
+        code_move(compiler, code_register(compiler, alloca), code_undefined(compiler, type.width));
+        return;
+    }
+    uint64_t each = LLVMABISizeOfType(compiler->module->layout, LLVMGetAllocatedType(alloca));
+    CodeOperand bytes = code_operate(compiler, OP_MUL, POINTER_WIDTH, code_operand(compiler, 0),
+                                     code_constant(compiler, each));
+    CodeOp *op = code_emit(compiler, CODE_ALLOCA, bytes,
+                           code_constant(compiler, LLVMGetAlignment(alloca)), CODE_NONE);
+    op->variable = source_variable_of(compiler->linker, alloca);
+    code_result(compiler, op, code_register(compiler, alloca), POINTER_WIDTH);
+}
+
+static bool compile_address(Compiler *compiler)
+{
+    LLVMValueRef gep = compiler->instruction;
+    if (member_count(LLVMTypeOf(gep)))
+        return false;
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    CodeOperand address = code_operand(compiler, 0);
+    for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(gep); i++) {
+        LLVMValueRef index = LLVMGetOperand(gep, i);
+        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            unsigned field = (unsigned)LLVMConstIntGetZExtValue(index);
+            address = address_plus(compiler, address, member_offset(compiler->module, type, field));
+            type = member_type(type, field);
+            continue;
+        }
+        type = i > 1 ? member_type(type, 0) : type;
+        if (LLVMIsAConstantInt(index) && LLVMIsNull(index))
+            continue;
+        CodeOperand wide = code_resize(compiler, code_operand(compiler, i),
+                                       scalar_width(compiler, index), POINTER_WIDTH, true);
+        CodeOperand each =
+            code_constant(compiler, LLVMABISizeOfType(compiler->module->layout, type));
+        address = code_operate(compiler, OP_ADD, POINTER_WIDTH, address,
+                               code_operate(compiler, OP_MUL, POINTER_WIDTH, wide, each));
+    }
+    code_move(compiler, code_register(compiler, gep), address);
+    return true;
+}
+
+bool compile_access(Compiler *compiler)
+{
+    switch (LLVMGetInstructionOpcode(compiler->instruction)) {
+    case LLVMLoad:
+        compile_load(compiler);
+        return true;
+    case LLVMStore:
+        compile_store(compiler);
+        return true;
+    case LLVMAtomicCmpXchg:
+        compile_compare_exchange(compiler);
+        return true;
+    case LLVMAlloca:
+        compile_alloca(compiler);
+        return true;
+    case LLVMFence:
+        /* A signal fence orders nothing between threads, yet a model without scopes would take it
+         * for a full one. */
+        if (scope_of(compiler->instruction) != SCOPE_SINGLETHREAD)
+            emit_access(compiler, CODE_FENCE, CODE_NONE, CODE_NONE, CODE_NONE);
+        return true;
+    case LLVMAtomicRMW:
+        return compile_update(compiler);
+    case LLVMGetElementPtr:
+        return compile_address(compiler);
+    default:
+        return false;
+    }
+}

@@ -1,0 +1,5 @@
+sources += files(
+  'json.c',
+  'page.c',
+  'text.c',
+)

@@ -1,0 +1,105 @@
+#include "verify/load.h"
+
+#include "base/embedded.h"
+#include "gate/driver/c_source.h"
+#include "lang/llvm/bytecode/compile.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+extern const EmbeddedFile runtime_embedded_files[];
+
+enum { CLANG_SECONDS = 600 };
+
+ProgramLanguage program_language(const char *path)
+{
+    static const char *const cxx[] = {".cpp", ".cc", ".cxx", ".c++", ".C", ".ii", NULL};
+    const char *extension = strrchr(path, '.');
+    if (!extension)
+        return LANGUAGE_UNKNOWN;
+    if (g_str_equal(extension, ".c") || g_str_equal(extension, ".i"))
+        return LANGUAGE_C;
+    if (g_str_equal(extension, ".ll") || g_str_equal(extension, ".bc"))
+        return LANGUAGE_IR;
+    return g_strv_contains(cxx, extension) ? LANGUAGE_CXX : LANGUAGE_UNKNOWN;
+}
+
+static Source *run_clang(const LoadOptions *options, const char *path, const char *name,
+                         GStrvBuilder *builder, GError **error)
+{
+    /* No pass may run, whatever -O the user gives: one would remove races. */
+    g_strv_builder_add_many(builder, "-Xclang", "-disable-llvm-passes", NULL);
+    g_auto(GStrv) flags = g_strv_builder_end(builder);
+    return clang_emit_ir(&(ClangJob){options->clang ? options->clang : default_clang(),
+                                     (const char *const *)flags, path, .name = name,
+                                     .timeout_seconds = CLANG_SECONDS},
+                         error);
+}
+
+static Source *compile_source(const char *path, const LoadOptions *options, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    /* Only above -O0 does clang emit the bodies of what libstdc++ instantiates, such as string. */
+    g_strv_builder_add_many(builder, "-O1", "-g", "-w", "-U_FORTIFY_SOURCE", NULL);
+    g_strv_builder_add(builder, SYNC_TEST_AND_SET_AS_ACQUIRE);
+    if (program_language(path) == LANGUAGE_CXX)
+        g_strv_builder_add_many(builder, "-std=gnu++20", "-fno-standalone-debug", NULL);
+    else
+        g_strv_builder_add_many(builder, "-Wno-implicit-function-declaration", "-Wno-implicit-int",
+                                "-Wno-int-conversion", "-Wno-incompatible-pointer-types", NULL);
+    if (options->clang_flags)
+        g_strv_builder_addv(builder, (const char **)options->clang_flags);
+    return run_clang(options, path, NULL, builder, error);
+}
+
+typedef struct {
+    const LoadOptions *options;
+    const IrModule *program;
+    IrModule *library;
+} Loader;
+
+static const IrModule *load_library(void *context, GError **error)
+{
+    Loader *loader = context;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const EmbeddedFile *file = runtime_embedded_files; file->path; file++)
+        g_string_append(text, file->text);
+    g_autofree char *path = NULL;
+    int descriptor = g_file_open_tmp("fenceline-XXXXXX.c", &path, error);
+    if (descriptor < 0)
+        return NULL;
+    g_close(descriptor, NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "-std=gnu17", "-O0", "-g0", "-w", "-ffreestanding", NULL);
+    if (*ir_module_triple(loader->program))
+        g_strv_builder_add_many(builder, "-target", ir_module_triple(loader->program), NULL);
+    g_autoptr(Source) ir =
+        g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error)
+            ? run_clang(loader->options, path, "Fenceline's C library", builder, error)
+            : NULL;
+    g_unlink(path);
+    return loader->library = ir ? ir_module_read(ir, NULL, error) : NULL;
+}
+
+Bytecode *program_load(const char *path, const LoadOptions *options, GError **error)
+{
+    g_autoptr(Source) source = source_read(path, error);
+    if (!source)
+        return NULL;
+    ProgramLanguage language = program_language(path);
+    if (language == LANGUAGE_UNKNOWN) {
+        fail_in(error, ERROR_INPUT, path,
+                "a program is C (.c), C++ (.cpp, .cc, .cxx) or LLVM IR (.ll, .bc)");
+        return NULL;
+    }
+    g_autoptr(Source) ir =
+        language == LANGUAGE_IR ? source_ref(source) : compile_source(path, options, error);
+    g_autoptr(IrModule) module =
+        ir ? ir_module_read(ir, &(IrOptions){.keeps_debug_info = true}, error) : NULL;
+    if (!module)
+        return NULL;
+    Loader loader = {options, module};
+    Bytecode *code = ir_compile_program(module, path, load_library, &loader, error);
+    ir_module_free(loader.library);
+    return code;
+}

@@ -1,0 +1,20 @@
+/* load.h: a whole program, from its file to bytecode. */
+#pragma once
+
+#include "base/source.h"
+#include "program/bytecode.h"
+
+typedef struct {
+    /* The command; NULL for the default. */
+    const char *clang;
+    /* NULL-terminated, or NULL. */
+    const char *const *clang_flags;
+} LoadOptions;
+
+typedef enum { LANGUAGE_UNKNOWN, LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_IR } ProgramLanguage;
+
+/* By the file's extension. */
+ProgramLanguage program_language(const char *path);
+
+/* C and C++ go through clang, unoptimised and with the system's own headers. */
+Bytecode *program_load(const char *path, const LoadOptions *options, GError **error);

@@ -1,0 +1,69 @@
+#include "verify/verification.h"
+
+#include "explore/model/checker.h"
+#include "verify/names.h"
+
+Verification *verification_new(const char *path, const VerifyOptions *options, GError **error)
+{
+    gint64 deadline =
+        options->timeout_seconds > 0
+            ? g_get_monotonic_time() + (gint64)(options->timeout_seconds * G_USEC_PER_SEC)
+            : G_MAXINT64;
+    Bytecode *code = program_load(path, &options->load, error);
+    if (!code)
+        return NULL;
+    Verification *verification = g_new(Verification, 1);
+    *verification = (Verification){path,
+                                   code,
+                                   registry_new(code),
+                                   {{code, options->unroll, deadline},
+                                    options->model,
+                                    options->jobs,
+                                    options->show_progress,
+                                    .context = options->context}};
+    return verification;
+}
+
+void verification_free(Verification *verification)
+{
+    if (!verification)
+        return;
+    fault_report_free(verification->fault);
+    exploration_clear(&verification->exploration);
+    registry_free(verification->registry);
+    bytecode_free(verification->code);
+    g_free(verification);
+}
+
+bool verification_explore(Verification *verification, GError **error)
+{
+    Exploration *exploration = &verification->exploration;
+    g_clear_pointer(&verification->fault, fault_report_free);
+    if (!explore(&verification->options, verification->registry, exploration, error))
+        return false;
+    const Finding *finding = exploration->finding;
+    if (finding && finding->kind == FINDING_REFUSAL) {
+        g_autoptr(Arena) arena = arena_new();
+        const Action *refusal = &found_thread(finding, finding->thread)->next;
+        return fail_in(error, ERROR_UNSUPPORTED,
+                       refusal->line.number ? name_line(arena, refusal->line) : verification->path,
+                       "%s", refusal->message);
+    }
+    verification->status = finding                      ? VERIFIED_COMPLETE
+                           : exploration->has_timed_out ? VERIFIED_TIMED_OUT
+                           : exploration->cut.message   ? VERIFIED_BOUNDED
+                                                        : VERIFIED_COMPLETE;
+    verification->omits_load_buffering = !model_forbids_load_buffering(verification->options.model);
+    verification->widens_atomics = registry_has_mixed_atomics(verification->registry);
+    return true;
+}
+
+bool verification_run(Verification *verification, GError **error)
+{
+    if (!verification_explore(verification, error))
+        return false;
+    const Finding *finding = verification->exploration.finding;
+    return !finding || (verification->fault =
+                            fault_report_new(finding, verification->code, verification->registry,
+                                             verification->options.model, error));
+}
