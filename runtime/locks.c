@@ -1,7 +1,7 @@
 /* Mutexes, spin locks, read-write locks and what runs once. Each is a word that is taken with
  * acquire and given back with release, and a thread that waits for one spins. */
 
-enum { MAX_HELD = 32, MAX_WAITING_THREADS = 64 };
+enum { MAX_HELD = 32, MAX_WAITING_THREADS = 64, DESTROYED = -1 };
 enum { MUTEX_NORMAL, MUTEX_RECURSIVE, MUTEX_CHECKED };
 
 typedef struct {
@@ -41,9 +41,16 @@ static int note_held(Held *entry, const void *lock, long count)
     return 0;
 }
 
+static int is_taken(int found)
+{
+    if (found == DESTROYED)
+        __fenceline_fail("a mutex is locked after it was destroyed");
+    return !found;
+}
+
 static void take(int *lock)
 {
-    while (!__fenceline_lock(lock))
+    while (!is_taken(__fenceline_lock(lock)))
         continue;
 }
 
@@ -79,6 +86,9 @@ int pthread_mutex_init(Mutex *mutex, const int *attributes)
 
 int pthread_mutex_destroy(Mutex *mutex)
 {
+    if (mutex->lock == 1)
+        __fenceline_fail("a mutex is destroyed while it is locked");
+    mutex->lock = DESTROYED;
     return 0;
 }
 
@@ -95,7 +105,8 @@ int pthread_mutex_lock(Mutex *mutex)
 int pthread_mutex_trylock(Mutex *mutex)
 {
     Held *entry = holding(mutex);
-    if (entry->count ? mutex->kind != MUTEX_RECURSIVE : !__fenceline_try_lock(&mutex->lock))
+    if (entry->count ? mutex->kind != MUTEX_RECURSIVE
+                     : !is_taken(__fenceline_try_lock(&mutex->lock)))
         return EBUSY;
     return note_held(entry, mutex, entry->count + 1);
 }
@@ -140,7 +151,7 @@ int pthread_spin_lock(int *lock)
 
 int pthread_spin_trylock(int *lock)
 {
-    return __fenceline_try_lock(lock) ? note_held(holding(lock), lock, 1) : EBUSY;
+    return !__fenceline_try_lock(lock) ? note_held(holding(lock), lock, 1) : EBUSY;
 }
 
 int pthread_spin_unlock(int *lock)
@@ -188,7 +199,7 @@ static int try_to_exclude(void *lock, int writes)
     if (entry->count)
         return writes || entry->count < 0 ? EBUSY : note_held(entry, lock, entry->count + 1);
     word all = threads_to_exclude(lock, writes), rest = all;
-    while (rest && __fenceline_try_lock(reader_lock(lock, rest)))
+    while (rest && !__fenceline_try_lock(reader_lock(lock, rest)))
         rest &= rest - 1;
     if (rest)
         admit(lock, all & ~rest);

@@ -24,8 +24,8 @@ word __fenceline_choose(word count);
 word __fenceline_spurious(void);
 void *__fenceline_side_word(const void *object, word index);
 word __fenceline_visitors(const void *object);
-/* One attempt to take a word from 0 to 1, with acquire; and a release of it. A program that never
- * reaches the second kind of attempt cannot see that a lock is held. */
+/* One attempt to take a word from 0 to 1 with acquire, which returns what it found; and a release
+ * of it. A program that never reaches the second kind of attempt cannot see that a lock is held. */
 word __fenceline_lock(int *lock);
 word __fenceline_try_lock(int *lock);
 void __fenceline_unlock(int *lock);

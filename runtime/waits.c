@@ -206,12 +206,15 @@ int pthread_barrier_init(Barrier *barrier, const void *attributes, unsigned coun
 {
     if (!count)
         return EINVAL;
+    if ((*(word *)__fenceline_side_word(barrier, GUARD))++)
+        __fenceline_fail("a barrier is initialised twice");
     barrier->count = count;
     return barrier->arrivals = 0;
 }
 
 int pthread_barrier_destroy(Barrier *barrier)
 {
+    *(word *)__fenceline_side_word(barrier, GUARD) = 0;
     return barrier->count = 0;
 }
 

@@ -14,6 +14,7 @@ test_sources = files(
   'envelope_test.c',
   'expectations.c',
   'explain_test.c',
+  'explore_test.c',
   'fuzz/parsers.c',
   'features_test.c',
   'fuzz_test.c',
@@ -56,6 +57,7 @@ test_sources = files(
   'sweep_test.c',
   'tutorial_test.c',
   'vulkan_test.c',
+  'verify_test.c',
   'x86_test.c',
 )
 

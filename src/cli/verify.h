@@ -11,6 +11,7 @@ typedef struct {
     char *folder;
     char *format;
     char *junit;
+    Scheduler scheduler;
     /* An option of `sweep` was given that only a litmus test takes. */
     bool has_options_for_tests;
 } VerifyFlags;

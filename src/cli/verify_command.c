@@ -31,8 +31,8 @@ static ExitStatus run_verify(char **arguments)
     if (flags.models && flags.models[1])
         return cli_usage_error("verify takes one model");
     g_autoptr(GError) error = NULL;
-    return progress_is_known(progress, &error) ? verify_programs(&flags, &common)
-                                               : cli_report_error(error);
+    return progress_read(progress, &flags.scheduler, &error) ? verify_programs(&flags, &common)
+                                                             : cli_report_error(error);
 }
 
 const Command verify_command = {

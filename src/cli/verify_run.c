@@ -101,6 +101,9 @@ static bool open_outputs(Run *run, GError **error)
     if (flags->has_options_for_tests)
         return fail_in(error, ERROR_INPUT, NULL,
                        "--vary, --scopes and --csv are for litmus tests, not for whole programs");
+    if (flags->scheduler != SCHEDULER_FAIR)
+        return fail_in(error, ERROR_UNSUPPORTED, NULL,
+                       "a program's threads all keep running, so it takes only --progress fair");
     if (flags->format && !flags->folder)
         return fail_in(error, ERROR_INPUT, NULL,
                        "--format is for pictures, so it needs --draw DIR");

@@ -97,15 +97,19 @@ static void plan_axioms(Checker *checker, const Growths *growths, Registry *regi
     Algebra *algebra = checker->algebra;
     GArray *axioms = checker->axioms;
     const Formula *atomicity = broken_atomicity(algebra);
-    bool is_atomic = atomicity->kind == FORMULA_EMPTY;
+    bool is_atomic = atomicity->kind == FORMULA_EMPTY, follows_source = is_atomic;
     uint64_t assumptions = UINT64_MAX >> 1;
     for (unsigned i = 0; i < axioms->len; i++) {
         const Rule *rule = &g_array_index(axioms, Rule, i);
         RuleTraits traits = traits_of(algebra, growths, rule);
         assumptions &= traits.can_fail && !traits.can_prune ? ~axiom_bit(i) : UINT64_MAX;
-        is_atomic |= traits.can_prune && rule->is_about_cycles && rule->formula == atomicity;
+        if (traits.can_prune && rule->is_about_cycles) {
+            is_atomic |= rule->formula == atomicity;
+            follows_source |= sketch_has_cycle_if_update_precedes_source(algebra, rule->formula);
+        }
     }
-    assumptions = registry_agree(registry, assumptions | (uint64_t)is_atomic << ATOMIC_UPDATES_BIT);
+    assumptions = registry_agree(registry, assumptions | (uint64_t)(is_atomic && follows_source)
+                                                             << ATOMIC_UPDATES_BIT);
     checker->facts.updates_are_atomic = assumptions >> ATOMIC_UPDATES_BIT;
     for (unsigned i = axioms->len; i-- > 0;) {
         Rule *rule = &g_array_index(axioms, Rule, i);

@@ -21,7 +21,7 @@ typedef struct {
     unsigned class_count;
     /* No execution can be judged faulty before it is finished. */
     bool defers_axioms;
-    /* No write may come between the two halves of an update. */
+    /* An update's write comes just after the one that it reads, in coherence. */
     bool updates_are_atomic;
     /* Only accesses to one location can race, of which one is among the history's plain classes. */
     bool races_need_plain_access;

@@ -139,7 +139,7 @@ const Growth *growth_of(const Algebra *algebra, unsigned class, bool is_latest)
 {
     Addition addition = {class, algebra->classes[class].role, is_latest};
     Growth *all = ARENA_NEW(algebra->arena, Growth, algebra->formulas->len);
-    for (bool is_unsettled = true; is_unsettled;) {
+    for (bool is_unsettled = true, is_first = true; is_unsettled; is_first = false) {
         is_unsettled = false;
         for (unsigned id = 0; id < algebra->formulas->len; id++) {
             const Formula *formula = algebra->formulas->pdata[id];
@@ -147,13 +147,50 @@ const Growth *growth_of(const Algebra *algebra, unsigned class, bool is_latest)
                                                           formula->right ? all[formula->right->id]
                                                                          : (Growth){0})
                                           : grow_leaf(algebra, &addition, formula);
-            if (formula->kind == FORMULA_RECURSIVE) {
+            if (formula->kind == FORMULA_RECURSIVE)
                 growth = grow_union(growth, all[id]);
-                is_unsettled |= growth.may != all[id].may || growth.gains != all[id].gains ||
-                                growth.may_lose != all[id].may_lose;
-            }
+            is_unsettled |= formula->uses_recursion &&
+                            (growth.may != all[id].may || growth.gains != all[id].gains ||
+                             growth.may_lose != all[id].may_lose);
+            is_unsettled |= formula->kind == FORMULA_RECURSIVE && is_first;
             all[id] = growth;
         }
     }
     return all;
+}
+
+/* The points whose classes, whichever they are, the formula takes. */
+static Sketch points_within(const Algebra *algebra, uint64_t classes)
+{
+    Sketch points = SKETCH_DIAGONAL & ~pair(POINT_OTHERS, POINT_OTHERS);
+    for (unsigned class = CLASS_UNSEEN + 1; class < algebra->class_count; class ++) {
+        Role role = classes >> class & 1 ? ROLE_FENCE : algebra->classes[class].role;
+        points &= role == ROLE_RMW_READ ? ~from_point(POINT_OWN_READ) : SKETCH_ALL;
+        points &= role == ROLE_RMW_WRITE ? ~from_point(POINT_NEW) : SKETCH_ALL;
+        points &=
+            role == ROLE_RMW_WRITE || role == ROLE_STORE ? ~from_point(POINT_SOURCE) : SKETCH_ALL;
+    }
+    return points;
+}
+
+bool sketch_has_cycle_if_update_precedes_source(const Algebra *algebra, const Formula *formula)
+{
+    g_autofree Sketch *sure = g_new0(Sketch, formula->id + 1);
+    const Sketch primitives[FORMULA_RECURSIVE + 1] = {
+        [FORMULA_PO] = pair(POINT_OWN_READ, POINT_NEW),
+        [FORMULA_RMW] = pair(POINT_OWN_READ, POINT_NEW),
+        [FORMULA_RF] = pair(POINT_SOURCE, POINT_OWN_READ),
+        [FORMULA_CO] = pair(POINT_NEW, POINT_SOURCE),
+        [FORMULA_LOC] = SKETCH_ALL & ~from_point(POINT_OTHERS) & ~to_point(POINT_OTHERS)};
+    for (unsigned id = 0; id <= formula->id; id++) {
+        const Formula *part = algebra->formulas->pdata[id];
+        if (!part->left || part->kind >= FORMULA_DOMAIN || part->kind == FORMULA_DIFFERENCE)
+            sure[id] = part->kind == FORMULA_FILTER ? points_within(algebra, part->domain)
+                                                    : primitives[part->kind];
+        else
+            sure[id] = grow_operator(part->kind, (Growth){sure[part->left->id]},
+                                     (Growth){part->right ? sure[part->right->id] : 0})
+                           .may;
+    }
+    return sure[formula->id] & SKETCH_DIAGONAL;
 }

@@ -38,6 +38,10 @@ typedef struct {
  * algebra's arena. */
 const Growth *growth_of(const Algebra *algebra, unsigned class, bool is_latest);
 
+/* Whether it is sure to, in any execution where an update's write comes before, in coherence, the
+ * write that the update reads. */
+bool sketch_has_cycle_if_update_precedes_source(const Algebra *algebra, const Formula *formula);
+
 static inline bool growth_keeps_old_pairs(const Growth *growth)
 {
     return !(growth->gains & SKETCH_OLD) && !growth->may_lose;

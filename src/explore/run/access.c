@@ -29,11 +29,7 @@ static const LineSite *site_of(const Interpreter *interpreter, const CodeOp *op)
 
 static bool classify(const Access *access, Role role, Ordering ordering, uint8_t *index)
 {
-    bool may_fail = access->op->kind == CODE_COMPARE_EXCHANGE;
-    EventClass class = {role, ordering,
-                        may_fail ? ordering_join(access->ordering, access->failure_ordering)
-                                 : ordering,
-                        access->op->scope, access->op->flags & CODE_IS_VOLATILE};
+    EventClass class = {role, ordering, access->op->scope, access->op->flags & CODE_IS_VOLATILE};
     return interpreter_classify(access->interpreter, class, index);
 }
 
@@ -170,8 +166,14 @@ static bool write_for_update(const Access *access, const MemoryLocation *locatio
 static void store_directly(const Access *access, Datum value)
 {
     const ByteRange *range = &access->landing.range;
-    contents_write(access->landing.contents, range->allocation->bytes, range->offset, range->bytes,
-                   value);
+    const Allocation *allocation = range->allocation;
+    for (unsigned i = 0; allocation->is_shared && i < range->bytes; i++) {
+        uint64_t place = hash_step(0, allocation->address + range->offset + i);
+        access->interpreter->early_hash ^=
+            hash_step(place, access->landing.contents[range->offset + i]) ^
+            hash_step(place, (uint8_t)(value.bits >> 8 * i));
+    }
+    contents_write(access->landing.contents, allocation->bytes, range->offset, range->bytes, value);
 }
 
 /* A store to a part of a location is an update of the whole. */

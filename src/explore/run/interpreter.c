@@ -124,10 +124,9 @@ static bool hand_over(Interpreter *interpreter, Purpose purpose, const ThreadIde
     Action action = {reads ? ACTION_READ : ACTION_WRITE, purpose,
                      .location = starts ? other->start : other->end, .value = value,
                      .other = other};
-    if (!interpreter_classify(
-            interpreter,
-            (EventClass){reads ? ROLE_LOAD : ROLE_STORE, ordering, ordering, SCOPE_SYSTEM},
-            &action.class))
+    if (!interpreter_classify(interpreter,
+                              (EventClass){reads ? ROLE_LOAD : ROLE_STORE, ordering, SCOPE_SYSTEM},
+                              &action.class))
         return false;
     action.load_class = action.class;
     return interpreter_perform(interpreter, &action);
@@ -280,7 +279,7 @@ static bool has_come_round(Interpreter *interpreter)
         return false;
     g_autoptr(GArray) words = g_array_new(false, false, sizeof(uint64_t));
     snapshot_write(interpreter, NULL, false, words, NULL);
-    g_array_append_val(words, interpreter->writes_while_alone);
+    g_array_append_val(words, interpreter->early_hash);
     if (past_doubling == 0) {
         g_array_append_vals(g_array_set_size(interpreter->recent, 0), words->data, words->len);
         return false;
@@ -331,6 +330,11 @@ static void count_rounds(const Interpreter *interpreter)
 static bool allocate(Interpreter *interpreter, const CodeOp *op, const Datum *operands,
                      Datum *result)
 {
+    if (operands[0].bits > INT64_MAX || operands[1].bits & (operands[1].bits - 1))
+        return memory_misuse(
+            interpreter,
+            "allocation of a negative size, or with an alignment that is no power of two", NULL,
+            (Datum){0});
     uint64_t address = 0;
     Allocation request = {op->kind == CODE_MALLOC ? STORAGE_HEAP : STORAGE_STACK,
                           (uint64_t)MIN(operands[0].bits, UINT64_MAX),

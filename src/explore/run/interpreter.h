@@ -61,7 +61,8 @@ typedef struct {
     /* Until the first thread starts another or makes a choice, it is alone, and what it writes
      * becomes the initial state. */
     bool is_alone;
-    uint64_t writes_while_alone;
+    /* Of what it has changed in shared memory meanwhile. */
+    uint64_t early_hash;
 
     bool has_answer;
     Datum answer;

@@ -35,8 +35,7 @@ static bool mark_lifetime(Interpreter *interpreter, ActionKind kind, Allocation 
         return true;
     }
     Action action = {kind, .location = allocation->lifetime};
-    return interpreter_classify(interpreter,
-                                (EventClass){ROLE_STORE, ORDER_NON_ATOMIC, ORDER_NON_ATOMIC},
+    return interpreter_classify(interpreter, (EventClass){ROLE_STORE, ORDER_NON_ATOMIC},
                                 &action.class) &&
            interpreter_perform(interpreter, &action);
 }
@@ -215,7 +214,6 @@ bool memory_resolve(Interpreter *interpreter, Datum address, Bits bytes, Intent 
             intent == TO_WRITE || owned->changed ? to_change(owned) : owned->saved->bytes;
     } else if (interpreter->is_alone || is_constant) {
         landing->contents = registry_early_contents(interpreter->registry, allocation);
-        interpreter->writes_while_alone += intent == TO_WRITE;
     }
     return true;
 }

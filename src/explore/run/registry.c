@@ -142,7 +142,7 @@ TagSet event_class_tags(const EventClass *class)
         return tags;
     tags_add(&tags, class->is_volatile ? "VOLATILE" : NULL);
     MappedEvent mapped = source_identity_mapping.map(
-        &(SourceEvent){class->role, class->ordering, class->joined, class->scope, &tags});
+        &(SourceEvent){class->role, class->ordering, class->ordering, class->scope, &tags});
     tags_add(&mapped.tags, mapped.scope == SCOPE_NONE ? NULL : scope_tag_name(mapped.scope));
     return mapped.tags;
 }
@@ -154,8 +154,7 @@ unsigned registry_class_index(Registry *registry, const EventClass *class)
     for (; index < registry->class_count; index++) {
         const EventClass *known = &registry->classes[index];
         if (known->role == class->role && known->ordering == class->ordering &&
-            known->joined == class->joined && known->scope == class->scope &&
-            known->is_volatile == class->is_volatile)
+            known->scope == class->scope && known->is_volatile == class->is_volatile)
             return index;
     }
     if (index < MAX_CLASSES)

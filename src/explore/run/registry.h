@@ -77,7 +77,7 @@ int thread_identity_compare(const ThreadIdentity *left, const ThreadIdentity *ri
 typedef struct {
     Role role;
     Ordering ordering;
-    Ordering joined;
+
     Scope scope;
     bool is_volatile;
 } EventClass;

@@ -37,6 +37,42 @@ static uint32_t find_round_start(const Searcher *searcher, const ThreadHistory *
     return NO_INDEX;
 }
 
+/* A compare-exchange that fails is often used as the load for the next attempt. If an earlier read
+ * of the same kind would have led to the same state with this value, all since then is idle too. */
+static uint32_t find_superseded_read(Searcher *searcher, const ThreadHistory *thread,
+                                     const Datum *found, const ThreadState *after)
+{
+    const HistoryEvent *events = searcher->history->events;
+    const Action *action = &thread->state->action;
+    if (action->op->kind != CODE_COMPARE_EXCHANGE || after->action.is_update ||
+        action_has_stopped(&after->action))
+        return NO_INDEX;
+    for (uint32_t index = thread->last; index != NO_INDEX && events[index].kind == ACTION_READ;
+         index = events[index].previous) {
+        const Action *earlier = &events[index].before->action;
+        if (earlier->location == action->location && earlier->load_class == action->load_class &&
+            state_after(searcher->states, events[index].before, found, 0)->core == after->core)
+            return index;
+    }
+    return NO_INDEX;
+}
+
+/* For an event that takes the thread to `*after`, and finds that value if it reads. The write that
+ * ends an idle round is passed over if it changes nothing and cannot race, so that threads which
+ * wait by exchanging do not read from one another. */
+static uint32_t find_idle_round(Searcher *searcher, const ThreadHistory *thread, const Datum *found,
+                                ThreadState **after)
+{
+    ThreadState *later =
+        (*after)->action.cannot_race ? state_after(searcher->states, *after, NULL, 0) : *after;
+    uint32_t round_start = find_round_start(searcher, thread, later);
+    if (round_start != NO_INDEX)
+        *after = later;
+    else if (found && thread->state->action.purpose == PURPOSE_ACCESS)
+        round_start = find_superseded_read(searcher, thread, found, *after);
+    return round_start;
+}
+
 void event_prepare(Searcher *searcher, const ThreadHistory *thread, uint32_t source,
                    unsigned variant, HistoryEvent *event)
 {
@@ -44,14 +80,7 @@ void event_prepare(Searcher *searcher, const ThreadHistory *thread, uint32_t sou
     const Action *action = &state->action;
     const Datum *found = source == NO_INDEX ? NULL : searcher->history->events[source].value;
     ThreadState *after = state_after(searcher->states, state, found, variant);
-    uint32_t round_start = find_round_start(searcher, thread, after);
-    /* The write that ends an idle round is left out if it changes nothing and cannot race, so that
-     * threads which wait by exchanging do not read from one another. */
-    if (after->action.cannot_race) {
-        ThreadState *later = state_after(searcher->states, after, NULL, 0);
-        round_start = find_round_start(searcher, thread, later);
-        after = round_start == NO_INDEX ? after : later;
-    }
+    uint32_t round_start = find_idle_round(searcher, thread, found, &after);
     *event = (HistoryEvent){state,
                             after,
                             action->location,
@@ -117,11 +146,9 @@ static bool would_block(Searcher *searcher, const ThreadHistory *thread, uint32_
     const Action *action = &thread->state->action;
     if (action->kind != ACTION_READ)
         return false;
-    ThreadState *after = state_after(searcher->states, thread->state,
-                                     latest_value(searcher->history, action->location), 0);
-    if (after->action.cannot_race)
-        after = state_after(searcher->states, after, NULL, 0);
-    *round_start = find_round_start(searcher, thread, after);
+    const Datum *found = latest_value(searcher->history, action->location);
+    ThreadState *after = state_after(searcher->states, thread->state, found, 0);
+    *round_start = find_idle_round(searcher, thread, found, &after);
     return *round_start != NO_INDEX || after->action.kind == ACTION_ASSUMED_FALSE;
 }
 

@@ -94,12 +94,13 @@ void list_places(Searcher *searcher, const ThreadHistory *thread)
         natural = history->events[history->events[thread->last].source].position + 1;
     HistoryEvent event;
     event_prepare(searcher, thread, NO_INDEX, 0, &event);
-    for (event.position = is_atomic ? natural : here->write_count; event.position > 0;
-         event.position--) {
+    bool is_fixed = is_atomic && action->is_update;
+    for (event.position = is_fixed ? natural : here->write_count;
+         event.position >= (is_fixed ? natural : 1); event.position--) {
         bool is_latest = event.position == natural && natural == here->write_count;
         if (is_atomic && splits_update(history, here, event.position))
             continue;
-        if (!is_latest && !is_allowed(searcher, &event, EDGES_OUTWARD))
+        if (!is_latest && !is_fixed && !is_allowed(searcher, &event, EDGES_OUTWARD))
             break;
         if (is_latest || is_allowed(searcher, &event, EDGES_ALL))
             *event_stack_grow(&searcher->pending) = event;

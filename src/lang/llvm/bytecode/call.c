@@ -149,7 +149,7 @@ static CodeOperand lock_word(const PrimitiveCall *call)
                              CODE_LOCKS | CODE_NEEDS_VALUE);
     op->result = code_temporaries(compiler, 2);
     op->result_count = 2;
-    return op->result + 1;
+    return op->result;
 }
 
 static CodeOperand try_lock_word(const PrimitiveCall *call)

@@ -1,0 +1,159 @@
+/* `verify` and `sweep --weakest` on whole programs, as users run them. */
+#include "support.h"
+
+#include "gate/driver/c_source.h"
+
+#include <jansson.h>
+
+#define PROGRAMS SOURCE_ROOT "/tests/programs"
+#define STACK "'" SOURCE_ROOT "/docs/tutorials/stack.c'"
+
+static void require_clang(void)
+{
+    g_autofree char *path = g_find_program_in_path(default_clang());
+    if (!path)
+        skip();
+}
+
+static unsigned run_cases_of(const char *name)
+{
+    g_autofree char *path = g_build_filename(PROGRAMS, name, NULL);
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autoptr(GRegex) form =
+        g_regex_new("^// verify(.*?)( -- .*)? => (\\d) (.*)$", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    unsigned count = 0;
+    for (g_regex_match(form, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL), count++) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        g_autoptr(Run) run =
+            run_fenceline(PROGRAMS, "verify --timeout 120 %s %s %s", parts[1], name, parts[2]);
+        g_autofree char *said = g_strconcat(run->out, run->err, NULL);
+        if (run->status != *parts[3] - '0' || !strstr(said, parts[4]))
+            fail_msg("%s: %s\ngave %d:\n%s", name, parts[0], run->status, said);
+    }
+    return count;
+}
+
+static void each_program_gets_the_answers_that_it_states(void **state)
+{
+    require_clang();
+    g_autoptr(GDir) folder = g_dir_open(PROGRAMS, 0, NULL);
+    unsigned count = 0;
+    for (const char *name; (name = g_dir_read_name(folder));)
+        count += g_str_has_suffix(name, ".md") ? 0 : run_cases_of(name);
+    assert_true(count > 30);
+}
+
+static void a_fault_goes_to_json_junit_a_picture_and_a_page(void **state)
+{
+    require_clang();
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = run_fenceline(
+        scratch->path,
+        "verify --json --junit out.xml --html out.html --draw out --format dot " STACK " absent.c");
+    assert_int_equal(run->status, 2);
+    json_auto_t *line = json_loads(run->out, JSON_DISABLE_EOF_CHECK, NULL);
+    const char *kind = NULL, *at = NULL, *to = NULL;
+    int was_replayed = 0, omits_load_buffering = 0;
+    assert_int_equal(json_unpack(line, "{s{sssssbs[{ss}]}sb}", "fault", "kind", &kind, "at", &at,
+                                 "replayed", &was_replayed, "missing_orderings", "to", &to,
+                                 "omits_load_buffering", &omits_load_buffering),
+                     0);
+    assert_string_equal(kind, "race");
+    assert_contains(at, "stack.c:");
+    assert_string_equal(to, "release/relaxed");
+    assert_true(was_replayed && omits_load_buffering);
+    assert_contains(run->out, "\"file\":\"absent.c\",\"model\":\"llvm\",\"status\":\"error\"");
+    g_autofree char *junit = scratch_read(scratch, "out.xml");
+    g_autofree char *page = scratch_read(scratch, "out.html");
+    g_autofree char *picture = scratch_read(scratch, "out/stack.race.dot");
+    assert_contains(junit, "tests=\"2\" failures=\"1\" errors=\"1\"");
+    assert_contains(page, "data race on node#1-&gt;");
+    assert_contains(picture, "race");
+    assert_contains(picture, "thread 1");
+}
+
+/* Six threads race to add, and the order that breaks the assertion is far into the search. */
+static const char late_fault[] =
+    "#include \"" PROGRAMS "/common.h\"\natomic_long order;\n"
+    "void *add(void *place) { long old = order;\n"
+    "  while (!atomic_compare_exchange_strong(&order, &old, old * 10 + (long)place)) {} return 0; "
+    "}\n"
+    "int main(void) { RUN(add, add, add, add, add, add); assert(order != FORBIDDEN); }\n";
+
+static void more_jobs_give_the_same_report(void **state)
+{
+    require_clang();
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "late.c", late_fault);
+    for (int has_fault = 0; has_fault <= 1; has_fault++) {
+        const char *flag = has_fault ? "-DFORBIDDEN=453120" : "-DFORBIDDEN=1";
+        g_autoptr(Run) one = run_fenceline(scratch->path, "verify --json -j1 late.c -- %s", flag);
+        g_autoptr(Run) many = run_fenceline(scratch->path, "verify --json -j4 late.c -- %s", flag);
+        assert_int_equal(one->status, has_fault);
+        assert_string_equal(one->out, many->out);
+    }
+}
+
+static void a_time_out_is_undecided(void **state)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "long.ll",
+                  "define i32 @main() {\n  br label %again\nagain:\n"
+                  "  %i = phi i64 [0, %0], [%next, %again]\n  %next = add i64 %i, 1\n"
+                  "  %more = icmp ne i64 %next, 5000000\n  br i1 %more, label %again, label %done\n"
+                  "done:\n  ret i32 0\n}\n");
+    g_autoptr(Run) run = run_fenceline(scratch->path, "verify --json --timeout 0.001 long.ll");
+    assert_int_equal(run->status, 3);
+    assert_contains(run->out, "\"status\":\"timeout\"");
+}
+
+static void what_cannot_be_verified_is_refused_by_name(void **state)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "empty.ll", "define i32 @main() {\n  ret i32 0\n}\n");
+    scratch_write(scratch, "none.ll", "define void @P0() {\n  ret void\n}\n");
+    scratch_write(scratch, "order.cat",
+                  "C \"order\"\nwith s from linearisations(SC, po)\nacyclic s | rf\n");
+    g_autoptr(Run) no_main = run_fenceline(scratch->path, "verify none.ll");
+    g_autoptr(Run) order = run_fenceline(scratch->path, "verify -m order.cat empty.ll");
+    g_autoptr(Run) fine = run_fenceline(scratch->path, "verify empty.ll");
+    assert_contains(no_main->err, "defines no 'main'");
+    assert_contains(order->err, "linearisations");
+    assert_true(no_main->status == 2 && order->status == 2 && fine->status == 0);
+}
+
+static const char handed_over[] =
+    "#include \"" PROGRAMS "/common.h\"\natomic_int flag, count; int data;\n"
+    "void *give(void *u) { data = 1;\n  atomic_store_explicit(&flag, 1, ORDER);\n"
+    "  atomic_thread_fence(memory_order_seq_cst);\n  count++; return 0; }\n"
+    "void *take(void *u) {\n  while (!flag) {}\n  assert(data == WANTED); return 0; }\n"
+    "int main(void) { RUN(give, take); }\n";
+
+static void a_sweep_weakens_what_it_can_and_strengthens_what_it_must(void **state)
+{
+    require_clang();
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "mp.c", handed_over);
+    g_autoptr(Run) strong =
+        run_fenceline(scratch->path, "sweep --weakest mp.c -- -DORDER=5 -DWANTED=1");
+    g_autoptr(Run) weak =
+        run_fenceline(scratch->path, "sweep --weakest mp.c -- -DORDER=0 -DWANTED=1");
+    g_autoptr(Run) wrong =
+        run_fenceline(scratch->path, "sweep --weakest mp.c -- -DORDER=0 -DWANTED=2");
+    assert_contains(strong->out,
+                    "  mp.c:4: seq_cst -> release (store)\n  mp.c:5: seq_cst -> none (fence)\n"
+                    "  mp.c:6: seq_cst -> relaxed (update)\n  mp.c:8: seq_cst -> acquire (load)\n");
+    assert_contains(weak->out, "mp.c:4: relaxed -> release");
+    assert_contains(wrong->out, "faulty even with seq_cst throughout");
+    assert_true(strong->status == 0 && wrong->status == 1);
+}
+
+TEST_SUITE(verify, cmocka_unit_test(each_program_gets_the_answers_that_it_states),
+           cmocka_unit_test(a_fault_goes_to_json_junit_a_picture_and_a_page),
+           cmocka_unit_test(more_jobs_give_the_same_report),
+           cmocka_unit_test(a_time_out_is_undecided),
+           cmocka_unit_test(what_cannot_be_verified_is_refused_by_name),
+           cmocka_unit_test(a_sweep_weakens_what_it_can_and_strengthens_what_it_must))
