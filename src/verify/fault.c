@@ -262,10 +262,12 @@ static GArray *advise(FaultReport *report, const Finding *finding, const bool *s
                       const Model *model)
 {
     unsigned count = 0;
-    for (uint32_t index = 0; index < finding->events->len; index++)
+    bool has_site = false;
+    for (uint32_t index = 0; index < finding->events->len; index++) {
         count += synchronising[index];
-    report->sought_orderings =
-        report->was_replayed && count <= MOST_EVENTS_FOR_ADVICE && finding->threads->len > 1;
+        has_site |= found_event(finding, index)->action.site != NULL;
+    }
+    report->sought_orderings = report->was_replayed && count <= MOST_EVENTS_FOR_ADVICE && has_site;
     return report->sought_orderings ? find_missing_orderings(finding, synchronising, model)
                                     : g_array_new(false, false, sizeof(Rewriting));
 }

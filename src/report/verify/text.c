@@ -85,9 +85,9 @@ static void append_trace(GString *out, Arena *arena, const FaultReport *fault)
         const TraceStep *step = &g_array_index(fault->trace, TraceStep, i);
         if (!step->matters || (left-- > MAX_ROWS && !step->is_at_fault))
             continue;
-        const char *source = !step->reads ? ""
+        const char *source = !step->reads || (!*step->value && step->source == NO_INDEX) ? ""
                              : step->source == NO_INDEX
-                                 ? "from the start"
+                                 ? "initial value"
                                  : arena_printf(arena, "from %u", step->source + 1);
         add_cells(cells, (const char *const[]){
                              arena_printf(arena, "  %c%4u", step->is_at_fault ? '*' : ' ', i + 1),

@@ -26,11 +26,38 @@ struct PrimitiveFunction {
     CodeKind kind;
     unsigned arity;
     const char *text;
+    /* Otherwise a program may define the function for itself. */
+    bool replaces_definition;
 };
 
 static CodeOperand zero(const PrimitiveCall *call)
 {
     return code_constant(call->compiler, 0);
+}
+
+static CodeOperand one(const PrimitiveCall *call)
+{
+    return code_constant(call->compiler, 1);
+}
+
+static void emit_return(Compiler *compiler, CodeOperand value)
+{
+    CodeOperand *result = ARENA_NEW(compiler->linker->code->arena, CodeOperand, 1);
+    *result = value;
+    CodeOp *op = code_emit(compiler, CODE_RETURN, CODE_NONE, CODE_NONE, CODE_NONE);
+    op->arguments = result;
+    op->argument_count = 1;
+}
+
+/* std::__detail::__atomic_spin gives up after its first try. */
+static CodeOperand stop_spinning(const PrimitiveCall *call)
+{
+    LLVMValueRef caller = call->instruction
+                              ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(call->instruction))
+                              : NULL;
+    if (caller && g_str_has_prefix(value_name(caller), "_ZNSt8__detail13__atomic_spin"))
+        emit_return(call->compiler, zero(call));
+    return zero(call);
 }
 
 static CodeOperand first_argument(const PrimitiveCall *call)
@@ -231,6 +258,14 @@ static const PrimitiveFunction primitives[] = {
     {"__fenceline_unlock", unlock_word, CODE_STORE},
     {"__fenceline_refuse", perform, CODE_REFUSE, 1, "this is not supported"},
 
+    /* std::atomic::wait is a futex here. libstdc++ first spins for a while, which adds nothing; and
+     * it counts its waiters to save a call, which can lose a wake-up that the standard promises. */
+    {"_ZNSt8__detail14__thread_relaxEv", stop_spinning, .replaces_definition = true},
+    {"_ZNKSt8__detail18__waiter_pool_base10_M_waitingEv", one, .replaces_definition = true},
+    {"_ZNSt8__detail18__waiter_pool_base13_M_enter_waitEv "
+     "_ZNSt8__detail18__waiter_pool_base13_M_leave_waitEv",
+     zero, .replaces_definition = true},
+
     {"llvm.va_start*", start_variadic, CODE_VARIADIC},
     {"llvm.va_copy*", copy_variadic},
     {"llvm.objectsize.*", unknown_size},
@@ -257,12 +292,13 @@ static const PrimitiveFunction primitives[] = {
 
 static const PrimitiveFunction *find_primitive(LLVMValueRef function)
 {
-    if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage)
-        return NULL;
+    bool is_defined =
+        !LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage;
     const char *name = value_name(function);
     for (const PrimitiveFunction *row = primitives; row < primitives + G_N_ELEMENTS(primitives);
          row++) {
-        for (const char *word = row->names; *word; word += strspn(word, " ")) {
+        for (const char *word = is_defined && !row->replaces_definition ? "" : row->names; *word;
+             word += strspn(word, " ")) {
             size_t length = strcspn(word, " *");
             bool is_prefix = word[length] == '*';
             if (strncmp(name, word, length) == 0 && (is_prefix || !name[length]))
@@ -288,11 +324,7 @@ bool compile_primitive_function(Linker *linker, LLVMValueRef declaration, CodeFu
     for (unsigned i = 0; i < MAX_ARGUMENTS; i++)
         call.arguments[i] = code_temporaries(&compiler, 1);
     function->parameter_count = MAX_ARGUMENTS;
-    CodeOperand *result = ARENA_NEW(linker->code->arena, CodeOperand, 1);
-    *result = row->compile(&call);
-    CodeOp *op = code_emit(&compiler, CODE_RETURN, CODE_NONE, CODE_NONE, CODE_NONE);
-    op->arguments = result;
-    op->argument_count = 1;
+    emit_return(&compiler, row->compile(&call));
     compiler_finish(&compiler);
     return true;
 }
