@@ -289,9 +289,26 @@ static const char *doubt_of_access(const Comparison *comparison, unsigned index)
     return NULL;
 }
 
+/* That is how a large structure is passed, where the ABI wants a pointer to a copy. */
+static bool writes_dead_memory(const Comparison *comparison, const Side *side)
+{
+    const Pair *pair = comparison->pair;
+    for (unsigned i = 0; i < side_step_count(side); i++) {
+        const AccessInfo *info = &side->accesses[i];
+        if (side_step(side, i)->kind == EVENT_WRITE && access_at(comparison, side, i).bytes &&
+            info->base != TERM_FALSE &&
+            pair->source.promises.parameters[info->argument].is_dead_on_return)
+            return true;
+    }
+    return false;
+}
+
 const char *comparison_doubt(const Comparison *comparison)
 {
     const Pair *pair = comparison->pair;
+    if (writes_dead_memory(comparison, &pair->source) ||
+        writes_dead_memory(comparison, &pair->lowered))
+        return "the function writes to an argument that is dead on return, which is not modelled";
     const Side *source = &pair->source;
     if (sample_value(comparison->source, source_is_undefined(pair, source, false)))
         return "the lowering differs in a run in which the source may be undefined";

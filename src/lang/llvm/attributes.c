@@ -58,6 +58,7 @@ static ParameterPromises read_parameter(LLVMValueRef body, unsigned number, Aren
             bytes ? bytes : attribute_number(body, index, "dereferenceable_or_null"),
         .may_be_null = !bytes,
         .is_noalias = attribute_at(body, index, "noalias"),
+        .is_dead_on_return = attribute_at(body, index, "dead_on_return"),
     };
     Effects *effects = &promises.effects;
     llvm_memory_effects(body, true, &effects->may_read, &effects->may_write);

@@ -20,6 +20,8 @@ typedef struct {
     uint64_t dereferenceable_bytes;
     bool may_be_null;
     bool is_noalias;
+    /* Nobody reads what it points to once the function has returned. */
+    bool is_dead_on_return;
     Effects effects;
     bool may_be_stored;
     bool may_be_returned;

@@ -84,8 +84,14 @@ static bool recognises(const Target *target, const Source *output)
     return g_regex_match_simple(pattern, output->text, G_REGEX_MULTILINE, 0);
 }
 
-static char *prepare_assembly(const void *file G_GNUC_UNUSED, GString *text G_GNUC_UNUSED)
+/* The attribute would replace these extensions, and llvm-mc finds no atomics in LLVM 14's "a2p0".
+ */
+static char *prepare_assembly(const void *file G_GNUC_UNUSED, GString *text)
 {
+    g_autoptr(GRegex) attribute =
+        g_regex_new("\\.attribute\\h+(5|arch)\\h*,\\h*\"\\w*\"", G_REGEX_RAW, 0, NULL);
+    g_autofree char *without = g_regex_replace_literal(attribute, text->str, -1, 0, "", 0, NULL);
+    g_string_assign(text, without);
     return g_strdup("-mattr=+m,+a,+d,+c,+zfh,+zfa,+zba,+zbb,+zbs,+zicond,+zihintpause,+zacas,+"
                     "zabha,+zalasr,+experimental-zalasr");
 }

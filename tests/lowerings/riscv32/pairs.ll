@@ -57,3 +57,9 @@ define i32 @add_without_acquire(ptr %p, i32 %v) {
   %r = atomicrmw add ptr %p, i32 %v acquire
   ret i32 %r
 }
+
+define void @dead_store_dropped(ptr %p, ptr dead_on_return %copy) {
+  store i32 1, ptr %copy, align 4
+  store atomic i32 0, ptr %p monotonic, align 4
+  ret void
+}

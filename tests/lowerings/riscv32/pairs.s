@@ -116,3 +116,11 @@ shift_by_five_bits:
 add_without_acquire:
 	amoadd.w a0, a1, (a0)
 	ret
+
+# A large structure is passed as a pointer to a copy, which the caller does not read again.
+#> dead_store_dropped: unknown
+#>   reason has dead on return
+	.globl dead_store_dropped
+dead_store_dropped:
+	sw zero, 0(a0)
+	ret
