@@ -48,6 +48,19 @@ static void the_values_for_which_a_wrapper_fails_are_listed(void **state)
                     "\"failing\":[{\"order\":\"release\",\"scope\":\"work_group\"},");
 }
 
+static void a_wrapper_of_spirv_is_called_with_spirvs_numbers(void **state)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "library.ll",
+                  "define i32 @__spirv_AtomicLoad(ptr addrspace(1) %p, i32 %scope, i32 %order) {\n"
+                  "  %value = load atomic i32, ptr addrspace(1) %p acquire, align 4\n"
+                  "  ret i32 %value\n}\n");
+    g_autoptr(Run) run = run_fenceline(scratch->path, "gate --max-threads 2 --library library.ll");
+    assert_contains(run->out,
+                    "fails for 3 of 9 argument values: scope=CrossDevice|Device|Workgroup "
+                    "order=SequentiallyConsistent");
+}
+
 static void a_library_without_wrappers_is_an_error(void **state)
 {
     g_autoptr(Run) run = run_fenceline(NULL, "gate --library litmus/llvm/MP.ll");
@@ -58,4 +71,5 @@ static void a_library_without_wrappers_is_an_error(void **state)
 TEST_SUITE(ir_gate, cmocka_unit_test(atomic_expand_keeps_the_meaning_of_a_byte_in_a_word),
            cmocka_unit_test(a_wrapper_that_heeds_its_arguments_is_sound),
            cmocka_unit_test(the_values_for_which_a_wrapper_fails_are_listed),
+           cmocka_unit_test(a_wrapper_of_spirv_is_called_with_spirvs_numbers),
            cmocka_unit_test(a_library_without_wrappers_is_an_error))

@@ -578,6 +578,10 @@ static Judgement *judge_as_embedded(Judge *judge, const Subject *subject, PairOp
     if (is_sound)
         judgement_add_note(embedded, "nothing can observe this entry point alone, so the contexts "
                                      "put code before and after it");
+    if (embedded->verdict == VERDICT_UNSOUND)
+        alone->reason = arena_printf(
+            alone->arena, "%s, and with code round it %s; gate it as a callable function",
+            alone->reason, embedded->cause);
     judgement_free(is_sound ? alone : embedded);
     return is_sound ? embedded : alone;
 }

@@ -40,10 +40,19 @@ const RuntimeCall *runtime_call_find(const char *name)
     return NULL;
 }
 
+/* compiler-rt makes a NaN quiet, and keeps its sign and what fits of its payload. */
+static const Expr *truncate_to_bfloat(const Expr *value)
+{
+    enum { BFLOAT_WIDTH = 16, QUIET_BIT = 0x40 };
+    const Expr *upper = expr_extract(value, BFLOAT_WIDTH, BFLOAT_WIDTH);
+    return expr_select(expr_is_nan(value), expr_with_constant(OP_OR, upper, QUIET_BIT),
+                       float_to_bfloat(value));
+}
+
 const Expr *runtime_call_apply(const RuntimeCall *call, const Expr *const *arguments)
 {
     if (call->returns_bfloat)
-        return float_to_bfloat(arguments[0]);
+        return truncate_to_bfloat(arguments[0]);
     if (call->parameter_count == 1)
         return expr_float_convert(arguments[0], call->result_width);
     return rmw_apply(call->operation, arguments[0], arguments[1]);

@@ -117,6 +117,17 @@ void access_store(Importer *importer, const Access *access, Value value)
     access_describe(importer, access, store);
 }
 
+/* fmax and fmin may return either of two zeros. The gate sees to that itself for IEEE's formats. */
+static const Expr *with_either_zero(Importer *importer, const Expr *extreme, const Expr *old,
+                                    const Expr *operand)
+{
+    const Expr *are_zeros = expr_is_zero(
+        expr_with_constant(OP_AND, expr_binary(OP_OR, old, operand), ~sign_bit_of(old->width)));
+    return expr_select(
+        are_zeros, expr_select(emit_havoc(importer->thread, importer->position, 1), old, operand),
+        extreme);
+}
+
 Value access_rmw(Importer *importer, const Access *access, RmwOperation operation,
                  const PassedType *type, const Value *operand)
 {
@@ -133,8 +144,13 @@ Value access_rmw(Importer *importer, const Access *access, RmwOperation operatio
         mark_computed(importer, &stated, 0, old.count == 1 ? type->parts[0].kind : SCALAR_INTEGER);
     }
     Value updated = {old.count};
-    for (unsigned i = 0; i < old.count; i++)
+    for (unsigned i = 0; i < old.count; i++) {
         updated.parts[i] = apply_rmw(operation, type->parts[i].kind, old.parts[i], given.parts[i]);
+        if (importer->call && importer->call->is_source && type->parts[i].kind == SCALAR_BFLOAT &&
+            (operation == RMW_FMAX || operation == RMW_FMIN))
+            updated.parts[i] =
+                with_either_zero(importer, updated.parts[i], old.parts[i], given.parts[i]);
+    }
     Instr *rmw = emit_rmw(importer->thread, importer->position, loaded, access->address,
                           pack_value(importer, &updated));
     rmw->value_state = importer->call ? stated.states[0] : NULL;
