@@ -44,6 +44,48 @@ typedef struct {
     const Growth *latest[MAX_CLASSES];
 } Growths;
 
+static void find_growths(const Algebra *algebra, Growths *growths)
+{
+    for (unsigned class = CLASS_UNSEEN + 1; class < algebra->class_count; class ++) {
+        growths->anywhere[class] = growth_of(algebra, class, false);
+        growths->latest[class] = growth_of(algebra, class, true);
+    }
+}
+
+/* A part of the formula from which no later event takes a pair. `known` is by formula. */
+static const Formula *lasting_part(Algebra *algebra, const Growths *growths, const Formula *formula,
+                                   const Formula **known)
+{
+    bool may_lose = false;
+    for (unsigned class = CLASS_UNSEEN + 1; class < algebra->class_count; class ++)
+        may_lose |= growths->anywhere[class][formula->id].may_lose;
+    if (!may_lose || known[formula->id])
+        return may_lose ? known[formula->id] : formula;
+    if (formula->kind == FORMULA_DIFFERENCE || formula->kind == FORMULA_RECURSIVE)
+        return formula_apply(algebra, FORMULA_DIFFERENCE, formula, formula);
+    return known[formula->id] = formula_apply(
+               algebra, formula->kind, lasting_part(algebra, growths, formula->left, known),
+               formula->right ? lasting_part(algebra, growths, formula->right, known) : NULL);
+}
+
+/* An axiom whose breach may not last cannot prune, but a weaker one may, such as coherence over the
+ * part of happens-before that lasts. */
+static void add_weaker_axioms(Checker *checker, Growths *growths)
+{
+    g_autofree const Formula **known = g_new0(const Formula *, checker->algebra->formulas->len);
+    GArray *axioms = checker->axioms;
+    unsigned count = axioms->len;
+    for (unsigned i = 0; i < count; i++) {
+        Rule rule = g_array_index(axioms, Rule, i);
+        const Formula *whole = rule.formula;
+        rule.formula = lasting_part(checker->algebra, growths, whole, known);
+        if (rule.formula != whole && !rule.check->is_negated)
+            g_array_append_val(axioms, rule);
+    }
+    if (axioms->len > count)
+        find_growths(checker->algebra, growths);
+}
+
 static void mark_settled(const Algebra *algebra, const Growths *growths)
 {
     for (unsigned id = 0; id < algebra->formulas->len; id++) {
@@ -189,10 +231,8 @@ Checker *checker_new(const Model *model, Registry *registry, History *history, G
         }
     }
     Growths growths = {0};
-    for (unsigned class = CLASS_UNSEEN + 1; class < class_count; class ++) {
-        growths.anywhere[class] = growth_of(algebra, class, false);
-        growths.latest[class] = growth_of(algebra, class, true);
-    }
+    find_growths(algebra, &growths);
+    add_weaker_axioms(checker, &growths);
     mark_settled(algebra, &growths);
     plan_axioms(checker, &growths, registry);
     plan_races(checker, &growths);
