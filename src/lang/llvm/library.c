@@ -32,7 +32,10 @@ static PassedType result_type(const Builtin *builtin, bool is_word_signed)
                    strchr(builtin->parameters, PARAMETER_EXPECTED_POINTER);
     PassedType type = scalar(SCALAR_INTEGER, is_bool ? 1 : builtin->width);
     type.is_signext = is_word_signed && type.parts[0].width == INT_WIDTH;
-    type.is_zeroext = !type.is_signext && (is_bool || builtin->family == FAMILY_LIBATOMIC);
+    /* The __sync helpers return unsigned types on RISC-V, and signed ones in some libraries for Arm.
+     */
+    type.is_zeroext =
+        !type.is_signext && (is_bool || builtin->family == FAMILY_LIBATOMIC || is_word_signed);
     return type;
 }
 

@@ -63,3 +63,8 @@ define void @dead_store_dropped(ptr %p, ptr dead_on_return %copy) {
   store atomic i32 0, ptr %p monotonic, align 4
   ret void
 }
+
+define zeroext i8 @byte_by_helper(ptr %p, i8 zeroext %v) {
+  %r = atomicrmw add ptr %p, i8 %v seq_cst
+  ret i8 %r
+}

@@ -124,3 +124,9 @@ add_without_acquire:
 dead_store_dropped:
 	sw zero, 0(a0)
 	ret
+
+# The helper returns an unsigned char, so its result is extended already.
+#> byte_by_helper: sound
+	.globl byte_by_helper
+byte_by_helper:
+	tail __sync_fetch_and_add_1@plt
