@@ -23,6 +23,7 @@ test_sources = files(
   'judge_test.c',
   'layering_test.c',
   'limits_test.c',
+  'linux_test.c',
   'lisa_test.c',
   'llvm_test.c',
   'loop_test.c',

@@ -28,6 +28,7 @@ Dag *dag_new(Arena *arena)
         .axioms = g_array_new(false, false, sizeof(Check)),
         .flags = g_array_new(false, false, sizeof(Check)),
         .shown = g_array_new(false, false, sizeof(Shown)),
+        .declared_tags = g_array_new(false, false, sizeof(Tag)),
     };
     dag->events = dag_primitive(dag, PRIMITIVE_ALL);
     return dag;
@@ -41,6 +42,7 @@ void dag_free(Dag *dag)
     g_array_unref(dag->axioms);
     g_array_unref(dag->flags);
     g_array_unref(dag->shown);
+    g_array_unref(dag->declared_tags);
     g_free(dag);
 }
 

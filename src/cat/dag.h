@@ -15,6 +15,8 @@ typedef struct {
     GArray *axioms;
     GArray *flags;
     GArray *shown;
+    /* Of Tag. */
+    GArray *declared_tags;
     bool has_partial_coherence;
     /* The set of all events, as the model sees them. */
     const Node *events;

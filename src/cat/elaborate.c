@@ -217,10 +217,27 @@ static void run_file(Elaborator *elaborator, Frame *frame, Source *source, Posit
     g_hash_table_remove(elaborator->running_files, identity);
 }
 
-static void run_include(Elaborator *elaborator, Frame *frame, const Statement *statement)
+/* The kernel's lock.cat builds rf and co out of sets of relations. Unlike herd's own files it lies
+ * in the user's tree, where it may have been edited, so passing it over draws a warning. */
+static Source *open_include(Elaborator *elaborator, const Statement *statement)
 {
     Source *source = cat_open_include(statement->name, statement->position,
                                       elaborator->options->include_folders, elaborator->error);
+    g_autofree char *name = g_path_get_basename(statement->name);
+    if (!source || !elaborator->vocabulary->annotations || !g_str_equal(name, "lock.cat") ||
+        cat_is_built_in(source, "lib/lock.cat"))
+        return source;
+    cat_warn(elaborator->options,
+             g_strdup_printf("%s: warning: Fenceline's own lock.cat is used in place of this one; "
+                             "'fenceline models lock' prints it",
+                             source->path));
+    source_unref(source);
+    return cat_open_library(name);
+}
+
+static void run_include(Elaborator *elaborator, Frame *frame, const Statement *statement)
+{
+    Source *source = open_include(elaborator, statement);
     elaborator->work += source ? 1000 + source->length / 4 : 0;
     elaborator->declares_fused |= source && cat_is_built_in(source, "lib/fused-rmw.cat");
     elaborator->declares_split |= source && cat_is_built_in(source, "lib/split-rmw.cat");
@@ -269,6 +286,12 @@ static void run_statement(Elaborator *elaborator, Frame *frame, const Statement 
     case STATEMENT_BLOCK:
         run_statements(elaborator, frame, statement->body);
         break;
+    case STATEMENT_ENUM:
+        frame->environment = bell_declare_tags(elaborator, environment, statement);
+        break;
+    case STATEMENT_INSTRUCTIONS:
+        bell_declare_instructions(elaborator, environment, statement);
+        break;
     case STATEMENT_HIGHER_ORDER:
         refuse(elaborator, statement->position, statement->name, "");
         break;
@@ -307,8 +330,12 @@ static Model *elaborate(const Source *source, const Vocabulary *vocabulary,
     if (fusion)
         dag->events = fusion_view(dag, dag->events);
     Frame frame = {0};
-    run_file(&elaborator, &frame, cat_open_standard_library(), (Position){0});
+    if (vocabulary->prelude)
+        run_file(&elaborator, &frame, cat_open_library(vocabulary->prelude), (Position){0});
+    run_file(&elaborator, &frame, cat_open_library("stdlib.cat"), (Position){0});
     const Environment *standard = frame.environment;
+    if (options->bell)
+        run_file(&elaborator, &frame, source_read(options->bell, error), (Position){0});
     run_file(&elaborator, &frame, source_ref(source), (Position){0});
     if (*error || fusion)
         return *error ? NULL : dag_finish(dag, arena, error);

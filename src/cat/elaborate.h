@@ -128,5 +128,11 @@ bool evaluate_variant(const Elaborator *elaborator, const Form *condition);
 /* One of the operators from FORM_UNION to FORM_IDENTITY. */
 Value evaluate_operator(Elaborator *elaborator, const Form *form, Value left, Value right);
 
+/* `enum` and `instructions`. */
+const Environment *bell_declare_tags(Elaborator *elaborator, const Environment *environment,
+                                     const Statement *statement);
+void bell_declare_instructions(Elaborator *elaborator, const Environment *environment,
+                               const Statement *statement);
+
 /* A primitive, a tag or a built-in function; or else a failure that offers the nearest name. */
 Value predefined_find(Elaborator *elaborator, const Environment *environment, const Form *name);

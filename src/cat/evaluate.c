@@ -1,6 +1,8 @@
 /* evaluate.c: the values of expressions and definitions. */
 #include "cat/elaborate.h"
 
+#include "cat/matching.h"
+
 bool evaluate_variant(const Elaborator *elaborator, const Form *condition)
 {
     if (condition->kind == FORM_VARIANT) {
@@ -100,6 +102,8 @@ static const Environment *tie_knots(Elaborator *elaborator, const Environment *e
         if (knots[index]->left)
             dag_name(elaborator->dag, knots[index]->left, knots[index]->name);
     }
+    if (!elaborator->has_failed)
+        matching_make_monotone(elaborator->dag, knots, group.count);
     return environment;
 }
 

@@ -43,9 +43,9 @@ const char *model_include_text(const char *name)
     return file ? file->text : NULL;
 }
 
-Source *cat_open_standard_library(void)
+Source *cat_open_library(const char *name)
 {
-    return open_embedded(find_embedded("lib/", "stdlib", ".cat"));
+    return open_embedded(find_embedded("lib/", name, ""));
 }
 
 static char *find_in_folder(const char *folder, const char *name)

@@ -13,7 +13,8 @@ Source *cat_open_model(const char *name, const char *const *folders, GError **er
 /* `from` is where the file is asked for. */
 Source *cat_open_include(const char *name, Position from, const char *const *folders,
                          GError **error);
-Source *cat_open_standard_library(void);
+/* A file of models/lib, which must exist. */
+Source *cat_open_library(const char *name);
 
 /* `path` is below models/. */
 bool cat_is_built_in(const Source *source, const char *path);

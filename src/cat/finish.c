@@ -160,6 +160,11 @@ Model *dag_finish(const Dag *dag, Arena *arena, GError **error)
     model->flag_count = dag->flags->len;
     model->shown = copy_shown(&finisher, dag->shown);
     model->shown_count = dag->shown->len;
+    Tag *tags = ARENA_NEW(arena, Tag, dag->declared_tags->len);
+    for (; model->declared_tag_count < dag->declared_tags->len; model->declared_tag_count++)
+        tags[model->declared_tag_count] =
+            g_array_index(dag->declared_tags, Tag, model->declared_tag_count);
+    model->declared_tags = tags;
     model->has_partial_coherence = dag->has_partial_coherence;
     return *error ? NULL : model;
 }

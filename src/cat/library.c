@@ -25,6 +25,7 @@ struct ModelLibrary {
     Arena *arena;
     char **include_folders;
     char **variants;
+    const char *bell;
     GHashTable *asked_variants;
     GPtrArray *warnings;
     /* Also those whose name has since been given to another text: their models may be in use. */
@@ -53,6 +54,7 @@ ModelLibrary *model_library_new(const ModelOptions *options)
     library->arena = arena_new();
     library->include_folders = copy_list(options ? options->include_folders : NULL);
     library->variants = copy_list(options ? options->variants : NULL);
+    library->bell = options && options->bell ? arena_strdup(library->arena, options->bell) : NULL;
     library->asked_variants = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     library->warnings = g_ptr_array_new_with_free_func(g_free);
     library->entries = g_ptr_array_new_with_free_func(entry_clear);
@@ -115,7 +117,8 @@ static const Elaboration *find_elaboration(ModelLibrary *library, Entry *entry,
     Elaboration *fresh = ARENA_NEW(library->arena, Elaboration, 1);
     ModelOptions options = {(const char *const *)library->include_folders,
                             (const char *const *)library->variants, library->asked_variants,
-                            library->warnings};
+                            library->warnings,
+                            model_builtin_text(entry->name) ? NULL : library->bell};
     Model *model =
         cat_elaborate(entry->source, vocabulary, &options, library->arena, &fresh->error);
     if (model) {
@@ -150,6 +153,14 @@ const char *model_library_family(ModelLibrary *library, const char *name, GError
     const Entry *entry = find_entry(library, name, error);
     g_mutex_unlock(&library->mutex);
     return entry ? entry->title.family : NULL;
+}
+
+bool model_library_asks_variant(ModelLibrary *library, const char *name)
+{
+    g_mutex_lock(&library->mutex);
+    g_hash_table_add(library->asked_variants, g_strdup(name));
+    g_mutex_unlock(&library->mutex);
+    return g_strv_contains((const char *const *)library->variants, name);
 }
 
 void model_library_note_updates(ModelLibrary *library, const Model *model)

@@ -1,4 +1,5 @@
 sources += files(
+  'bell.c',
   'dag.c',
   'elaborate.c',
   'evaluate.c',
@@ -6,6 +7,7 @@ sources += files(
   'finish.c',
   'fusion.c',
   'library.c',
+  'matching.c',
   'operators.c',
   'parse_form.c',
   'parse_statement.c',

@@ -96,6 +96,9 @@ typedef struct {
      * and a final value comes from any maximal write. Declared by "cos-partial.cat". */
     bool has_partial_coherence;
     UpdateGuess update_guess;
+    /* Those of a bell file. If there are any, they replace the vocabulary's annotations. */
+    const Tag *declared_tags;
+    unsigned declared_tag_count;
 } Model;
 
 typedef struct {
@@ -106,6 +109,8 @@ typedef struct {
      * and the warnings on their texts. */
     GHashTable *asked_variants;
     GPtrArray *warnings;
+    /* The path of a file that is read before each model that is not built in, or NULL. */
+    const char *bell;
 } ModelOptions;
 
 /* Reads each model once, however many tests use it. Thread-safe. It owns all that it returns. */
@@ -121,6 +126,8 @@ const Model *model_library_get(ModelLibrary *library, const char *name,
                                const Vocabulary *vocabulary, GError **error);
 /* The word that opens the model's title, such as "C" or "PTX"; "" if there is none. */
 const char *model_library_family(ModelLibrary *library, const char *name, GError **error);
+/* Whether the variant is turned on. It then counts as one that has been asked about. */
+bool model_library_asks_variant(ModelLibrary *library, const char *name);
 /* A test with a read-modify-write is to run under the model, so a guess now matters. */
 void model_library_note_updates(ModelLibrary *library, const Model *model);
 /* Warnings on the models used so far, and on each variant that is turned on and that none of them

@@ -159,13 +159,36 @@ static void parse_match(Scanner *scanner, Statement *statement)
     refuse(statement, "'match'");
 }
 
-static void parse_declaration(Scanner *scanner, Statement *statement)
+static void parse_enum(Scanner *scanner, Statement *statement)
 {
-    Scanner keyword = scanner_slice(scanner, statement->position.offset, scanner->at);
-    scanner_fail_at(scanner, ERROR_UNSUPPORTED, statement->position,
-                    "'%s' declares tags, as a bell file does; here each dialect has its own, "
-                    "and they are predefined sets",
-                    scanner_expect_name(&keyword, "a keyword"));
+    statement->name = cat_expect_name(scanner, "a name");
+    scanner_expect(scanner, "=");
+    scanner_accept(scanner, "||");
+    const Parameter **tail = &statement->pattern.names;
+    do {
+        Parameter *tag = ARENA_NEW(scanner->arena, Parameter, 1);
+        if (scanner_peek(scanner) == '\'')
+            scanner->at++;
+        else
+            scanner_fail_expected(scanner, "a tag, such as 'once");
+        tag->name = scanner_expect_name(scanner, "a tag");
+        *tail = tag;
+        tail = &tag->next;
+    } while (scanner_accept(scanner, "||"));
+}
+
+static void parse_instructions(Scanner *scanner, Statement *statement)
+{
+    cat_expect_name(scanner, "a kind of instruction");
+    scanner_expect(scanner, "[");
+    statement->form = cat_parse_form(scanner);
+    scanner_expect(scanner, "]");
+}
+
+static void parse_default(Scanner *scanner, Statement *statement)
+{
+    parse_instructions(scanner, statement);
+    refuse(statement, "a bell file's 'default'");
 }
 
 static const struct {
@@ -184,9 +207,9 @@ static const struct {
     {"debug", STATEMENT_BLOCK, parse_debug},
     {"forall", STATEMENT_HIGHER_ORDER, parse_forall},
     {"match", STATEMENT_HIGHER_ORDER, parse_match},
-    {"enum", STATEMENT_HIGHER_ORDER, parse_declaration},
-    {"instructions", STATEMENT_HIGHER_ORDER, parse_declaration},
-    {"default", STATEMENT_HIGHER_ORDER, parse_declaration},
+    {"enum", STATEMENT_ENUM, parse_enum},
+    {"instructions", STATEMENT_INSTRUCTIONS, parse_instructions},
+    {"default", STATEMENT_HIGHER_ORDER, parse_default},
 };
 
 static Statement *parse_statement(Scanner *scanner)

@@ -70,10 +70,33 @@ static Value call_generate_partial_cos(Elaborator *elaborator, Value argument, P
     return orders_containing(elaborator, ORDERS_PARTIAL_COHERENCE, NULL, argument, position);
 }
 
+/* Values are compared only where the kernel's model asks, so a flag tells of any other pair. */
+static Value call_different_values(Elaborator *elaborator, Value argument, Position position)
+{
+    Dag *dag = elaborator->dag;
+    if (!vocabulary_has_tag(elaborator->vocabulary, SRCU_LOCK_TAG))
+        return elaborator_fail(elaborator, position,
+                               "'different-values' is not defined for %s tests",
+                               elaborator->vocabulary->name);
+    const Node *pairs = value_as_node(elaborator, argument, false, "'different-values'", position);
+    if (!pairs)
+        return value_of_node(NULL);
+    const Node *compared =
+        dag_apply(dag, NODE_UNION, dag_tag(dag, SRCU_LOCK_TAG), dag_tag(dag, SRCU_UNLOCK_TAG));
+    Check beyond = {
+        CHECK_EMPTY, true,
+        dag_apply(dag, NODE_DIFFERENCE, pairs, dag_apply(dag, NODE_PRODUCT, compared, compared)),
+        "different-values-compares-only-srcu-events"};
+    g_array_append_val(dag->flags, beyond);
+    return value_of_node(
+        dag_apply(dag, NODE_INTERSECTION, pairs, dag_primitive(dag, PRIMITIVE_OTHER_VALUE)));
+}
+
 static const struct {
     const char *name;
     Value (*call)(Elaborator *elaborator, Value argument, Position position);
 } builtins[] = {
+    {"different-values", call_different_values},
     {"domain", call_domain},
     {"range", call_range},
     {"linearisations", call_linearisations},
@@ -96,6 +119,8 @@ static char *suggest_name(const Elaborator *elaborator, const Environment *envir
     for (Scope scope = SCOPE_SINGLETHREAD; scope < SCOPE_COUNT; scope++)
         g_ptr_array_add(names, (char *)scope_tag_name(scope));
     for (const char *const *tag = elaborator->vocabulary->tags; *tag; tag++)
+        g_ptr_array_add(names, (char *)*tag);
+    for (const char *const *tag = elaborator->vocabulary->annotations; tag && *tag; tag++)
         g_ptr_array_add(names, (char *)*tag);
     for (size_t index = 0; index < G_N_ELEMENTS(builtins); index++)
         g_ptr_array_add(names, (char *)builtins[index].name);

@@ -81,6 +81,8 @@ typedef enum {
     STATEMENT_WITH,
     STATEMENT_IF,
     STATEMENT_BLOCK,
+    STATEMENT_ENUM, /* `pattern` has the tags */
+    STATEMENT_INSTRUCTIONS, /* `form` has the sets of tags */
     STATEMENT_HIGHER_ORDER, /* `name` says what it is */
 } StatementKind;
 

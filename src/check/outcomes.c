@@ -62,8 +62,9 @@ Enumerator *enumerator_new(Graph *graph, const Model *model, const CheckOptions 
     enumerator->hides = term_and(terms, graph->has_no_lasso, graph->cut_hides);
     enumerator->is_busy = term_and(terms, graph->has_no_lasso, graph->cut_is_busy);
     /* A race in the part of an execution before the unroll bound is a race all the same. */
+    Term stops = graph->program->flags_need_whole_runs ? TERM_FALSE : graph->cut;
     enumerator->may_flag =
-        term_and(terms, graph->has_no_lasso, term_or(terms, graph->cut, enumerator->finishes));
+        term_and(terms, graph->has_no_lasso, term_or(terms, stops, enumerator->finishes));
     for (unsigned i = 0; i < graph->program->observables->len; i++) {
         if (program_observable(graph->program, i)->is_shown)
             g_array_append_val(enumerator->shown, graph->observed[i]);

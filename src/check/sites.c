@@ -1,5 +1,7 @@
 #include "check/sites.h"
 
+#include "lang/c/linux/linux.h"
+
 #include <string.h>
 
 /* Each list ends at ORDER_NONE. */
@@ -9,6 +11,14 @@ static const Ordering legal_orderings[][ORDER_COUNT] = {
     [SITE_RMW] = {ORDER_MONOTONIC, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST},
     [SITE_CMPXCHG] = {ORDER_MONOTONIC, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST},
     [SITE_FENCE] = {ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST},
+};
+
+/* A cmpxchg of the kernel's has one ordering. For what each stands for, see linux_mapping. */
+static const Ordering kernel_orderings[][ORDER_COUNT] = {
+    [SITE_LOAD] = {ORDER_MONOTONIC, ORDER_ACQUIRE},
+    [SITE_STORE] = {ORDER_MONOTONIC, ORDER_RELEASE},
+    [SITE_RMW] = {ORDER_MONOTONIC, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_SEQ_CST},
+    [SITE_FENCE] = {ORDER_MONOTONIC, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_SEQ_CST},
 };
 
 const Ordering *site_orderings(SiteKind kind)
@@ -30,14 +40,17 @@ static SiteKind kind_of(const Instr *instr)
     }
 }
 
-static void list_options(Arena *arena, Site *site, bool varies_scopes)
+static void list_options(Arena *arena, Site *site, const Sites *sites)
 {
+    bool varies_scopes = sites->varies_scopes;
     const SiteOption written = {site->instr->ordering, site->instr->failure_ordering,
                                 site->instr->scope};
     SiteOption *options = ARENA_NEW(arena, SiteOption, ORDER_COUNT * ORDER_COUNT * SCOPE_COUNT);
     bool is_cmpxchg = site->kind == SITE_CMPXCHG;
     Scope widest = varies_scopes ? SCOPE_SYSTEM : written.scope;
-    for (const Ordering *ordering = legal_orderings[site->kind]; *ordering; ordering++) {
+    for (const Ordering *ordering =
+             (sites->is_of_kernel ? kernel_orderings : legal_orderings)[site->kind];
+         *ordering; ordering++) {
         const Ordering *failure = legal_orderings[SITE_LOAD];
         do {
             for (Scope scope = varies_scopes ? SCOPE_SINGLETHREAD : widest; scope <= widest;
@@ -127,7 +140,7 @@ static void add_site(Arena *arena, Candidate *first, const Candidate *end,
     memcpy(places, found->data, found->len * sizeof *places);
     Site *site = &sites->items[sites->count];
     *site = (Site){first->name, kind_of(first->instr), first->instr};
-    list_options(arena, site, request->varies_scopes);
+    list_options(arena, site, sites);
     sites->varied[sites->count++] =
         (VariedSite){places, found->len, site->options, MAX(site->option_count, site->written + 1)};
 }
@@ -149,7 +162,11 @@ bool sites_find(Arena *arena, const Program *program, const SiteRequest *request
     }
     *sites = (Sites){ARENA_NEW(arena, Site, candidates->len),
                      ARENA_NEW(arena, VariedSite, candidates->len),
-                     .varies_scopes = request->varies_scopes};
+                     .varies_scopes = request->varies_scopes,
+                     .is_of_kernel = program->vocabulary == &linux_vocabulary};
+    if (sites->is_of_kernel && sites->varies_scopes)
+        return fail_in(error, ERROR_INPUT, program->source->path,
+                       "the Linux kernel has no scopes for --scopes to vary");
     Candidate *all = (Candidate *)candidates->data;
     for (unsigned i = 0; i < candidates->len; i++) {
         if (!all[i].is_taken)
@@ -198,17 +215,25 @@ bool sites_choice_at_least(const Sites *sites, const unsigned *choice, const uns
     return true;
 }
 
-const char *sites_ordering_name(const Sites *sites, Ordering ordering)
+const char *sites_ordering_name(const Sites *sites, unsigned site, Ordering ordering)
 {
+    if (sites->is_of_kernel) {
+        Role role = sites->items[site].kind == SITE_FENCE ? ROLE_FENCE : ROLE_LOAD;
+        Tag tag =
+            linux_mapping.map(&(SourceEvent){role, ordering, .tags = &(TagSet){0}}).tags.tags[0];
+        g_autofree char *name = g_ascii_strdown(g_quark_to_string(tag), -1);
+        return g_intern_string(name);
+    }
     return sites->has_c_names ? ordering_name_in_c(ordering) : ordering_name(ordering);
 }
 
 char *sites_option_name(const Sites *sites, unsigned site, unsigned option)
 {
     const SiteOption *chosen = &sites->items[site].options[option];
-    GString *name = g_string_new(sites_ordering_name(sites, chosen->ordering));
+    GString *name = g_string_new(sites_ordering_name(sites, site, chosen->ordering));
     if (chosen->failure_ordering != ORDER_NONE)
-        g_string_append_printf(name, "/%s", sites_ordering_name(sites, chosen->failure_ordering));
+        g_string_append_printf(name, "/%s",
+                               sites_ordering_name(sites, site, chosen->failure_ordering));
     if (sites->varies_scopes)
         g_string_append_printf(name, "@%s", scope_name(chosen->scope));
     return g_string_free(name, FALSE);

@@ -29,6 +29,8 @@ typedef struct {
     bool varies_scopes;
     /* Orderings are named as in C, and not as in LLVM IR. Scripts rely on the latter. */
     bool has_c_names;
+    /* The orderings stand for the Linux kernel's, and have its names. */
+    bool is_of_kernel;
 } Sites;
 
 typedef struct {
@@ -53,6 +55,6 @@ size_t sites_cell_of(const Sites *sites, const unsigned *choice);
 
 bool site_option_at_least(const Site *site, unsigned option, unsigned other);
 bool sites_choice_at_least(const Sites *sites, const unsigned *choice, const unsigned *other);
-const char *sites_ordering_name(const Sites *sites, Ordering ordering);
+const char *sites_ordering_name(const Sites *sites, unsigned site, Ordering ordering);
 /* "release", "acq_rel/acquire" or "release@agent". The caller frees it. */
 char *sites_option_name(const Sites *sites, unsigned site, unsigned option);

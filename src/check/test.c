@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "check/widening.h"
+#include "lang/c/c.h"
 #include "lang/llvm/llvm.h"
 
 #include <string.h>
@@ -22,12 +23,15 @@ static bool check_expected_models(const Test *test, GError **error)
     return true;
 }
 
-Test *test_with_options(const Source *source, const IrOptions *options, GError **error)
+Test *test_with_options(const Source *source, const TestOptions *options, GError **error)
 {
     g_autoptr(Test) test = g_new0(Test, 1);
     test->dialect = dialect_of(source, error);
     if (test->dialect == &llvm_dialect)
-        test->program = ir_test_read(source, options, error);
+        test->program = ir_test_read(source, options ? &options->ir : NULL, error);
+    else if (test->dialect == &c_dialect)
+        test->program =
+            linux_or_c_read(source, options ? &options->kernel : NULL, &test->dialect, error);
     else if (test->dialect)
         test->program = test->dialect->read(source, error);
     return test->program && check_expected_models(test, error) ? g_steal_pointer(&test) : NULL;
@@ -38,7 +42,7 @@ Test *test_new(const Source *source, GError **error)
     return test_with_options(source, NULL, error);
 }
 
-Test *test_read(const char *path, const IrOptions *options, GError **error)
+Test *test_read(const char *path, const TestOptions *options, GError **error)
 {
     g_autoptr(Source) source = source_read(path, error);
     return source ? test_with_options(source, options, error) : NULL;
@@ -94,7 +98,7 @@ static bool is_about(const Expectation *expectation, const char *model)
 {
     g_autofree char *expected = g_path_get_basename(expectation->model);
     g_autofree char *actual = g_path_get_basename(model);
-    return g_str_equal(expected, actual);
+    return g_str_equal(expected, actual) || (expectation->is_result && !model_builtin_text(model));
 }
 
 static char *stem_of(const char *model)
@@ -138,6 +142,12 @@ void test_warn_of_misnamed_models(Test *test, const GPtrArray *models)
 
 static bool is_contradicted(const Expectation *expectation, const Outcomes *outcomes)
 {
+    if (expectation->claim == CLAIMS_DEADLOCK)
+        return outcomes->can_satisfy || outcomes->can_violate;
+    if (expectation->claim == CLAIMS_NOTHING)
+        return outcomes->has_race ? expectation->race == RACE_NOT_EXPECTED
+                                  : expectation->race == RACE_EXPECTED && outcomes->can_finish &&
+                                        outcomes->status != OUTCOMES_TIMED_OUT;
     if (outcomes->status == OUTCOMES_TIMED_OUT)
         return (expectation->observation == OBSERVED_NEVER && outcomes->can_satisfy) ||
                (expectation->observation == OBSERVED_ALWAYS && outcomes->can_violate);
@@ -156,14 +166,35 @@ bool test_meets_expectations(const Test *test, const Outcomes *outcomes, GError 
         if (!is_about(expectation, outcomes->model->name) ||
             !is_contradicted(expectation, outcomes))
             continue;
+        const char *model = expectation->is_result ? outcomes->model->name : expectation->model;
+        if (expectation->claim == CLAIMS_DEADLOCK)
+            return fail_at(error, ERROR_INPUT, expectation->position,
+                           "expected a deadlock under %s, but some execution finishes", model);
+        if (expectation->claim == CLAIMS_NOTHING)
+            return fail_at(error, ERROR_INPUT, expectation->position,
+                           "expected %s race under %s, but found %s",
+                           outcomes->has_race ? "no" : "a", model,
+                           outcomes->has_race ? "one" : "none");
         RaceExpectation found = outcomes->has_race                      ? RACE_EXPECTED
                                 : expectation->race == RACE_UNSPECIFIED ? RACE_UNSPECIFIED
                                                                         : RACE_NOT_EXPECTED;
         return fail_at(
             error, ERROR_INPUT, expectation->position, "expected %s%s under %s, but found %s%s",
             observation_name(expectation->observation), race_expectation_suffix(expectation->race),
-            expectation->model, observation_name(outcomes_observation(outcomes)),
+            model, observation_name(outcomes_observation(outcomes)),
             race_expectation_suffix(found));
     }
     return true;
+}
+
+bool test_deadlocks_as_expected(const Test *test, const Outcomes *outcomes)
+{
+    const GArray *expectations = test->program->expectations;
+    bool is_expected = false;
+    for (unsigned i = 0; i < expectations->len; i++) {
+        const Expectation *expectation = &g_array_index(expectations, Expectation, i);
+        is_expected |=
+            expectation->claim == CLAIMS_DEADLOCK && is_about(expectation, outcomes->model->name);
+    }
+    return is_expected && !outcomes->can_finish && outcomes->status == OUTCOMES_COMPLETE;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/outcomes.h"
-#include "lang/dialect.h"
+#include "lang/c/linux/linux.h"
 #include "lang/llvm/module.h"
 
 typedef struct {
@@ -10,9 +10,16 @@ typedef struct {
     Program *program;
 } Test;
 
+/* How the dialects that have options are read. */
+typedef struct {
+    IrOptions ir;
+    LinuxOptions kernel;
+} TestOptions;
+
+/* `options` may be NULL. */
 Test *test_new(const Source *source, GError **error);
-Test *test_with_options(const Source *source, const IrOptions *options, GError **error);
-Test *test_read(const char *path, const IrOptions *options, GError **error);
+Test *test_with_options(const Source *source, const TestOptions *options, GError **error);
+Test *test_read(const char *path, const TestOptions *options, GError **error);
 void test_free(Test *test);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Test, test_free)
 
@@ -28,6 +35,9 @@ void test_warn_of_misnamed_models(Test *test, const GPtrArray *models);
 /* Fails, with a located error, if the outcomes contradict an `expect` for their model. After a
  * time-out, only what was found can do so. */
 bool test_meets_expectations(const Test *test, const Outcomes *outcomes, GError **error);
+
+/* No execution finishes, and the test says that none does. */
+bool test_deadlocks_as_expected(const Test *test, const Outcomes *outcomes);
 
 /* As dialect_pair, and tells the library if the test relies on a guess about the model. */
 bool test_pair(const Test *test, ModelLibrary *library, const char *model, Pairing *pairing,

@@ -14,6 +14,8 @@ typedef struct {
     bool shows_only_differences;
     CheckOptions options;
     const IllustratorOptions *illustrations;
+    /* Add to the log what only herd's users' scripts want. */
+    bool speaks_as_herd;
 } CheckRequest;
 
 ExitStatus check_run(CheckRequest *request);

@@ -67,4 +67,5 @@ const Command check_command = {
                 "  fenceline check -m rc11 -m ptx -m hsa sb.litmus\n"
                 "  fenceline check -m mine.cat --json tests/ @more\n",
     .run = run_check,
+    .reads_litmus_tests = true,
 };

@@ -67,9 +67,14 @@ static GPtrArray *models_for(const CheckRequest *request, const Test *test)
     GPtrArray *models = g_ptr_array_new();
     for (const char *const *model = request->models; model && *model; model++)
         g_ptr_array_add(models, (char *)*model);
+    if (models->len == 0 && request->common->configured_model)
+        g_ptr_array_add(models, request->common->configured_model);
     const GArray *expectations = test->program->expectations;
     for (unsigned i = 0; request->follows_expectations && i < expectations->len; i++) {
-        const char *model = g_array_index(expectations, Expectation, i).model;
+        const Expectation *expectation = &g_array_index(expectations, Expectation, i);
+        const char *model = expectation->model;
+        if (expectation->is_result && request->common->configured_model)
+            continue;
         if (!g_ptr_array_find_with_equal_func(models, model, g_str_equal, NULL))
             g_ptr_array_add(models, (char *)model);
     }
@@ -103,7 +108,8 @@ static Outcomes *check_under(Answer *answer, const Test *test, const char *model
                      .model = model,
                      .status = outcomes->status,
                      .cut = outcomes->cut,
-                     .never_finishes = !outcomes->can_finish,
+                     .never_finishes =
+                         !outcomes->can_finish && !test_deadlocks_as_expected(test, outcomes),
                      .sought_hang = finds_hangs,
                      .was_asked_for_hang = finds_hangs,
                      .hangs = outcomes->hang != NULL,
@@ -147,6 +153,7 @@ static void compare(Answer *answer, const GPtrArray *results)
 static void check_test(Answer *answer, Test *test)
 {
     bool shows_only_differences = answer->request->shows_only_differences;
+    gint64 start = g_get_monotonic_time();
     answer->expectations = test->program->expectations->len;
     g_autoptr(GPtrArray) models = models_for(answer->request, test);
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)outcomes_free);
@@ -175,18 +182,26 @@ static void check_test(Answer *answer, Test *test)
         check_append_text(answer->output, results->pdata[0]);
     else
         check_append_table(answer->output, (const Outcomes *const *)results->pdata, results->len);
+    if (answer->request->speaks_as_herd)
+        g_string_append_printf(answer->output, "Time %s %.2f\n", test->program->name,
+                               (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
     portfolio_append_text(answer->portfolio, answer->output);
     g_string_append_c(answer->output, '\n');
 }
 
-static Test *read_input(const Input *input, const IrOptions *options, GError **error)
+static Test *read_input(const Input *input, const CheckRequest *request, GError **error)
 {
+    const CommonOptions *common = request->common;
+    TestOptions options =
+        cli_test_options(common, request->models ? request->models[0] : common->configured_model);
+    options.kernel.locks_spin = options.kernel.needs_every_hang = request->options.finds_hangs;
+    options.kernel.speaks_as_herd = request->speaks_as_herd;
     if (input->error) {
         *error = g_error_copy(input->error);
         return NULL;
     }
-    return input->source ? test_with_options(input->source, options, error)
-                         : test_read(input->path, options, error);
+    return input->source ? test_with_options(input->source, &options, error)
+                         : test_read(input->path, &options, error);
 }
 
 static void *answer_input(size_t offset, void *context)
@@ -199,7 +214,7 @@ static void *answer_input(size_t offset, void *context)
     answer->portfolio = portfolio_new(run->illustrator, index, input->path, answer->diagnostics);
     g_autoptr(GError) error = NULL;
     g_autoptr(Test) test = supervisor_begin(run->supervisor, index, input->path, &error)
-                               ? read_input(input, &run->request->common->ir, &error)
+                               ? read_input(input, run->request, &error)
                                : NULL;
     const char *const *models = run->request->models;
     if (test)

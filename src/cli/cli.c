@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/suggest.h"
+#include "cli/configuration.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -9,8 +10,6 @@
 #include <string.h>
 
 enum { DEFAULT_TIMEOUT_SECONDS = 60, DEFAULT_UNROLL = 2, MAX_JOBS = 1024 };
-/* Keeps a deadline in microseconds far from overflow. */
-static const double LONGEST_TIMEOUT_SECONDS = 1e9;
 
 /* As typed. */
 typedef struct {
@@ -21,8 +20,8 @@ typedef struct {
     char *engine;
     char *shard;
     char *numbering;
-    GStrv include_folders;
-    GStrv variants;
+    char *configuration_file;
+    Configuration configuration;
 } CommonFlags;
 
 static void common_flags_clear(CommonFlags *flags)
@@ -30,8 +29,8 @@ static void common_flags_clear(CommonFlags *flags)
     g_free(flags->engine);
     g_free(flags->shard);
     g_free(flags->numbering);
-    g_strfreev(flags->include_folders);
-    g_strfreev(flags->variants);
+    g_free(flags->configuration_file);
+    configuration_clear(&flags->configuration);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CommonFlags, common_flags_clear)
 
@@ -48,6 +47,8 @@ void common_options_clear(CommonOptions *options)
         options->models ? model_library_warnings(options->models) : g_strdup("");
     fputs(warnings, stderr);
     model_library_free(options->models);
+    g_free(options->configured_model);
+    macros_free(options->macros);
     g_strfreev(options->operands);
     g_strfreev(options->clang_flags);
 }
@@ -90,7 +91,29 @@ static bool choose_shard(const char *text, CommonOptions *options, GError **erro
     return true;
 }
 
-static bool adopt_flags(const CommonFlags *flags, CommonOptions *options, GError **error)
+static bool open_models(CommonFlags *flags, CommonOptions *options, GError **error)
+{
+    Configuration *configuration = &flags->configuration;
+    if (flags->configuration_file &&
+        !configuration_read(configuration, flags->configuration_file, error))
+        return false;
+    g_autofree char *joined =
+        configuration->variants ? g_strjoinv(",", configuration->variants) : g_strdup("");
+    g_auto(GStrv) variants = g_strsplit(joined, ",", 0);
+    options->configured_model = g_steal_pointer(&configuration->model);
+    options->models = model_library_new(
+        &(ModelOptions){(const char *const *)configuration->include_folders,
+                        (const char *const *)variants, .bell = configuration->bell});
+    if (!configuration->macros)
+        return true;
+    g_autoptr(Source) source = source_read(configuration->macros, error);
+    bool is_legacy = !model_library_asks_variant(options->models, "lkmmv2");
+    model_library_asks_variant(options->models, "lkmmv1");
+    options->macros = source ? macros_read(source, is_legacy, error) : NULL;
+    return options->macros != NULL;
+}
+
+static bool adopt_flags(CommonFlags *flags, CommonOptions *options, GError **error)
 {
     options->has_timeout = flags->timeout != -G_MAXDOUBLE;
     options->has_unroll = flags->unroll != G_MININT;
@@ -106,11 +129,8 @@ static bool adopt_flags(const CommonFlags *flags, CommonOptions *options, GError
     options->timeout_seconds = options->has_timeout ? MIN(flags->timeout, LONGEST_TIMEOUT_SECONDS)
                                                     : DEFAULT_TIMEOUT_SECONDS;
     options->unroll = options->has_unroll ? (unsigned)flags->unroll : DEFAULT_UNROLL;
-    g_autofree char *joined = flags->variants ? g_strjoinv(",", flags->variants) : g_strdup("");
-    g_auto(GStrv) variants = g_strsplit(joined, ",", 0);
-    options->models = model_library_new(&(ModelOptions){(const char *const *)flags->include_folders,
-                                                        (const char *const *)variants});
-    return choose_engine(flags->engine, &options->engine, error) &&
+    return open_models(flags, options, error) &&
+           choose_engine(flags->engine, &options->engine, error) &&
            choose_numbering(flags->numbering, &options->ir.numbering, error) &&
            choose_shard(flags->shard, options, error);
 }
@@ -123,7 +143,8 @@ static void add_spellings(GStrvBuilder *spellings, const GOptionEntry *entries)
     }
 }
 
-static void refuse_option(const GError *cause, const GOptionEntry *own, const GOptionEntry *common)
+static void refuse_option(const GError *cause, const GOptionEntry *own,
+                          const GOptionEntry *for_litmus_tests, const GOptionEntry *common)
 {
     const char *typed = strchr(cause->message, '-');
     if (!g_error_matches(cause, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION) || !typed) {
@@ -132,6 +153,8 @@ static void refuse_option(const GError *cause, const GOptionEntry *own, const GO
     }
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     add_spellings(builder, own);
+    if (for_litmus_tests)
+        add_spellings(builder, for_litmus_tests);
     add_spellings(builder, common);
     g_auto(GStrv) spellings = g_strv_builder_end(builder);
     g_autofree char *name = g_strndup(typed, strcspn(typed, "="));
@@ -139,18 +162,23 @@ static void refuse_option(const GError *cause, const GOptionEntry *own, const GO
     cli_usage_error("unknown option '%s'%s", name, hint);
 }
 
-/* People type -j2 and -Idir, which GLib reads as a run of one-letter flags. */
-static GStrv detach_short_values(char **arguments)
+/* People type -j2, -Idir and herd's -conf, which GLib reads as a run of one-letter flags. */
+static GStrv respell_options(char **arguments)
 {
+    static const char *const of_herd[] = {"-bell",    "-cat",    "-conf",    "-macros", "-model",
+                                          "-timeout", "-unroll", "-variant", NULL};
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     bool takes_options = true;
     for (; *arguments; arguments++) {
         const char *word = *arguments;
         takes_options &= !g_str_equal(word, "--");
         bool is_jobs = g_str_has_prefix(word, "-j") && g_ascii_isdigit(word[2]);
+        g_autofree char *doubled = g_strconcat("-", word, NULL);
         bool is_folder = g_str_has_prefix(word, "-I") && word[2];
         if (takes_options && (is_jobs || is_folder))
             g_strv_builder_add_many(words, is_jobs ? "-j" : "-I", word + 2, NULL);
+        else if (takes_options && g_strv_contains(of_herd, word))
+            g_strv_builder_add(words, g_str_equal(word, "-cat") ? "--model" : doubled);
         else
             g_strv_builder_add(words, word);
     }
@@ -193,14 +221,23 @@ bool cli_parse(const Command *command, const GOptionEntry *entries, char **argum
          "Search with Z3, directly, or as suits (default: auto)", "smt|direct|auto"},
         {"shard", 0, 0, G_OPTION_ARG_FILENAME, &flags.shard, "Do only part I of N, counted from 1",
          "I/N"},
-        {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.include_folders,
+        {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.configuration.include_folders,
          "Look for cat files in DIR too", "DIR"},
-        {"variant", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.variants,
+        {"variant", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.configuration.variants,
          "Turn on a variant of the cat model", "NAME"},
         {"opencl-numbering", 0, 0, G_OPTION_ARG_FILENAME, &flags.numbering,
          "What OpenCL builtins' order arguments mean in IR (default: clang)", "clang|spir"},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    const GOptionEntry for_litmus_tests[] = {
+        {"conf", 0, 0, G_OPTION_ARG_FILENAME, &flags.configuration_file,
+         "Take the model, bell and macros from herd's configuration", "FILE"},
+        {"bell", 0, 0, G_OPTION_ARG_FILENAME, &flags.configuration.bell,
+         "Read this bell file before a .cat file", "FILE"},
+        {"macros", 0, 0, G_OPTION_ARG_FILENAME, &flags.configuration.macros,
+         "Take the Linux kernel's primitives from this def file", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     g_autofree char *program = g_strconcat("fenceline ", command->name, NULL);
@@ -211,13 +248,16 @@ bool cli_parse(const Command *command, const GOptionEntry *entries, char **argum
     g_option_context_set_description(context, examples);
     g_option_context_set_help_enabled(context, false);
     g_option_context_add_main_entries(context, entries, NULL);
+    if (command->reads_litmus_tests)
+        g_option_context_add_main_entries(context, for_litmus_tests, NULL);
     g_option_context_add_main_entries(context, common, NULL);
 
-    g_auto(GStrv) words = detach_short_values(arguments);
+    g_auto(GStrv) words = respell_options(arguments);
     g_auto(GStrv) rest = command->takes_programs ? take_after_dashes(words) : NULL;
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse_strv(context, &words, &error)) {
-        refuse_option(error, entries, common);
+        refuse_option(error, entries, command->reads_litmus_tests ? for_litmus_tests : NULL,
+                      common);
         return false;
     }
     if (wants_help) {
@@ -233,6 +273,13 @@ bool cli_parse(const Command *command, const GOptionEntry *entries, char **argum
     if (!adopt_flags(&flags, options, &error))
         cli_report_error(error);
     return !error;
+}
+
+TestOptions cli_test_options(const CommonOptions *options, const char *model)
+{
+    const char *family = model ? model_library_family(options->models, model, NULL) : NULL;
+    return (TestOptions){options->ir,
+                         {options->macros, options->macros || g_strcmp0(family, "LINUX") == 0}};
 }
 
 void cli_shard_range(const CommonOptions *options, size_t count, size_t *begin, size_t *end)

@@ -1,8 +1,7 @@
 /* cli.h: what the subcommands share: common options, diagnostics and exit statuses. */
 #pragma once
 
-#include "check/outcomes.h"
-#include "lang/llvm/module.h"
+#include "check/test.h"
 
 typedef enum {
     EXIT_DECIDED = 0,
@@ -10,6 +9,9 @@ typedef enum {
     EXIT_BAD_INPUT = 2,
     EXIT_UNDECIDED = 3
 } ExitStatus;
+
+/* Keeps a deadline in microseconds far from overflow. */
+static const double LONGEST_TIMEOUT_SECONDS = 1e9;
 
 /* Whichever takes precedence: bad input, then a finding, then something undecided. */
 ExitStatus exit_status_worst(ExitStatus left, ExitStatus right);
@@ -29,6 +31,9 @@ typedef struct {
     unsigned shard_count;
     /* Knows -I and --variant. */
     ModelLibrary *models;
+    /* From --conf and --macros; each may be NULL. */
+    char *configured_model;
+    Macros *macros;
     /* NULL-terminated: what is left after the options. */
     GStrv operands;
     /* What follows a "--" that comes after an operand, if the command takes programs; or NULL. */
@@ -47,12 +52,17 @@ typedef struct {
     /* `arguments` starts with the subcommand's name. */
     ExitStatus (*run)(char **arguments);
     bool takes_programs;
+    /* It takes herd's configuration, bell and def files. */
+    bool reads_litmus_tests;
 } Command;
 
 /* Parses the common options and the command's own `entries`. Reports bad usage itself, and then
  * returns false. `options` must be cleared either way. */
 bool cli_parse(const Command *command, const GOptionEntry *entries, char **arguments,
                CommonOptions *options);
+
+/* How to read a test that is to run under `model`, which may be NULL. */
+TestOptions cli_test_options(const CommonOptions *options, const char *model);
 
 /* This shard's part of `count` items: from `*begin` up to, but without, `*end`. The parts are
  * consecutive, so the shards' output concatenates to the whole. Warns if it is empty. */
@@ -69,6 +79,7 @@ void cli_print(const char *text);
 
 extern const Command check_command;
 extern const Command gate_command;
+extern const Command herd_command;
 extern const Command models_command;
 extern const Command sweep_command;
 extern const Command targets_command;

@@ -133,8 +133,11 @@ static ExitStatus run_request(const SweepRequest *request)
     const CommonOptions *common = request->common;
     g_autoptr(GError) error = NULL;
     Supervisor *supervisor = supervisor_start(1, 0);
+    TestOptions reading = cli_test_options(common, request->options.model);
+    reading.kernel.locks_spin = true;
+    reading.kernel.needs_every_hang = request->names_progress;
     g_autoptr(Test) test = supervisor_begin(supervisor, 0, request->path, &error)
-                               ? test_read(request->path, &common->ir, &error)
+                               ? test_read(request->path, &reading, &error)
                                : NULL;
     ExitStatus status = EXIT_DECIDED;
     if (!test && request->wants_only_weakest && exit_status_of(error) == EXIT_BAD_INPUT &&
@@ -216,7 +219,7 @@ static ExitStatus run_sweep(char **arguments)
     g_auto(GStrv) sites = joined ? g_strsplit(*joined ? joined : ",", ",", 0) : NULL;
     request.path = common.operands[0];
     request.options = (SweepOptions){
-        models ? models[0] : NULL,
+        models ? models[0] : common.configured_model,
         {(const char *const *)sites, varies_scopes, ties_copies},
         {common.engine, common.unroll, common.timeout_seconds, .scheduler = scheduler}};
     flags.scheduler = scheduler;
@@ -238,4 +241,5 @@ const Command sweep_command = {
                 "  fenceline sweep -m c11 --csv sb.litmus > cells.csv\n",
     .run = run_sweep,
     .takes_programs = true,
+    .reads_litmus_tests = true,
 };

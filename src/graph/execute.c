@@ -62,7 +62,9 @@ static unsigned add_step(const Run *run, EventKind kind, Term condition, Value v
     g_array_append_val(run->trace->steps, step);
     add_edges(run, run->address.taint, index, PRIMITIVE_ADDR, PRIMITIVE_PICK_ADDR);
     add_edges(run, value.taint, index, PRIMITIVE_DATA, PRIMITIVE_PICK_DATA);
-    add_edges(run, run->path->control, index, PRIMITIVE_CTRL, PRIMITIVE_PICK_CTRL);
+    const Expr *control = run->instr->control;
+    add_edges(run, control ? path_evaluate(run->path, control).taint : run->path->control, index,
+              PRIMITIVE_CTRL, PRIMITIVE_PICK_CTRL);
     return index;
 }
 
@@ -221,7 +223,8 @@ static const Taint *write_memory(const Run *run, Value condition, Value value,
         return NULL;
     unsigned step = add_step(run, EVENT_WRITE, condition.term, value);
     step_at(run, step)->state = state;
-    add_edges(run, condition.taint, step, PRIMITIVE_CTRL, PRIMITIVE_PICK_CTRL);
+    if (!run->instr->control)
+        add_edges(run, condition.taint, step, PRIMITIVE_CTRL, PRIMITIVE_PICK_CTRL);
     add_edges(run, paired_read, step, PRIMITIVE_RMW, PRIMITIVE_RMW);
     return taint_of_step(run->arena, step);
 }

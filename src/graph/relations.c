@@ -149,6 +149,24 @@ static void relate_accesses(const Graph *graph, GuardedEdges guarded)
     }
 }
 
+static void compare_values(const Graph *graph, GuardedEdges guarded)
+{
+    TermPool *terms = graph->terms;
+    for (unsigned from = graph->location_count; from < graph->event_count; from++) {
+        const Event *one = &graph->events[from];
+        for (unsigned to = graph->location_count;
+             one->instr->is_compared && to < graph->event_count; to++) {
+            const Event *other = &graph->events[to];
+            if (!other->instr->is_compared)
+                continue;
+            Term same = term_equal(terms, term_resize(terms, one->value, 64, false),
+                                   term_resize(terms, other->value, 64, false));
+            add_edge(graph, guarded, PRIMITIVE_OTHER_VALUE,
+                     (GuardedEdge){from, to, term_not(terms, same)});
+        }
+    }
+}
+
 static void add_step_edge(const Builder *builder, GuardedEdges guarded, unsigned thread,
                           const StepEdge *edge)
 {
@@ -205,6 +223,7 @@ static void add_guarded_relations(const Builder *builder)
             add_step_edge(builder, guarded, thread, &g_array_index(edges, StepEdge, i));
     }
     relate_accesses(graph, guarded);
+    compare_values(graph, guarded);
     g_autoptr(GArray) meetings = match_barriers(graph);
     for (unsigned i = 0; i < meetings->len; i++)
         add_edge(graph, guarded, PRIMITIVE_SYNCBAR, g_array_index(meetings, GuardedEdge, i));

@@ -104,6 +104,17 @@ static void add_source_tag(GPtrArray *words, const char *tag, Manner manner)
         g_ptr_array_add(words, g_ascii_strdown(tag, -1));
 }
 
+static void add_kernel_tag(GPtrArray *words, const char *tag)
+{
+    static const char *const unspoken[] = {"RMW", "ARITHMETIC", "SRCU", "OBSERVED", "GLOBAL", NULL};
+    static const char *const spoken[][2] = {
+        {"LKR", "lock"}, {"LKW", "lock"}, {"UL", "unlock"}, {"LF", "failed lock"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(spoken); i++)
+        tag = g_str_equal(tag, spoken[i][0]) ? spoken[i][1] : tag;
+    if (!g_strv_contains(unspoken, tag))
+        g_ptr_array_add(words, g_ascii_strdown(tag, -1));
+}
+
 /* Tags are read from the execution, not the instruction: a sweep or a mapping changes them. */
 static const char *describe_qualities(Arena *arena, const Execution *execution, unsigned index,
                                       Manner manner)
@@ -116,7 +127,9 @@ static const char *describe_qualities(Arena *arena, const Execution *execution, 
         const char *name = g_quark_to_string(tag->tag);
         if (!execution->values[tag->condition] || g_str_equal(name, scope_tag_name(scope)))
             continue;
-        if (is_source)
+        if (execution->graph->program->vocabulary->annotations)
+            add_kernel_tag(words, name);
+        else if (is_source)
             add_source_tag(words, name, manner);
         else
             g_ptr_array_add(words, g_strdup(name));

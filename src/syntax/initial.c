@@ -236,7 +236,7 @@ static void read_declarator(Litmus *litmus, Entry entry)
 void initial_entry_read(Litmus *litmus)
 {
     Entry entry = {0};
-    entry.has_type = type_accept(&litmus->scanner, &entry.type);
+    entry.has_type = litmus_accept_type(litmus, &litmus->scanner, &entry.type);
     do
         read_declarator(litmus, entry);
     while (scanner_accept(&litmus->scanner, ","));

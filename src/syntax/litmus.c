@@ -122,6 +122,13 @@ bool litmus_read_prelude(Litmus *litmus)
     return !scanner_failed(scanner);
 }
 
+bool litmus_accept_type(const Litmus *litmus, Scanner *scanner, ValueType *type)
+{
+    const LitmusSyntax *syntax = litmus->syntax;
+    return syntax->accept_type ? syntax->accept_type(syntax->context, scanner, type)
+                               : type_accept(scanner, type);
+}
+
 static Location *track_object(Litmus *litmus, Object *object)
 {
     Location *location = ARENA_NEW(litmus->program->arena, Location, 1);

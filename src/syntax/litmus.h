@@ -17,6 +17,9 @@ typedef struct {
     /* May be NULL. Whether code is next, in a dialect whose code may come before the initial state.
      * The prelude stops there, and leaves the initial state to the dialect. */
     bool (*sees_code)(Scanner ahead);
+    /* May be NULL. Takes the place of type_accept, and is given `context`. */
+    bool (*accept_type)(void *context, Scanner *scanner, ValueType *type);
+    void *context;
 } LitmusSyntax;
 
 /* An entry of the initial state that is about a register. */
@@ -72,6 +75,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Litmus, litmus_free)
 /* Reads from the header to the end of the initial state, and the `expect` directives in all the
  * file's comments. */
 bool litmus_read_prelude(Litmus *litmus);
+
+/* As type_accept, with the types of the dialect. */
+bool litmus_accept_type(const Litmus *litmus, Scanner *scanner, ValueType *type);
 
 /* The location of that name, made on first use, since tests need not declare them. NULL after a
  * failure. */

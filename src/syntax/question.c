@@ -533,7 +533,8 @@ static int compare_observables(const void *left_slot, const void *right_slot, vo
         return strcmp(left->object->name, right->object->name);
     if (left->thread != right->thread)
         return left->thread < right->thread ? -1 : 1;
-    if (((const Program *)program)->vocabulary == &source_vocabulary)
+    const Vocabulary *vocabulary = ((const Program *)program)->vocabulary;
+    if (vocabulary == &source_vocabulary || vocabulary->annotations)
         return strcmp(left->key, right->key);
     return compare_numbered(strchr(left->key, ':'), strchr(right->key, ':'));
 }

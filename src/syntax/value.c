@@ -177,7 +177,7 @@ unsigned type_width(ValueType type)
 
 unsigned type_bytes(ValueType type)
 {
-    return (type_width(type) + 7) / 8;
+    return type.qualifiers & QUALIFIER_WORD ? POINTER_BITS / 8 : (type_width(type) + 7) / 8;
 }
 
 ValueFormat type_format(ValueType type)

@@ -9,6 +9,8 @@ typedef enum {
     QUALIFIER_VOLATILE = 1 << 1,
     QUALIFIER_GLOBAL = 1 << 2,
     QUALIFIER_LOCAL = 1 << 3,
+    /* In memory it is extended to the size of a pointer. */
+    QUALIFIER_WORD = 1 << 4,
 } Qualifier;
 
 enum { POINTER_BITS = 64 };

@@ -84,7 +84,7 @@ static const Expr *read_stored_value(const Call *call, ValueType type, bool flag
     Operand value = call->builtin->flags & IS_ON_FLAG
                         ? c_constant(call->parser, c_bool, flag_value, call->position)
                         : read_next_argument(call);
-    return c_to_memory(c_convert(call->parser, value, type));
+    return c_to_memory(c_convert(call->parser, value, type), type);
 }
 
 static Operand no_value(const Call *call)
@@ -187,7 +187,7 @@ static Operand read_compare_exchange(const Call *call)
                       "the expected value must have the size of the atomic object");
     expected.type = object.type;
     const Expr *desired = read_stored_value(call, object.type, true);
-    const Expr *wanted = c_to_memory(c_rvalue(parser, expected).expr);
+    const Expr *wanted = c_to_memory(c_rvalue(parser, expected).expr, object.type);
     if (scanner_failed(parser->scanner))
         return no_value(call);
 
@@ -298,6 +298,30 @@ static const Builtin builtins[] = {
     {"work_group_barrier", read_barrier, IS_OPENCL | IS_NO_SITE},
 };
 
+static const char explicit_suffix[] = "_explicit";
+
+/* The name without that suffix. The caller frees it. */
+static char *stem_of(const char *name)
+{
+    bool is_explicit = g_str_has_suffix(name, explicit_suffix);
+    return g_strndup(name, strlen(name) - (is_explicit ? strlen(explicit_suffix) : 0));
+}
+
+static const Builtin *find_builtin(const char *stem)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++) {
+        if (strcmp(builtins[i].name, stem) == 0)
+            return &builtins[i];
+    }
+    return NULL;
+}
+
+bool c_is_builtin(const char *name)
+{
+    g_autofree char *stem = stem_of(name);
+    return find_builtin(stem) != NULL;
+}
+
 static Operand fail_unknown_function(CParser *parser, const char *name, const char *stem,
                                      Position position)
 {
@@ -310,13 +334,8 @@ static Operand fail_unknown_function(CParser *parser, const char *name, const ch
 
 Operand c_read_builtin_call(CParser *parser, const char *name, Position position)
 {
-    static const char suffix[] = "_explicit";
-    Call call = {parser, .position = position, .is_explicit = g_str_has_suffix(name, suffix)};
-    g_autofree char *stem = g_strndup(name, strlen(name) - (call.is_explicit ? strlen(suffix) : 0));
-    for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++) {
-        if (strcmp(builtins[i].name, stem) == 0)
-            call.builtin = &builtins[i];
-    }
+    g_autofree char *stem = stem_of(name);
+    Call call = {parser, find_builtin(stem), position, g_str_has_suffix(name, explicit_suffix)};
     if (!call.builtin || (call.is_explicit && !(call.builtin->flags & HAS_EXPLICIT_FORM)))
         return fail_unknown_function(parser, name, stem, position);
     if ((call.builtin->flags & IS_OPENCL) && !parser->test->is_opencl)

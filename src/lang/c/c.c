@@ -1,6 +1,6 @@
 #include "lang/c/c.h"
 
-#include "lang/c/parser.h"
+#include "lang/c/linux/kernel.h"
 #include "lang/c/preprocess.h"
 #include "program/arithmetic.h"
 #include "syntax/asm.h"
@@ -108,6 +108,8 @@ static Frame *read_thread(Litmus *litmus, CTest *test)
     }
     c_read_body(&parser);
     c_publish_variables(&parser);
+    if (test->kernel)
+        linux_limit_control(&parser);
     scanner->comments = COMMENT_C | COMMENT_ML;
     return parser.frame;
 }
@@ -143,6 +145,13 @@ static bool observe_variable(void *context, Thread *thread, const char *name,
     const Reader *reader = context;
     const Variable *variable =
         c_find_variable(g_ptr_array_index(reader->frames, thread->index), name);
+    if (!variable && reader->test.kernel) {
+        program_warn(reader->litmus->program, observable->position,
+                     "P%u has no variable '%s', so it is taken to be 0, as in herd", thread->index,
+                     name);
+        observable->value = thread_constant(thread, type_width(linux_word), 0);
+        return true;
+    }
     if (!variable)
         return false;
     /* herd would see one register where C has two variables. */
@@ -168,6 +177,9 @@ static void skip_storage_classes(Scanner *scanner)
 
 static bool sees_type_definition(Scanner *scanner)
 {
+    Scanner ahead = *scanner;
+    if (scanner_accept(&ahead, "struct") && scanner_accept(&ahead, "srcu_struct"))
+        return false;
     return scanner_sees(scanner, "typedef") || scanner_sees(scanner, "struct") ||
            scanner_sees(scanner, "union") || scanner_sees(scanner, "enum");
 }
@@ -194,7 +206,7 @@ static void read_definition(Reader *reader)
     skip_storage_classes(scanner);
     Scanner declarator = *scanner;
     ValueType type = c_void;
-    bool has_type = type_accept(&declarator, &type);
+    bool has_type = litmus_accept_type(litmus, &declarator, &type);
     type = type_read_stars(&declarator, type);
     Position position = scanner_position(&declarator);
     Scanner rest = declarator;
@@ -220,13 +232,14 @@ static void read_definition(Reader *reader)
     scanner_accept(scanner, ";");
 }
 
-static Program *read_test(Litmus *litmus, bool is_opencl)
+static Program *read_test(Litmus *litmus, bool is_opencl, Kernel *kernel)
 {
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)c_frame_free);
     g_autoptr(GHashTable) barrier_groups = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) helpers = g_hash_table_new(g_str_hash, g_str_equal);
-    Reader reader = {litmus, {is_opencl, barrier_groups, helpers}, frames};
-    litmus->refuses_new_locations = true;
+    Reader reader = {litmus, {is_opencl, kernel, barrier_groups, helpers}, frames};
+    litmus->refuses_new_locations = !kernel;
+    litmus->has_addresses = kernel != NULL;
     litmus_read_prelude(litmus);
     while (!litmus_code_ends(litmus))
         read_definition(&reader);
@@ -235,15 +248,17 @@ static Program *read_test(Litmus *litmus, bool is_opencl)
     return litmus_finish(litmus, observe_variable, &reader);
 }
 
-static Program *read_source(const Source *source, bool is_opencl, GError **error)
+Program *c_read(const Source *source, bool is_opencl, Kernel *kernel, GError **error)
 {
-    static const LitmusSyntax syntax = {&source_vocabulary, .sees_code = sees_declaration};
+    const LitmusSyntax syntax = {
+        kernel ? &linux_vocabulary : &source_vocabulary, .sees_code = sees_declaration,
+        .accept_type = kernel ? linux_accept_type : NULL, .context = kernel};
     g_autoptr(Source) expanded = c_preprocess(source, error);
     if (!expanded)
         return NULL;
     GError *failure = NULL;
     g_autoptr(Litmus) litmus = litmus_new(expanded, &syntax, &failure);
-    Program *program = read_test(litmus, is_opencl);
+    Program *program = read_test(litmus, is_opencl, kernel);
     if (failure)
         g_propagate_error(error, failure);
     return program;
@@ -251,12 +266,12 @@ static Program *read_source(const Source *source, bool is_opencl, GError **error
 
 static Program *read_c(const Source *source, GError **error)
 {
-    return read_source(source, false, error);
+    return c_read(source, false, NULL, error);
 }
 
 static Program *read_opencl(const Source *source, GError **error)
 {
-    return read_source(source, true, error);
+    return c_read(source, true, NULL, error);
 }
 
 const Dialect c_dialect = {

@@ -1,4 +1,4 @@
-#include "lang/c/parser.h"
+#include "lang/c/linux/kernel.h"
 
 #include "program/arithmetic.h"
 
@@ -57,6 +57,9 @@ static Operand read_name(CParser *parser, Position position)
         {"UINT_MAX", {32, FORMAT_UNSIGNED}, UINT32_MAX},
     };
     const char *name = scanner_expect_name(parser->scanner, "an expression");
+    Operand result;
+    if (parser->test->kernel && linux_accept_name(parser, name, position, &result))
+        return result;
     if (scanner_accept(parser->scanner, "("))
         return c_read_call(parser, name, position);
     for (size_t i = 0; i < G_N_ELEMENTS(constants); i++) {
@@ -122,7 +125,7 @@ static Operand take_address(CParser *parser, Operand place)
 static bool accept_cast(CParser *parser, ValueType *type)
 {
     Scanner ahead = *parser->scanner;
-    if (!scanner_accept(&ahead, "(") || !type_accept(&ahead, type))
+    if (!scanner_accept(&ahead, "(") || !litmus_accept_type(parser->litmus, &ahead, type))
         return false;
     *type = type_read_stars(&ahead, *type);
     scanner_expect(&ahead, ")");
@@ -148,7 +151,7 @@ static Operand cast(CParser *parser, ValueType type, Operand operand)
 static Operand read_unary(CParser *parser)
 {
     Scanner *scanner = parser->scanner;
-    Position position = scanner_position(scanner);
+    Position position = linux_position_in_test(parser, scanner_position(scanner));
     if (!c_has_room(parser) || !scanner_enter(scanner))
         return c_constant(parser, c_int, 0, position);
     const char *symbol = peek_operator(parser);
@@ -232,7 +235,11 @@ static Operand read_logical(CParser *parser, bool is_or)
     while (scanner_accept(parser->scanner, symbol)) {
         emit_branch(thread, position, is_or ? truth : expr_not(truth), decided);
         operand = is_or ? read_logical(parser, false) : read_unsequenced(parser);
-        emit_assign(thread, position, truth, c_convert(parser, operand, c_bool));
+        const Expr *last = c_convert(parser, operand, c_bool);
+        /* The kernel's model ends a control dependency here, so the value must carry it on. */
+        if (parser->test->kernel)
+            last = expr_binary(is_or ? OP_OR : OP_AND, truth, last);
+        emit_assign(thread, position, truth, last);
     }
     emit_label(thread, decided);
     return c_value(c_bool, truth, position);

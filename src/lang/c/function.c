@@ -1,5 +1,5 @@
 /* Functions. One that is not a thread is a helper, whose text is read afresh at each call. */
-#include "lang/c/parser.h"
+#include "lang/c/linux/kernel.h"
 
 #include "base/limits.h"
 
@@ -16,7 +16,7 @@ const char *c_read_parameter(CParser *parser, ValueType *type, Position *positio
 {
     Scanner *scanner = parser->scanner;
     *type = c_int;
-    if (!type_accept(scanner, type))
+    if (!litmus_accept_type(parser->litmus, scanner, type))
         scanner_fail_expected(scanner, "a type such as 'atomic_int *'");
     *type = type_read_stars(scanner, *type);
     if (type_width(*type) == 0 && scanner_sees(scanner, ")"))
@@ -130,6 +130,7 @@ static Operand inline_call(CParser *parser, const Helper *helper, const GArray *
     text.depth = caller.scanner->depth;
     parser->scanner = &text;
     parser->frame = frame;
+    parser->expansion = NULL;
     unsigned count = bind_parameters(parser, arguments);
     if (count != arguments->len)
         c_fail(parser, ERROR_INPUT, position, "this function takes %u argument%s", count,
@@ -137,12 +138,15 @@ static Operand inline_call(CParser *parser, const Helper *helper, const GArray *
     c_read_body(parser);
     parser->scanner = caller.scanner;
     parser->frame = caller.frame;
+    parser->expansion = caller.expansion;
     return result;
 }
 
 Operand c_read_call(CParser *parser, const char *name, Position position)
 {
     Helper *helper = g_hash_table_lookup(parser->test->helpers, name);
+    if (!helper && parser->test->kernel)
+        return linux_read_macro_call(parser, name, position);
     if (!helper)
         return c_read_builtin_call(parser, name, position);
     g_autoptr(GArray) arguments = read_arguments(parser, position);

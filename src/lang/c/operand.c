@@ -1,4 +1,4 @@
-#include "lang/c/parser.h"
+#include "lang/c/linux/kernel.h"
 
 #include "base/limits.h"
 #include "program/arithmetic.h"
@@ -41,14 +41,16 @@ bool c_is_atomic(ValueType type)
     return type.pointer_depth == 0 && (type.qualifiers & QUALIFIER_ATOMIC);
 }
 
-const Expr *c_to_memory(const Expr *value)
+const Expr *c_to_memory(const Expr *value, ValueType type)
 {
-    return value->width == 1 ? expr_resize(value, 8) : value;
+    unsigned width = 8 * MAX(type_bytes(type), 1);
+    bool is_signed = type_format(type) == FORMAT_SIGNED;
+    return is_signed ? expr_resize_signed(value, width) : expr_resize(value, width);
 }
 
 const Expr *c_from_memory(const Expr *bytes, ValueType type)
 {
-    return type_width(type) == 1 ? expr_is_nonzero(bytes) : bytes;
+    return type_width(type) == 1 ? expr_is_nonzero(bytes) : expr_resize(bytes, type_width(type));
 }
 
 const Expr *c_memory_temporary(CParser *parser, ValueType type)
@@ -141,10 +143,12 @@ Operand c_dereference(CParser *parser, Operand pointer)
     } else if (place.type.format != FORMAT_FLOAT && place.type.bits >= c_int.bits &&
                place.expr->op != OP_CONSTANT) {
         /* herd has no types, so its tests keep addresses in ints. They fit. */
-        place.type = c_int;
+        place.type = parser->test->kernel ? linux_word : c_int;
     } else {
         return c_fail(parser, ERROR_INPUT, pointer.position, "this is not a pointer");
     }
+    if (type_width(place.type) == 0 && parser->test->kernel)
+        place.type = linux_word;
     if (type_width(place.type) == 0)
         return c_fail(parser, ERROR_INPUT, pointer.position, "a void pointer cannot be followed");
     place.kind = OPERAND_MEMORY;
@@ -162,8 +166,9 @@ Operand c_assign(CParser *parser, Operand target, Operand source)
         emit_assign(parser->thread, target.position, target.expr, value);
         return c_value(target.type, target.expr, target.position);
     }
-    mark_plain_access(parser,
-                      emit_store(parser->thread, target.position, target.expr, c_to_memory(value)),
-                      &target);
+    mark_plain_access(
+        parser,
+        emit_store(parser->thread, target.position, target.expr, c_to_memory(value, target.type)),
+        &target);
     return c_value(target.type, value, target.position);
 }

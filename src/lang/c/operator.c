@@ -1,4 +1,4 @@
-#include "lang/c/parser.h"
+#include "lang/c/linux/kernel.h"
 
 #include "base/limits.h"
 
@@ -106,6 +106,8 @@ static Operand apply_to_pointer(CParser *parser, Operator op, Operand left, Oper
     if (index.type.pointer_depth || (op != OP_ADD && (op != OP_SUB || !left.type.pointer_depth)))
         return c_fail(parser, ERROR_INPUT, pointer.position,
                       "this operator does not apply to a pointer; is a '*' missing?");
+    if (parser->test->kernel)
+        parser->test->kernel->has_offsets = true;
     const Expr *offset = expr_with_constant(OP_MUL, c_convert(parser, index, c_ptrdiff),
                                             element_bytes(pointer.type));
     pointer.expr = expr_binary(op, pointer.expr, offset);
@@ -166,6 +168,11 @@ static Operand keep_small(CParser *parser, Operand value)
 
 static Operand apply(CParser *parser, const BinaryOperator *binary, Operand left, Operand right)
 {
+    /* herd lets a test make a dependency by any arithmetic on a pointer. */
+    if (parser->test->kernel && binary->if_signed != OP_ADD && binary->if_signed != OP_SUB) {
+        left.type = left.type.pointer_depth ? linux_word : left.type;
+        right.type = right.type.pointer_depth ? linux_word : right.type;
+    }
     if ((left.type.pointer_depth || right.type.pointer_depth) &&
         !operator_is_comparison(binary->if_signed))
         return apply_to_pointer(parser, binary->if_signed, left, right);
@@ -205,8 +212,8 @@ static Operand update_atomically(CParser *parser, const BinaryOperator *binary, 
     const Expr *loaded = c_memory_temporary(parser, target.type);
     Operand old = c_value(target.type, c_from_memory(loaded, target.type), target.position);
     const Expr *updated = c_convert(parser, apply(parser, binary, old, source), target.type);
-    Instr *rmw =
-        emit_rmw(parser->thread, target.position, loaded, target.expr, c_to_memory(updated));
+    Instr *rmw = emit_rmw(parser->thread, target.position, loaded, target.expr,
+                          c_to_memory(updated, target.type));
     c_mark_atomic(parser, rmw, ORDER_SEQ_CST, ++parser->site_count);
     return yields_old ? old : c_value(target.type, updated, target.position);
 }

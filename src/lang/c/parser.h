@@ -21,9 +21,15 @@ typedef struct Variable {
     bool has_namesake;
 } Variable;
 
+/* See linux/kernel.h. */
+typedef struct Kernel Kernel;
+typedef struct Expansion Expansion;
+
 /* What the threads of a test share. */
 typedef struct {
     bool is_opencl;
+    /* NULL unless the test is read as one of the Linux kernel's. */
+    Kernel *kernel;
     /* From a barrier's label to its group. */
     GHashTable *barrier_groups;
     /* From a name to its Helper. */
@@ -66,6 +72,8 @@ typedef struct {
     Frame *frame;
     /* The label of the statement being read, or NULL. */
     const char *statement_label;
+    /* The innermost macro of the kernel's whose body is being read, or NULL. */
+    const Expansion *expansion;
     unsigned site_count;
     /* How many accesses to shared memory have been emitted, and how many of them are atomic. */
     unsigned access_count;
@@ -94,6 +102,11 @@ extern const ValueType c_int;
 extern const ValueType c_bool;
 extern const ValueType c_void;
 
+/* c.c */
+
+/* `kernel` may be NULL. The caller owns the result. */
+Program *c_read(const Source *source, bool is_opencl, Kernel *kernel, GError **error);
+
 /* operand.c */
 
 Operand c_value(ValueType type, const Expr *expr, Position position);
@@ -110,8 +123,8 @@ const Expr *c_convert(CParser *parser, Operand operand, ValueType type);
 Operand c_dereference(CParser *parser, Operand pointer);
 /* Returns the value assigned. */
 Operand c_assign(CParser *parser, Operand target, Operand source);
-/* A bool is one bit in a register, but a byte in memory. */
-const Expr *c_to_memory(const Expr *value);
+/* A value may take more room in memory than in a register, as a bool does. */
+const Expr *c_to_memory(const Expr *value, ValueType type);
 const Expr *c_from_memory(const Expr *bytes, ValueType type);
 const Expr *c_memory_temporary(CParser *parser, ValueType type);
 /* Makes `instr` an atomic operation or fence with the language's default scope. */
@@ -191,6 +204,7 @@ TagSet c_read_regions(CParser *parser);
 
 /* builtin.c */
 
+bool c_is_builtin(const char *name);
 /* Reads the arguments, after the '('. */
 Operand c_read_builtin_call(CParser *parser, const char *name, Position position);
 

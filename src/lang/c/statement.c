@@ -1,4 +1,4 @@
-#include "lang/c/parser.h"
+#include "lang/c/linux/kernel.h"
 
 #include <string.h>
 
@@ -67,14 +67,14 @@ static bool accept_implicit_declaration(CParser *parser)
     Scanner ahead = *parser->scanner;
     Position position = scanner_position(&ahead);
     const char *name = scanner_accept_name(&ahead);
-    if (!name || scanner_sees(&ahead, "==") || !scanner_accept(&ahead, "=") ||
+    if (!name || parser->expansion || scanner_sees(&ahead, "==") || !scanner_accept(&ahead, "=") ||
         c_find_variable(parser->frame, name) ||
         g_hash_table_contains(parser->litmus->locations, name))
         return false;
     *parser->scanner = ahead;
     Operand value = c_rvalue(parser, c_read_assignment(parser));
-    const Variable *variable =
-        c_declare(parser, name, c_common_type(value.type, c_int), 0, position);
+    ValueType type = parser->test->kernel ? linux_word : c_common_type(value.type, c_int);
+    const Variable *variable = c_declare(parser, name, type, 0, position);
     if (variable)
         c_assign(parser, c_variable_operand(parser, variable, position), value);
     return true;
@@ -94,7 +94,7 @@ static void read_simple_statement(CParser *parser)
 {
     Scanner *scanner = parser->scanner;
     ValueType type;
-    if (type_accept(scanner, &type)) {
+    if (litmus_accept_type(parser->litmus, scanner, &type)) {
         do
             read_declarator(parser, type);
         while (scanner_accept(scanner, ","));
@@ -223,8 +223,11 @@ static bool accept_keyword_statement(CParser *parser)
 {
     Position position = scanner_position(parser->scanner);
     for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++) {
-        if (!scanner_accept(parser->scanner, keywords[i].keyword))
+        /* herd has no `continue`, so a test may have a register of that name. */
+        if (!scanner_sees(parser->scanner, keywords[i].keyword) ||
+            c_find_variable(parser->frame, keywords[i].keyword))
             continue;
+        scanner_accept(parser->scanner, keywords[i].keyword);
         if (keywords[i].read)
             keywords[i].read(parser, position);
         else

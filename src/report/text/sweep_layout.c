@@ -70,7 +70,7 @@ const char *side_label(const SweepLayout *layout, const Side *side, unsigned axi
         &layout->sites->items[side->axes[axis].site].options[option_offset(side, axis, index)];
     if (kind == AXIS_SCOPE)
         return scope_name(option->scope);
-    return sites_ordering_name(layout->sites,
+    return sites_ordering_name(layout->sites, side->axes[axis].site,
                                kind == AXIS_FAILURE ? option->failure_ordering : option->ordering);
 }
 
