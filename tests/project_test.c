@@ -6,7 +6,7 @@
 #define FLAG_LOCK                                                                                  \
     "int take(int *p) { return __atomic_exchange_n(p, 1, __ATOMIC_ACQUIRE); }\n"                   \
     "void give(int *p)\n{\n    __atomic_store_n(p, 0, ORDER);\n}\n"
-/* Clang is not told of a macro that is given to the preprocessor directly. */
+/* Clang is not told of this macro. */
 #define DROPS_RELEASE "-w -Wp,-D__ATOMIC_RELEASE=0"
 
 /* In it, "./a64" is a clang for AArch64. Skips the test unless `program` is installed. */
@@ -193,7 +193,21 @@ static void assembly_means_what_its_specification_says(void **state)
     assert_contains(meaningless->err, "give --spec FILE");
 }
 
-TEST_SUITE(project,
+static void atomics_behind_an_alias_a_macro_or_a_pragma_are_found(void **state)
+{
+    g_autoptr(Scratch) scratch = project_new(default_clang());
+    scratch_write(scratch, "hidden.c",
+                  "static void add(int *p) { __atomic_fetch_add(p, 1, __ATOMIC_RELAXED); }\n"
+                  "static void other_name(int *p) __attribute__((alias(\"add\")));\n"
+                  "void by_alias(int *p) { other_name(p); }\n"
+                  "void by_macro(int *p)\n{\n#ifdef THREADS\n    add(p);\n#endif\n}\n"
+                  "void by_pragma(int *p)\n{\n#pragma omp atomic\n    *p += 1;\n}\n");
+    g_autoptr(Run) run = mock_shell(
+        scratch, GATE "--json --only ^by --cc './a64 -O2 -S -fopenmp -Wp,-DTHREADS' hidden.c");
+    assert_verdicts(run->out, "by_alias=sound by_macro=sound by_pragma=sound ");
+}
+
+TEST_SUITE(project, cmocka_unit_test(atomics_behind_an_alias_a_macro_or_a_pragma_are_found),
            cmocka_unit_test(several_files_are_judged_in_order_and_shards_join_to_the_whole),
            cmocka_unit_test(every_bad_file_is_named_and_nothing_is_judged),
            cmocka_unit_test(a_baseline_keeps_files_of_one_name_apart),

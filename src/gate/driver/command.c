@@ -67,6 +67,12 @@ static const char *const other_options[] = {"-std=*",
                                             "-mabi=ilp32*",
                                             "-mabi=lp64?",
                                             "-mcx16",
+                                            "-msse?",
+                                            "-msse4.?",
+                                            "-mssse3",
+                                            "-mavx",
+                                            "-mavx2",
+                                            "-mavx512f",
                                             "-m32",
                                             "-mno-red-zone",
                                             NULL};
@@ -85,6 +91,7 @@ static const char *const language_features[] = {"freestanding",
                                                 "fast-math",
                                                 "builtin*",
                                                 "common",
+                                                "openmp",
                                                 "gnu89-inline",
                                                 "ms-extensions",
                                                 "exceptions",
@@ -118,12 +125,25 @@ static bool changes_meaning(const char *word)
     return matches_any(other_options, word);
 }
 
+/* The numbers of the orderings are the compiler's own, and no part of what the file means. */
+static void add_preprocessor_options(const char *list, GStrvBuilder *options)
+{
+    g_auto(GStrv) words = g_strsplit(list, ",", -1);
+    for (char **word = words; *word; word++) {
+        if (matches_any((const char *const[]){"-D?*", "-U?*", "-I?*", NULL}, *word) &&
+            !g_str_has_prefix(*word + strlen("-D"), "__ATOMIC_"))
+            g_strv_builder_add(options, *word);
+    }
+}
+
 void command_add_language_options(const Tool *compiler, GStrvBuilder *options)
 {
     bool is_riscv = false;
     for (char **word = compiler ? compiler->words + 1 : NULL; word && *word; word++) {
         /* GCC for AArch64 knows that name too, and there clang does not. */
         is_riscv |= g_str_has_prefix(*word, "-march=rv");
+        if (g_str_has_prefix(*word, "-Wp,"))
+            add_preprocessor_options(*word, options);
         if (!changes_meaning(*word) && !(is_riscv && g_str_equal(*word, "-mabi=lp64")))
             continue;
         g_strv_builder_add(options, *word);

@@ -311,6 +311,19 @@ static void drop_absent_functions(Batch *batch)
     }
 }
 
+/* Each compiler has a runtime of its own for OpenMP, whose calls say nothing of another's. */
+static void check_openmp(Case *item)
+{
+    static const char clangs_runtime[] = "__kmpc_";
+    const Subject *subject = &item->subject;
+    if (!subject->is_from_c || !subject->lowered ||
+        !strstr(subject->function->text, clangs_runtime))
+        return;
+    if (!strstr(subject->lowered->source->text, clangs_runtime))
+        item->obstacle = "it uses more of OpenMP than relaxed atomics, and that can be judged only "
+                         "as clang compiles it";
+}
+
 bool batch_plan_file(Batch *batch, Selector *selector, GError **error)
 {
     static bool (*const planners[])(Batch *, Selector *,
@@ -324,6 +337,8 @@ bool batch_plan_file(Batch *batch, Selector *selector, GError **error)
         !batch_pair(batch, error))
         return false;
     drop_absent_functions(batch);
+    for (unsigned i = 0; i < batch->cases->len; i++)
+        check_openmp(&g_array_index(batch->cases, Case, i));
     for (unsigned i = 0; batch->specification && i < batch->cases->len; i++)
         apply_specification(batch, &g_array_index(batch->cases, Case, i));
     if (batch->cases->len == 0) {

@@ -302,6 +302,18 @@ static bool is_atomic(LLVMValueRef instruction)
            LLVMIsAAtomicCmpXchgInst(instruction);
 }
 
+static void add_calls_of(LLVMValueRef callee, GPtrArray *calls)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(callee); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGlobalAlias(user))
+            add_calls_of(user, calls);
+        else if ((LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) &&
+                 LLVMGetCalledValue(user) == callee)
+            g_ptr_array_add(calls, user);
+    }
+}
+
 static void mark_functions_with_atomics(IrModule *module)
 {
     g_autoptr(GHashTable) marked = g_hash_table_new(NULL, NULL);
@@ -316,12 +328,8 @@ static void mark_functions_with_atomics(IrModule *module)
     while (pending->len) {
         LLVMValueRef instruction = g_ptr_array_steal_index(pending, pending->len - 1);
         LLVMValueRef body = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-        if (!g_hash_table_add(marked, body))
-            continue;
-        for (LLVMUseRef use = LLVMGetFirstUse(body); use; use = LLVMGetNextUse(use)) {
-            if (called_function(LLVMGetUser(use)) == body)
-                g_ptr_array_add(pending, LLVMGetUser(use));
-        }
+        if (g_hash_table_add(marked, body))
+            add_calls_of(body, pending);
     }
     for (unsigned i = 0; i < module->bodies->len; i++) {
         IrFunction *function = module->functions->pdata[i];
