@@ -14,7 +14,9 @@ static void assert_cases(const char *triple, const char *feature, const FeatureC
     for (; cases->options; cases++) {
         g_autofree char *command = g_strconcat("true ", cases->options, NULL);
         g_autoptr(Tool) compiler = tool_new(command, NULL);
-        const char *list = features_commanded(compiler, cases->named);
+        TargetOptions options = {.features = cases->named};
+        features_add_commanded(&options, compiler);
+        g_autofree char *list = g_strjoin(",", options.processor, options.features, NULL);
         if (features_include(triple, list, feature) != cases->has_feature)
             fail_msg("'%s' should %s %s", list, cases->has_feature ? "have" : "lack", feature);
     }
@@ -39,6 +41,8 @@ static void an_aarch64_command_implies_lse2_as_it_does_for_the_compiler(void **s
         {"-C target-cpu=apple-m1", NULL, true},
         {"-Ctarget-feature=+lse2", NULL, true},
         {"", "lse2", true},
+        {"-mcpu=neoverse-v1", "cortex-a53", false},
+        {"-mcpu=neoverse-v1 -march=armv8-a", NULL, false},
         {"-mcpu=apple-m1", "-lse2", false},
         {0},
     };

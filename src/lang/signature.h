@@ -60,7 +60,8 @@ typedef struct {
     bool is_fastcc;
     /* Every access must be aligned to its size. */
     bool has_strict_alignment;
-    /* From its attributes, as a list of lang/llvm/features.h. May be NULL. */
+    /* From its attributes, as lists of lang/llvm/features.h. Each may be NULL. */
+    const char *processor;
     const char *features;
     /* Of a call: the callee takes any number of arguments, and so many of these are variable. */
     bool is_variadic;

@@ -22,7 +22,9 @@ typedef struct {
     /* Each may be NULL. What the compiler was told, which overrides what the module says. */
     const char *triple;
     const char *abi;
-    /* A list as lang/llvm/features.h has them. */
+    /* Lists as lang/llvm/features.h has them: what the command names as the processor; and the
+     * features that it or the user adds. */
+    const char *processor;
     const char *features;
 } TargetOptions;
 

@@ -25,7 +25,7 @@ Batch *batch_new(const WorkloadOptions *options, const GateInput *input, const T
     TargetOptions *told = &batch->target_options;
     told->triple = command_triple(input->compiler);
     told->abi = told->abi ? told->abi : command_abi(input->compiler);
-    told->features = features_commanded(input->compiler, told->features);
+    features_add_commanded(told, input->compiler);
     return batch;
 }
 

@@ -19,17 +19,33 @@ static const char *value_of(char **word, const char *const *options)
     return NULL;
 }
 
+static bool is_named(const Tool *compiler, const char *part)
+{
+    g_autofree char *name = compiler ? g_path_get_basename(compiler->words[0]) : NULL;
+    return name && strstr(name, part);
+}
+
+/* Every Mac with an Arm processor has at least this one, and clang counts on it. */
+static const char *default_processor(const Tool *compiler, const char *triple)
+{
+    return is_named(compiler, "clang") && triple &&
+                   g_pattern_match_simple("a*64*-apple-macos*", triple)
+               ? "apple-m1"
+               : "";
+}
+
 /* Only the last processor that is named counts, and features override it wherever they stand. Any
- * other -m option may be a feature, as -mavx is; a list may hold those that are not. */
-const char *features_commanded(const Tool *compiler, const char *named)
+ * other -m option may be a feature, as -mavx is; a list may hold those that are not. To llc, -march
+ * names a back end. */
+void features_add_commanded(TargetOptions *options, const Tool *compiler)
 {
     const char *architecture = "";
-    const char *processor = "";
+    const char *processor = default_processor(compiler, options->triple);
     g_autoptr(GString) features = g_string_new(NULL);
     for (char **word = compiler ? compiler->words + 1 : NULL; word && *word; word++) {
         const char *value;
         if ((value = value_of(word, (const char *const[]){"march", NULL})))
-            architecture = value;
+            architecture = is_named(compiler, "llc") ? "" : value;
         else if ((value = value_of(word, (const char *const[]){"mcpu", "target-cpu", NULL})))
             processor = value;
         else if ((value = value_of(word, (const char *const[]){"mattr", "target-feature", NULL})))
@@ -39,9 +55,10 @@ const char *features_commanded(const Tool *compiler, const char *named)
         else if (g_str_has_prefix(*word, "-m"))
             g_string_append_printf(features, ",+%s", *word + strlen("-m"));
     }
-    g_autofree char *list =
-        g_strdup_printf("%s,%s%s,%s", processor, architecture, features->str, named ? named : "");
-    return g_intern_string(list);
+    g_autofree char *both = g_strjoin(",", processor, architecture, NULL);
+    g_string_append_printf(features, ",%s", options->features ? options->features : "");
+    options->processor = g_intern_string(both);
+    options->features = g_intern_string(features->str);
 }
 
 bool features_check(const Target *target, const char *named, GError **error)

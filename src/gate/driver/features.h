@@ -4,8 +4,8 @@
 #include "gate/driver/tool.h"
 #include "lang/target.h"
 
-/* A list as lang/llvm/features.h has them: what the command asks for, and then `named`. Either may
- * be NULL. The result is interned. */
-const char *features_commanded(const Tool *compiler, const char *named);
+/* Sets the processor, and puts the command's features before those that `options` has. `compiler`
+ * may be NULL. The triple must be set already, and the strings are interned. */
+void features_add_commanded(TargetOptions *options, const Tool *compiler);
 /* Fails on an item of `named`, which may be NULL, that means nothing for the target. */
 bool features_check(const Target *target, const char *named, GError **error);

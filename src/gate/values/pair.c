@@ -257,14 +257,23 @@ static bool lift_source(Pair *pair, GHashTable *cuts, GError **error)
     return run_side(pair, &pair->brief_source, &call, pair->options.unroll, error);
 }
 
+/* A compiler that reads IR prefers the function's own processor to that of its command. One that
+ * reads C never sees the function's, which is only what clang took by default. */
 static void describe_processor(Pair *pair)
 {
-    const char *own = pair->subject->function->signature.features;
-    const char *commanded = pair->subject->lowered->options.features;
+    const Signature *own = &pair->subject->function->signature;
+    const TargetOptions *told = &pair->subject->lowered->options;
+    bool is_from_c = pair->subject->is_from_c;
+    const char *lists[] = {is_from_c ? own->processor : told->processor,
+                           is_from_c ? told->processor : own->processor, own->features,
+                           told->features};
     Call *call = &pair->call;
     call->processor = pair->target->triple;
-    call->features =
-        arena_printf(pair->program->arena, "%s,%s", own ? own : "", commanded ? commanded : "");
+    call->features = "";
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        call->features = lists[i]
+                             ? arena_printf(pair->program->arena, "%s,%s", call->features, lists[i])
+                             : call->features;
     for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
         const Step *step = side_step(&pair->source, i);
         if (step->kind != EVENT_FENCE && ordering_is_atomic(step->instr->ordering))

@@ -126,22 +126,6 @@ static bool passes_floats_in_vfp(const AsmFile *file, const char *triple)
     return !has_attributes && (!*triple || g_str_has_suffix(triple, "hf"));
 }
 
-/* The virtualisation extensions require it. GCC names them, and LLVM sets Tag_Virtualization_use.
- */
-static bool has_lpae(const AsmFile *file)
-{
-    for (const AsmDirective *directive = asm_file_directives(file); directive->name; directive++) {
-        const char *pattern = g_str_equal(directive->name, ".arch_extension") ? "^virt$"
-                              : g_str_equal(directive->name, ".arch")         ? "^armv(7ve|8-a)"
-                              : g_str_equal(directive->name, ".eabi_attribute")
-                                  ? "^68\\s*,\\s*[23]$"
-                                  : NULL;
-        if (pattern && g_regex_match_simple(pattern, directive->operands, 0, 0))
-            return true;
-    }
-    return false;
-}
-
 /* "aapcs", as -mabi and the module's flag have it, does not say where floats go. */
 static const Abi *choose_abi(const AsmFile *file, Call *call, GError **error)
 {
@@ -158,7 +142,7 @@ bool arm_lift_function(const void *file, Call *call, GError **error)
     const Abi *abi = choose_abi(file, call, error);
     if (!abi)
         return false;
-    ArmCallMachine self = {machine_for_call(call, file, abi, arm_decode), has_lpae(file)};
+    ArmCallMachine self = {machine_for_call(call, file, abi, arm_decode)};
     return machine_lift_function(&self.machine, false, error);
 }
 

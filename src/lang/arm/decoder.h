@@ -18,8 +18,6 @@ typedef struct {
 /* The Machine of a call. */
 typedef struct {
     Machine machine;
-    /* The output is for a processor with the Large Physical Address Extension. */
-    bool has_lpae;
     /* Set within a conditional epilogue: the branch that skips it, and its condition. */
     Instr *epilogue;
     char condition[3];

@@ -213,6 +213,24 @@ static void deliver(ArmInsn *insn, const Transfer *transfer, const Expr *const *
     }
 }
 
+/* The Large Physical Address Extension, which the virtualisation extensions require. GCC names them
+ * anew for a function with a target of its own, and LLVM sets Tag_Virtualization_use. */
+static bool has_lpae(const ArmInsn *insn)
+{
+    bool has = false;
+    for (const AsmDirective *directive = asm_file_directives(insn->machine->file);
+         directive->name && directive->offset < insn->position.offset; directive++) {
+        const char *operands = directive->operands;
+        if (g_str_equal(directive->name, ".arch"))
+            has = g_str_has_prefix(operands, "armv7ve") || g_str_has_prefix(operands, "armv8-a");
+        else if (g_str_equal(directive->name, ".arch_extension"))
+            has = g_str_equal(operands, "virt") || (has && !g_str_equal(operands, "novirt"));
+        else if (g_str_equal(directive->name, ".eabi_attribute"))
+            has |= g_regex_match_simple("^68\\s*,\\s*[23]$", operands, 0, 0);
+    }
+    return has;
+}
+
 /* With LPAE, an aligned LDRD or STRD is single-copy atomic. If that applies, this emits it, and
  * returns the branch that then passes over the two accesses of an unaligned one. `loaded` is NULL
  * for a store. */
@@ -221,7 +239,7 @@ static const Instr *access_aligned_pair(ArmInsn *insn, const Transfer *transfer,
 {
     Machine *machine = insn->machine;
     Thread *thread = insn->thread;
-    if (!machine->call || !((ArmCallMachine *)machine)->has_lpae || insn->row->bits <= ARM_WORD ||
+    if (!machine->call || insn->row->bits <= ARM_WORD || !has_lpae(insn) ||
         transfer->base.number == ARM_SP)
         return NULL;
     call_note(machine->call,

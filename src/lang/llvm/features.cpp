@@ -60,13 +60,12 @@ static bool apply_processor(MCSubtargetInfo &subtarget, StringRef name)
     const Triple &triple = subtarget.getTargetTriple();
     if (name == "native" && triple.getArch() == Triple(sys::getProcessTriple()).getArch())
         name = sys::getHostCPUName();
-    if (subtarget.isCPUStringValid(name)) {
-        subtarget.setFeatureBits(subtarget.getFeatureBits() |
-                                 subtarget_of(triple, name)->getFeatureBits());
-        return true;
-    }
-    const AArch64::ArchInfo *architecture = triple.isAArch64() ? AArch64::parseArch(name) : nullptr;
-    return architecture && apply_feature(subtarget, architecture->ArchFeature);
+    const AArch64::ArchInfo *architecture =
+        triple.isAArch64() && name.starts_with("armv") ? AArch64::parseArch(name) : nullptr;
+    if (!architecture && !subtarget.isCPUStringValid(name))
+        return false;
+    subtarget.setFeatureBits(subtarget_of(triple, architecture ? "" : name)->getFeatureBits());
+    return !architecture || apply_feature(subtarget, architecture->ArchFeature);
 }
 
 /* What follows a '+' in AArch64's -march and -mcpu, where "nolse" takes a feature away. */

@@ -2,7 +2,8 @@
  *
  * A list of features is separated by commas. Each item is a feature ("lse2" or "+lse2"), the lack
  * of one ("-lse2"), or a processor or an architecture as -mcpu and -march name them ("neoverse-v1",
- * "armv8.4-a+crc"). An item brings all that it implies, and a later one overrides an earlier. */
+ * "armv8.4-a+crc"). An item brings all that it implies, and a later one overrides an earlier: a
+ * processor or an architecture replaces all that stands before it. */
 #pragma once
 
 #include <llvm-c/ExternC.h>

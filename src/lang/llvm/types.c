@@ -191,14 +191,6 @@ static bool has_feature(LLVMValueRef function, const char *feature)
     return g_strv_contains((const char *const *)features, feature);
 }
 
-static const char *features_of(const IrModule *module, LLVMValueRef function)
-{
-    const char *processor = string_attribute(function, "target-cpu");
-    const char *features = string_attribute(function, "target-features");
-    return arena_printf(module->arena, "%s,%s", processor ? processor : "",
-                        features ? features : "");
-}
-
 static CallingConvention convention_of(LLVMValueRef function)
 {
     if (string_attribute(function, "interrupt") ||
@@ -251,7 +243,8 @@ const char *signature_of(const IrModule *module, LLVMValueRef function, Signatur
                         g_strcmp0(string_attribute(function, "use-soft-float"), "true") == 0,
                         LLVMGetFunctionCallConv(function) == LLVMFastCallConv,
                         has_feature(function, "+strict-align"),
-                        features_of(module, function)};
+                        string_attribute(function, "target-cpu"),
+                        string_attribute(function, "target-features")};
     return reason;
 }
 

@@ -43,7 +43,7 @@ void ppc_write(Machine *machine, const Expr *target, const Expr *value);
 /* Operands. A register is a bare number, or `prefix` and a number. */
 unsigned ppc_read_register_number(Machine *machine, const char *prefix, unsigned limit);
 const Expr *ppc_read_gpr(Machine *machine);
-/* In either byte order, the even register of a pair has the more significant half of a quadword. */
+/* The even register, which LQ gives the more significant half in either byte order, and the odd. */
 typedef struct {
     const Expr *high;
     const Expr *low;

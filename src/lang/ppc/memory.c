@@ -24,6 +24,7 @@ typedef struct {
     unsigned fpr;
     /* Of a quadword: the register for its low half. `gpr` has the high one. */
     const Expr *low;
+    const Expr *even;
     PpcAddress place;
 } Access;
 
@@ -33,7 +34,10 @@ static Access read_access(Machine *machine, const PpcRow *row)
     Access access = {0};
     if (row->bits == QUADWORD_BITS) {
         PpcPair pair = ppc_read_pair(machine);
-        access = (Access){pair.high, .low = pair.low};
+        /* PLQ and PSTQ have the doubleword at the lower address in the even register. */
+        bool is_swapped = flags & PREFIXED && !(machine->call && machine->call->is_big_endian);
+        access = (Access){is_swapped ? pair.low : pair.high,
+                          .low = is_swapped ? pair.high : pair.low, .even = pair.high};
     } else if (flags & (FLOAT | VSX))
         access.fpr = flags & VSX ? ppc_read_register_number(machine, "vs", 64)
                                  : ppc_read_register_number(machine, "f", 32);
@@ -78,7 +82,7 @@ static Instr *load(Machine *machine, const PpcRow *row)
     if (row->flags & UPDATES && access.gpr == access.place.base)
         asm_unsupported(machine->statement,
                         "a form that loads the register which it updates is invalid");
-    if (access.low && mentions(access.place.address, access.gpr))
+    if (access.low && mentions(access.place.address, access.even))
         emit_instr(machine->thread, INSTR_FAULT, machine_position(machine))->message =
             "a quadword load whose first register is part of its address is an illegal instruction";
     const Expr *value = thread_temporary(machine->thread, row->bits);

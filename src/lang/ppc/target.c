@@ -93,13 +93,16 @@ static char *reference(const Target *target, const TargetOptions *options,
                                         : g_steal_pointer(&text);
 }
 
-/* GCC writes mfocrf as mfcr with a field. */
+/* GCC writes mfocrf as mfcr with a field. LLVM lacks the prefixed quadword instructions, whose
+ * operands are those of the doubleword ones. */
 static char *prepare_assembly(const void *file G_GNUC_UNUSED, GString *text)
 {
     g_autoptr(GRegex) with_field = g_regex_new("\\bmfcr(?=\\h+[%\\w]+\\h*,)", G_REGEX_RAW, 0, NULL);
     g_autofree char *respelled =
         g_regex_replace_literal(with_field, text->str, -1, 0, "mfocrf", 0, NULL);
     g_string_assign(text, respelled);
+    g_string_replace(text, "\tplq ", "\tpld ", 0);
+    g_string_replace(text, "\tpstq ", "\tpstd ", 0);
     return g_strdup("-mcpu=pwr10");
 }
 

@@ -42,3 +42,8 @@ define i64 @doubleword_from_a_vector(ptr align 16 dereferenceable(16) %p) {
   %r = load atomic i64, ptr %p monotonic, align 16
   ret i64 %r
 }
+
+define i128 @prefixed_load(ptr %p) {
+  %r = load atomic i128, ptr %p monotonic, align 16
+  ret i128 %r
+}

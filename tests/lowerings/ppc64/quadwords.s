@@ -82,3 +82,11 @@ doubleword_from_a_vector:
 	lxvd2x 0, 0, 3
 	mffprd 3, 0
 	blr
+
+#> prefixed_load: sound
+	.globl prefixed_load
+prefixed_load:
+	plq 6, 0(3)
+	mr 3, 6
+	mr 4, 7
+	blr
