@@ -42,6 +42,7 @@ model_library = files(
   'lib/no-tearing.cat',
   'lib/ppcfences.cat',
   'lib/ptx-axioms.cat',
+  'lib/ptx-kernels.cat',
   'lib/ptx-synchronisation.cat',
   'lib/scopes.cat',
   'lib/split-rmw.cat',

@@ -6,3 +6,4 @@ sources += custom_target(
   command: [embed_files, 'runtime', '@INPUT@'],
   capture: true,
 )
+subdir('device')

@@ -44,4 +44,10 @@ enum {
     ROUNDS_OF_CUT_LOOP = 2,
     /* Of one operation, in a row. */
     MAX_SPURIOUS_FAILURES = 3,
+
+    /* A kernel: a buffer whose contents are not given, and shared memory whose size is not. */
+    MAX_BUFFER_BYTES = 1 << 24,
+    MAX_DYNAMIC_SHARED_BYTES = 227 << 10,
+    /* The different sets of threads that one thread meets at barriers and shuffles. */
+    MAX_BARRIER_SETS = 16,
 };

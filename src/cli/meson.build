@@ -11,6 +11,7 @@ sources += files(
   'illustrator.c',
   'inputs.c',
   'interrupt.c',
+  'launch_options.c',
   'models_command.c',
   'output.c',
   'progress.c',

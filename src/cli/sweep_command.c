@@ -202,6 +202,7 @@ static ExitStatus run_sweep(char **arguments)
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &flags.page,
          "Write a page in which each cell leads to its states and picture", "FILE"},
         VERIFY_ENTRIES(&flags),
+        LAUNCH_ENTRIES(&flags),
         G_OPTION_ENTRY_NULL,
     };
     if (!cli_parse(&sweep_command, entries, arguments, &common))
@@ -223,7 +224,8 @@ static ExitStatus run_sweep(char **arguments)
         {(const char *const *)sites, varies_scopes, ties_copies},
         {common.engine, common.unroll, common.timeout_seconds, .scheduler = scheduler}};
     flags.scheduler = scheduler;
-    flags.has_options_for_tests = varied || varies_scopes || request.wants_csv;
+    flags.has_options_for_tests = varied || request.wants_csv;
+    flags.varies_scopes = varies_scopes;
     if (!verify_flags_are_for_program(&flags, &common))
         return run_request(&request);
     if (!request.wants_only_weakest)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "program/launch.h"
 
 /* As typed. */
 typedef struct {
@@ -12,6 +13,12 @@ typedef struct {
     char *format;
     char *junit;
     Scheduler scheduler;
+    char *grid;
+    char *kernel;
+    GStrv arguments;
+    int cluster;
+    int shared_bytes;
+    bool varies_scopes;
     /* An option of `sweep` was given that only a litmus test takes. */
     bool has_options_for_tests;
 } VerifyFlags;
@@ -36,6 +43,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VerifyFlags, verify_flags_clear)
         "junit", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->junit,                                     \
             "Write a JUnit report on the programs", "FILE"                                         \
     }
+
+/* clang-format off */
+#define LAUNCH_ENTRIES(flags) \
+    {"grid", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->grid, \
+     "Run a kernel in so many groups of so many threads", "GROUPSxTHREADS"}, \
+    {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->kernel, \
+     "The kernel to run, if the file has several", "NAME"}, \
+    {"arg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags)->arguments, \
+     "A parameter's number, or the numbers in its buffer", "NAME=VALUE"}, \
+    {"cluster", 0, 0, G_OPTION_ARG_INT, &(flags)->cluster, \
+     "How many groups along x make a cluster", "N"}, \
+    {"shared-bytes", 0, 0, G_OPTION_ARG_INT, &(flags)->shared_bytes, \
+     "The size of dynamic shared memory", "N"}
+/* clang-format on */
+
+/* The request borrows from the flags, and has no grid unless they do. */
+bool verify_flags_read_launch(const VerifyFlags *flags, LaunchRequest *request, GError **error);
 
 ExitStatus verify_programs(const VerifyFlags *flags, const CommonOptions *common);
 

@@ -5,7 +5,9 @@
 void verify_flags_clear(VerifyFlags *flags)
 {
     g_strfreev(flags->models);
-    char *texts[] = {flags->page, flags->clang, flags->folder, flags->format, flags->junit};
+    char *texts[] = {flags->page,  flags->clang, flags->folder, flags->format,
+                     flags->junit, flags->grid,  flags->kernel};
+    g_strfreev(flags->arguments);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -16,18 +18,19 @@ static ExitStatus run_verify(char **arguments)
     g_autofree char *progress = NULL;
     const GOptionEntry entries[] = {
         {"model", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.models,
-         "A built-in model or a .cat file (default: llvm)", "MODEL"},
+         "A built-in model or a .cat file (default: llvm, or ptx for PTX)", "MODEL"},
         progress_entry(&progress, "The scheduling under which nothing may hang (default: fair)"),
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &flags.page,
          "Write one page with each fault and its picture", "FILE"},
         VERIFY_ENTRIES(&flags),
+        LAUNCH_ENTRIES(&flags),
         G_OPTION_ENTRY_NULL,
     };
     g_auto(CommonOptions) common = {0};
     if (!cli_parse(&verify_command, entries, arguments, &common))
         return EXIT_BAD_INPUT;
     if (!common.operands)
-        return cli_usage_error("verify needs a program in C, C++ or LLVM IR");
+        return cli_usage_error("verify needs a program in C, C++ or LLVM IR, or a kernel");
     if (flags.models && flags.models[1])
         return cli_usage_error("verify takes one model");
     g_autoptr(GError) error = NULL;
@@ -41,6 +44,7 @@ const Command verify_command = {
     .summary = "Run a whole program in every way that a model allows, and report a fault",
     .examples = "  fenceline verify lock.c\n"
                 "  fenceline verify -m rc11 --draw pictures queue.cpp -- -DTHREADS=3 -Iinclude\n"
+                "  fenceline verify --grid 2x32 --arg n=64 --progress obe scan.cu\n"
                 "  fenceline verify --unroll 3 --junit verify.xml tests/*.c\n",
     .run = run_verify,
     .takes_programs = true,

@@ -16,6 +16,9 @@ typedef struct {
     const CommonOptions *common;
     bool seeks_weakest;
     VerifyOptions options;
+    LaunchRequest request;
+    /* That of the file in hand. */
+    const char *model_name;
     Progress progress;
     gint64 started_at;
 
@@ -65,11 +68,6 @@ static void show_progress(uint64_t executions, double share, void *context)
     progress_show(&run->progress, activity, MAX((size_t)(share * PERCENT), 1), PERCENT);
 }
 
-static const char *model_name(const VerifyFlags *flags)
-{
-    return flags->models ? flags->models[0] : "llvm";
-}
-
 static Run run_new(const VerifyFlags *flags, const CommonOptions *common, bool seeks_weakest)
 {
     return (Run){flags,
@@ -81,18 +79,28 @@ static Run run_new(const VerifyFlags *flags, const CommonOptions *common, bool s
                   common->has_timeout ? common->timeout_seconds : 0,
                   common->jobs,
                   show_progress},
-                 progress_new(),
+                 .progress = progress_new(),
                  .format = PICTURE_SVG,
                  .sections = g_ptr_array_new_with_free_func((GDestroyNotify)section_free),
                  .suite.name = seeks_weakest ? "fenceline sweep" : "fenceline verify",
                  .cases = g_string_new(NULL)};
 }
 
-static bool find_model(Run *run, GError **error)
+/* Here `ptx` stands for that model's form for kernels, which has races. */
+static bool find_model(Run *run, const char *path, GError **error)
 {
+    const VerifyFlags *flags = run->flags;
+    ModelLibrary *library = run->common->models;
+    bool is_kernel = flags->grid || program_language(path) >= LANGUAGE_CUDA;
     run->options.context = run;
-    return (run->options.model = model_library_get(run->common->models, model_name(run->flags),
-                                                   &source_vocabulary, error));
+    run->model_name = flags->models                            ? flags->models[0]
+                      : program_language(path) == LANGUAGE_PTX ? "ptx"
+                                                               : "llvm";
+    if (is_kernel && g_str_equal(run->model_name, "ptx"))
+        model_library_add(library, "ptx", model_include_text("ptx-kernels"));
+    run->options.model = model_library_get(
+        library, run->model_name, is_kernel ? &kernel_vocabulary : &source_vocabulary, error);
+    return run->options.model;
 }
 
 static bool open_outputs(Run *run, GError **error)
@@ -100,10 +108,10 @@ static bool open_outputs(Run *run, GError **error)
     const VerifyFlags *flags = run->flags;
     if (flags->has_options_for_tests)
         return fail_in(error, ERROR_INPUT, NULL,
-                       "--vary, --scopes and --csv are for litmus tests, not for whole programs");
-    if (flags->scheduler != SCHEDULER_FAIR)
-        return fail_in(error, ERROR_UNSUPPORTED, NULL,
-                       "a program's threads all keep running, so it takes only --progress fair");
+                       "--vary and --csv are for litmus tests, not for whole programs");
+    if (!verify_flags_read_launch(flags, &run->request, error))
+        return false;
+    run->options.load.request = flags->grid ? &run->request : NULL;
     if (flags->format && !flags->folder)
         return fail_in(error, ERROR_INPUT, NULL,
                        "--format is for pictures, so it needs --draw DIR");
@@ -159,9 +167,8 @@ static ExitStatus report_error(Run *run, const char *path, const GError *error)
 {
     g_autofree char *summary = error_summary(error);
     if (run->common->json)
-        print_json(program_json_error(path, model_name(run->flags), error));
-    add_case(run,
-             &(JunitCase){model_name(run->flags), path, "error", "error", summary, error->message});
+        print_json(program_json_error(path, run->model_name, error));
+    add_case(run, &(JunitCase){run->model_name, path, "error", "error", summary, error->message});
     Section *section = add_section(run, path);
     section->has_result[RESULT_ERROR] = true;
     section_add_diagnostics(section, error->message);
@@ -179,7 +186,7 @@ static ExitStatus report(Run *run, const ProgramResult *result)
     g_autofree char *picture = NULL;
     program_append_text(text, result);
     program_append_doubts(doubts, result);
-    JunitCase test = {model_name(run->flags), verification->path};
+    JunitCase test = {run->model_name, verification->path};
     if (fault || status != VERIFIED_COMPLETE)
         test = (JunitCase){test.class_name,
                            test.name,
@@ -214,8 +221,10 @@ static ExitStatus judge(Run *run, Verification *verification)
     g_autoptr(GError) error = NULL;
     g_auto(WeakestOrderings) weakest = {0};
     run->started_at = g_get_monotonic_time();
-    bool has_run = run->seeks_weakest ? find_weakest_orderings(verification, &weakest, &error)
-                                      : verification_run(verification, &error);
+    bool has_run =
+        run->seeks_weakest
+            ? find_weakest_orderings(verification, run->flags->varies_scopes, &weakest, &error)
+            : verification_run(verification, &error);
     progress_hide(&run->progress);
     return has_run
                ? report(run, &(ProgramResult){verification, run->seeks_weakest ? &weakest : NULL})
@@ -242,14 +251,15 @@ static ExitStatus run_all(const VerifyFlags *flags, const CommonOptions *common,
     g_auto(Run) run = run_new(flags, common, seeks_weakest);
     g_autoptr(GError) refusal = NULL;
     interrupt_guard();
-    if (!find_model(&run, &refusal) || !open_outputs(&run, &refusal))
+    if (!find_model(&run, common->operands[0], &refusal) || !open_outputs(&run, &refusal))
         return cli_report_error(refusal);
     size_t begin = 0, end = 0;
     cli_shard_range(common, g_strv_length(common->operands), &begin, &end);
     ExitStatus status = EXIT_DECIDED;
     for (char **path = common->operands + begin; path < common->operands + end; path++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(Verification) verification = verification_new(*path, &run.options, &error);
+        g_autoptr(Verification) verification =
+            find_model(&run, *path, &error) ? verification_new(*path, &run.options, &error) : NULL;
         status = exit_status_worst(status, verification ? judge(&run, verification)
                                                         : report_error(&run, *path, error));
     }
@@ -264,7 +274,9 @@ ExitStatus verify_programs(const VerifyFlags *flags, const CommonOptions *common
 bool verify_flags_are_for_program(const VerifyFlags *flags, const CommonOptions *common)
 {
     return common->clang_flags || flags->clang || flags->folder || flags->format || flags->junit ||
-           program_language(common->operands[0]) == LANGUAGE_CXX;
+           program_language(common->operands[0]) == LANGUAGE_CXX ||
+           program_language(common->operands[0]) >= LANGUAGE_CUDA || flags->grid || flags->kernel ||
+           flags->arguments || flags->cluster || flags->shared_bytes;
 }
 
 ExitStatus verify_weakest(const VerifyFlags *flags, const CommonOptions *common)
@@ -281,7 +293,7 @@ bool verify_weakest_if_program(const VerifyFlags *flags, const CommonOptions *co
     g_auto(Run) run = run_new(flags, common, true);
     g_autoptr(GError) error = NULL;
     g_autoptr(Verification) verification =
-        find_model(&run, &error) ? verification_new(path, &run.options, &error) : NULL;
+        find_model(&run, path, &error) ? verification_new(path, &run.options, &error) : NULL;
     if (!verification)
         return false;
     interrupt_guard();

@@ -60,6 +60,9 @@ typedef struct {
     /* Of FoundEvent, in the history's order; and of FoundThread. */
     GArray *events;
     GArray *threads;
+    /* It has only the events and the threads at fault, and no flag. */
+    bool is_excerpt;
+    bool is_of_kernel;
 } Finding;
 
 void finding_free(Finding *finding);

@@ -90,6 +90,13 @@ const Expr *grid_value(const Thread *thread, const GridQuantity *quantity, unsig
     return expr_resize(expr_symbol(thread->arena, g_bit_storage(most), identity), width);
 }
 
+const GridQuantity *grid_symbol_quantity(const Expr *symbol, unsigned *dimension)
+{
+    unsigned place = (unsigned)symbol->value - FIRST_QUANTITY;
+    *dimension = place % GRID_DIMENSIONS;
+    return &quantities[place / GRID_DIMENSIONS];
+}
+
 unsigned launch_block_bytes(LaunchBlock block)
 {
     return blocks[block].bytes;

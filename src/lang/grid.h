@@ -32,6 +32,9 @@ static inline bool grid_has_dimensions(const GridQuantity *quantity)
 const Expr *grid_value(const Thread *thread, const GridQuantity *quantity, unsigned dimension,
                        unsigned width);
 
+/* What a symbol in such a value stands for. */
+const GridQuantity *grid_symbol_quantity(const Expr *symbol, unsigned *dimension);
+
 /* What AMDGPU's runtime leaves in constant memory for a kernel. */
 typedef enum { BLOCK_DISPATCH_PACKET, BLOCK_IMPLICIT_ARGUMENTS, BLOCK_COUNT } LaunchBlock;
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "program/expr.h"
+#include "program/launch.h"
 #include "program/ordering.h"
 #include "program/scope.h"
 
@@ -32,6 +33,9 @@ typedef enum {
     ORIGIN_ATOMIC_HEADER,
     ORIGIN_LIBRARY,
 } CodeOrigin;
+
+/* How the names of runtime/device's headers begin. */
+#define DEVICE_HEADERS "<device>/"
 
 typedef struct {
     /* Equal names are one pointer. */
@@ -120,6 +124,11 @@ typedef enum {
     CODE_SIDE_WORD,
     /* result = the set of the threads that come here with a, in any execution, as a mask. */
     CODE_VISITORS,
+    /* The threads of the scope, and in a wavefront only those of the mask a, meet at barrier number
+     * c. result = the sum of their b; or with CODE_SHUFFLES, the b of lane c. */
+    CODE_BARRIER,
+    CODE_SHARED_OF, /* result = the address in group b's shared memory that a is in each group's own
+                     */
     CODE_FAIL, /* with `text`, and the string at a if there is one */
     CODE_REFUSE, /* with `text` */
 } CodeKind;
@@ -135,9 +144,22 @@ typedef enum {
     /* The access by which the library takes a mutex, and that by which it gives it back. */
     CODE_LOCKS = 1 << 5,
     CODE_UNLOCKS = 1 << 6,
+    /* CODE_BARRIER. The first needs all its threads to come to the same place in the code. */
+    CODE_IS_ALIGNED = 1 << 8,
+    CODE_SHUFFLES = 1 << 9,
 } CodeFlag;
 
-typedef struct {
+/* What a model sees of an operation besides its ordering and scope. Without the second, it lies in
+ * global memory or orders that. Each of the others is a tag. */
+typedef enum {
+    MARK_LOCAL = 1 << 0,
+    MARK_NOT_GLOBAL = 1 << 1,
+    MARK_ONE_AS = 1 << 2,
+    MARK_OPENCL = 1 << 3,
+    MARK_REDUCTION = 1 << 4,
+} EventMark;
+
+typedef struct CodeGlobal {
     DebugVariable variable;
     uint64_t address;
     uint64_t bytes;
@@ -148,6 +170,11 @@ typedef struct {
     bool is_thread_local;
     /* It is declared and not defined, so only its address is known. */
     bool is_external;
+    /* It lies in a group's shared memory, which starts with nothing written. The program has the
+     * address of a window, through which each group reaches its own copy. */
+    bool is_local;
+    const struct CodeGlobal *const *copies;
+    const struct CodeGlobal *window;
 } CodeGlobal;
 
 typedef struct {
@@ -166,6 +193,8 @@ typedef struct {
     Ordering ordering;
     Ordering failure_ordering;
     Scope scope;
+    /* Of EventMark. */
+    unsigned marks;
     const Expr *formula;
     const CodeOperand *arguments;
     unsigned argument_count;
@@ -192,7 +221,12 @@ typedef struct {
     bool is_variadic;
 } CodeFunction;
 
-enum { FIRST_FUNCTION_ADDRESS = 0x400000, FUNCTION_SPACING = 16 };
+enum {
+    FIRST_FUNCTION_ADDRESS = 0x400000,
+    FIRST_GLOBAL_ADDRESS = 0x10000000,
+    GLOBAL_ADDRESS_BITS = 33,
+    FUNCTION_SPACING = 16
+};
 
 typedef struct {
     Arena *arena;
@@ -206,6 +240,10 @@ typedef struct {
     const CodeFunction *thread_entry;
     /* Some thread may find out that a mutex is held without waiting for it. */
     bool tries_locks;
+    /* NULL unless it is a kernel. */
+    Launch *launch;
+    /* What the user should know of how it was read, or NULL. */
+    const char *warning;
 } Bytecode;
 
 Bytecode *bytecode_new(void);

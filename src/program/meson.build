@@ -4,6 +4,7 @@ sources += files(
   'bytecode.c',
   'condition.c',
   'expr.c',
+  'launch.c',
   'ordering.c',
   'program.c',
   'rmw.c',

@@ -1,5 +1,7 @@
 #include "program/vocabulary.h"
 
+#include "program/launch.h"
+
 static const char *const primitive_names[PRIMITIVE_COUNT] = {
     [PRIMITIVE_ALL] = "_",
     [PRIMITIVE_READS] = "R",
@@ -65,12 +67,14 @@ bool vocabulary_has_tag(const Vocabulary *vocabulary, const char *name)
 }
 
 /* No event has CON, since compilers treat consume as acquire, but herd's C models name it. */
-static const char *const source_tags[] = {
-    "NA",  "A",        "UNORD",  "RLX",     "CON",    "ACQ",   "REL", "ACQ_REL", "SC",
-    "RMW", "VOLATILE", "ONE_AS", "BARRIER", "GLOBAL", "LOCAL", "NAL", "OPENCL",  NULL,
-};
+#define SOURCE_TAGS                                                                                \
+    "NA", "A", "UNORD", "RLX", "CON", "ACQ", "REL", "ACQ_REL", "SC", "RMW", "VOLATILE", "ONE_AS",  \
+        "BARRIER", "GLOBAL", "LOCAL", "NAL", "OPENCL"
+static const char *const source_tags[] = {SOURCE_TAGS, NULL};
+static const char *const kernel_tags[] = {SOURCE_TAGS, "RED", "KERNEL", NULL};
 
 const Vocabulary source_vocabulary = {"C, OpenCL and LLVM IR", source_tags};
+const Vocabulary kernel_vocabulary = {"kernels", kernel_tags};
 
 static MappedEvent map_identically(const SourceEvent *event)
 {

@@ -1,5 +1,6 @@
 #include "verify/fault.h"
 
+#include "verify/kernel_fault.h"
 #include "verify/names.h"
 #include "verify/relevance.h"
 
@@ -7,19 +8,23 @@
 
 /* Each trial of an ordering evaluates the model on whole matrices. */
 enum { MOST_EVENTS_FOR_ADVICE = 400 };
+enum { MOST_THREADS_OF_KERNEL = 4 };
 
 static const char *name_operation(const FoundEvent *event)
 {
-    static const char *const by_purpose[] = {[PURPOSE_UNLOCK] = "unlock",
-                                             [PURPOSE_SPAWN] = "create",
-                                             [PURPOSE_END] = "finish",
-                                             [PURPOSE_START] = "start",
-                                             [PURPOSE_JOIN] = "join"};
+    static const char *const by_purpose[] = {
+        [PURPOSE_UNLOCK] = "unlock", [PURPOSE_SPAWN] = "create",
+        [PURPOSE_END] = "finish",    [PURPOSE_START] = "start",
+        [PURPOSE_JOIN] = "join",     [PURPOSE_SCHEDULE] = "be suspended"};
     static const char *const by_kind[] = {
         [ACTION_READ] = "read",     [ACTION_WRITE] = "write",       [ACTION_FENCE] = "fence",
         [ACTION_CHOOSE] = "choose", [ACTION_ALLOCATE] = "allocate", [ACTION_FREE] = "free"};
     const Action *action = &event->action;
     bool updates = event->class.role == ROLE_RMW_READ || action->is_update;
+    if (action->purpose == PURPOSE_BARRIER)
+        return action->op->flags & CODE_SHUFFLES ? "shuffle"
+               : updates                         ? "come to a barrier"
+                                                 : "pass the barrier";
     if (action->purpose == PURPOSE_LOCK)
         return updates ? "lock" : "find locked";
     if (action->purpose != PURPOSE_ACCESS)
@@ -63,7 +68,11 @@ static TraceStep describe_step(Namer *namer, uint32_t index)
     if (action->kind == ACTION_CHOOSE && !action->may_be_spurious)
         step.value = arena_printf(namer->arena, "%u", event->variant);
     if (ordering_is_atomic(event->class.ordering))
-        step.ordering = ordering_name_in_c(event->class.ordering);
+        step.ordering =
+            namer->code->launch
+                ? arena_printf(namer->arena, "%s@%s", ordering_name_in_c(event->class.ordering),
+                               scope_name(event->class.scope))
+                : ordering_name_in_c(event->class.ordering);
     return step;
 }
 
@@ -73,9 +82,10 @@ static void add_trace(FaultReport *report, Namer *namer, const bool *matters)
     g_autofree uint32_t *steps = g_new(uint32_t, finding->events->len + 1);
     for (uint32_t index = 0; index < finding->events->len; index++) {
         const FoundEvent *event = found_event(finding, index);
-        bool is_no_step =
-            event->thread == NO_INDEX || (event->action.kind == ACTION_CHOOSE &&
-                                          event->action.may_be_spurious && !event->variant);
+        bool is_no_step = event->thread == NO_INDEX || found_is_launching(finding, event) ||
+                          (event->action.purpose == PURPOSE_SCHEDULE && !event->variant) ||
+                          (event->action.kind == ACTION_CHOOSE && event->action.may_be_spurious &&
+                           !event->variant);
         steps[index] = is_no_step                ? NO_INDEX
                        : event->action.is_update ? steps[event->previous]
                                                  : report->trace->len;
@@ -137,7 +147,9 @@ static void describe_stop(FaultReport *report, Namer *namer)
     const FoundThread *thread = found_thread(finding, finding->thread);
     const Action *stop = &thread->next;
     const Allocation *misused = stop->misused;
-    report->kind = finding->kind == FINDING_FAILURE ? "assertion" : "memory";
+    report->kind = stop->purpose == PURPOSE_BARRIER   ? "barrier"
+                   : finding->kind == FINDING_FAILURE ? "assertion"
+                                                      : "memory";
     report->line = stop->line;
     report->message = stop->message;
     if (misused)
@@ -180,7 +192,8 @@ static void describe_pair(FaultReport *report, Namer *namer)
     } else {
         report->message = arena_printf(
             report->arena, "%s on %s",
-            g_str_equal(finding->flag->name, "data-race") ? "data race" : finding->flag->name,
+            !finding->flag || g_str_equal(finding->flag->name, "data-race") ? "data race"
+                                                                            : finding->flag->name,
             place);
     }
     if (finding->kind != FINDING_RACE || first->kind >= ACTION_ALLOCATE ||
@@ -194,6 +207,10 @@ static void describe_pair(FaultReport *report, Namer *namer)
 static const char *describe_wait(Namer *namer, const FoundThread *thread)
 {
     const Finding *finding = namer->finding;
+    if (thread->next.purpose == PURPOSE_BARRIER)
+        return "waits at a barrier";
+    if (thread->next.kind == ACTION_SUSPENDED)
+        return "is suspended";
     if (thread->round_start == NO_INDEX && thread->next.purpose == PURPOSE_JOIN) {
         uint32_t other = thread_with_identity(finding, thread->next.other);
         return arena_printf(namer->arena, "waits to join %s",
@@ -219,16 +236,36 @@ static const char *describe_wait(Namer *namer, const FoundThread *thread)
                         name_value(namer, location, read->value));
 }
 
-/* The threads that only wait to join come last. */
+static bool describe_divergence(FaultReport *report, Namer *namer)
+{
+    uint32_t waiter = 0, other = 0;
+    if (!namer->code->launch ||
+        !find_divergence(namer->finding, namer->code->launch, &waiter, &other))
+        return false;
+    const FoundThread *one = found_thread(namer->finding, waiter),
+                      *absent = found_thread(namer->finding, other);
+    report->kind = "barrier";
+    report->message = "the threads do not all come to this barrier";
+    report->line = one->next.line;
+    involve(report, waiter, one->next.line, one->stack, "waits at the barrier");
+    involve(report, other, absent->next.line, absent->stack,
+            absent->next.kind == ACTION_FINISHED ? "finishes without it" : "waits at another");
+    return true;
+}
+
+/* The threads that only wait for others come last. */
 static void describe_hang(FaultReport *report, Namer *namer)
 {
     const Finding *finding = namer->finding;
+    if (describe_divergence(report, namer))
+        return;
     unsigned locking = 0;
     for (int joins = 0; joins <= 1; joins++) {
         for (uint32_t number = 0; number < finding->threads->len; number++) {
             const FoundThread *thread = found_thread(finding, number);
             if (thread->next.kind == ACTION_FINISHED ||
-                (thread->next.purpose == PURPOSE_JOIN) != joins)
+                (thread->next.purpose >= PURPOSE_JOIN) != joins ||
+                (finding->is_of_kernel && report->involvements->len == MOST_THREADS_OF_KERNEL))
                 continue;
             locking += thread->next.purpose == PURPOSE_LOCK;
             involve(report, number, thread->next.line, thread->stack, describe_wait(namer, thread));
@@ -264,7 +301,7 @@ static GArray *advise(FaultReport *report, const Finding *finding, const bool *s
     unsigned count = 0;
     bool has_site = false;
     for (uint32_t index = 0; index < finding->events->len; index++) {
-        count += synchronising[index];
+        count += synchronising[index] && !found_is_launching(finding, found_event(finding, index));
         has_site |= found_event(finding, index)->action.site != NULL;
     }
     report->sought_orderings = report->was_replayed && count <= MOST_EVENTS_FOR_ADVICE && has_site;
@@ -287,11 +324,17 @@ FaultReport *fault_report_new(const Finding *finding, const Bytecode *code, Regi
                             .thread_titles = ARENA_NEW(arena, const char *, finding->threads->len)};
     g_array_set_clear_func(report->involvements, clear_involvement);
     g_autofree bool *synchronising = events_that_synchronise(finding);
-    if (!replay(report, finding, synchronising, model, error)) {
+    if (!finding->is_excerpt && !replay(report, finding, synchronising, model, error)) {
         fault_report_free(report);
         return NULL;
     }
     report->missing_orderings = advise(report, finding, synchronising, model);
+    report->wider_scopes = code->launch && report->sought_orderings
+                               ? find_wider_scopes(finding, synchronising, model, code->launch)
+                               : g_array_new(false, false, sizeof(Rewriting));
+    report->advice = code->launch ? kernel_advice(arena, finding, code->launch) : NULL;
+    if (report->wider_scopes->len)
+        g_array_set_size(report->missing_orderings, 0);
 
     g_autoptr(GPtrArray) blocks = g_ptr_array_new();
     Namer namer = {arena, code, registry, finding, blocks};
@@ -299,7 +342,7 @@ FaultReport *fault_report_new(const Finding *finding, const Bytecode *code, Regi
         const char *name = name_thread(&namer, number),
                    *function = found_thread(finding, number)->function;
         report->thread_titles[number] =
-            number && function
+            number && function && !code->launch
                 ? arena_printf(arena, "%s (%s)", name,
                                g_str_equal(function, "operator()") ? "lambda" : function)
                 : name;
@@ -310,7 +353,8 @@ FaultReport *fault_report_new(const Finding *finding, const Bytecode *code, Regi
         describe_hang(report, &namer);
     else
         describe_pair(report, &namer);
-    g_autofree bool *matters = events_that_matter(finding, report->missing_orderings);
+    g_autofree bool *matters = events_that_matter(
+        finding, report->wider_scopes->len ? report->wider_scopes : report->missing_orderings);
     add_trace(report, &namer, matters);
     report->witness = witness_new(finding, matters, NULL);
     if (report->witness && !report->witness->program->threads->len)
@@ -326,5 +370,6 @@ void fault_report_free(FaultReport *report)
     g_array_unref(report->involvements);
     g_array_unref(report->trace);
     g_clear_pointer(&report->missing_orderings, g_array_unref);
+    g_clear_pointer(&report->wider_scopes, g_array_unref);
     arena_free(report->arena);
 }

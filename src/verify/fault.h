@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    /* "assertion", "race", "memory" or "hang". */
+    /* "assertion", "race", "memory", "hang" or "barrier". */
     const char *kind;
     const char *message;
     CodeLine line;
@@ -40,6 +40,9 @@ typedef struct {
     GArray *involvements;
     GArray *trace;
     GArray *missing_orderings;
+    /* In a kernel: of Rewriting, the scopes that would do; and a sentence, or NULL. */
+    GArray *wider_scopes;
+    const char *advice;
     /* Stronger orderings were tried, whether or not any helped. */
     bool sought_orderings;
     /* False if the execution is larger than the evaluator takes. */

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "gate/driver/c_source.h"
 #include "lang/llvm/bytecode/compile.h"
+#include "verify/device_source.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -17,6 +18,11 @@ ProgramLanguage program_language(const char *path)
     const char *extension = strrchr(path, '.');
     if (!extension)
         return LANGUAGE_UNKNOWN;
+    static const char *const of_kernels[] = {".cu", ".hip", ".cl", ".ptx"};
+    for (size_t i = 0; i < G_N_ELEMENTS(of_kernels); i++) {
+        if (g_str_equal(extension, of_kernels[i]))
+            return (ProgramLanguage)(LANGUAGE_CUDA + i);
+    }
     if (g_str_equal(extension, ".c") || g_str_equal(extension, ".i"))
         return LANGUAGE_C;
     if (g_str_equal(extension, ".ll") || g_str_equal(extension, ".bc"))
@@ -50,6 +56,32 @@ static Source *compile_source(const char *path, const LoadOptions *options, GErr
     if (options->clang_flags)
         g_strv_builder_addv(builder, (const char **)options->clang_flags);
     return run_clang(options, path, NULL, builder, error);
+}
+
+/* Under --grid, a file of C++ is HIP, as it is for hipcc. */
+static Source *compile_kernel(const char *path, const LoadOptions *options, GError **error)
+{
+    ProgramLanguage language = program_language(path);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "-O1", "-g", "-w", "-U_FORTIFY_SOURCE", NULL);
+    g_autoptr(DeviceHeaders) headers =
+        device_headers_new(language == LANGUAGE_CUDA     ? KERNEL_CUDA
+                           : language == LANGUAGE_OPENCL ? KERNEL_OPENCL
+                                                         : KERNEL_HIP,
+                           builder, error);
+    if (!headers)
+        return NULL;
+    if (options->clang_flags)
+        g_strv_builder_addv(builder, (const char **)options->clang_flags);
+    g_autoptr(GError) cause = NULL;
+    Source *ir = run_clang(options, path, NULL, builder, &cause);
+    if (!ir)
+        g_set_error(
+            error, cause->domain, cause->code,
+            "%s\nFenceline has its own headers for the device, with little of a vendor's API. Put "
+            "host code that needs more inside #ifndef __FENCELINE__.",
+            cause->message);
+    return ir;
 }
 
 typedef struct {
@@ -89,17 +121,29 @@ Bytecode *program_load(const char *path, const LoadOptions *options, GError **er
     ProgramLanguage language = program_language(path);
     if (language == LANGUAGE_UNKNOWN) {
         fail_in(error, ERROR_INPUT, path,
-                "a program is C (.c), C++ (.cpp, .cc, .cxx) or LLVM IR (.ll, .bc)");
+                "a program is C (.c), C++ (.cpp, .cc, .cxx), CUDA (.cu), HIP (.hip), OpenCL C "
+                "(.cl), PTX (.ptx) or LLVM IR (.ll, .bc)");
         return NULL;
     }
+    if (options->request ? language == LANGUAGE_C : language >= LANGUAGE_CUDA) {
+        fail_in(error, ERROR_INPUT, path,
+                options->request ? "a program in C has no kernel, so it takes no --grid"
+                                 : "a kernel needs a grid, such as --grid 2x32");
+        return NULL;
+    }
+    if (language == LANGUAGE_PTX)
+        return ptx_compile_kernel(source, options->request, error);
     g_autoptr(Source) ir =
-        language == LANGUAGE_IR ? source_ref(source) : compile_source(path, options, error);
+        language == LANGUAGE_IR
+            ? source_ref(source)
+            : (options->request ? compile_kernel : compile_source)(path, options, error);
     g_autoptr(IrModule) module =
         ir ? ir_module_read(ir, &(IrOptions){.keeps_debug_info = true}, error) : NULL;
     if (!module)
         return NULL;
     Loader loader = {options, module};
-    Bytecode *code = ir_compile_program(module, path, load_library, &loader, error);
+    Bytecode *code =
+        ir_compile_program(module, path, options->request, load_library, &loader, error);
     ir_module_free(loader.library);
     return code;
 }

@@ -9,9 +9,20 @@ typedef struct {
     const char *clang;
     /* NULL-terminated, or NULL. */
     const char *const *clang_flags;
+    /* NULL unless the program is a kernel. */
+    const LaunchRequest *request;
 } LoadOptions;
 
-typedef enum { LANGUAGE_UNKNOWN, LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_IR } ProgramLanguage;
+typedef enum {
+    LANGUAGE_UNKNOWN,
+    LANGUAGE_C,
+    LANGUAGE_CXX,
+    LANGUAGE_IR,
+    LANGUAGE_CUDA,
+    LANGUAGE_HIP,
+    LANGUAGE_OPENCL,
+    LANGUAGE_PTX
+} ProgramLanguage;
 
 /* By the file's extension. */
 ProgramLanguage program_language(const char *path);

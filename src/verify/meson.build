@@ -1,5 +1,7 @@
 sources += files(
+  'device_source.c',
   'fault.c',
+  'kernel_fault.c',
   'load.c',
   'names.c',
   'orderings.c',

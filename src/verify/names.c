@@ -1,6 +1,7 @@
 #include "verify/names.h"
 
 #include "program/arithmetic.h"
+#include "verify/kernel_fault.h"
 
 #include <inttypes.h>
 
@@ -134,6 +135,9 @@ const char *name_value(Namer *namer, const MemoryLocation *location, Datum value
 
 const char *name_thread(const Namer *namer, uint32_t thread)
 {
+    if (namer->code->launch)
+        return kernel_thread_name(namer->arena, namer->code->launch,
+                                  found_thread(namer->finding, thread)->identity);
     return thread ? arena_printf(namer->arena, "thread %u", thread) : "main";
 }
 

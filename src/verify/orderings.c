@@ -46,6 +46,11 @@ Rewriting site_as_run(const LineSite *site)
                                       : (Rewriting){site, site->chosen, site->chosen_failure};
 }
 
+Scope site_scope(const LineSite *site)
+{
+    return site->chosen_scope ? site->chosen_scope : site->written_scope;
+}
+
 bool rewriting_at_least(const Rewriting *rewriting, const Rewriting *other)
 {
     return ordering_at_least(rewriting->ordering, other->ordering) &&
@@ -81,14 +86,14 @@ const char *rewriting_name(Arena *arena, const Rewriting *rewriting)
                : name;
 }
 
-static bool is_cured(const Finding *finding, const bool *is_wanted, const Model *model,
-                     const GArray *rewritings)
+bool is_cured(const Finding *finding, const bool *is_wanted, const Model *model,
+              const GArray *rewritings)
 {
     g_autoptr(Witness) witness = witness_new(finding, is_wanted, rewritings);
     return witness && witness_objection(witness, model);
 }
 
-static GPtrArray *sites_in(const Finding *finding, const bool *is_wanted)
+GPtrArray *sites_in(const Finding *finding, const bool *is_wanted)
 {
     GPtrArray *sites = g_ptr_array_new();
     for (uint32_t index = 0; index < finding->events->len; index++) {

@@ -1,6 +1,7 @@
 #include "verify/verification.h"
 
 #include "explore/model/checker.h"
+#include "explore/single_run.h"
 #include "verify/names.h"
 
 Verification *verification_new(const char *path, const VerifyOptions *options, GError **error)
@@ -35,11 +36,33 @@ void verification_free(Verification *verification)
     g_free(verification);
 }
 
+/* A small kernel's fault is found again by exploring, which the model itself confirms and explains.
+ */
+static bool explore_kernel(Verification *verification, GError **error)
+{
+    const ExploreOptions *options = &verification->options;
+    Exploration *exploration = &verification->exploration;
+    bool is_decided = g_strv_contains((const char *const[]){"llvm", "opencl", "ptx", NULL},
+                                      options->model->name) &&
+                      single_run(&options->run, verification->registry, exploration);
+    if (is_decided &&
+        (!exploration->finding ||
+         launch_range(verification->code->launch, 0, SCOPE_AGENT).count > MAX_THREADS))
+        return true;
+    if (!explore(options, verification->registry, exploration, error))
+        return false;
+    if (is_decided && !exploration->finding && exploration->cut.message)
+        single_run(&options->run, verification->registry, exploration);
+    return true;
+}
+
 bool verification_explore(Verification *verification, GError **error)
 {
     Exploration *exploration = &verification->exploration;
     g_clear_pointer(&verification->fault, fault_report_free);
-    if (!explore(&verification->options, verification->registry, exploration, error))
+    if (verification->code->launch
+            ? !explore_kernel(verification, error)
+            : !explore(&verification->options, verification->registry, exploration, error))
         return false;
     const Finding *finding = exploration->finding;
     if (finding && finding->kind == FINDING_REFUSAL) {

@@ -1,8 +1,11 @@
 #include "verify/weakest.h"
 
+#include "verify/kernel_fault.h"
+
 typedef struct {
     Verification *verification;
     WeakestOrderings *result;
+    bool varies_scopes;
     GError *error;
 } Descent;
 
@@ -45,6 +48,9 @@ static bool is_safe_at_strongest(Descent *descent)
         for (; known < sites->len; known++) {
             g_autoptr(GArray) options = site_rewritings(sites->pdata[known]);
             choose(&g_array_index(options, Rewriting, options->len - 1));
+            LineSite *site = sites->pdata[known];
+            site->chosen_scope =
+                descent->varies_scopes ? MAX(site->written_scope, SCOPE_AGENT) : SCOPE_NONE;
         }
         if (is_safe(descent))
             return true;
@@ -66,6 +72,18 @@ static bool try_option(Descent *descent, const Rewriting *option)
     return false;
 }
 
+static bool narrow(Descent *descent, LineSite *site)
+{
+    const Scope chosen = site->chosen_scope, now = site_scope(site);
+    for (site->chosen_scope = SCOPE_WORKGROUP; site->chosen_scope < now; site->chosen_scope++) {
+        if (scope_is_worth_trying(descent->verification->code->launch, site->chosen_scope) &&
+            is_safe(descent))
+            return true;
+    }
+    site->chosen_scope = chosen;
+    return false;
+}
+
 static GPtrArray *sorted_sites(const Descent *descent)
 {
     GPtrArray *sites =
@@ -82,13 +100,15 @@ static bool weaken_each(Descent *descent)
         g_autoptr(GArray) options = site_rewritings(sites->pdata[i]);
         for (unsigned j = 0; j < options->len; j++)
             has_weakened |= try_option(descent, &g_array_index(options, Rewriting, j));
+        has_weakened |= descent->varies_scopes && narrow(descent, sites->pdata[i]);
     }
     return has_weakened;
 }
 
-bool find_weakest_orderings(Verification *verification, WeakestOrderings *weakest, GError **error)
+bool find_weakest_orderings(Verification *verification, bool varies_scopes,
+                            WeakestOrderings *weakest, GError **error)
 {
-    Descent descent = {verification, weakest};
+    Descent descent = {verification, weakest, varies_scopes};
     weakest->is_safe_as_written = is_safe(&descent);
     weakest->is_safe = weakest->is_safe_as_written || is_safe_at_strongest(&descent);
     /* Going back to what is written first keeps the list of changes short. */
@@ -104,6 +124,7 @@ bool find_weakest_orderings(Verification *verification, WeakestOrderings *weakes
     weakest->choice = g_array_new(false, false, sizeof(Rewriting));
     for (unsigned i = 0; weakest->is_safe && i < sites->len; i++) {
         Rewriting rewriting = site_as_run(sites->pdata[i]);
+        rewriting.scope = varies_scopes ? site_scope(rewriting.site) : SCOPE_NONE;
         g_array_append_val(weakest->choice, rewriting);
     }
     if (descent.error) {

@@ -22,5 +22,7 @@ typedef struct {
 void weakest_orderings_clear(WeakestOrderings *weakest);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeakestOrderings, weakest_orderings_clear)
 
-/* The result borrows from the verification. */
-bool find_weakest_orderings(Verification *verification, WeakestOrderings *weakest, GError **error);
+/* The result borrows from the verification. With `varies_scopes`, which needs a kernel, each of its
+ * rewritings has the narrowest scope too. */
+bool find_weakest_orderings(Verification *verification, bool varies_scopes,
+                            WeakestOrderings *weakest, GError **error);

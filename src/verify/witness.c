@@ -47,11 +47,11 @@ static void set_orderings(const Writer *writer, const FoundEvent *event, Instr *
     const LineSite *site = event->action.site;
     instr->ordering = event->class.ordering;
     instr->scope = event->class.scope;
-    instr->tags = tags_of(instr->kind == INSTR_FENCE ? "GLOBAL LOCAL"
-                          : event->class.is_volatile ? "VOLATILE"
-                                                     : NULL);
+    instr->tags = event_class_own_tags(&event->class);
     for (unsigned i = 0; writer->rewritings && i < writer->rewritings->len; i++) {
         const Rewriting *rewriting = &g_array_index(writer->rewritings, Rewriting, i);
+        if (rewriting->site == site && rewriting->scope)
+            instr->scope = rewriting->scope;
         if (rewriting->site == site)
             instr->ordering = site->kind == CODE_COMPARE_EXCHANGE && event->class.role == ROLE_LOAD
                                   ? rewriting->failure_ordering
@@ -75,7 +75,7 @@ static bool write_event(Writer *writer, Thread *thread, uint32_t index)
                                     VALUE_WIDTH / 8, (Position){0}, &error);
         if (!object)
             return false;
-        object->tags = tags_of("GLOBAL");
+        object->tags = tags_of(event->class.marks & MARK_NOT_GLOBAL ? "LOCAL" : "GLOBAL");
         g_hash_table_insert(writer->objects, (MemoryLocation *)location, object);
     }
     const Expr *address = object ? object_address(object, thread, ADDRESS_WIDTH) : NULL;
@@ -106,11 +106,14 @@ static bool write_threads(Writer *writer)
         for (uint32_t index = 0; index < finding->events->len; index++) {
             const FoundEvent *event = found_event(finding, index);
             if (event->thread != number || !writer->is_wanted[index] ||
+                found_is_launching(finding, event) ||
                 (!location_of(finding, index) && event->action.kind != ACTION_FENCE))
                 continue;
             g_autoptr(GError) error = NULL;
-            if (!thread && (thread = program_add_thread(program, (Position){0}, &error)))
+            if (!thread && (thread = program_add_thread(program, (Position){0}, &error))) {
                 writer->witness->threads[thread->index] = number;
+                thread->placement = found_thread(finding, number)->identity->placement;
+            }
             if (!thread || !write_event(writer, thread, index))
                 return false;
         }

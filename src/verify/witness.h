@@ -21,6 +21,8 @@ typedef struct {
     const LineSite *site;
     Ordering ordering;
     Ordering failure_ordering;
+    /* SCOPE_NONE leaves it as it is. */
+    Scope scope;
 } Rewriting;
 
 /* Has the events for which `is_wanted` holds, which include the source of each such read and both
@@ -42,6 +44,15 @@ static inline const FoundEvent *found_event(const Finding *finding, uint32_t ind
 static inline const FoundThread *found_thread(const Finding *finding, uint32_t index)
 {
     return &g_array_index(finding->threads, FoundThread, index);
+}
+
+/* Whether the event only starts or ends a thread of a kernel, which orders nothing in it. */
+static inline bool found_is_launching(const Finding *finding, const FoundEvent *event)
+{
+    return finding->is_of_kernel && event->thread != NO_INDEX &&
+           (event->action.purpose >= PURPOSE_SPAWN
+                ? event->action.purpose != PURPOSE_BARRIER
+                : !found_thread(finding, event->thread)->identity->id);
 }
 
 /* The write of the update whose read this is, or NO_INDEX. */

@@ -151,10 +151,13 @@ const Formula *formula_primitive(Algebra *algebra, FormulaKind kind)
                          classes_in_roles(algebra, ROLE_RMW_WRITE, ROLE_RMW_WRITE)},
         [FORMULA_LOC] = {reads | writes, reads | writes},
         [FORMULA_INT] = {in_threads, in_threads},
+        [FORMULA_WAVEFRONT] = {in_threads, in_threads},
+        [FORMULA_WORKGROUP] = {in_threads, in_threads},
+        [FORMULA_CLUSTER] = {in_threads, in_threads},
         [FORMULA_DEPENDENCY] = {reads, in_threads},
     };
     Pairs may = product(algebra, ends[kind][0], ends[kind][1]);
-    if (kind == FORMULA_INT)
+    if (kind >= FORMULA_INT && kind <= FORMULA_CLUSTER)
         may.rows[CLASS_INITIAL] = class_bit(CLASS_INITIAL);
     return make(algebra, kind, NULL, NULL, &may);
 }
@@ -229,6 +232,11 @@ static const Formula *simplify_sequence(Algebra *algebra, const Formula *left, c
     if (depends_only_on_classes(left) && depends_only_on_classes(right) &&
         (left->kind == FORMULA_FILTER || right->kind == FORMULA_FILTER))
         return make(algebra, MAX(left->kind, right->kind), NULL, NULL, may);
+    if (left->kind == FORMULA_FILTER && right->kind == FORMULA_UNION &&
+        depends_only_on_classes(right->left) && depends_only_on_classes(right->right))
+        return formula_apply(algebra, FORMULA_UNION,
+                             formula_apply(algebra, FORMULA_SEQUENCE, left, right->left),
+                             formula_apply(algebra, FORMULA_SEQUENCE, left, right->right));
     if (left->kind == FORMULA_INVERSE && left->left->kind == FORMULA_RF &&
         right->kind == FORMULA_CO)
         return formula_primitive(algebra, FORMULA_FR);
@@ -286,7 +294,7 @@ static const Formula *simplify_inverse(Algebra *algebra, const Formula *formula,
     FormulaKind kind = formula->kind;
     if (depends_only_on_classes(formula))
         return make(algebra, kind, NULL, NULL, may);
-    if (kind == FORMULA_LOC || kind == FORMULA_INT || kind == FORMULA_DOMAIN)
+    if ((kind >= FORMULA_LOC && kind <= FORMULA_CLUSTER) || kind == FORMULA_DOMAIN)
         return formula;
     if (kind == FORMULA_INVERSE)
         return formula->left;
@@ -345,7 +353,7 @@ static const Formula *either(Algebra *algebra, const Formula *left, const Formul
     return formula_apply(algebra, FORMULA_UNION, left, right);
 }
 
-/* Each thread is a workgroup of its own, on the one agent. */
+/* All the threads are on one agent. */
 static const Formula *translate_primitive(Algebra *algebra, Primitive primitive)
 {
     uint64_t in_threads = algebra->all & ~class_bit(CLASS_INITIAL);
@@ -371,10 +379,12 @@ static const Formula *translate_primitive(Algebra *algebra, Primitive primitive)
     case PRIMITIVE_VLOC:
         return formula_primitive(algebra, FORMULA_LOC);
     case PRIMITIVE_INT:
+        return formula_primitive(algebra, FORMULA_INT);
     case PRIMITIVE_SAME_WAVEFRONT:
     case PRIMITIVE_SAME_WORKGROUP:
     case PRIMITIVE_SAME_CLUSTER:
-        return formula_primitive(algebra, FORMULA_INT);
+        return formula_primitive(algebra,
+                                 FORMULA_WAVEFRONT + (primitive - PRIMITIVE_SAME_WAVEFRONT));
     case PRIMITIVE_SAME_AGENT:
         return either(algebra, all_pairs(algebra, in_threads, in_threads),
                       formula_identity(algebra));

@@ -20,6 +20,10 @@ typedef enum {
     FORMULA_RMW,
     FORMULA_LOC,
     FORMULA_INT,
+    /* In one instance of that scope. */
+    FORMULA_WAVEFRONT,
+    FORMULA_WORKGROUP,
+    FORMULA_CLUSTER,
     /* Some part of po that is not tracked. */
     FORMULA_DEPENDENCY,
     FORMULA_INVERSE,

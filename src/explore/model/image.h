@@ -42,7 +42,7 @@ void evaluator_catch_up(Evaluator *evaluator, Edges edges);
  * none. */
 bool add_image(Evaluator *evaluator, const Formula *formula, Direction direction,
                const uint64_t *set, uint64_t *image);
-/* The same for a primitive, from FORMULA_PO to FORMULA_INT. */
+/* The same for a primitive, from FORMULA_PO to FORMULA_CLUSTER. */
 bool add_primitive_image(const Evaluator *evaluator, FormulaKind kind, Direction direction,
                          const uint64_t *set, uint64_t *image);
 

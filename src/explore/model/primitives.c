@@ -31,6 +31,32 @@ static bool add_thread_image(const Evaluator *evaluator, FormulaKind kind, Direc
     return true;
 }
 
+static bool add_scope_image(const Evaluator *evaluator, Scope scope, const uint64_t *set,
+                            uint64_t *image)
+{
+    const History *history = evaluator->history;
+    EMPTY_SET(rest, evaluator);
+    bits_add_common(rest, set, set, evaluator->words);
+    FOR_EACH_EVENT(event, rest, evaluator)
+    {
+        bit_add(image, event);
+        if (history->events[event].thread == NO_INDEX)
+            continue;
+        unsigned instance =
+            history->threads[history->events[event].thread].identity->placement.instance[scope];
+        for (uint32_t i = 0; i < history->started_count; i++) {
+            const ThreadHistory *thread = &history->threads[history->started[i]];
+            for (unsigned word = 0;
+                 thread->identity->placement.instance[scope] == instance && word < evaluator->words;
+                 word++) {
+                image[word] |= thread->events[word];
+                rest[word] &= ~thread->events[word];
+            }
+        }
+    }
+    return true;
+}
+
 static void add_accesses(const History *history, uint32_t last, uint64_t *image)
 {
     for (uint32_t event = last; event != NO_INDEX; event = history->events[event].previous_here)
@@ -121,6 +147,8 @@ bool add_primitive_image(const Evaluator *evaluator, FormulaKind kind, Direction
 {
     if (kind == FORMULA_PO || kind == FORMULA_INT)
         return add_thread_image(evaluator, kind, direction, set, image);
+    if (kind > FORMULA_INT)
+        return add_scope_image(evaluator, SCOPE_WAVEFRONT + (kind - FORMULA_WAVEFRONT), set, image);
     if (kind == FORMULA_LOC)
         return add_location_image(evaluator, set, image);
 

@@ -29,7 +29,13 @@ static const LineSite *site_of(const Interpreter *interpreter, const CodeOp *op)
 
 static bool classify(const Access *access, Role role, Ordering ordering, uint8_t *index)
 {
-    EventClass class = {role, ordering, access->op->scope, access->op->flags & CODE_IS_VOLATILE};
+    EventClass class = {role, ordering,
+                        access->site && access->site->chosen_scope ? access->site->chosen_scope
+                                                                   : access->op->scope,
+                        access->op->flags & CODE_IS_VOLATILE, access->op->marks};
+    const Allocation *allocation = access->landing.range.allocation;
+    if (allocation && allocation->global && allocation->global->is_local)
+        class.marks |= MARK_LOCAL | MARK_NOT_GLOBAL;
     return interpreter_classify(access->interpreter, class, index);
 }
 
@@ -154,6 +160,7 @@ static bool write_for_update(const Access *access, const MemoryLocation *locatio
     write.value = with_bytes(progress->found, overlap.in_location, overlap.count, part);
     write.changes_nothing = datum_equal(&write.value, &progress->found);
     write.cannot_race = write.changes_nothing && access->op->scope == SCOPE_SYSTEM &&
+                        !interpreter->options->code->launch &&
                         registry_assume_only_atomic(interpreter->registry, location);
     if (!classify(access, ROLE_RMW_WRITE, access->ordering, &write.class) ||
         !interpreter_perform(interpreter, &write))

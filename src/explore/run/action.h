@@ -19,6 +19,8 @@ typedef enum {
     ACTION_ASSUMED_FALSE,
     /* It goes round a loop for ever without touching shared memory. */
     ACTION_SPINS,
+    /* The scheduler never runs it again. */
+    ACTION_SUSPENDED,
     /* At a bound on a loop. */
     ACTION_CUT,
     ACTION_FAILS,
@@ -33,11 +35,15 @@ typedef enum {
     PURPOSE_ACCESS,
     PURPOSE_LOCK,
     PURPOSE_UNLOCK,
+    /* The choice of whether the scheduler leaves the thread here. */
+    PURPOSE_SCHEDULE,
     /* Two writes, and the two reads that wait for them. */
     PURPOSE_SPAWN,
     PURPOSE_END,
     PURPOSE_START,
     PURPOSE_JOIN,
+    /* An access to a hidden word of a barrier. */
+    PURPOSE_BARRIER,
 } Purpose;
 
 typedef struct {
@@ -57,6 +63,11 @@ typedef struct {
     bool may_be_spurious;
     /* How many variants a choice has. */
     unsigned choices;
+    /* A read that takes place only once its location has so many writes, besides the initial one.
+     */
+    unsigned awaited_writes;
+    /* The mask of a wavefront's barrier. */
+    uint64_t lanes;
     const MemoryLocation *location;
     /* What a write writes. For a misuse of memory, the address. */
     Datum value;

@@ -124,9 +124,11 @@ void registry_restart_memory(Registry *registry)
         const CodeGlobal *global = registry->code->globals->pdata[i];
         if (!global->is_thread_local)
             place(registry,
-                  &(Allocation){STORAGE_GLOBAL, global->bytes, .site = global->address,
-                                .variable = global->variable, .global = global, .is_zeroed = true,
-                                .is_shared = true, .address = global->address},
+                  &(Allocation){STORAGE_GLOBAL, global->bytes,
+                                .site = (global->window ? global->window : global)->address,
+                                .variable = global->variable, .global = global,
+                                .is_zeroed = !global->is_local, .is_shared = true,
+                                .address = global->address},
                   GLOBAL_REGION);
     }
 }

@@ -129,6 +129,7 @@ static bool hand_over(Interpreter *interpreter, Purpose purpose, const ThreadIde
                               &action.class))
         return false;
     action.load_class = action.class;
+    action.awaited_writes = purpose == PURPOSE_JOIN;
     return interpreter_perform(interpreter, &action);
 }
 
@@ -408,11 +409,16 @@ static bool run_effect(Interpreter *interpreter, const CodeOp *op, const Datum *
         return true;
     case CODE_VISITORS:
         return list_visitors(interpreter, operands[0], results);
+    case CODE_BARRIER:
+        return kernel_meet(interpreter, op, operands, results);
+    case CODE_SHARED_OF:
+        return kernel_find_shared(interpreter, operands, results);
     case CODE_FAIL:
     case CODE_REFUSE:
         return stop_with_text(interpreter, op, operands[0]);
     default:
-        if (!access_memory(interpreter, op, operands, results))
+        if ((interpreter->options->code->launch && !kernel_keep_running(interpreter, op)) ||
+            !access_memory(interpreter, op, operands, results))
             return false;
         if (interpreter->options->unroll != NO_UNROLL && !interpreter->is_alone &&
             (ordering_is_atomic(op->ordering) || op->flags & CODE_IS_VOLATILE))

@@ -124,6 +124,15 @@ const char *memory_constant_text(Interpreter *interpreter, Datum address);
 bool access_memory(Interpreter *interpreter, const CodeOp *op, const Datum *operands,
                    Datum *results);
 
+/* CODE_BARRIER and CODE_SHARED_OF. */
+bool kernel_meet(Interpreter *interpreter, const CodeOp *op, const Datum *operands, Datum *result);
+bool kernel_find_shared(Interpreter *interpreter, const Datum *operands, Datum *result);
+/* Lets the scheduler suspend the thread before the access, if that could matter. */
+bool kernel_keep_running(Interpreter *interpreter, const CodeOp *op);
+unsigned kernel_own_group(const Interpreter *interpreter);
+/* Where an address in the window of a shared variable leads in that group. */
+Datum kernel_shared_address(const CodeGlobal *variable, Datum address, unsigned group);
+
 /* An operation that only computes, other than a division by zero. */
 Datum compute_operation(const CodeOp *op, const Datum *operands);
 Datum compute_formula(const Expr *formula, const Datum *operands);

@@ -201,6 +201,10 @@ bool memory_resolve(Interpreter *interpreter, Datum address, Bits bytes, Intent 
                                 global->variable.name);
     if (offset > allocation->bytes || bytes > allocation->bytes - offset)
         return memory_misuse(interpreter, "access out of the bounds of", allocation, address);
+    if (global && global->copies)
+        return memory_resolve(interpreter,
+                              kernel_shared_address(global, address, kernel_own_group(interpreter)),
+                              bytes, intent, is_atomic, landing);
     bool is_constant = global && global->is_constant;
     if (is_constant && intent == TO_WRITE)
         return memory_misuse(interpreter, "write to the constant", allocation, address);

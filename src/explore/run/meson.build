@@ -3,8 +3,10 @@ sources += files(
   'allocation.c',
   'compute.c',
   'interpreter.c',
+  'kernel.c',
   'memory.c',
   'registry.c',
+  'single_run.c',
   'snapshot.c',
   'states.c',
 )

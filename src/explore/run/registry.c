@@ -122,6 +122,9 @@ const ThreadIdentity *registry_child(Registry *registry, unsigned parent, unsign
     const ThreadIdentity *elder = registry->threads->pdata[parent];
     child = ARENA_NEW(registry->lasting, ThreadIdentity, 1);
     *child = (ThreadIdentity){registry->threads->len, elder, elder->depth + 1, birth};
+    const Launch *launch = registry->code->launch;
+    child->placement = launch ? launch_placement(launch, launch_index_of(child->id))
+                              : placement_sharing(child->id, SCOPE_AGENT);
     registry_give_locations(registry, child);
     g_ptr_array_add(registry->threads, child);
     key_table_insert(registry->children, (Key){{parent, birth}}, child);
@@ -134,13 +137,22 @@ const ThreadIdentity *registry_thread(Registry *registry, uint64_t id)
     return id < registry->threads->len ? registry->threads->pdata[id] : NULL;
 }
 
-/* All memory is global, as OpenCL sees it, and a fence orders every kind. */
+TagSet event_class_own_tags(const EventClass *class)
+{
+    TagSet tags = tags_of(class->marks & MARK_NOT_GLOBAL ? NULL : "GLOBAL");
+    tags_add(&tags, class->marks & MARK_LOCAL ? "LOCAL" : NULL);
+    tags_add(&tags, class->marks & MARK_ONE_AS ? "ONE_AS" : NULL);
+    tags_add(&tags, class->marks & MARK_OPENCL ? "OPENCL" : NULL);
+    tags_add(&tags, class->marks & MARK_REDUCTION ? "RED" : NULL);
+    tags_add(&tags, class->is_volatile ? "VOLATILE" : NULL);
+    return tags;
+}
+
 TagSet event_class_tags(const EventClass *class)
 {
-    TagSet tags = tags_of(class->role == ROLE_FENCE ? "GLOBAL LOCAL" : "GLOBAL");
+    TagSet tags = event_class_own_tags(class);
     if (class->ordering == ORDER_NONE)
         return tags;
-    tags_add(&tags, class->is_volatile ? "VOLATILE" : NULL);
     MappedEvent mapped = source_identity_mapping.map(
         &(SourceEvent){class->role, class->ordering, class->ordering, class->scope, &tags});
     tags_add(&mapped.tags, mapped.scope == SCOPE_NONE ? NULL : scope_tag_name(mapped.scope));
@@ -154,7 +166,8 @@ unsigned registry_class_index(Registry *registry, const EventClass *class)
     for (; index < registry->class_count; index++) {
         const EventClass *known = &registry->classes[index];
         if (known->role == class->role && known->ordering == class->ordering &&
-            known->scope == class->scope && known->is_volatile == class->is_volatile)
+            known->scope == class->scope && known->is_volatile == class->is_volatile &&
+            known->marks == class->marks)
             return index;
     }
     if (index < MAX_CLASSES)
@@ -190,6 +203,7 @@ const LineSite *registry_site(Registry *registry, CodeLine line, const CodeOp *o
         g_ptr_array_add(registry->sites, site);
     }
     site->written = ordering_join(site->written, op->ordering);
+    site->written_scope = MAX(site->written_scope, op->scope);
     if (op->kind == CODE_COMPARE_EXCHANGE)
         site->written_failure = ordering_join(site->written_failure, op->failure_ordering);
     return site;

@@ -68,6 +68,7 @@ typedef struct ThreadIdentity {
     /* A release write to each, and an acquire read of that, stand for starting and for joining. */
     const MemoryLocation *start;
     const MemoryLocation *end;
+    Placement placement;
 } ThreadIdentity;
 
 /* An order that is the same in every execution. */
@@ -80,6 +81,8 @@ typedef struct {
 
     Scope scope;
     bool is_volatile;
+    /* Of EventMark. */
+    unsigned marks;
 } EventClass;
 
 enum {
@@ -91,6 +94,8 @@ enum {
 };
 
 TagSet event_class_tags(const EventClass *class);
+/* Those of them that do not come from its ordering and scope. */
+TagSet event_class_own_tags(const EventClass *class);
 
 /* The atomic operations of one kind on one line of the program, which a sweep varies as one. */
 typedef struct {
@@ -102,6 +107,9 @@ typedef struct {
     /* What to run them with; ORDER_NONE for what is written. A relaxed fence is none. */
     Ordering chosen;
     Ordering chosen_failure;
+    /* The widest that is written, and SCOPE_NONE or what to run them with. */
+    Scope written_scope;
+    Scope chosen_scope;
 } LineSite;
 
 typedef struct Registry Registry;

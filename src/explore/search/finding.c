@@ -29,6 +29,7 @@ Finding *finding_new(const Searcher *searcher, Finding finding)
 {
     const History *history = searcher->history;
     g_autofree uint32_t *places = g_new(uint32_t, history->thread_capacity);
+    finding.is_of_kernel = searcher->options->run.code->launch;
     finding.threads = g_array_new(false, false, sizeof(FoundThread));
     finding.events = g_array_new(false, false, sizeof(FoundEvent));
     for (uint32_t i = 0; i < history->started_count; i++) {

@@ -135,7 +135,11 @@ static void count_execution(Searcher *searcher)
         if (action->kind == ACTION_CUT)
             note_cut(searcher, action);
     }
-    if (is_finished || has_exited) {
+    const Launch *launch = searcher->options->run.code->launch;
+    if (is_finished && launch &&
+        history->started_count <= launch_range(launch, 0, SCOPE_AGENT).count) {
+        searcher->task->blocked++;
+    } else if (is_finished || has_exited) {
         searcher->task->executions++;
         searcher->unreported_executions++;
         if (searcher->options->observe)

@@ -127,17 +127,17 @@ static const Datum *latest_value(const History *history, const MemoryLocation *l
     return here ? history->events[here->writes[here->write_count - 1]].value : &location->initial;
 }
 
-static bool is_joining_in_vain(const History *history, const Action *action)
+static bool is_awaiting_writes(const History *history, const Action *action)
 {
     const LocationHistory *here =
-        action->purpose == PURPOSE_JOIN ? written_location(history, action->location) : NULL;
-    return action->purpose == PURPOSE_JOIN && (!here || here->write_count == 1);
+        action->awaited_writes ? written_location(history, action->location) : NULL;
+    return action->awaited_writes && (!here || here->write_count <= action->awaited_writes);
 }
 
 static bool can_go_on(const History *history, const ThreadHistory *thread)
 {
     const Action *action = &thread->state->action;
-    return !thread->waits && !action_has_stopped(action) && !is_joining_in_vain(history, action);
+    return !thread->waits && !action_has_stopped(action) && !is_awaiting_writes(history, action);
 }
 
 /* Whether the thread's next event is a read that blocks if it takes the latest write. */
@@ -185,7 +185,8 @@ static bool repeats_read(const History *history, const MemoryLocation *location,
 
 static bool has_choice(const HistoryEvent *event)
 {
-    return event->variant || event->before->action.choices > 1;
+    return event->variant ||
+           (event->before->action.choices > 1 && event->before->action.purpose != PURPOSE_SCHEDULE);
 }
 
 /* Memory is fair, so in the end a read takes the latest write: Lahav, Namakonov, Oberhauser,
@@ -203,15 +204,27 @@ static bool repeats_round(const History *history, uint32_t last, uint32_t round_
     return true;
 }
 
+/* HSA's scheduler runs the first cluster that has not finished. */
+static bool may_stay_suspended(const History *history, const ThreadHistory *suspended)
+{
+    const uint32_t *first = history->started;
+    while (history->threads[*first].state->action.kind == ACTION_FINISHED)
+        first++;
+    return placement_meet(&history->threads[*first].identity->placement,
+                          &suspended->identity->placement) > SCOPE_CLUSTER;
+}
+
 static bool stays_for_good(const History *history, const ThreadHistory *thread,
                            const uint64_t *changed)
 {
     const Action *action = &thread->state->action;
+    if (action->kind == ACTION_SUSPENDED)
+        return may_stay_suspended(history, thread);
     if (thread->waits)
         return repeats_round(history, thread->last, history->events[thread->last].round_start,
                              changed);
     return action->kind == ACTION_FINISHED || action->kind == ACTION_SPINS ||
-           (!action_has_stopped(action) && is_joining_in_vain(history, action));
+           (!action_has_stopped(action) && is_awaiting_writes(history, action));
 }
 
 bool history_hangs(const History *history)

@@ -88,7 +88,7 @@ void list_places(Searcher *searcher, const ThreadHistory *thread)
     const History *history = searcher->history;
     const Action *action = &thread->state->action;
     const LocationHistory *here = history_at(history, action->location);
-    bool is_atomic = searcher->facts.updates_are_atomic;
+    bool is_atomic = searcher->facts.updates_are_atomic || action->purpose == PURPOSE_BARRIER;
     uint32_t natural = here->write_count;
     if (action->is_update)
         natural = history->events[history->events[thread->last].source].position + 1;

@@ -128,3 +128,17 @@ bool ptx_read_frame(const AsmFile *file, const Signature *signature, Arena *aren
             fail_at(error, ERROR_UNSUPPORTED, frame->position,
                     "these parameters do not match those of the source's function"));
 }
+
+bool ptx_bind_frame(const AsmFile *file, Statement *call, const char *name,
+                    const PtxParameter *parameters, unsigned count, Frame *frame)
+{
+    if (!ptx_read_heading(file, name, call->thread->arena, frame, call->operands.error))
+        return false;
+    bool matches = frame->count == count;
+    for (unsigned i = 0; matches && i < count; i++) {
+        matches = frame->parameters[i].bytes == parameters[i].bytes;
+        frame->parameters[i].words = parameters[i].words;
+    }
+    return matches ||
+           asm_unsupported(call, "the arguments do not match the parameters of '%s'", name);
+}

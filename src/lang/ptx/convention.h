@@ -23,6 +23,11 @@ bool ptx_read_heading(const AsmFile *file, const char *name, Arena *arena, Frame
 bool ptx_read_frame(const AsmFile *file, const Signature *signature, Arena *arena, Frame *frame,
                     GError **error);
 
+/* The same for a call, whose callee's parameters are the caller's variables under other names. It
+ * fails through the statement. */
+bool ptx_bind_frame(const AsmFile *file, Statement *call, const char *name,
+                    const PtxParameter *parameters, unsigned count, Frame *frame);
+
 /* Where a part lies in its parameter, in bytes. */
 unsigned ptx_part_offset(const PassedType *type, unsigned part);
 /* The bits that a part defines in its parameter: 32 for a small signext or zeroext integer. */

@@ -85,7 +85,10 @@ static void split_mnemonic(Instruction *instruction)
     const char *mnemonic = instruction->statement->mnemonic;
     Arena *arena = instruction->thread->arena;
     size_t length = *mnemonic ? 1 + strcspn(mnemonic + 1, ".") : 0;
-    instruction->row = ASM_FIND_ROW(rows, arena_strndup(arena, mnemonic, length));
+    const char *stem = arena_strndup(arena, mnemonic, length);
+    const Row *launched =
+        instruction->decoder->host->is_launched ? ptx_find_launched_row(stem) : NULL;
+    instruction->row = launched ? launched : ASM_FIND_ROW(rows, stem);
     for (const char *dot = mnemonic + length; *dot; dot += 1 + length) {
         length = strcspn(dot + 1, ".");
         g_ptr_array_add(instruction->qualifiers, (char *)arena_strndup(arena, dot + 1, length));

@@ -51,6 +51,7 @@ typedef struct {
     /* Whether it holds a pointer, and into which space. */
     bool is_pointer;
     PtxSpace space;
+    bool is_float;
 } PtxParameter;
 
 /* Reads what follows ".param" or ".local": "[.align N] .TYPE [.ptr ...] NAME[[COUNT]]". Sets the
@@ -86,6 +87,8 @@ typedef struct {
                  const PtxParameter *parameters, unsigned count);
     /* It is a compiler's, whose thread has a place in a grid and all kinds of barrier. */
     bool is_compiled;
+    /* Moreover its thread is really run, as kernel.h describes. */
+    bool is_launched;
 } PtxHost;
 
 typedef struct {

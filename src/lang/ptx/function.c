@@ -101,7 +101,6 @@ static bool call_library(Call *call, Statement *statement, const char *name,
     return true;
 }
 
-/* The callee's parameters are the caller's variables under other names. */
 static void inline_call(void *context, Statement *statement, const char *name,
                         const PtxParameter *parameters, unsigned count)
 {
@@ -117,17 +116,8 @@ static void inline_call(void *context, Statement *statement, const char *name,
                         MAX_INLINED_CALLS);
     g_autoptr(AsmCode) code = *error ? NULL : asm_file_function(lifter->file, name, error);
     Frame frame;
-    if (!code || !ptx_read_heading(lifter->file, name, statement->thread->arena, &frame, error))
-        return;
-    bool matches = frame.count == count;
-    for (unsigned i = 0; matches && i < count; i++) {
-        matches = frame.parameters[i].bytes == parameters[i].bytes;
-        frame.parameters[i].words = parameters[i].words;
-    }
-    if (matches)
+    if (code && ptx_bind_frame(lifter->file, statement, name, parameters, count, &frame))
         run_body(lifter, code, &frame, error);
-    else
-        asm_unsupported(statement, "the arguments do not match the parameters of '%s'", name);
 }
 
 /* 0 if the output does not say. */

@@ -175,6 +175,9 @@ void ptx_lift_store(Instruction *instruction);
 void ptx_lift_atomic(Instruction *instruction);
 void ptx_lift_reduction(Instruction *instruction);
 
+/* launched.c. NULL if the mnemonic means no more there than elsewhere. */
+const Row *ptx_find_launched_row(const char *mnemonic);
+
 /* fence.c */
 void ptx_lift_fence(Instruction *instruction);
 void ptx_lift_membar(Instruction *instruction);

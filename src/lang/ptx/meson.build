@@ -7,6 +7,8 @@ sources += files(
   'events.c',
   'fence.c',
   'function.c',
+  'kernel.c',
+  'launched.c',
   'list.c',
   'litmus.c',
   'mapping.c',

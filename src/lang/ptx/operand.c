@@ -28,7 +28,10 @@ const Expr *ptx_read_destination(Instruction *instruction)
     Position position = scanner_position(scanner);
     if (scanner_accept(scanner, "_"))
         return thread_temporary(instruction->thread, MAX_WIDTH);
+    bool is_braced = scanner_accept(scanner, "{");
     const char *name = ptx_accept_name(scanner);
+    if (is_braced)
+        scanner_expect(scanner, "}");
     const Expr *found = name ? ptx_find_register(instruction, name, true) : NULL;
     if (!name)
         scanner_fail_expected(scanner, "a register");
@@ -178,7 +181,12 @@ static const Expr *read_value(Instruction *instruction, PtxType type)
 const Expr *ptx_read_source(Instruction *instruction, PtxType type)
 {
     ptx_next_operand(instruction);
-    return read_value(instruction, type);
+    /* Triton writes a scalar as a vector of one. */
+    bool is_braced = scanner_accept(instruction->operands, "{");
+    const Expr *value = read_value(instruction, type);
+    if (is_braced)
+        scanner_expect(instruction->operands, "}");
+    return value;
 }
 
 const Expr *ptx_read_bits(Instruction *instruction, unsigned width)
@@ -217,7 +225,8 @@ static bool needs_conversion(PtxSpace from, PtxSpace to)
 static void check_space(Instruction *instruction, const Expr *holder, PtxSpace space)
 {
     unsigned known = pointer_space_of(instruction, holder);
-    if (known > 0 && needs_conversion((PtxSpace)(known - 1), space))
+    if (known > 0 && !instruction->decoder->host->is_launched &&
+        needs_conversion((PtxSpace)(known - 1), space))
         emit_instr(instruction->thread, INSTR_FAULT, instruction->position)->message =
             "the address is of another state space, and no 'cvta' converts it";
 }

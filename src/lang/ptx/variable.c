@@ -6,6 +6,7 @@ PtxParameter ptx_read_variable(Scanner *scanner, unsigned most_bytes)
 {
     Position position = scanner_position(scanner);
     uint64_t bytes = 0;
+    bool is_float = false;
     while (scanner_accept(scanner, ".")) {
         const char *word = scanner_expect_name(scanner, "a type");
         if (g_str_equal(word, "align"))
@@ -13,6 +14,7 @@ PtxParameter ptx_read_variable(Scanner *scanner, unsigned most_bytes)
         else if (g_str_equal(word, "v2") || g_str_equal(word, "v4"))
             scanner_fail_at(scanner, ERROR_UNSUPPORTED, position, "a vector is not supported here");
         bytes = MAX(bytes, ptx_type_width(word) / 8);
+        is_float |= *word == 'f';
     }
     const char *name = scanner_expect_name(scanner, "a variable's name");
     if (scanner_accept(scanner, "[")) {
@@ -23,7 +25,7 @@ PtxParameter ptx_read_variable(Scanner *scanner, unsigned most_bytes)
     if (bytes == 0 || bytes > most_bytes)
         scanner_fail_at(scanner, ERROR_UNSUPPORTED, position,
                         "a variable of this type or size is not supported");
-    return (PtxParameter){name, .bytes = (unsigned)bytes};
+    return (PtxParameter){name, .bytes = (unsigned)bytes, .is_float = is_float};
 }
 
 void ptx_make_words(Thread *thread, PtxParameter *parameter)

@@ -47,6 +47,10 @@ static json_t *rewritings_json(Arena *arena, const GArray *rewritings,
         json_set_text(object, "operation", site_kind_name(rewriting->site));
         json_set_text(object, "from", rewriting_name(arena, &from));
         json_set_text(object, "to", rewriting_name(arena, rewriting));
+        if (rewriting->scope) {
+            json_set_text(object, "from_scope", scope_name(rewriting->site->written_scope));
+            json_set_text(object, "to_scope", scope_name(rewriting->scope));
+        }
         json_array_append_new(all, object);
     }
     return all;
@@ -62,6 +66,10 @@ static json_t *fault_json(Arena *arena, const Verification *verification)
                   fault->line.number ? name_line(arena, fault->line) : verification->path);
     json_object_set_new(object, "missing_orderings",
                         rewritings_json(arena, fault->missing_orderings, site_as_run));
+    if (verification->code->launch)
+        json_object_set_new(object, "wider_scopes",
+                            rewritings_json(arena, fault->wider_scopes, site_as_run));
+    json_set_text(object, "advice", fault->advice);
     json_object_set_new(object, "replayed", json_boolean(fault->was_replayed));
     for (unsigned i = 0; i < fault->trace->len; i++)
         json_array_append_new(trace,

@@ -38,7 +38,8 @@ bool program_picture(Arena *arena, const Verification *verification, Picture *pi
     }
     const char **threads = ARENA_NEW(arena, const char *, witness->program->threads->len);
     for (unsigned i = 0; i < witness->program->threads->len; i++)
-        threads[i] = name_thread(&(Namer){arena}, witness->threads[i]);
+        threads[i] = name_thread(&(Namer){arena, verification->code, .finding = witness->finding},
+                                 witness->threads[i]);
     *picture = (Picture){
         arena_printf(arena, "%s under %s", verification->path, verification->options.model->name),
         fault->message,

@@ -102,9 +102,11 @@ static void append_trace(GString *out, Arena *arena, const FaultReport *fault)
 
 static void append_rewriting(GString *out, Arena *arena, const Rewriting *from, const Rewriting *to)
 {
-    g_string_append_printf(out, "  %s: %s -> %s (%s)\n", name_line(arena, to->site->line),
-                           rewriting_name(arena, from), rewriting_name(arena, to),
-                           site_kind_name(to->site));
+    const char *at = to->scope ? "@" : "";
+    g_string_append_printf(
+        out, "  %s: %s%s%s -> %s%s%s (%s)\n", name_line(arena, to->site->line),
+        rewriting_name(arena, from), at, to->scope ? scope_name(to->site->written_scope) : "",
+        rewriting_name(arena, to), at, scope_name(to->scope), site_kind_name(to->site));
 }
 
 static void append_fault(GString *out, Arena *arena, const Verification *verification)
@@ -116,9 +118,16 @@ static void append_fault(GString *out, Arena *arena, const Verification *verific
     for (unsigned i = 0; i < fault->involvements->len; i++)
         append_involvement(out, arena, &g_array_index(fault->involvements, Involvement, i));
     append_trace(out, arena, fault);
+    for (unsigned i = 0; i < fault->wider_scopes->len; i++) {
+        const Rewriting *wider = &g_array_index(fault->wider_scopes, Rewriting, i);
+        g_string_append(out, i ? "" : "\nThe scope that is too narrow, and one that would do:\n");
+        append_rewriting(out, arena, wider, wider);
+    }
+    if (fault->advice)
+        g_string_append_printf(out, "\n%s\n", fault->advice);
     if (fault->missing_orderings->len)
         g_string_append(out, "\nThe ordering that is missing, to rule out this execution:\n");
-    else if (fault->sought_orderings)
+    else if (fault->sought_orderings && !fault->wider_scopes->len && !fault->advice)
         g_string_append(out, "\nNo stronger ordering rules out this execution.\n");
     for (unsigned i = 0; i < fault->missing_orderings->len; i++) {
         const Rewriting *missing = &g_array_index(fault->missing_orderings, Rewriting, i);
@@ -153,7 +162,8 @@ static void append_weakest(GString *out, Arena *arena, const ProgramResult *resu
         const Rewriting *chosen = &g_array_index(weakest->choice, Rewriting, i);
         Rewriting written = site_as_written(chosen->site);
         if (chosen->ordering != written.ordering ||
-            chosen->failure_ordering != written.failure_ordering)
+            chosen->failure_ordering != written.failure_ordering ||
+            (chosen->scope && chosen->scope != chosen->site->written_scope))
             append_rewriting(changes, arena, &written, chosen);
         else
             kept++;
@@ -199,6 +209,9 @@ void program_append_doubts(GString *out, const ProgramResult *result)
     g_autoptr(Arena) arena = arena_new();
     const Verification *verification = result->verification;
     const Action *cut = program_result_cut(result);
+    if (verification->code->warning)
+        g_string_append_printf(out, "%s: warning: %s\n", verification->path,
+                               verification->code->warning);
     if (program_result_status(result) == VERIFIED_TIMED_OUT)
         g_string_append_printf(out, "%s: warning: --timeout ran out before all was explored\n",
                                verification->path);

@@ -1,8 +1,11 @@
 /* The instructions that use memory. */
 #include "lang/llvm/bytecode/source.h"
 
+#include "lang/llvm/bytecode/device.h"
 #include "lang/llvm/cxx_api.h"
 #include "program/rmw.h"
+
+#include <string.h>
 
 static Ordering ordering_of(LLVMAtomicOrdering ordering)
 {
@@ -18,14 +21,16 @@ static Ordering ordering_of(LLVMAtomicOrdering ordering)
     return orderings[ordering];
 }
 
-/* SCOPE_NONE if the name is not known. */
-static Scope scope_of(LLVMValueRef instruction)
+Scope instruction_scope(LLVMValueRef instruction)
 {
     size_t length = 0;
     const char *text = llvm_sync_scope_name(instruction, &length);
     g_autofree char *name = g_strndup(text, length);
     Scope scope = SCOPE_SYSTEM;
-    return !length || scope_from_name(name, &scope) ? scope : SCOPE_NONE;
+    if (length && g_str_has_suffix(name, "-one-as"))
+        name[length - strlen("-one-as")] = '\0';
+    return !length || g_str_equal(name, "one-as") || scope_from_name(name, &scope) ? scope
+                                                                                   : SCOPE_NONE;
 }
 
 static CodeOp *emit_access(Compiler *compiler, CodeKind kind, CodeOperand a, CodeOperand b,
@@ -35,12 +40,13 @@ static CodeOp *emit_access(Compiler *compiler, CodeKind kind, CodeOperand a, Cod
     Ordering ordering =
         ordering_of(kind == CODE_COMPARE_EXCHANGE ? LLVMGetCmpXchgSuccessOrdering(instruction)
                                                   : LLVMGetOrdering(instruction));
-    Scope scope = ordering_is_atomic(ordering) ? scope_of(instruction) : SCOPE_NONE;
+    Scope scope = ordering_is_atomic(ordering) ? instruction_scope(instruction) : SCOPE_NONE;
     if (ordering_is_atomic(ordering) && scope == SCOPE_NONE)
         code_refuse(compiler, "this syncscope is not supported");
     CodeOp *op = code_emit(compiler, kind, a, b, c);
     op->ordering = op->failure_ordering = ordering;
     op->scope = scope;
+    op->marks = ordering_is_atomic(ordering) ? atomic_marks(instruction) : 0;
     op->flags = kind != CODE_FENCE && LLVMGetVolatile(instruction) ? CODE_IS_VOLATILE : 0;
     return op;
 }
@@ -193,7 +199,7 @@ bool compile_access(Compiler *compiler)
     case LLVMFence:
         /* A signal fence orders nothing between threads, yet a model without scopes would take it
          * for a full one. */
-        if (scope_of(compiler->instruction) != SCOPE_SINGLETHREAD)
+        if (instruction_scope(compiler->instruction) != SCOPE_SINGLETHREAD)
             emit_access(compiler, CODE_FENCE, CODE_NONE, CODE_NONE, CODE_NONE);
         return true;
     case LLVMAtomicRMW:

@@ -1,6 +1,7 @@
 /* Calls, and the functions that are operations of the bytecode. The library is made of these. */
 #include "lang/llvm/bytecode/source.h"
 
+#include "lang/llvm/bytecode/device.h"
 #include "lang/llvm/importer.h"
 
 #include <string.h>
@@ -231,7 +232,7 @@ static const PrimitiveFunction primitives[] = {
     {"__VERIFIER_assume _Z17__VERIFIER_assume*", perform, CODE_ASSUME, 1},
     {"__VERIFIER_nondet_bool", choose_truth},
     {"__VERIFIER_assert", check, CODE_FAIL, 0, "assertion failed"},
-    {"__assert_fail __fenceline_fail", perform, CODE_FAIL, 1, "assertion failed"},
+    {"__assert_fail __assertfail __fenceline_fail", perform, CODE_FAIL, 1, "assertion failed"},
     {"abort reach_error __VERIFIER_error", perform, CODE_FAIL, 0, "the program aborts"},
     {"_ZSt9terminatev __cxa_pure_virtual", perform, CODE_FAIL, 0, "std::terminate is called"},
     {"_ZSt21__glibcxx_assert_fail*", perform, CODE_FAIL, 0,
@@ -398,7 +399,8 @@ void compile_call(Compiler *compiler)
         forget_variable(compiler);
     } else if (row) {
         compile_primitive(compiler, row);
-    } else if (is_annotation(compiler->instruction)) {
+    } else if (is_annotation(compiler->instruction) ||
+               (compiler->linker->request && compile_device_call(compiler))) {
         return;
     } else if (LLVMIsAInlineAsm(callee)) {
         code_refuse(compiler, "inline assembly is not supported");

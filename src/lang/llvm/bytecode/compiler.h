@@ -26,7 +26,14 @@ typedef struct {
     /* Of the files' names. */
     GHashTable *files;
     GError *error;
+    /* Only for a kernel. */
+    const LaunchRequest *request;
+    CodeGlobal *dynamic_shared;
 } Linker;
+
+/* Each is still empty. */
+CodeFunction *linker_add_function(Linker *linker, const char *name);
+CodeGlobal *linker_add_global(Linker *linker, uint64_t bytes, unsigned alignment);
 
 /* What defines the function or variable, in either module; itself if nothing does. */
 LLVMValueRef linker_resolve(Linker *linker, LLVMValueRef symbol);
@@ -95,6 +102,8 @@ void compile_function(Linker *linker, LLVMValueRef body, CodeFunction *function)
 /* Each compiles the instruction in hand, or returns false if it is of another kind. */
 bool compile_computation(Compiler *compiler);
 bool compile_access(Compiler *compiler);
+/* Of an atomic instruction; SCOPE_NONE if its name is not known. */
+Scope instruction_scope(LLVMValueRef instruction);
 /* `name` is that of an intrinsic, without "llvm.". */
 bool compile_arithmetic_intrinsic(Compiler *compiler, const char *name);
 void compile_call(Compiler *compiler);

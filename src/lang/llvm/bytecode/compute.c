@@ -119,9 +119,12 @@ static CodeOperand compute_lane(const Lane *lane)
     case LLVMSExt:
     case LLVMPtrToInt:
     case LLVMIntToPtr:
-    case LLVMAddrSpaceCast:
+
         return code_resize(compiler, lane_operand(lane, 0), lane->operand_width, lane->width,
                            opcode == LLVMSExt);
+    /* An object has one address in every space, however few bits a pointer is said to have. */
+    case LLVMAddrSpaceCast:
+        return lane_operand(lane, 0);
     case LLVMFPExt:
     case LLVMFPTrunc:
         return apply(lane, expr_float_convert(variable(lane, 0), lane->width), 1);

@@ -2,11 +2,12 @@
 #include "lang/llvm/bytecode/source.h"
 
 #include "base/limits.h"
+#include "lang/llvm/bytecode/device.h"
 #include "lang/llvm/cxx_api.h"
 
 #include <string.h>
 
-enum { FIRST_GLOBAL_ADDRESS = 0x10000000, LEAST_ALIGNMENT = 16, EXTERNAL_BYTES = 4096 };
+enum { LEAST_ALIGNMENT = 16, EXTERNAL_BYTES = 4096 };
 
 static LLVMValueRef definition_in(const IrModule *module, const char *name)
 {
@@ -26,13 +27,13 @@ LLVMValueRef linker_resolve(Linker *linker, LLVMValueRef symbol)
     if (LLVMIsAGlobalAlias(symbol) || !LLVMIsDeclaration(symbol) ||
         (LLVMIsAFunction(symbol) && is_primitive_function(symbol)))
         return symbol;
-    if (!linker->library && !linker->error)
+    if (!linker->library && !linker->error && !linker->request)
         linker->library = linker->load_library(linker->context, &linker->error);
     LLVMValueRef definition = definition_in(linker->library, value_name(symbol));
     return definition && LLVMGetLinkage(definition) != LLVMInternalLinkage ? definition : symbol;
 }
 
-static CodeFunction *add_function(Linker *linker, const char *name)
+CodeFunction *linker_add_function(Linker *linker, const char *name)
 {
     CodeFunction *function = ARENA_NEW(linker->code->arena, CodeFunction, 1);
     function->name = name;
@@ -44,7 +45,7 @@ uint64_t linker_function_address(Linker *linker, LLVMValueRef function)
 {
     function = linker_resolve(linker, function);
     if (!g_hash_table_contains(linker->functions, function)) {
-        add_function(linker, source_function_name(linker, function));
+        linker_add_function(linker, source_function_name(linker, function));
         g_hash_table_insert(linker->functions, function,
                             GUINT_TO_POINTER(linker->code->functions->len));
         g_queue_push_tail(&linker->pending, function);
@@ -53,7 +54,7 @@ uint64_t linker_function_address(Linker *linker, LLVMValueRef function)
     return FIRST_FUNCTION_ADDRESS + (uint64_t)index * FUNCTION_SPACING;
 }
 
-static CodeGlobal *add_global(Linker *linker, uint64_t bytes, unsigned alignment)
+CodeGlobal *linker_add_global(Linker *linker, uint64_t bytes, unsigned alignment)
 {
     CodeGlobal *global = ARENA_NEW(linker->code->arena, CodeGlobal, 1);
     global->alignment = MAX(alignment, LEAST_ALIGNMENT);
@@ -71,6 +72,10 @@ const CodeGlobal *linker_global(Linker *linker, LLVMValueRef variable)
     if (global)
         return global;
     bool is_external = LLVMIsDeclaration(variable);
+    bool is_local =
+        linker->request && LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == LOCAL_ADDRESS_SPACE;
+    if (is_local && is_external)
+        return launch_dynamic_shared(linker, source_variable_of(linker, variable));
     uint64_t bytes =
         is_external ? EXTERNAL_BYTES
                     : LLVMABISizeOfType(linker->program->layout, LLVMGlobalGetValueType(variable));
@@ -79,13 +84,14 @@ const CodeGlobal *linker_global(Linker *linker, LLVMValueRef variable)
                 "'%s' has more than %d bytes", value_name(variable), MAX_ALLOCATION_BYTES);
         bytes = 0;
     }
-    global = add_global(linker, bytes, LLVMGetAlignment(variable));
+    global = linker_add_global(linker, bytes, LLVMGetAlignment(variable));
     global->variable = source_variable_of(linker, variable);
     global->is_constant = LLVMIsGlobalConstant(variable);
     global->is_thread_local = LLVMIsThreadLocal(variable);
     global->is_external = is_external;
+    global->is_local = is_local;
     g_hash_table_insert(linker->globals, variable, global);
-    if (!is_external)
+    if (!is_external && !is_local)
         g_queue_push_tail(&linker->pending, variable);
     return global;
 }
@@ -243,7 +249,7 @@ static const CodeFunction *compile_process_entry(Linker *linker, LLVMValueRef ma
 {
     static const char name[] = "program";
     enum { POINTER_BYTES = POINTER_WIDTH / 8, NAME_OFFSET = 2 * POINTER_BYTES };
-    CodeGlobal *argv = add_global(linker, NAME_OFFSET + sizeof name, 0);
+    CodeGlobal *argv = linker_add_global(linker, NAME_OFFSET + sizeof name, 0);
     uint8_t *initial = ARENA_NEW(linker->code->arena, uint8_t, argv->bytes);
     for (unsigned i = 0; i < POINTER_BYTES; i++)
         initial[i] = (uint8_t)((argv->address + NAME_OFFSET) >> (8 * i));
@@ -251,7 +257,8 @@ static const CodeFunction *compile_process_entry(Linker *linker, LLVMValueRef ma
     argv->initial = initial;
     argv->variable.name = "argv";
 
-    Compiler compiler = compiler_begin(linker, linker->program, add_function(linker, "_start"));
+    Compiler compiler =
+        compiler_begin(linker, linker->program, linker_add_function(linker, "_start"));
     call_constructors(&compiler);
     const CodeOperand arguments[] = {code_constant(&compiler, 1),
                                      code_constant(&compiler, argv->address),
@@ -266,7 +273,8 @@ static const CodeFunction *compile_process_entry(Linker *linker, LLVMValueRef ma
 /* The library has destructors to run only if the program has registered some through it. */
 static const CodeFunction *compile_thread_entry(Linker *linker)
 {
-    Compiler compiler = compiler_begin(linker, linker->program, add_function(linker, "start"));
+    Compiler compiler =
+        compiler_begin(linker, linker->program, linker_add_function(linker, "start"));
     compiler.function->parameter_count = 2;
     uint32_t function = code_temporaries(&compiler, 2);
     uint32_t result = code_temporaries(&compiler, 1);
@@ -281,13 +289,14 @@ static const CodeFunction *compile_thread_entry(Linker *linker)
     return compiler.function;
 }
 
-Bytecode *ir_compile_program(const IrModule *module, const char *path, LibraryFunction library,
-                             void *context, GError **error)
+Bytecode *ir_compile_program(const IrModule *module, const char *path, const LaunchRequest *request,
+                             LibraryFunction library, void *context, GError **error)
 {
     LLVMValueRef main = definition_in(module, "main");
-    if (!main || !LLVMIsAFunction(main)) {
+    if (!request && (!main || !LLVMIsAFunction(main))) {
         fail_in(error, ERROR_INPUT, path,
-                "it defines no 'main'; a litmus test is for 'fenceline check'");
+                "it defines no 'main'; a kernel needs --grid, and a litmus test is for 'fenceline "
+                "check'");
         return NULL;
     }
     if (LLVMPointerSize(module->layout) * 8 != POINTER_WIDTH || ir_module_is_big_endian(module)) {
@@ -304,9 +313,15 @@ Bytecode *ir_compile_program(const IrModule *module, const char *path, LibraryFu
                      library, context,      functions,
                      globals, G_QUEUE_INIT, FIRST_GLOBAL_ADDRESS,
                      types,   files};
-    code->process_entry = compile_process_entry(&linker, main);
+    if (request)
+        compile_ir_launch(&linker, request, path);
+    else
+        code->process_entry = compile_process_entry(&linker, main);
     compile_pending(&linker);
-    code->thread_entry = compile_thread_entry(&linker);
+    if (!request)
+        code->thread_entry = compile_thread_entry(&linker);
+    else if (!linker.error)
+        launch_finish(&linker);
     compile_pending(&linker);
     if (linker.error) {
         g_propagate_error(error, linker.error);

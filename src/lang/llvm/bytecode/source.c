@@ -22,6 +22,8 @@ static CodeOrigin origin_of(const char *file)
 {
     static const char *const folders[] = {"/usr/include/", "/include/c++/", "/lib/clang/"};
     static const char *const atomic_headers[] = {"/atomic", "/atomic_base.h", "/stdatomic.h"};
+    if (g_str_has_prefix(file, DEVICE_HEADERS))
+        return ORIGIN_ATOMIC_HEADER;
     bool is_system = false;
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
         is_system |= strstr(file, folders[i]) != NULL;
@@ -123,6 +125,15 @@ DebugVariable source_variable_of(Linker *linker, LLVMValueRef storage)
         return (DebugVariable){arena_strndup(arena, name.text, name.length),
                                describe_type(linker, type, 0)};
     return (DebugVariable){*value_name(storage) ? arena_strdup(arena, value_name(storage)) : NULL};
+}
+
+const DebugType *source_pointee_of(Linker *linker, LLVMValueRef storage)
+{
+    LlvmText name = {0};
+    LLVMMetadataRef type = NULL;
+    return llvm_variable(storage, &name, &type) && llvm_type(type).kind == LLVM_TYPE_POINTER
+               ? describe_type(linker, llvm_type(type).base, 0)
+               : NULL;
 }
 
 DebugVariable source_variable_given(Linker *linker, LLVMValueRef call)

@@ -9,6 +9,8 @@ CodeLine source_line_of(Linker *linker, const IrModule *module, LLVMValueRef ins
                         CodeLine otherwise);
 /* Of a global variable or an alloca. */
 DebugVariable source_variable_of(Linker *linker, LLVMValueRef storage);
+/* What such a variable points to, or NULL. */
+const DebugType *source_pointee_of(Linker *linker, LLVMValueRef storage);
 /* Of the memory that a call allocates. */
 DebugVariable source_variable_given(Linker *linker, LLVMValueRef call);
 const char *source_function_name(Linker *linker, LLVMValueRef function);
