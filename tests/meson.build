@@ -21,6 +21,7 @@ test_sources = files(
   'gcc_test.c',
   'ir_gate_test.c',
   'judge_test.c',
+  'kernel_test.c',
   'layering_test.c',
   'limits_test.c',
   'linux_test.c',
