@@ -149,7 +149,8 @@ static Bytecode *compile_with_main(const char *threads_text, unsigned threads)
     g_autoptr(Source) source = source_from_text("random.ll", text->str);
     g_autoptr(GError) error = NULL;
     g_autoptr(IrModule) module = ir_module_read(source, NULL, &error);
-    Bytecode *code = module ? ir_compile_program(module, "random.ll", NULL, NULL, &error) : NULL;
+    Bytecode *code =
+        module ? ir_compile_program(module, "random.ll", NULL, NULL, NULL, &error) : NULL;
     assert_no_error(error);
     return code;
 }

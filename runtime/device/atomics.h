@@ -5,10 +5,11 @@
     __device__ U __fenceline_atomic_##operation(const volatile void *, U, int order, int scope);
 __FENCELINE_UPDATE(xchg)
 __FENCELINE_UPDATE(add)
-__FENCELINE_UPDATE(sub) __FENCELINE_UPDATE(and) __FENCELINE_UPDATE(or) __FENCELINE_UPDATE(xor)
-    __FENCELINE_UPDATE(min) __FENCELINE_UPDATE(max) __FENCELINE_UPDATE(umin)
-        __FENCELINE_UPDATE(umax) __FENCELINE_UPDATE(uinc_wrap) __FENCELINE_UPDATE(udec_wrap)
-            __FENCELINE_UPDATE(fadd) __FENCELINE_UPDATE(fsub) __FENCELINE_UPDATE(fmin)
+__FENCELINE_UPDATE(sub)
+__FENCELINE_UPDATE(and) __FENCELINE_UPDATE(or) __FENCELINE_UPDATE(xor) __FENCELINE_UPDATE(min)
+    __FENCELINE_UPDATE(max) __FENCELINE_UPDATE(umin) __FENCELINE_UPDATE(umax)
+        __FENCELINE_UPDATE(uinc_wrap) __FENCELINE_UPDATE(udec_wrap) __FENCELINE_UPDATE(fadd)
+            __FENCELINE_UPDATE(fsub) __FENCELINE_UPDATE(fmin)
                 __FENCELINE_UPDATE(fmax) template <class U>
                 __device__ U __fenceline_atomic_load(const volatile void *, int order, int scope);
 template <class U>
@@ -199,9 +200,10 @@ template <class Self, class T, thread_scope scope> struct __atomic_operations {
     }
     __FENCELINE_MEMBER(exchange)
     __FENCELINE_MEMBER(fetch_add)
-    __FENCELINE_MEMBER(fetch_sub) __FENCELINE_MEMBER(fetch_min) __FENCELINE_MEMBER(fetch_max)
-        __FENCELINE_MEMBER(fetch_and) __FENCELINE_MEMBER(fetch_or) __FENCELINE_MEMBER(fetch_xor)
-            __FENCELINE_COMPARE(strong) __FENCELINE_COMPARE(weak) __FENCELINE_OPERATOR(+, fetch_add)
+    __FENCELINE_MEMBER(fetch_sub)
+    __FENCELINE_MEMBER(fetch_min) __FENCELINE_MEMBER(fetch_max) __FENCELINE_MEMBER(fetch_and)
+        __FENCELINE_MEMBER(fetch_or) __FENCELINE_MEMBER(fetch_xor) __FENCELINE_COMPARE(strong)
+            __FENCELINE_COMPARE(weak) __FENCELINE_OPERATOR(+, fetch_add)
                 __FENCELINE_OPERATOR(-, fetch_sub) __FENCELINE_OPERATOR(&, fetch_and)
                     __FENCELINE_OPERATOR(|, fetch_or)
                         __FENCELINE_OPERATOR(^, fetch_xor) __device__ T

@@ -67,8 +67,7 @@ static void read_variable(PtxKernel *kernel, Scanner *scanner, PtxSpace space, b
     while (scanner_accept(scanner, ".")) {
         type = scanner_expect_name(scanner, "a type");
         if (g_str_equal(type, "align"))
-            variable.alignment =
-                (uint16_t)scanner_expect_integer(scanner, "an alignment");
+            variable.alignment = (uint16_t)scanner_expect_integer(scanner, "an alignment");
         else if (!ptx_type_width(type))
             scanner_fail_at(scanner, ERROR_UNSUPPORTED, position,
                             "a variable with '.%s' is not supported", type);

@@ -23,6 +23,9 @@ typedef struct {
      */
     const EventWords *words;
     const char *const *thread_names;
+    /* If the execution is part of a larger one, what orders its events may be left out. The only
+     * race to mark is then between these two, unless they are NO_EVENT. */
+    const unsigned *only_race;
 } Picture;
 
 /* The time that is left for some pictures. */

@@ -232,8 +232,10 @@ void scene_populate(Scene *scene, const Picture *picture)
     scene->cards = ARENA_NEW(scene->arena, Card, graph->event_count);
     if (picture->violation)
         add_violation(&painter, picture->violation);
-    else
+    else if (!picture->only_race)
         add_races(&painter, model, valuation);
+    else if (picture->only_race[0] != NO_EVENT && picture->only_race[1] != NO_EVENT)
+        add_arrow(&painter, "race", picture->only_race[0], picture->only_race[1], EMPHASIS_RACE);
     add_program_order(&painter);
     add_communication(&painter);
     for (const Shown *shown = model->shown; shown < model->shown + model->shown_count; shown++)

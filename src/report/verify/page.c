@@ -40,13 +40,19 @@ bool program_picture(Arena *arena, const Verification *verification, Picture *pi
     for (unsigned i = 0; i < witness->program->threads->len; i++)
         threads[i] = name_thread(&(Namer){arena, verification->code, .finding = witness->finding},
                                  witness->threads[i]);
+    const Finding *finding = witness->finding;
+    bool has_pair = finding->kind == FINDING_RACE && finding->second != NO_INDEX;
+    unsigned *race = ARENA_NEW(arena, unsigned, 2);
+    race[0] = has_pair ? witness->events[finding->first] : NO_EVENT;
+    race[1] = has_pair ? witness->events[finding->second] : NO_EVENT;
     *picture = (Picture){
         arena_printf(arena, "%s under %s", verification->path, verification->options.model->name),
         fault->message,
         witness->execution,
         verification->options.model,
         .words = words,
-        .thread_names = threads};
+        .thread_names = threads,
+        .only_race = race};
     return true;
 }
 
