@@ -61,6 +61,20 @@ static void a_relocation_without_a_spelling_spoils_only_its_function(void **stat
     assert_contains(run->out, "r_aarch64_movw_uabs");
 }
 
+static void static_variables_are_told_apart_by_their_offsets(void **state)
+{
+    g_autoptr(Scratch) scratch = objects_new();
+    scratch_write(
+        scratch, "two.ll",
+        "@a = internal global i32 0\n@b = internal global i32 0\n"
+        "define i32 @first() {\n %r = atomicrmw add ptr @a, i32 1 monotonic\n ret i32 %r\n}\n"
+        "define i32 @second() {\n %r = atomicrmw add ptr @b, i32 1 monotonic\n ret i32 %r\n}\n");
+    g_autoptr(Run) run = mock_shell(
+        scratch, "sed 's/ptr @b/ptr @a/' two.ll | sed '$a @keep = global ptr @b' > one.ll; "
+                 "./llc -mtriple=aarch64-linux one.ll -o one.o; " GATE "--lowered one.o two.ll");
+    assert_verdicts(run->out, "first=sound second=unsound ");
+}
+
 static void other_binary_files_are_refused_by_name(void **state)
 {
     static const char *const rows[][2] = {
@@ -83,6 +97,7 @@ static void a_damaged_object_gives_text_or_an_error(void **state)
 {
     g_autoptr(Scratch) scratch = objects_new();
     g_autoptr(Run) run = mock_shell(scratch, "./llc -mtriple=x86_64-linux right.ll -o f.o");
+    assert_int_equal(run->status, 0);
     g_autofree char *path = g_build_filename(scratch->path, "f.o", NULL);
     g_autofree char *bytes = NULL;
     size_t length = 0;
@@ -125,6 +140,7 @@ static void an_assembler_that_did_not_finish_has_checked_nothing(void **state)
 
 TEST_SUITE(object, cmocka_unit_test(each_processors_relocations_name_the_right_symbols),
            cmocka_unit_test(a_relocation_without_a_spelling_spoils_only_its_function),
+           cmocka_unit_test(static_variables_are_told_apart_by_their_offsets),
            cmocka_unit_test(other_binary_files_are_refused_by_name),
            cmocka_unit_test(a_damaged_object_gives_text_or_an_error),
            cmocka_unit_test(an_assembler_that_did_not_finish_has_checked_nothing))

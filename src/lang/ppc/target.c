@@ -93,6 +93,16 @@ static char *reference(const Target *target, const TargetOptions *options,
                                         : g_steal_pointer(&text);
 }
 
+/* LLVM can print "r3", but reads only "%r3". In a branch or a directive such a name is a symbol. */
+static void mark_register_names(GString *text)
+{
+    g_autoptr(GRegex) name = g_regex_new("^\\h*(?:b(?!perm|r[dhw])|\\.).*(*SKIP)(*FAIL)|"
+                                         "(?<=[\\h,(])(?:r|f|vs?)\\d+(?=\\h*(?:[,)#]|$))",
+                                         G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *marked = g_regex_replace(name, text->str, -1, 0, "%\\0", 0, NULL);
+    g_string_assign(text, marked);
+}
+
 /* GCC writes mfocrf as mfcr with a field. LLVM lacks the prefixed quadword instructions, whose
  * operands are those of the doubleword ones. */
 static char *prepare_assembly(const void *file G_GNUC_UNUSED, GString *text)
@@ -103,6 +113,7 @@ static char *prepare_assembly(const void *file G_GNUC_UNUSED, GString *text)
     g_string_assign(text, respelled);
     g_string_replace(text, "\tplq ", "\tpld ", 0);
     g_string_replace(text, "\tpstq ", "\tpstd ", 0);
+    mark_register_names(text);
     return g_strdup("-mcpu=pwr10");
 }
 

@@ -79,12 +79,14 @@ static void write_contents(Disassembly *disassembly, const ElfSection *section, 
     }
 }
 
+/* After an anchor, the distance from it gives the alignment, and padding would end its block. */
 static void write_label(Disassembly *disassembly, const ElfSection *section, const char *label,
-                        uint64_t offset)
+                        uint64_t offset, bool follows_anchor)
 {
     uint64_t bits = MAX(section->alignment, 1) | offset;
-    g_string_append_printf(disassembly->text, "\t.p2align %d\n%s:\n", g_bit_nth_lsf(bits, -1),
-                           label);
+    if (!follows_anchor)
+        g_string_append_printf(disassembly->text, "\t.p2align %d\n", g_bit_nth_lsf(bits, -1));
+    g_string_append_printf(disassembly->text, "%s:\n", label);
 }
 
 static void write_data(Disassembly *disassembly, unsigned index)
@@ -93,17 +95,19 @@ static void write_data(Disassembly *disassembly, unsigned index)
     const GPtrArray *symbols = disassembly->symbols->pdata[index];
     GTree *labels = disassembly->labels->pdata[index];
     const char *last = NULL;
+    const char *first = g_tree_lookup(labels, GSIZE_TO_POINTER(0));
+    bool has_anchor = first && g_str_has_prefix(first, ".LANCHOR");
     unsigned next = 0;
     for (uint64_t at = 0, end; at < section->size; at = end) {
         const char *label = g_tree_lookup(labels, GSIZE_TO_POINTER(at));
-        if (label && g_str_has_prefix(label, ".LANCHOR"))
+        if (has_anchor && at == 0)
             g_string_append_printf(disassembly->text, "\t.p2align %d\n\t.set %s,. + 0\n",
                                    g_bit_nth_lsf(MAX(section->alignment, 1), -1), label);
         else if (label)
-            write_label(disassembly, section, last = label, at);
+            write_label(disassembly, section, last = label, at, has_anchor);
         for (; next < symbols->len && ((ElfSymbol *)symbols->pdata[next])->value <= at; next++)
             write_label(disassembly, section,
-                        last = symbol_spelled(disassembly, symbols->pdata[next]), at);
+                        last = symbol_spelled(disassembly, symbols->pdata[next]), at, has_anchor);
         GTreeNode *later = g_tree_upper_bound(labels, GSIZE_TO_POINTER(at));
         end = MIN(section->size, later ? GPOINTER_TO_SIZE(g_tree_node_key(later)) : UINT64_MAX);
         if (next < symbols->len)
