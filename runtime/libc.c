@@ -145,6 +145,21 @@ long labs(long number)
     return number < 0 ? -number : number;
 }
 
+long atol(const char *text)
+{
+    while (*text == ' ' || (*text >= '\t' && *text <= '\r'))
+        text++;
+    long sign = *text == '-' ? -1 : 1, number = 0;
+    for (text += *text == '-' || *text == '+'; *text >= '0' && *text <= '9'; text++)
+        number = 10 * number + *text - '0';
+    return sign * number;
+}
+
+int atoi(const char *text)
+{
+    return atol(text);
+}
+
 char *getenv(const char *name)
 {
     return NULL;

@@ -6,6 +6,7 @@
 // verify -- -DWAITER=assumes => 0 no execution gets past its assumptions
 // verify -- -DWAITER=toggles => 1 hang: thread 1 (toggles) loops for ever
 // verify -- -DWAITER=stalls => 1 hang: thread 1 (stalls) loops for ever
+// verify -- -DWAITER=counts_in_memory => 0 no fault, in 1 execution
 // verify -- -DWAITER=exits => 0 no fault
 #include "common.h"
 
@@ -64,6 +65,13 @@ void *stalls(void *unused)
 {
     for (unsigned char turn = 0; turn != 3; turn = (turn + 2) % 8)
         continue;
+    return NULL;
+}
+
+void *counts_in_memory(void *unused)
+{
+    while (other < 100)
+        other++;
     return NULL;
 }
 

@@ -82,14 +82,14 @@ static ThreadState *save_as(StateCache *cache, const Interpreter *interpreter, b
     size_t bytes = sizeof(ThreadState) + words->len * sizeof(uint64_t);
     ThreadState *state = g_malloc(bytes);
     *state = (ThreadState){interpreter->action, state, .thread = interpreter->thread,
-                           .loop = interpreter->loop, .word_count = words->len};
+                           .word_count = words->len};
     for (unsigned i = 0; i < words->len; i++) {
         state->words[i] = g_array_index(words, uint64_t, i);
         state->hash = hash_step(state->hash, state->words[i]);
     }
     ThreadState *known = g_hash_table_lookup(cache->states, state);
     if (known) {
-        known->loop = state->loop ? state->loop : known->loop;
+
         g_free(state);
         return known;
     }
@@ -115,6 +115,11 @@ static bool counts_rounds(const Interpreter *interpreter)
 static ThreadState *save(StateCache *cache, const Interpreter *interpreter)
 {
     ThreadState *state = save_as(cache, interpreter, true);
+    /* Several loops may lead here. One that is cut already can no longer be to blame. */
+    const CodeOp *loop = interpreter->loop;
+    if (loop && loop->line.origin == ORIGIN_PROGRAM &&
+        !registry_is_cut(interpreter->registry, loop))
+        state->loop = loop;
     if (counts_rounds(interpreter))
         state->core = save_as(cache, interpreter, false);
     return state;

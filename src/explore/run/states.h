@@ -35,7 +35,7 @@ struct ThreadState {
     unsigned uses;
     unsigned thread;
     StateStep *steps;
-    /* A loop that went round on the way here, or NULL. */
+    /* One of the program's own loops that went round on the way here, or NULL. */
     const CodeOp *loop;
     bool is_marked;
     uint64_t hash;

@@ -90,15 +90,37 @@ static bool advance(Searcher *searcher, const ThreadHistory *thread)
     return false;
 }
 
+/* How many of the thread's rounds, from the state that it is in and back to it, read and wrote just
+ * what the last one did. A loop whose index lies in shared memory has no two alike. */
+static unsigned count_like_rounds(const History *history, const ThreadHistory *thread)
+{
+    uint64_t hash = 0, last = 0;
+    unsigned count = 0;
+    for (uint32_t index = thread->last; index != NO_INDEX;
+         index = history->events[index].previous) {
+        const HistoryEvent *event = &history->events[index];
+        hash = hash_step(hash + 1, (uint64_t)event->value->bits);
+        if (event->before->core == thread->state->core) {
+            last = count ? last : hash;
+            count += hash == last;
+            hash = 0;
+        }
+    }
+    return count;
+}
+
 static bool is_within_limits(Searcher *searcher, const ThreadHistory *thread)
 {
     if (thread->state->action.is_update)
         return true;
-    bool is_repeating = thread->state->core->uses && searcher->options->run.unroll == NO_UNROLL;
-    if (is_repeating && !inspect_repetition(searcher, thread))
+    /* Each look goes through all the rounds so far, so they become rarer. */
+    unsigned uses = searcher->options->run.unroll == NO_UNROLL ? thread->state->core->uses : 0;
+    bool looks = uses && (uses <= MAX_REPETITIONS || !(uses & (uses - 1)));
+    if (looks && !inspect_repetition(searcher, thread))
         return false;
     if (searcher->history->count < MAX_EXECUTION_EVENTS &&
-        !(is_repeating && thread->state->core->uses > MAX_REPETITIONS))
+        !(looks && uses >= MAX_REPETITIONS &&
+          count_like_rounds(searcher->history, thread) >= MAX_REPETITIONS / 2))
         return true;
     inspect_overflow(searcher, thread);
     return false;
