@@ -56,13 +56,31 @@ static Term read_is_undisturbed(const Pair *pair, const Side *side, unsigned ind
     return term_implies(pool, read->guard, is_same);
 }
 
-static Term overwrites(const Pair *pair, const Step *step, const Step *read)
+static Term is_misaligned(const Pair *pair, const Step *step)
 {
+    TermPool *pool = pair->pool;
+    Term low_bits =
+        term_and(pool, step->address, term_constant(pool, 64, step_bytes(pair, step) - 1));
+    return term_not(pool, term_has_value(pool, low_bits, 0));
+}
+
+/* Aligned accesses overlap only if the larger holds the smaller, which the prover can tell without
+ * subtracting their addresses. */
+static Term may_overwrite(const Pair *pair, const Step *step, const Step *read)
+{
+    TermPool *pool = pair->pool;
     if (step->kind != EVENT_WRITE)
         return TERM_FALSE;
-    return term_and(pair->pool, step->guard,
-                    ranges_overlap(pair->pool, step->address, step_bytes(pair, step), read->address,
-                                   step_bytes(pair, read)));
+    unsigned bytes = MAX(step_bytes(pair, step), step_bytes(pair, read));
+    Term overlap = ranges_overlap(pool, step->address, step_bytes(pair, step), read->address,
+                                  step_bytes(pair, read));
+    if (!term_is_constant(pool, overlap) && !(bytes & (bytes - 1))) {
+        Term block = term_constant(pool, 64, ~(Bits)(bytes - 1));
+        overlap = term_or(pool, term_or(pool, is_misaligned(pair, step), is_misaligned(pair, read)),
+                          term_equal(pool, term_and(pool, step->address, block),
+                                     term_and(pool, read->address, block)));
+    }
+    return term_and(pool, step->guard, overlap);
 }
 
 /* Whether `read` agrees with `step` if that is of just the same bytes, and otherwise `fallback`. */
@@ -89,13 +107,14 @@ static Term read_seems_undisturbed(const Pair *pair, const Side *side, unsigned 
     Term agrees = TERM_TRUE;
     for (unsigned i = is_beside_lowering ? side_step_count(&pair->lowered) : 0; i-- > 0;) {
         const Step *first = side_step(&pair->lowered, i);
-        agrees = first->kind == EVENT_READ ? agrees_as_whole(pair, first, read, agrees)
-                                           : term_or(pool, overwrites(pair, first, read), agrees);
+        agrees = first->kind == EVENT_READ
+                     ? agrees_as_whole(pair, first, read, agrees)
+                     : term_or(pool, may_overwrite(pair, first, read), agrees);
     }
     for (unsigned i = 0; i < index; i++) {
         const Step *earlier = side_step(side, i);
         agrees = agrees_as_whole(pair, earlier, read,
-                                 term_or(pool, overwrites(pair, earlier, read), agrees));
+                                 term_or(pool, may_overwrite(pair, earlier, read), agrees));
     }
     return term_implies(pool, read->guard, agrees);
 }

@@ -7,6 +7,7 @@ sources += files(
   'equivalence.c',
   'escapes.c',
   'facts.c',
+  'local_search.c',
   'match.c',
   'match_checks.c',
   'match_search.c',

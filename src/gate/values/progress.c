@@ -238,21 +238,21 @@ static void check_writes_before_waits(const ProgressCheck *check)
 static void check_source_with_loops(const ProgressCheck *check)
 {
     const Pair *pair = check->pair;
-    report_stuck(check,
-                 find_stuck_run_alone(check, &pair->brief_source,
-                                      source_finishes(pair, &pair->brief_source)),
-                 true);
+    /* The brief source finishes only where the whole does. */
+    g_autoptr(Sample) sample =
+        find_stuck_run_alone(check, &pair->source, source_finishes(pair, &pair->source));
+    if (sample)
+        report_stuck(check,
+                     find_stuck_run_alone(check, &pair->brief_source,
+                                          source_finishes(pair, &pair->brief_source)),
+                     true);
     if (!check->proof->failure)
         check_rereading(check);
     if (!check->proof->failure)
         check_wake_ups(check);
     if (!check->proof->failure)
         check_writes_before_waits(check);
-    if (check->proof->failure)
-        return;
-    g_autoptr(Sample) sample =
-        find_stuck_run_alone(check, &pair->source, source_finishes(pair, &pair->source));
-    if (sample)
+    if (!check->proof->failure && sample)
         try_long_runs(check, sample);
 }
 

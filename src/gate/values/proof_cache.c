@@ -1,5 +1,7 @@
 #include "gate/values/proof_cache.h"
 
+#include "gate/values/local_search.h"
+
 typedef struct {
     ProofResult result;
     /* For each of the formula's variables, in the order in which a walk meets them. */
@@ -13,7 +15,8 @@ typedef struct {
     uint32_t *numbers;
     uint32_t count;
     GByteArray *key;
-    /* Of Term. */
+    /* Of Term, in the order of their numbers. */
+    GArray *terms;
     GArray *variables;
 } Walk;
 
@@ -38,12 +41,17 @@ static uint32_t walk_term(Walk *walk, Term term)
         KEY_APPEND(walk->key, node->value);
     if (node->op == OP_VARIABLE)
         g_array_append_val(walk->variables, term);
+    g_array_append_val(walk->terms, term);
     return walk->numbers[term] = ++walk->count;
 }
 
 static Walk walk_formula(const TermPool *pool, Term formula)
 {
-    Walk walk = {pool, g_new0(uint32_t, pool->count), 0, g_byte_array_new(),
+    Walk walk = {pool,
+                 g_new0(uint32_t, pool->count),
+                 0,
+                 g_byte_array_new(),
+                 g_array_new(FALSE, FALSE, sizeof(Term)),
                  g_array_new(FALSE, FALSE, sizeof(Term))};
     walk_term(&walk, formula);
     return walk;
@@ -53,6 +61,7 @@ static void walk_clear(Walk *walk)
 {
     g_free(walk->numbers);
     g_byte_array_unref(walk->key);
+    g_array_unref(walk->terms);
     g_array_unref(walk->variables);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
@@ -76,7 +85,10 @@ static Proof *prove(const Walk *walk, Term formula, gint64 deadline)
 {
     g_autofree Bits *values = g_new0(Bits, walk->pool->count);
     Proof *proof = g_malloc(sizeof(Proof) + walk->variables->len * sizeof(Bits));
-    proof->result = prover_satisfy(walk->pool, formula, deadline, values);
+    proof->result = local_search_satisfies(walk->pool, (const Term *)walk->terms->data,
+                                           walk->terms->len, values)
+                        ? PROOF_SATISFIABLE
+                        : prover_satisfy(walk->pool, formula, deadline, values);
     for (unsigned i = 0; i < walk->variables->len; i++)
         proof->values[i] = values[g_array_index(walk->variables, Term, i)];
     return proof;
