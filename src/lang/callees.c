@@ -1,6 +1,7 @@
 #include "lang/callees.h"
 
 #include "lang/llvm/library.h"
+#include "lang/locals.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ Callees *callees_new(GHashTable *unfollowed)
     Callees *callees = g_new(Callees, 1);
     *callees = (Callees){g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal),
                          g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_ref(unfollowed),
-                         g_array_new(FALSE, FALSE, sizeof(Pending))};
+                         .pending = g_array_new(FALSE, FALSE, sizeof(Pending))};
     return callees;
 }
 
@@ -294,6 +295,10 @@ void call_unknown(Call *call, UnknownCall *unknown)
                             "one run makes more than %d calls that are not followed; lower "
                             "--unroll, or gate smaller functions",
                             MAX_CALLS_IN_RUN);
+    if (!call->is_source && call->callees->has_handler)
+        call_note(call, "the source catches exceptions, and what its handlers do is not judged");
+    const Expr *held =
+        call->locals->places->len ? call_count_held_places(call, position, unknown->held) : NULL;
     for (unsigned i = 0; i < signature_part_count(&unknown->type->signature); i++) {
         Instr *argument = emit_instr(thread, INSTR_ARGUMENT, position);
         argument->value = unknown->arguments[i];
@@ -302,7 +307,7 @@ void call_unknown(Call *call, UnknownCall *unknown)
     }
     Instr *instr = emit_instr(thread, INSTR_CALL, position);
     instr->value = unknown->target;
-    instr->address = unknown->frame;
+    instr->address = held;
     instr->call_type = unknown->type;
     unknown->throws = emit_snapshot(thread, position, next_answer(call, ANSWER_THROWS, 1));
     for (unsigned made = MAX_CALLS_IN_RUN; made > 0; made--)

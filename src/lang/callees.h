@@ -33,6 +33,8 @@ struct Callees {
     GHashTable *followed;
     /* Those that neither side may follow, interned. Both sides must be lifted again if it grows. */
     GHashTable *unfollowed;
+    /* The source has a handler that catches what a callee throws. */
+    bool has_handler;
     /* Instructions of the source that callees_finish_source completes. */
     GArray *pending;
 };
@@ -75,9 +77,9 @@ typedef struct {
      * states may be NULL. */
     const Expr *const *arguments;
     const Expr *const *states;
-    /* Becomes the step's address. In the source it has a bit for each shared local variable that is
-     * alive, and in a processor's code it is the stack pointer. May be NULL. */
-    const Expr *frame;
+    /* The places of lang/locals.h that the callee may use. The step's address is what
+     * call_count_held_places makes of them. */
+    const Expr *held;
 
     /* call_unknown sets these. */
     const Expr *results[MAX_VALUE_PARTS];

@@ -32,7 +32,18 @@ struct Locals {
 /* The address of a new variable. `index` receives its number. NULL beyond the limit on objects. */
 const Expr *call_add_local(Call *call, unsigned bytes, unsigned alignment, unsigned width,
                            unsigned *index, GError **error);
-/* The source's variable starts or ends its life. Two that share a place must not live at once. */
+/* The variable starts or ends its life. Two of the source that share a place must not live at once.
+ */
 void call_set_local_alive(Call *call, Position position, unsigned index, bool is_alive);
-/* For UnknownCall.frame: bit i is set if the variable at place i is alive. */
+
+/* In each of these sets, bit i stands for place i. A side holds a place while the variable that
+ * lies there is alive, or while the stack pointer keeps it safe. */
+
+/* Where this side's variable lies. */
+Bits call_places_of(const Call *call, unsigned index);
+/* What a function of IR holds now. */
 const Expr *call_living_locals(Call *call);
+/* The side does not hold these now. */
+void call_lose_places(Call *call, Position position, const Expr *lost);
+/* At a call. Returns `held`, and above it the set of those that it has held since the last call. */
+const Expr *call_count_held_places(Call *call, Position position, const Expr *held);

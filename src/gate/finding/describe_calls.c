@@ -186,14 +186,31 @@ static bool may_be_out_of_reach(const Pair *pair, const Match *match, Crossing c
            ir_has_metadata(module, step->instr, "invariant.group");
 }
 
+static void describe_lost_local(Judgement *judgement, const Pair *pair)
+{
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+        const Step *step = side_step(&pair->source, i);
+        if (step->instr->kind != INSTR_ARGUMENT || !is_known(step) || !local_at(pair, step->value))
+            continue;
+        g_autoptr(GError) error = NULL;
+        fail_at(&error, ERROR_UNSUPPORTED, step->instr->position,
+                "the lowering gives up a variable early, and the compiler may know that this "
+                "callee does not keep its address; try -fno-builtin, or a lower -O");
+        judgement_give_up(judgement, error);
+        return;
+    }
+    const char *cause = "a local variable is given up while a callee can reach it";
+    witness_contrast(judgement, "at a call", "the variable is alive",
+                     pair->lowered.module ? "its life has ended, or the call is marked 'tail'"
+                                          : "it is, or has been, below the stack pointer");
+    judgement_fail(judgement, FAULT_VALUE, cause, cause);
+}
+
 void describe_crossing(Judgement *judgement, const Pair *pair, const Match *lenient)
 {
     Crossing crossing;
     if (!find_crossing(pair, lenient, &crossing)) {
-        const char *cause = "a callee's frame overwrites a local variable that it can reach";
-        witness_contrast(judgement, "at a call", "the variable is alive",
-                         "it lies below the stack pointer");
-        judgement_fail(judgement, FAULT_VALUE, cause, cause);
+        describe_lost_local(judgement, pair);
         return;
     }
     const Step *call = side_step(&pair->source, crossing.call);

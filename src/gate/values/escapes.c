@@ -77,17 +77,23 @@ bool require_locals_in_frame(Matcher *matcher, unsigned index, const Step *lower
     const GArray *places = pair->locals.places;
     if (lowered->instr->kind != INSTR_CALL || !lowered->instr->address)
         return true;
-    Term living = matcher_image(matcher, side_step(&pair->source, index)->address);
-    Pointer top = pointer_of(pair, lowered->address);
+    unsigned previous = 0;
+    for (unsigned i = 0; i < index; i++) {
+        if (side_step(&pair->source, i)->instr->kind == INSTR_CALL &&
+            matcher->match->steps[i].kind != MATCH_ABSENT)
+            previous = i;
+    }
+    Bits escaped = 0;
     for (unsigned i = 0; i < places->len; i++) {
         const LocalPlace *place = &g_array_index(places, LocalPlace, i);
-        Term is_alive = term_and(pool, living, term_constant(pool, 64, (Bits)1 << i));
-        if ((!top.object || place->offset < top.offset) &&
-            local_has_escaped(pair, matcher->match, place, index) &&
-            !matcher_require(matcher, term_has_value(pool, is_alive, 0)))
-            return false;
+        escaped |= (Bits)local_has_escaped(pair, matcher->match, place, index) << i;
+        if (previous && local_has_escaped(pair, matcher->match, place, previous))
+            escaped |= (Bits)1 << (MAX_SHARED_LOCALS + i);
     }
-    return true;
+    Term needed = term_and(pool, matcher_image(matcher, side_step(&pair->source, index)->address),
+                           term_constant(pool, 64, escaped));
+    return matcher_require(matcher,
+                           term_equal(pool, term_and(pool, needed, lowered->address), needed));
 }
 
 bool dies_unseen(const Pair *pair, const Match *match, unsigned index)

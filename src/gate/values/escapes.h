@@ -19,7 +19,8 @@ const LocalPlace *local_at(const Pair *pair, Term address);
 /* Whether the match's run has stored or passed a pointer to it, up to that step of the source. */
 bool local_has_escaped(const Pair *pair, const Match *match, const LocalPlace *place,
                        unsigned last);
-/* A callee's frame starts at the stack pointer, so no variable that it can reach may lie below. */
+/* At a call, the lowering must hold the place of each living variable that has escaped; and must
+ * have held it since the last call, if it had escaped by then. */
 bool require_locals_in_frame(Matcher *matcher, unsigned index, const Step *lowered);
 /* Whether the source's step stores to a local variable, and nothing that follows could tell another
  * thread or a callee so before the variable is gone. */

@@ -39,7 +39,8 @@ static void write_float(Machine *machine, unsigned index, const Expr *value)
         .has_byte_bools = true, .has_rules_for_aggregates = true, .result_pointer_register = 8,    \
         .link_register = "X30", .call_helper = a64_call_outline_atomic
 
-static const Passing standard_passing = {PASSING, .has_plain_variadics = true};
+static const Passing standard_passing = {PASSING, .has_plain_variadics = true,
+                                         .has_unextended_results = true};
 static const Passing apple_passing = {PASSING, .has_variadics_on_stack = true};
 
 #define ARM64                                                                                      \

@@ -58,6 +58,8 @@ struct Passing {
     unsigned result_pointer_register;
     /* Even an unsigned value of 32 bits is sign-extended. */
     bool has_signed_words;
+    /* A function of C leaves the bits above a small result as they come. */
+    bool has_unextended_results;
     /* Variable arguments go where others would. If not, only integers of one word are supported. */
     bool has_plain_variadics;
     bool has_variadics_on_stack;

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "lang/callees.h"
 #include "lang/isa/arguments.h"
+#include "lang/isa/rules.h"
 #include "lang/isa/symbols.h"
 #include "lang/llvm/library.h"
 #include "lang/locals.h"
@@ -167,12 +168,13 @@ static void call_unknown_function(const CallType *type, void *context)
     Machine *machine = site->machine;
     Call *call = machine->call;
     ArgumentPlaces places = places_of_arguments(machine);
-    UnknownCall unknown = {
-        type, machine_position(machine),
-        site->target ? site->target
-                     : call_function_address(call, type->signature.name, machine_word_bits(machine),
-                                             machine->statement->operands.error),
-        places_take_arguments(&places, &type->signature), .frame = stack_pointer(machine)};
+    UnknownCall unknown = {type, machine_position(machine),
+                           site->target ? site->target
+                                        : call_function_address(call, type->signature.name,
+                                                                machine_word_bits(machine),
+                                                                machine->statement->operands.error),
+                           places_take_arguments(&places, &type->signature),
+                           .held = expr_not(machine_places_below(machine, 0))};
     if (!unknown.target || !unknown.arguments)
         return;
     call_unknown(call, &unknown);
@@ -183,7 +185,15 @@ static void call_unknown_function(const CallType *type, void *context)
         emit_branch(machine->thread, unknown.position, NULL, call_stop_label(call));
 }
 
-static void call_library(Machine *machine, const Signature *signature)
+/* A callee may use the stack that is its own before it reads what an argument points to. */
+static void start_callee(Machine *machine)
+{
+    emit_instr(machine->thread, INSTR_CLOBBER, machine_position(machine))->address =
+        expr_with_constant(OP_ADD, stack_pointer(machine),
+                           machine->is_tail_call ? 0 : machine->abi->shadow_bytes);
+}
+
+static void call_library(Machine *machine, Signature *signature)
 {
     Thread *thread = machine->thread;
     Position position = machine_position(machine);
@@ -193,6 +203,9 @@ static void call_library(Machine *machine, const Signature *signature)
         return;
     Label other_size = thread_new_label(thread);
     Label done = thread_new_label(thread);
+    if (machine->abi->passing->has_unextended_results && signature->result.parts[0].width > 1)
+        signature->result.is_zeroext = false;
+    start_callee(machine);
     const Expr *result = library_call(machine->call, position, signature, arguments, other_size);
     places_give_results(&places, signature, &result);
     emit_branch(thread, position, NULL, done);
@@ -211,6 +224,7 @@ static void call_fill(Machine *machine, const char *name)
     Thread *thread = machine->thread;
     Label other_length = thread_new_label(thread);
     Label done = thread_new_label(thread);
+    start_callee(machine);
     machine_call_fill(machine, name, other_length);
     emit_branch(thread, machine_position(machine), NULL, done);
     emit_label(thread, other_length);

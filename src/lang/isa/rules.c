@@ -1,5 +1,7 @@
 #include "lang/isa/rules.h"
 
+#include "lang/locals.h"
+
 /* The width of a reservation that the caller, or an earlier call, may have left. */
 enum { FOREIGN_RESERVATION = 0xff, MAX_CONSTRAINED_INSTRUCTIONS = 16 };
 
@@ -133,6 +135,46 @@ void guard_reserved_registers(Machine *machine)
     }
 }
 
+const Expr *machine_places_below(Machine *machine, unsigned margin)
+{
+    const GArray *places = machine->call->locals->places;
+    const Expr *below = thread_constant(machine->thread, MAX_SHARED_LOCALS, 0);
+    for (unsigned i = 0; i < places->len; i++) {
+        const Expr *top = machine_stack_offset(
+            machine, machine_register(machine, machine->stack_pointer, machine_word_bits(machine)));
+        int64_t start = g_array_index(places, LocalPlace, i).offset + machine->abi->pushed_bytes;
+        below = expr_binary(
+            OP_OR, below,
+            expr_select(expr_binary(OP_SLT, expr_constant_like(top, (Bits)(start + margin)), top),
+                        expr_constant_like(below, (Bits)1 << i), expr_constant_like(below, 0)));
+    }
+    return below;
+}
+
+/* Another thread may use a variable whose address was stored for as long as the function waits for
+ * it. Whether the variable is still alive is more than this side knows. */
+static void guard_shared_places(Machine *machine, const Instr *instr, bool jumps_back)
+{
+    const GArray *places = machine->call->locals->places;
+    const Expr *below = machine_places_below(machine, red_zone_bytes(machine));
+    const Expr *once_held = thread_register(machine->thread, "locals once held", below->width);
+    Bits stored = 0;
+    for (unsigned i = 0; i < places->len; i++)
+        stored |= (Bits)g_array_index(places, LocalPlace, i).is_stored << i;
+    if (!jumps_back) {
+        call_lose_places(machine->call, instr->position, below);
+        emit_assign(machine->thread, instr->position, once_held,
+                    expr_binary(OP_OR, once_held, expr_not(below)));
+    } else if (stored) {
+        call_unsupported_if(
+            machine->call, instr->position,
+            expr_is_nonzero(
+                expr_with_constant(OP_AND, expr_binary(OP_AND, once_held, below), stored)),
+            "the lowering may wait here, having given up the stack of a variable whose address it "
+            "stores; check that no other thread still uses that");
+    }
+}
+
 /* A signal may come after any instruction, and its handler may use all the stack below the red
  * zone. Only a store, or a change of the stack pointer, can leave something there. */
 void guard_stack(Machine *machine)
@@ -149,6 +191,8 @@ void guard_stack(Machine *machine)
                                 "whose address escapes");
     }
     const Instr *exposing = NULL;
+    bool is_shared = machine->stack->shared_ranges;
+    g_autofree bool *is_placed = g_new0(bool, machine->thread->label_count);
     for (unsigned i = 0; i < body->len; i++) {
         Instr *instr = body->pdata[i];
         if (exposing && instr->kind == INSTR_LABEL) {
@@ -156,6 +200,10 @@ void guard_stack(Machine *machine)
                 expr_with_constant(OP_SUB, pointer, red_zone);
             exposing = NULL;
         }
+        if (instr->kind == INSTR_LABEL)
+            is_placed[instr->label] = true;
+        if (is_shared && instr->kind == INSTR_BRANCH && is_placed[instr->label])
+            guard_shared_places(machine, instr, true);
         /* A push writes where no variable is yet, and may be how the function makes room for one.
          */
         if (machine->abi->pushed_bytes && instr->kind == INSTR_STORE && !instr->frame_top &&
@@ -167,6 +215,8 @@ void guard_stack(Machine *machine)
             check_stack_access(machine, instr, instr->address);
         if (instr->result == pointer)
             check_stack_pointer(machine, instr);
+        if (is_shared && instr->result == pointer)
+            guard_shared_places(machine, instr, false);
         if (instr->result == pointer || (is_access(instr) && instr->kind != INSTR_LOAD))
             exposing = instr;
     }

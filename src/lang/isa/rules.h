@@ -10,3 +10,6 @@
 void guard_stack(Machine *machine);
 void guard_reserved_registers(Machine *machine);
 void guard_reservations(Machine *machine);
+
+/* The places of lang/locals.h that start more than `margin` bytes below the stack pointer. */
+const Expr *machine_places_below(Machine *machine, unsigned margin);

@@ -19,6 +19,22 @@ static bool read_place(const Machine *machine, const AsmDirective *directive, La
                           asm_elf_name(asm_file_syntax(machine->file), arena, name), label);
 }
 
+/* Whether the unwinder is told that the code at hand has a table. */
+static bool has_own_table(const Machine *machine)
+{
+    bool has_table = false;
+    for (const AsmDirective *entry = asm_file_directives(machine->file); entry->name; entry++) {
+        if (g_str_equal(entry->name, ".cfi_startproc") || g_str_equal(entry->name, ".fnstart")) {
+            if (entry->offset > machine_position(machine).offset)
+                break;
+            has_table = false;
+        }
+        has_table |=
+            g_str_equal(entry->name, ".cfi_lsda") || g_str_equal(entry->name, ".handlerdata");
+    }
+    return has_table;
+}
+
 /* An entry gives the start of a range of code, its length, and its landing pad or 0. */
 static bool find_landing_pad(const Machine *machine, Label *pad)
 {
@@ -62,7 +78,7 @@ void machine_throw(Machine *machine, const Expr *condition)
         return;
     }
     Label label = call_stop_label(machine->call);
-    if (!find_landing_pad(machine, &label) && frame->caller) {
+    if (!(has_own_table(machine) && find_landing_pad(machine, &label)) && frame->caller) {
         frame->unwind = frame->is_unwound ? frame->unwind : thread_new_label(thread);
         frame->is_unwound = true;
         label = frame->unwind;

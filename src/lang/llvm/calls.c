@@ -136,6 +136,7 @@ static bool is_known_to_compiler(const Importer *importer, LLVMValueRef call, LL
                     has_attribute(call, callee, LLVMAttributeReturnIndex, "noalias");
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         is_known |= has_attribute(call, callee, i + 1, "returned") ||
+                    has_attribute(call, callee, i + 1, "captures") ||
                     has_attribute(call, callee, i + 1, "readonly") ||
                     has_attribute(call, callee, i + 1, "readnone") ||
                     has_attribute(call, callee, i + 1, "writeonly");
@@ -187,6 +188,18 @@ static const Expr *extended(const Importer *importer, const PassedType *type, co
                                                                  MAX(value->width, EXTENDED_WIDTH));
 }
 
+/* A call that is marked `tail` does not use the variables of the function that makes it. */
+static const Expr *held_places(const Importer *importer, LLVMValueRef call)
+{
+    Bits own = 0;
+    GHashTableIter locals;
+    g_hash_table_iter_init(&locals, importer->frame->locals);
+    for (void *index = NULL; LLVMIsACallInst(call) && LLVMIsTailCall(call) &&
+                             g_hash_table_iter_next(&locals, NULL, &index);)
+        own |= call_places_of(importer->call, GPOINTER_TO_UINT(index));
+    return expr_with_constant(OP_AND, call_living_locals(importer->call), ~own);
+}
+
 static void lift_site(const CallType *type, void *context)
 {
     const Site *site = context;
@@ -210,7 +223,7 @@ static void lift_site(const CallType *type, void *context)
     }
     UnknownCall unknown = {type,         importer->position,
                            site->target, arguments,
-                           states,       call->is_source ? call_living_locals(call) : NULL};
+                           states,       held_places(importer, site->call->llvm)};
     call_unknown(call, &unknown);
     Value result = {site->result.count};
     memcpy(result.parts, unknown.results, sizeof result.parts);
@@ -223,13 +236,31 @@ static void lift_site(const CallType *type, void *context)
         emit_branch(importer->thread, importer->position, NULL, call_stop_label(call));
 }
 
+/* A compiler may change how a function that is not exported takes its arguments. Neither that nor
+ * an inline one is judged by itself, unless it is the one at hand. */
+static bool can_leave_unfollowed(Importer *importer, LLVMValueRef callee)
+{
+    const IrFunction *function = ir_module_find_function(importer->module, value_name(callee));
+    const Frame *outermost = importer->frame;
+    while (outermost->caller)
+        outermost = outermost->caller;
+    if (!function || !importer->call->is_source || outermost->function == callee ||
+        !(function->is_internal || (function->is_inline && function->has_atomics)))
+        return true;
+    return import_unsupported(importer,
+                              "@%s is static or inline, and is recursive, variadic or missing from "
+                              "the output, so its call is not followed; give it external linkage",
+                              value_name(callee));
+}
+
 /* Either `callee` or `target` is set. */
 static bool call_unknown_function(Importer *importer, LLVMValueRef callee, const Expr *target,
                                   const IrOperation *operation, Value *result)
 {
     Call *call = importer->call;
     CallType own;
-    if (!read_call_type(importer, operation->llvm, callee, &own))
+    if ((callee && !can_leave_unfollowed(importer, callee)) ||
+        !read_call_type(importer, operation->llvm, callee, &own))
         return false;
     if (callee)
         target =
@@ -314,13 +345,28 @@ static bool call_through_pointer(Importer *importer, IrOperation *call, Value *r
     return true;
 }
 
+static LLVMValueRef pad_of(LLVMValueRef invoke)
+{
+    LLVMValueRef pad = LLVMGetFirstInstruction(LLVMGetUnwindDest(invoke));
+    while (LLVMIsAPHINode(pad))
+        pad = LLVMGetNextInstruction(pad);
+    return pad;
+}
+
+/* Clang catches everything that leaves a `noexcept` function, only to end the program. */
+static bool lands_in_handler(LLVMValueRef invoke)
+{
+    LLVMValueRef pad = pad_of(invoke);
+    return !LLVMIsALandingPadInst(pad) ||
+           (LLVMGetNumClauses(pad) > 0 &&
+            !LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(LLVMGetUnwindDest(invoke))));
+}
+
 bool lands_in_cleanup(const Importer *importer, LLVMValueRef invoke)
 {
     if (!LLVMIsAInvokeInst(invoke) || !importer->frame->unwinding.is_judged)
         return false;
-    LLVMValueRef pad = LLVMGetFirstInstruction(LLVMGetUnwindDest(invoke));
-    while (LLVMIsAPHINode(pad))
-        pad = LLVMGetNextInstruction(pad);
+    LLVMValueRef pad = pad_of(invoke);
     return LLVMIsALandingPadInst(pad) && LLVMGetNumClauses(pad) == 0;
 }
 
@@ -354,6 +400,8 @@ bool import_call(Importer *importer, LLVMValueRef instruction, Value *result)
         return false;
     for (unsigned i = 0; i < call.operand_count; i++)
         apply_attributes(importer, instruction, i + 1, &call.operand_types[i], &call.operands[i]);
+    if (callees_of(importer) && LLVMIsAInvokeInst(instruction) && lands_in_handler(instruction))
+        callees_of(importer)->has_handler = true;
     importer->unwinding = unwinding_from(importer, instruction, callee);
     if (!(callee ? call_function(importer, callee, &call, result)
                  : call_through_pointer(importer, &call, result)))

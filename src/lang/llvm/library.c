@@ -13,13 +13,21 @@ static PassedType scalar(ScalarKind kind, unsigned width)
     return (PassedType){SHAPE_SCALAR, 1, {{kind, width}}};
 }
 
-static PassedType parameter_type(const Builtin *builtin, Parameter parameter, unsigned word_bits)
+/* A callee may compare the whole register that holds an ordering or an expected value. Any other
+ * value is only stored or added, and LLVM does not extend it. */
+static PassedType parameter_type(const Builtin *builtin, Parameter parameter, unsigned word_bits,
+                                 bool is_word_signed)
 {
     if (parameter == PARAMETER_OBJECT || g_ascii_isupper(parameter))
         return scalar(SCALAR_POINTER, word_bits);
-    if (parameter == PARAMETER_VALUE || parameter == PARAMETER_EXPECTED)
+    if (parameter == PARAMETER_VALUE)
         return scalar(SCALAR_INTEGER, builtin->width);
-    return scalar(SCALAR_INTEGER, parameter == PARAMETER_SIZE ? word_bits : INT_WIDTH);
+    PassedType type = scalar(SCALAR_INTEGER, parameter == PARAMETER_EXPECTED ? builtin->width
+                                             : parameter == PARAMETER_SIZE   ? word_bits
+                                                                             : INT_WIDTH);
+    type.is_signext = is_word_signed && type.parts[0].width == INT_WIDTH;
+    type.is_zeroext = type.parts[0].width < INT_WIDTH;
+    return type;
 }
 
 /* Libatomic's values are unsigned. Libraries disagree on those of the __sync helpers, so nothing is
@@ -48,7 +56,8 @@ bool library_signature(const char *name, unsigned word_bits, bool is_word_signed
     unsigned count = (unsigned)strlen(builtin.parameters);
     PassedType *parameters = ARENA_NEW(arena, PassedType, count);
     for (unsigned i = 0; i < count; i++)
-        parameters[i] = parameter_type(&builtin, (unsigned char)builtin.parameters[i], word_bits);
+        parameters[i] = parameter_type(&builtin, (unsigned char)builtin.parameters[i], word_bits,
+                                       is_word_signed);
     *signature =
         (Signature){name, CONVENTION_C, count, parameters, result_type(&builtin, is_word_signed)};
     return true;
@@ -64,6 +73,21 @@ static void doubt_test_and_set(Call *call, Builtin *builtin)
                        "libgcc and compiler-rt; GCC's manual promises only an acquire";
 }
 
+/* Libraries disagree on whether a small value is signed, so either extension will do. */
+static const Expr *narrow_argument(Call *call, Position position, const PassedType *type,
+                                   const Expr *passed)
+{
+    const Expr *value = expr_resize(passed, type->parts[0].width);
+    if (value->width == passed->width)
+        return value;
+    const Expr *is_wrong = expr_differ(passed, expr_resize_signed(value, passed->width));
+    if (type->is_zeroext)
+        is_wrong =
+            expr_binary(OP_AND, is_wrong, expr_differ(passed, expr_resize(value, passed->width)));
+    call_fault(call, position, is_wrong, "the library is given an argument that is not extended");
+    return value;
+}
+
 const Expr *library_call(Call *call, Position position, const Signature *signature,
                          const Expr *const *arguments, Label other_size)
 {
@@ -76,7 +100,9 @@ const Expr *library_call(Call *call, Position position, const Signature *signatu
         .program = call->program, .thread = thread, .position = position, .sites = sites};
     Value operands[MAX_BUILTIN_PARAMETERS];
     for (unsigned i = 0; i < signature->parameter_count; i++)
-        operands[i] = scalar_value(emit_snapshot(thread, position, arguments[i]));
+        operands[i] = scalar_value(emit_snapshot(
+            thread, position,
+            narrow_argument(call, position, &signature->parameters[i], arguments[i])));
     IrOperation operation = {NULL, signature->result, signature->parameter_count, operands,
                              signature->parameters};
     Value registers = new_registers(&importer, &signature->result);

@@ -19,8 +19,23 @@ static const RegisterRun saved_registers[] = {
 
 static const char *const thread_pointer[] = {"r13", NULL};
 
+/* A callee saves the condition and link registers in its caller's frame, and under the first ABI
+ * its parameters too. The TOC's slot between them is the caller's. */
+static void clobber_linkage_area(Machine *machine)
+{
+    enum { LINK_SLOTS_END = 24, FIRST_PARAMETER_SLOT = 48 };
+    const Abi *abi = machine->abi;
+    const Expr *pointer = machine_register(machine, abi->stack_pointer, 64);
+    for (unsigned offset = abi->caller_frame_first; offset < abi->caller_frame_end; offset += 8) {
+        if (offset < LINK_SLOTS_END || offset >= FIRST_PARAMETER_SLOT)
+            emit_store(machine->thread, machine_position(machine),
+                       expr_with_constant(OP_ADD, pointer, offset), machine_undefined(machine, 64));
+    }
+}
+
 static void clobber_volatile_registers(Machine *machine)
 {
+    clobber_linkage_area(machine);
     machine_assign(machine, machine_register(machine, "lr", 64), machine_undefined(machine, 64));
     machine_clobber(machine, "r", 0, 0);
     machine_clobber(machine, "r", 3, 12);

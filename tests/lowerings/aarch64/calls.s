@@ -76,6 +76,79 @@ set_further_on:
 	ldp x19, x30, [sp], #16
 	ret
 
+//> keeps_local: sound
+	.globl keeps_local
+keeps_local:
+	mov w8, #1
+	str w8, [x0]
+	str x30, [sp, #-16]!
+	sub sp, sp, #16
+	mov x0, sp
+	bl notify
+	mov x0, #0
+	bl notify
+	add sp, sp, #16
+	ldr x30, [sp], #16
+	ret
+
+//> drops_local_between_calls: unsound (value)
+//>   cause has given up while a callee can reach it
+	.globl drops_local_between_calls
+drops_local_between_calls:
+	mov w8, #1
+	str w8, [x0]
+	str x30, [sp, #-16]!
+	sub sp, sp, #16
+	mov x0, sp
+	bl notify
+	add sp, sp, #16
+	sub sp, sp, #16
+	mov x0, #0
+	bl notify
+	add sp, sp, #16
+	ldr x30, [sp], #16
+	ret
+
+//> waits_in_frame: sound
+	.globl waits_in_frame
+waits_in_frame:
+	sub sp, sp, #16
+	mov x8, sp
+	stlr x8, [x0]
+1:
+	ldar w8, [x1]
+	cbz w8, 1b
+	add sp, sp, #16
+	ret
+
+//> waits_without_frame: unknown
+//>   reason has given up the stack
+	.globl waits_without_frame
+waits_without_frame:
+	sub sp, sp, #16
+	mov x8, sp
+	stlr x8, [x0]
+	add sp, sp, #16
+1:
+	ldar w8, [x1]
+	cbz w8, 1b
+	ret
+
+//> static_callee_missing: unknown
+//>   reason has give it external linkage
+	.globl static_callee_missing
+static_callee_missing:
+	mov w8, #1
+	str w8, [x0]
+	b unlisted
+
+//> library_result_not_extended: unsound (value)
+	.globl library_result_not_extended
+library_result_not_extended:
+	mov w1, #1
+	mov w2, #0
+	b __atomic_exchange_1
+
 //> result_in_memory: sound
 	.globl result_in_memory
 result_in_memory:
@@ -88,3 +161,5 @@ result_in_memory:
 	ldr x30, [sp, #24]
 	add sp, sp, #32
 	ret
+
+//> unlisted: unknown

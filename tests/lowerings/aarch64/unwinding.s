@@ -4,6 +4,7 @@
 	.globl unlocks
 unlocks:
 	.cfi_startproc
+	.cfi_lsda 28, .Lunlocks_table
 .Lunlocks_begin:
 	stp x19, x30, [sp, #-16]!
 	mov x19, x0
@@ -19,6 +20,7 @@ unlocks:
 	.size unlocks, .-unlocks
 	.cfi_endproc
 	.section .gcc_except_table,"a",@progbits
+.Lunlocks_table:
 	.uleb128 .Lunlocks_call-.Lunlocks_begin
 	.uleb128 .Lunlocks_after-.Lunlocks_call
 	.uleb128 .Lunlocks_pad-.Lunlocks_begin
@@ -29,6 +31,7 @@ unlocks:
 	.globl unlocks_without_release
 unlocks_without_release:
 	.cfi_startproc
+	.cfi_lsda 28, .Lunlocks_without_release_table
 .Lunlocks_without_release_begin:
 	stp x19, x30, [sp, #-16]!
 	mov x19, x0
@@ -44,6 +47,7 @@ unlocks_without_release:
 	.size unlocks_without_release, .-unlocks_without_release
 	.cfi_endproc
 	.section .gcc_except_table,"a",@progbits
+.Lunlocks_without_release_table:
 	.uleb128 .Lunlocks_without_release_call-.Lunlocks_without_release_begin
 	.uleb128 .Lunlocks_without_release_after-.Lunlocks_without_release_call
 	.uleb128 .Lunlocks_without_release_pad-.Lunlocks_without_release_begin
@@ -55,6 +59,7 @@ unlocks_without_release:
 	.globl stays_locked
 stays_locked:
 	.cfi_startproc
+	.cfi_lsda 28, .Lstays_locked_table
 .Lstays_locked_begin:
 	stp x19, x30, [sp, #-16]!
 	mov x19, x0
@@ -70,6 +75,7 @@ stays_locked:
 	.size stays_locked, .-stays_locked
 	.cfi_endproc
 	.section .gcc_except_table,"a",@progbits
+.Lstays_locked_table:
 	.uleb128 .Lstays_locked_call-.Lstays_locked_begin
 	.uleb128 .Lstays_locked_after-.Lstays_locked_call
 	.uleb128 .Lstays_locked_pad-.Lstays_locked_begin
@@ -80,6 +86,7 @@ stays_locked:
 	.globl has_no_landing_pad
 has_no_landing_pad:
 	.cfi_startproc
+	.cfi_lsda 28, .Lhas_no_landing_pad_table
 .Lhas_no_landing_pad_begin:
 	stp x19, x30, [sp, #-16]!
 	mov x19, x0
@@ -95,9 +102,64 @@ has_no_landing_pad:
 	.size has_no_landing_pad, .-has_no_landing_pad
 	.cfi_endproc
 	.section .gcc_except_table,"a",@progbits
+.Lhas_no_landing_pad_table:
 	.uleb128 .Lhas_no_landing_pad_call-.Lhas_no_landing_pad_begin
 	.uleb128 .Lhas_no_landing_pad_after-.Lhas_no_landing_pad_call
 	.byte 0
+	.byte 0
+	.text
+
+//> table_not_named: unsound (value)
+	.globl table_not_named
+table_not_named:
+	.cfi_startproc
+.Ltable_not_named_begin:
+	stp x19, x30, [sp, #-16]!
+	mov x19, x0
+.Ltable_not_named_call:
+	bl work
+.Ltable_not_named_after:
+	stlr wzr, [x19]
+	ldp x19, x30, [sp], #16
+	ret
+.Ltable_not_named_pad:
+	stlr wzr, [x19]
+	bl _Unwind_Resume
+	.size table_not_named, .-table_not_named
+	.cfi_endproc
+	.section .gcc_except_table,"a",@progbits
+.Ltable_not_named_table:
+	.uleb128 .Ltable_not_named_call-.Ltable_not_named_begin
+	.uleb128 .Ltable_not_named_after-.Ltable_not_named_call
+	.uleb128 .Ltable_not_named_pad-.Ltable_not_named_begin
+	.byte 0
+	.text
+
+//> catches: sound
+//>   notes has what its handlers do is not judged
+	.globl catches
+catches:
+	.cfi_startproc
+	.cfi_lsda 28, .Lcatches_table
+.Lcatches_begin:
+	stp x19, x30, [sp, #-16]!
+	mov x19, x0
+.Lcatches_call:
+	bl work
+.Lcatches_after:
+	stlr wzr, [x19]
+	ldp x19, x30, [sp], #16
+	ret
+.Lcatches_pad:
+	nop
+	bl _Unwind_Resume
+	.size catches, .-catches
+	.cfi_endproc
+	.section .gcc_except_table,"a",@progbits
+.Lcatches_table:
+	.uleb128 .Lcatches_call-.Lcatches_begin
+	.uleb128 .Lcatches_after-.Lcatches_call
+	.uleb128 .Lcatches_pad-.Lcatches_begin
 	.byte 0
 	.text
 
@@ -105,6 +167,7 @@ has_no_landing_pad:
 	.globl unwinds_through_callee
 unwinds_through_callee:
 	.cfi_startproc
+	.cfi_lsda 28, .Lunwinds_through_callee_table
 .Lunwinds_through_callee_begin:
 	stp x19, x30, [sp, #-16]!
 	mov x19, x0
@@ -120,6 +183,7 @@ unwinds_through_callee:
 	.size unwinds_through_callee, .-unwinds_through_callee
 	.cfi_endproc
 	.section .gcc_except_table,"a",@progbits
+.Lunwinds_through_callee_table:
 	.uleb128 .Lunwinds_through_callee_call-.Lunwinds_through_callee_begin
 	.uleb128 .Lunwinds_through_callee_after-.Lunwinds_through_callee_call
 	.uleb128 .Lunwinds_through_callee_pad-.Lunwinds_through_callee_begin

@@ -7,6 +7,16 @@ define i32 @test_and_set(ptr %p, i32 %v) {
   ret i32 %r
 }
 
+define void @expected_extended(ptr %p, i8 %old, i8 %new) {
+  %r = cmpxchg ptr %p, i8 %old, i8 %new seq_cst seq_cst
+  ret void
+}
+
+define void @expected_not_extended(ptr %p, i8 %old, i8 %new) {
+  %r = cmpxchg ptr %p, i8 %old, i8 %new seq_cst seq_cst
+  ret void
+}
+
 define void @arguments_on_stack(ptr %p, i64 %n) {
   %v = load atomic i32, ptr %p monotonic, align 4
   call void @notify(i32 %v, i64 %n, i32 5)

@@ -6,6 +6,18 @@
 test_and_set:
 	b __sync_lock_test_and_set_4
 
+//> expected_extended: sound
+	.globl expected_extended
+expected_extended:
+	uxtb r1, r1
+	b __sync_val_compare_and_swap_1
+
+//> expected_not_extended: unsound (value)
+//>   cause has not extended
+	.globl expected_not_extended
+expected_not_extended:
+	b __sync_val_compare_and_swap_1
+
 //> arguments_on_stack: sound
 	.globl arguments_on_stack
 arguments_on_stack:

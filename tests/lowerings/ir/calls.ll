@@ -33,6 +33,20 @@ define i32 @local_escapes(ptr %p) {
   ret i32 %r
 }
 
+define void @marked_tail(ptr %p) {
+  %x = alloca i32
+  store atomic i32 1, ptr %p monotonic, align 4
+  call void @notify(ptr %x)
+  ret void
+}
+
+define void @life_ends_early(ptr %p) {
+  %x = alloca i32
+  store atomic i32 1, ptr %p monotonic, align 4
+  call void @notify(ptr %x)
+  ret void
+}
+
 define i32 @local_forwarded(ptr %p) {
   %x = alloca i32
   %v = load atomic i32, ptr %p monotonic, align 4

@@ -41,6 +41,25 @@ define i32 @local_escapes(ptr %p) {
   ret i32 %r
 }
 
+;> marked_tail: unsound (value)
+;>   cause has given up while a callee can reach it
+define void @marked_tail(ptr %p) {
+  %x = alloca i32
+  store atomic i32 1, ptr %p monotonic, align 4
+  tail call void @notify(ptr %x)
+  ret void
+}
+
+;> life_ends_early: unsound (value)
+define void @life_ends_early(ptr %p) {
+  %x = alloca i32
+  store atomic i32 1, ptr %p monotonic, align 4
+  call void @llvm.lifetime.start.p0(ptr %x)
+  call void @llvm.lifetime.end.p0(ptr %x)
+  call void @notify(ptr %x)
+  ret void
+}
+
 ;> local_forwarded: unsound (order)
 define i32 @local_forwarded(ptr %p) {
   %x = alloca i32

@@ -9,6 +9,34 @@ indirect:
 	mtctr 4
 	bctr
 
+#> link_in_own_slot: sound
+	.globl link_in_own_slot
+link_in_own_slot:
+	mflr 0
+	std 0, 16(1)
+	stdu 1, -32(1)
+	li 4, 0
+	bl __atomic_load_4
+	nop
+	addi 1, 1, 32
+	ld 0, 16(1)
+	mtlr 0
+	blr
+
+#> link_in_slot_of_callee: unsound (value)
+	.globl link_in_slot_of_callee
+link_in_slot_of_callee:
+	mflr 0
+	stdu 1, -32(1)
+	std 0, 16(1)
+	li 4, 0
+	bl __atomic_load_4
+	nop
+	ld 0, 16(1)
+	addi 1, 1, 32
+	mtlr 0
+	blr
+
 #> entry_not_in_r12: unsound (value)
 #>   cause is the callee's address is not in r12
 	.globl entry_not_in_r12

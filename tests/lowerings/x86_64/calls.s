@@ -251,7 +251,7 @@ local_not_read_again:
 	retq
 
 #> local_left_behind: unsound (value)
-#>   cause has a callee's frame overwrites a local variable
+#>   cause has given up while a callee can reach it
 	.globl local_left_behind
 local_left_behind:
 	movl $1, (%rdi)
