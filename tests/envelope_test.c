@@ -39,7 +39,7 @@ static void the_initial_state_gives_types_and_values(void **state)
         {"x = 1; x = 2;", "in the initial state twice"},
         {"int x[1] = {1, 2};", "has only 1 elements"},
         {"x = 1; 1:r = 1;", "there is no thread P1"},
-        {"__int128 x;", "unknown type '__int128'"},
+        {"int256_t x;", "unknown type 'int256_t'"},
         {"x = 1 y = 2", "expected ';'"},
         {"y = 1;", "there is no location 'x'"},
     };
