@@ -124,8 +124,10 @@ static Program *lift_exchange(const Target *target, const char *text)
 
 static void assembly_lifts_the_same_on_every_target(void **state)
 {
-    const Operation exchange = {OPERATION_EXCHANGE, ORDER_SEQ_CST, SCOPE_SYSTEM, MEMORY_GLOBAL, 4};
     for (const Target *const *target = target_all(); *target; target++) {
+        const Operation exchange = {OPERATION_EXCHANGE,
+                                    (*target)->lacks_seq_cst ? ORDER_ACQ_REL : ORDER_SEQ_CST,
+                                    SCOPE_SYSTEM, MEMORY_GLOBAL, 4};
         if (!(*target)->reference)
             continue;
         g_autofree char *text = (*target)->reference(*target, &(TargetOptions){0}, &exchange, "f");

@@ -33,6 +33,7 @@ static const Target *const targets[] = {
     &riscv32_target,
     &riscv64_target,
     &spirv64_target,
+    &spirv_vulkan_target,
     &x86_64_target,
     NULL,
 };

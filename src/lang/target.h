@@ -87,6 +87,10 @@ struct Target {
      * Ordering, and a race is a fault. */
     const char *model;
     const Vocabulary *vocabulary;
+    /* A race is a fault though the vocabulary is another. */
+    bool race_is_fault;
+    /* It has no such ordering, so contexts do without unless the function has one. */
+    bool lacks_seq_cst;
     bool is_big_endian;
     /* If set, every report on the target says this: where its model comes from, say. */
     const char *caveat;
@@ -168,6 +172,11 @@ const Target *target_find(const char *name, GError **error);
 /* By the output's directives or, failing that, by the triple. Either may be NULL. The error asks
  * for --target. */
 const Target *target_detect(const char *triple, const Source *output, GError **error);
+
+static inline bool target_race_is_fault(const Target *target)
+{
+    return target->race_is_fault || target->vocabulary == &source_vocabulary;
+}
 
 /* That of a pointer to global memory. */
 unsigned target_pointer_width(const Target *target);

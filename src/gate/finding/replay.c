@@ -120,6 +120,9 @@ static bool keep_target_test(const TestWriter *writer, const char *text, GError 
 static bool write_target_test(const TestWriter *writer, const Instance *instance, GError **error)
 {
     const Target *target = writer->judge->setup.target;
+    if (!target->list && target->vocabulary != &source_vocabulary)
+        return fail_in(error, ERROR_UNSUPPORTED, NULL, "no litmus test is written for %s",
+                       target->name);
     g_autofree char *text =
         target->list ? instance_write_table(instance, writer->subject,
                                             writer->judge->setup.partners, writer->title, error)
@@ -222,6 +225,7 @@ Replay *judge_replay(Judge *judge, const Subject *subject, const Judgement *judg
         : fault->context.has_meeting
             ? g_strdup("a test cannot make a thread meet the function at its barriers")
         : has_ir_events ? g_strdup("IR cannot say what the lowering does")
+        : !target->list ? g_strdup("none is written for this target")
                         : g_strdup("a test cannot give this function the arguments that it needs");
     replay->model = check->model;
     replay->execution = g_steal_pointer(&execution);

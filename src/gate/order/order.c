@@ -91,14 +91,28 @@ static ContextGraph *build_side(const Question *question, const Context *context
                              question->error);
 }
 
+static bool has_seq_cst(const Context *context)
+{
+    for (unsigned i = 0; i < context->thread_count; i++) {
+        for (unsigned j = 0; j < context->threads[i].count; j++) {
+            if (context->threads[i].steps[j].operation.ordering == ORDER_SEQ_CST)
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool build(const Question *question, Context *context, const Family *family, Styles styles)
 {
-    return context_build(context, question->skeleton, question->setup->target, family, styles);
+    const Target *target = question->setup->target;
+    return context_build(context, question->skeleton, target, family, styles) &&
+           !(target->lacks_seq_cst && has_seq_cst(context) &&
+             !skeleton_has_seq_cst(question->skeleton));
 }
 
 static bool race_is_fault(const Question *question)
 {
-    return question->setup->target->vocabulary == &source_vocabulary;
+    return target_race_is_fault(question->setup->target);
 }
 
 /* Each slot could hold the initial value, or that of any write to its location. */

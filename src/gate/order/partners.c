@@ -55,7 +55,8 @@ static void add_orderings(GArray *all, const Target *target, Operation operation
     for (operation.ordering = ORDER_MONOTONIC; operation.ordering < ORDER_COUNT;
          operation.ordering++) {
         for (operation.scope = SCOPE_WAVEFRONT; operation.scope < SCOPE_COUNT; operation.scope++) {
-            if (target->scopes[operation.scope] && is_legal(operation.kind, operation.ordering))
+            if (target->scopes[operation.scope] && is_legal(operation.kind, operation.ordering) &&
+                !(target->lacks_seq_cst && operation.ordering == ORDER_SEQ_CST))
                 g_array_append_val(all, operation);
         }
     }
@@ -183,6 +184,8 @@ static bool open_partner(const JudgeOptions *options, const Lowered *compiled, P
         target->reference
             ? target->reference(target, &options->target_options, &partner->operation, name)
             : g_strdup(text);
+    if (!reference && target->lacks_seq_cst)
+        return fail_in(error, ERROR_UNSUPPORTED, NULL, "%s has no seq_cst", target->name);
     if (!reference)
         return fail_in(error, ERROR_UNSUPPORTED, NULL, "%s has no %u-byte %s", target->name,
                        partner->operation.bytes, kind_names[partner->operation.kind]);

@@ -195,7 +195,7 @@ static unsigned borrowed_location(const Builder *builder, const Step *step)
 
 static bool has_racy_reads(const Builder *builder)
 {
-    return builder->pair->target->vocabulary == &source_vocabulary;
+    return target_race_is_fault(builder->pair->target);
 }
 
 /* In IR a read that races is merely undef, and the value proof has let it be anything. An RMW that

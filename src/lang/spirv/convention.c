@@ -1,6 +1,7 @@
 /* convention.c: a function's parameters and result are the source's, scalar for scalar. */
 #include "lang/spirv/lifter.h"
 #include "lang/spirv/spirv.h"
+#include "lang/spirv/vulkan.h"
 
 /* The value that the source passes, with just enough of a type to compare it with a parameter's. */
 static SpirvValue argument_value(Call *call, const PassedType *passed, const Expr *const *parts)
@@ -51,10 +52,11 @@ bool spirv_lift(const void *file, Call *call, GError **error)
         return fail_in(error, ERROR_INPUT, module->source->path, "there is no function '%s'",
                        call->signature->name);
     const SpirvInstruction *model = module->memory_model;
-    if (!g_str_has_prefix(model->operands[0], "Physical") ||
-        !g_str_equal(model->operands[1], "OpenCL"))
-        return fail_at(error, ERROR_UNSUPPORTED, model->position,
-                       "only OpenCL's memory model, with physical addresses, is supported");
+    if (!spirv_is_for_vulkan(module) && (!g_str_has_prefix(model->operands[0], "Physical") ||
+                                         !g_str_equal(model->operands[1], "OpenCL")))
+        return fail_at(
+            error, ERROR_UNSUPPORTED, model->position,
+            "only Vulkan's memory model, and OpenCL's with physical addresses, are supported");
 
     g_autoptr(GHashTable) constants = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Lifter lifter = {module, call, call->thread, .constants = constants};

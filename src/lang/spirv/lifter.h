@@ -123,6 +123,8 @@ void spirv_lift_pointer_chain(Step *step);
 void spirv_lift_lifetime(Step *step);
 
 /* memory.c */
+/* The next operand, which must be a constant. */
+uint64_t spirv_read_constant(Step *step, const char *what);
 void spirv_lift_load(Step *step);
 void spirv_lift_store(Step *step);
 void spirv_lift_atomic_load(Step *step);

@@ -19,33 +19,32 @@ static const MappingRow rows[] = {
     [OPERATION_FENCE] = {"%void", false, false, NULL, "OpMemoryBarrier %scope %semantics"},
 };
 
-static void append_declarations(GString *text, const Operation *operation, const char *name)
+static void append_declarations(GString *text, const Operation *operation, const char *name,
+                                const Spelling *spelling)
 {
     g_string_append_printf(text,
-                           "OpMemoryModel Physical64 OpenCL\n"
+                           "OpMemoryModel %s\n"
                            "OpDecorate %%function LinkageAttributes \"%s\" Export\n"
                            "%%void = OpTypeVoid\n"
                            "%%uint = OpTypeInt 32 0\n"
                            "%%number = OpTypeInt %u 0\n"
                            "%%pointer = OpTypePointer %s %%number\n",
-                           name, 8 * MAX(operation->bytes, 1),
-                           operation->memory == MEMORY_LOCAL ? "Workgroup" : "CrossWorkgroup");
+                           spelling->memory_model, name, 8 * MAX(operation->bytes, 1),
+                           operation->memory == MEMORY_LOCAL ? "Workgroup"
+                                                             : spelling->global_class);
     if (!ordering_is_atomic(operation->ordering))
         return;
-    bool orders = operation->ordering != ORDER_MONOTONIC;
+
     g_string_append_printf(
         text, "%%scope = OpConstant %%uint %u\n%%semantics = OpConstant %%uint 0x%03x\n",
-        spirv_encode_scope(operation->scope),
-        spirv_encode_semantics((Semantics){operation->ordering, {orders, orders}}));
+        spelling->scope, spelling->semantics);
 }
 
-char *spirv_reference(G_GNUC_UNUSED const Target *target,
-                      G_GNUC_UNUSED const TargetOptions *options, const Operation *operation,
-                      const char *name)
+char *spirv_write_operation(const Operation *operation, const char *name, const Spelling *spelling)
 {
     const MappingRow *row = &rows[operation->kind];
     GString *text = g_string_new(NULL);
-    append_declarations(text, operation, name);
+    append_declarations(text, operation, name, spelling);
     g_string_append_printf(text, "%%type = OpTypeFunction %s%s%s\n", row->result_type,
                            row->takes_pointer ? " %pointer" : "",
                            row->takes_value ? " %number" : "");
@@ -54,11 +53,23 @@ char *spirv_reference(G_GNUC_UNUSED const Target *target,
         g_string_append(text, "%address = OpFunctionParameter %pointer\n");
     if (row->takes_value)
         g_string_append(text, "%value = OpFunctionParameter %number\n");
-    g_string_append_printf(text, "%%entry = OpLabel\n%s\n%s\nOpFunctionEnd\n",
+    g_string_append_printf(text, "%%entry = OpLabel\n%s%s\n%s\nOpFunctionEnd\n",
                            ordering_is_atomic(operation->ordering) ? row->atomic : row->plain,
+                           ordering_is_atomic(operation->ordering) ? "" : spelling->memory_operands,
                            g_str_equal(row->result_type, "%void") ? "OpReturn"
                                                                   : "OpReturnValue %result");
     return g_string_free(text, FALSE);
+}
+
+char *spirv_reference(G_GNUC_UNUSED const Target *target,
+                      G_GNUC_UNUSED const TargetOptions *options, const Operation *operation,
+                      const char *name)
+{
+    bool orders = operation->ordering > ORDER_MONOTONIC;
+    const Spelling spelling = {
+        "Physical64 OpenCL", "CrossWorkgroup", "", spirv_encode_scope(operation->scope),
+        spirv_encode_semantics((Semantics){operation->ordering, {orders, orders}})};
+    return spirv_write_operation(operation, name, &spelling);
 }
 
 /* One thread needs no ordering, all that can reach local memory are in one workgroup, and an atomic

@@ -2,9 +2,10 @@
  *
  * Orderings and scopes carry over one for one. What SPIR-V adds is that an operation orders only
  * some storage classes: an atomic that orders just its own is ONE_AS, and a barrier is GLOBAL,
- * LOCAL or both. */
+ * LOCAL or both. In a module for Vulkan, vulkan.c describes the events instead. */
 #include "lang/spirv/lifter.h"
 #include "lang/spirv/semantics.h"
+#include "lang/spirv/vulkan.h"
 
 static bool is_accessible(Step *step, const SpirvType *type)
 {
@@ -16,28 +17,33 @@ static bool is_accessible(Step *step, const SpirvType *type)
     return !step->lifter->error;
 }
 
-/* Returns the tags of a plain access. */
-static TagSet read_memory_operands(Step *step, uint64_t *alignment)
+static bool is_for_vulkan(const Step *step)
 {
-    TagSet tags = {0};
+    return spirv_is_for_vulkan(step->lifter->module);
+}
+
+/* Sets the tags and the scope of a plain access. */
+static void read_memory_operands(Step *step, Instr *access, uint64_t *alignment)
+{
     if (!spirv_has_operand(step))
-        return tags;
+        return;
     g_auto(GStrv) words = g_strsplit(spirv_read_word(step), "|", -1);
     for (char **word = words; *word; word++) {
         if (g_str_equal(*word, "Aligned"))
             *alignment = spirv_read_literal(step);
         else if (g_str_equal(*word, "Volatile"))
-            tags_add(&tags, "VOLATILE");
-        else if (!g_str_equal(*word, "None") && !g_str_equal(*word, "Nontemporal"))
+            tags_add(&access->tags, "VOLATILE");
+        else if (!g_str_equal(*word, "None") && !g_str_equal(*word, "Nontemporal") &&
+                 !(is_for_vulkan(step) && vulkan_read_memory_operand(step, *word, access)))
             spirv_fail(step, ERROR_UNSUPPORTED, "the memory operand '%s' is not supported", *word);
     }
-    return tags;
 }
 
 static void access_plainly(Step *step, InstrKind kind, const Expr *pointer, const SpirvValue *value)
 {
     uint64_t alignment = 1;
-    TagSet tags = read_memory_operands(step, &alignment);
+    Instr described = {kind};
+    read_memory_operands(step, &described, &alignment);
     if (!is_accessible(step, value->type))
         return;
     for (unsigned i = 0; i < value->type->part_count; i++) {
@@ -45,8 +51,9 @@ static void access_plainly(Step *step, InstrKind kind, const Expr *pointer, cons
         Instr *access = emit_instr(step->lifter->thread, kind, step->instruction->position);
         access->address = offset ? expr_with_constant(OP_ADD, pointer, offset) : pointer;
         *(kind == INSTR_LOAD ? &access->result : &access->value) = value->parts[i];
-        access->ordering = ORDER_NON_ATOMIC;
-        access->tags = tags;
+        access->ordering = is_for_vulkan(step) ? ORDER_NONE : ORDER_NON_ATOMIC;
+        access->tags = described.tags;
+        access->scope = described.scope;
         access->alignment = (unsigned)((alignment | offset) & -(alignment | offset));
     }
 }
@@ -65,7 +72,7 @@ void spirv_lift_store(Step *step)
     access_plainly(step, INSTR_STORE, pointer, &value);
 }
 
-static uint64_t read_constant(Step *step, const char *what)
+uint64_t spirv_read_constant(Step *step, const char *what)
 {
     uint64_t bits = 0;
     if (!spirv_constant(step->lifter->module, spirv_read_word(step), &bits))
@@ -75,8 +82,10 @@ static uint64_t read_constant(Step *step, const char *what)
 
 static Scope read_scope(Step *step)
 {
+    if (is_for_vulkan(step))
+        return vulkan_read_scope(step);
     Scope scope = SCOPE_SYSTEM;
-    uint64_t number = read_constant(step, "scope");
+    uint64_t number = spirv_read_constant(step, "scope");
     if (!spirv_decode_scope(number, &scope))
         spirv_fail(step, ERROR_UNSUPPORTED, "%u is not a scope of the OpenCL memory model",
                    (unsigned)number);
@@ -86,7 +95,7 @@ static Scope read_scope(Step *step)
 static Semantics read_semantics(Step *step)
 {
     Semantics semantics = {.ordering = ORDER_MONOTONIC};
-    uint64_t bits = read_constant(step, "memory semantics");
+    uint64_t bits = spirv_read_constant(step, "memory semantics");
     if (!spirv_decode_semantics(bits, &semantics))
         spirv_fail(step, ERROR_UNSUPPORTED,
                    "0x%x is not memory semantics of the OpenCL memory model", (unsigned)bits);
@@ -99,6 +108,7 @@ typedef struct {
     Scope scope;
     Ordering ordering;
     bool orders_one_class;
+    VulkanTags vulkan;
 } Atomic;
 
 /* Returns the ordering, and records which classes it holds for. */
@@ -130,7 +140,10 @@ static Atomic read_atomic(Step *step)
 {
     Atomic atomic = {.pointer = spirv_read_pointer(step)};
     atomic.scope = read_scope(step);
-    atomic.ordering = read_ordering(step, &atomic);
+    if (is_for_vulkan(step))
+        atomic.vulkan = vulkan_read_semantics(step);
+    else
+        atomic.ordering = read_ordering(step, &atomic);
     if (atomic.pointer.storage == STORAGE_FUNCTION)
         call_note(step->lifter->call,
                   "an atomic works on the Function storage class, which is address space 0 and "
@@ -157,6 +170,8 @@ static Instr *emit_atomic(Step *step, InstrKind kind, const Atomic *atomic)
             half_of(atomic->ordering, kind == INSTR_LOAD ? ORDER_ACQUIRE : ORDER_RELEASE);
     if (atomic->orders_one_class)
         tags_add(&instr->tags, "ONE_AS");
+    if (is_for_vulkan(step))
+        vulkan_describe(instr, &atomic->vulkan, NULL);
     return instr;
 }
 
@@ -220,7 +235,8 @@ void spirv_lift_atomic_count(Step *step)
 void spirv_lift_compare_exchange(Step *step)
 {
     Atomic atomic = read_atomic(step);
-    Ordering unequal = read_ordering(step, &atomic);
+    VulkanTags on_failure = is_for_vulkan(step) ? vulkan_read_semantics(step) : (VulkanTags){0};
+    Ordering unequal = is_for_vulkan(step) ? ORDER_NONE : read_ordering(step, &atomic);
     SpirvValue value = spirv_read_like(step, step->result.type);
     SpirvValue comparator = spirv_read_like(step, step->result.type);
     const Expr *old = make_result(step);
@@ -233,7 +249,10 @@ void spirv_lift_compare_exchange(Step *step)
                   "which SPIR-V forbids; both were taken as written");
     Instr *rmw = emit_update(step, &atomic, old, value.parts[0]);
     rmw->condition = expr_binary(OP_EQ, old, comparator.parts[0]);
-    rmw->failure_ordering = half_of(unequal, ORDER_ACQUIRE);
+    if (is_for_vulkan(step))
+        vulkan_describe(rmw, &atomic.vulkan, &on_failure);
+    else
+        rmw->failure_ordering = half_of(unequal, ORDER_ACQUIRE);
 }
 
 enum { FLAG_WIDTH = 32 };
@@ -265,6 +284,11 @@ static void describe_fence(Instr *fence, Scope scope, Semantics semantics)
 
 void spirv_lift_control_barrier(Step *step)
 {
+    if (is_for_vulkan(step)) {
+        spirv_fail(step, ERROR_UNSUPPORTED,
+                   "a control barrier is not supported under the Vulkan memory model");
+        return;
+    }
     Instr *barrier = emit_instr(step->lifter->thread, INSTR_BARRIER, step->instruction->position);
     barrier->barrier.extent = read_scope(step);
     Scope scope = read_scope(step);
@@ -275,6 +299,13 @@ void spirv_lift_control_barrier(Step *step)
 void spirv_lift_memory_barrier(Step *step)
 {
     Scope scope = read_scope(step);
+    if (is_for_vulkan(step)) {
+        VulkanTags tags = vulkan_read_semantics(step);
+        Instr *fence = emit_fence(step->lifter->thread, step->instruction->position, NULL);
+        fence->scope = scope;
+        vulkan_describe(fence, &tags, NULL);
+        return;
+    }
     Semantics semantics = read_semantics(step);
     if (semantics.ordering == ORDER_MONOTONIC)
         return;

@@ -12,4 +12,5 @@ sources += files(
   'target.c',
   'text.c',
   'type.c',
+  'vulkan.c',
 )

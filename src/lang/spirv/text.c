@@ -3,6 +3,7 @@
 #include "lang/spirv/module.h"
 #include "lang/spirv/semantics.h"
 #include "lang/spirv/spirv.h"
+#include "lang/spirv/vulkan.h"
 
 static void append_meaning(GString *text, const SpirvModule *module,
                            const SpirvInstruction *instruction)
@@ -13,8 +14,14 @@ static void append_meaning(GString *text, const SpirvModule *module,
     unsigned first = is_atomic + (instruction->result != NULL);
     unsigned last = first + 1 + g_str_has_prefix(instruction->opcode, "OpAtomicCompareExchange");
     uint64_t bits;
+    for (unsigned i = first; spirv_is_for_vulkan(module) && i <= last; i++) {
+        if (spirv_constant(module, spirv_operand(instruction, i), &bits))
+            g_string_append_printf(text, i == first ? " ; scope %u" : ", semantics 0x%x",
+                                   (unsigned)bits);
+    }
     Scope scope;
-    if (!spirv_constant(module, spirv_operand(instruction, first), &bits) ||
+    if (spirv_is_for_vulkan(module) ||
+        !spirv_constant(module, spirv_operand(instruction, first), &bits) ||
         !spirv_decode_scope(bits, &scope))
         return;
     g_string_append_printf(text, " ; %s", spirv_scope_name(scope));

@@ -39,7 +39,12 @@ static bool declare_pointer(SpirvType *type, const SpirvModule *module,
 {
     static const char *const classes[] = {"Function",  "CrossWorkgroup", "UniformConstant",
                                           "Workgroup", "Generic",        "Input"};
-    const char *const *row = ASM_FIND_ROW(classes, spirv_operand(declaration, 0));
+    const char *name = spirv_operand(declaration, 0);
+    /* Vulkan's global memory. */
+    bool is_buffer =
+        g_str_equal(name, "StorageBuffer") || g_str_equal(name, "PhysicalStorageBuffer");
+    const char *const *row =
+        is_buffer ? &classes[STORAGE_CROSS_WORKGROUP] : ASM_FIND_ROW(classes, name);
     if (!row)
         return false;
     type->storage = (StorageClass)(row - classes);
