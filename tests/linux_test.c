@@ -314,6 +314,35 @@ static void what_cannot_be_honoured_is_named(void **state)
     }
 }
 
+static void a_bell_declares_the_annotations_of_lisa(void **state)
+{
+    static const char *const cases[][3] = {
+        {"f[heavy,gpu]", "(gpu (cta P0) (cta P1))", "t Never"},
+        {"f[heavy,cta]", "(gpu (cta P0) (cta P1))", "t Sometimes"},
+        {"f[heavy,cta]", "(gpu (cta P0 P1))", "t Never"},
+        {"f[light,gpu]", "(gpu (cta P0 P1))", "t Sometimes"},
+        {"f[gpu,heavy]", "(gpu (cta P0 P1))", "no 'instructions F[...]'"},
+        {"w[heavy] z 1", "(gpu (cta P0 P1))", "no 'instructions W[...]'"},
+        {"f[scar,gpu]", "(gpu (cta P0 P1))", "the tag Scar"},
+    };
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "m.bell",
+                  "enum scopes = 'cta || 'gpu\nenum Weights = 'light || 'heavy\n"
+                  "instructions F[{'light, 'heavy}, scopes]\n");
+    scratch_write(scratch, "m.cat",
+                  "forall s in scopes do\n"
+                  "  acyclic (fencerel(Heavy & tag2events(s)) | fr) & tag2scope(s)\nend\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text =
+            g_strdup_printf("LISA t\n{}\nP0 | P1;\nw[] x 1 | w[] y 1;\n%s | %s;\n"
+                            "r[] r0 y | r[] r0 x;\nscopes: %s\nexists (0:r0=0 /\\ 1:r0=0)\n",
+                            cases[i][0], cases[i][0], cases[i][1]);
+        scratch_write(scratch, "t.litmus", text);
+        g_autoptr(Run) run = run_fenceline(scratch->path, "check --bell m.bell -m m.cat t.litmus");
+        assert_contains(*run->out ? run->out : run->err, cases[i][2]);
+    }
+}
+
 static void under_herds_name_it_writes_herds_log(void **state)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -352,4 +381,5 @@ TEST_SUITE(linux_kernel, cmocka_unit_test(barriers_order_what_they_promise),
            cmocka_unit_test(herds_files_define_a_model),
            cmocka_unit_test(a_bells_sections_pair_as_brackets),
            cmocka_unit_test(what_cannot_be_honoured_is_named),
+           cmocka_unit_test(a_bell_declares_the_annotations_of_lisa),
            cmocka_unit_test(under_herds_name_it_writes_herds_log))

@@ -29,6 +29,7 @@ Dag *dag_new(Arena *arena)
         .flags = g_array_new(false, false, sizeof(Check)),
         .shown = g_array_new(false, false, sizeof(Shown)),
         .declared_tags = g_array_new(false, false, sizeof(Tag)),
+        .declared_instructions = g_array_new(false, false, sizeof(DeclaredInstruction)),
     };
     dag->events = dag_primitive(dag, PRIMITIVE_ALL);
     return dag;
@@ -43,6 +44,7 @@ void dag_free(Dag *dag)
     g_array_unref(dag->flags);
     g_array_unref(dag->shown);
     g_array_unref(dag->declared_tags);
+    g_array_unref(dag->declared_instructions);
     g_free(dag);
 }
 

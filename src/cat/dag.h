@@ -15,8 +15,9 @@ typedef struct {
     GArray *axioms;
     GArray *flags;
     GArray *shown;
-    /* Of Tag. */
+    /* Of Tag and of DeclaredInstruction. */
     GArray *declared_tags;
+    GArray *declared_instructions;
     bool has_partial_coherence;
     /* The set of all events, as the model sees them. */
     const Node *events;

@@ -121,6 +121,23 @@ static void run_call(Elaborator *elaborator, const Frame *frame, const Statement
     run_statements(elaborator, &inner, procedure->body);
 }
 
+/* Only tags are known before there is an execution. */
+static void run_forall(Elaborator *elaborator, const Frame *frame, const Statement *statement)
+{
+    Pattern tags = bell_listed_tags(elaborator, statement->form);
+    if (tags.count == 0)
+        refuse(elaborator, statement->position, "'forall'", "");
+    for (const Parameter *name = tags.names; name; name = name->next) {
+        Form *tag = ARENA_NEW(elaborator->arena, Form, 1);
+        *tag = (Form){FORM_HIGHER_ORDER, statement->form->position, "a quoted tag",
+                      .pattern = {name, 1}};
+        Frame inner = {environment_bind(elaborator, frame->environment, statement->name,
+                                        (Value){VALUE_HIGHER_ORDER, .culprit = tag}),
+                       frame->check_name};
+        run_statements(elaborator, &inner, statement->body);
+    }
+}
+
 static void require(Elaborator *elaborator, CheckKind kind, const Node *node, const char *name)
 {
     Check check = {.kind = kind, .node = node, .name = name};
@@ -224,8 +241,8 @@ static Source *open_include(Elaborator *elaborator, const Statement *statement)
     Source *source = cat_open_include(statement->name, statement->position,
                                       elaborator->options->include_folders, elaborator->error);
     g_autofree char *name = g_path_get_basename(statement->name);
-    if (!source || !elaborator->vocabulary->annotations || !g_str_equal(name, "lock.cat") ||
-        cat_is_built_in(source, "lib/lock.cat"))
+    if (!source || !vocabulary_has_tag(elaborator->vocabulary, "LKR") ||
+        !g_str_equal(name, "lock.cat") || cat_is_built_in(source, "lib/lock.cat"))
         return source;
     cat_warn(elaborator->options,
              g_strdup_printf("%s: warning: Fenceline's own lock.cat is used in place of this one; "
@@ -286,11 +303,14 @@ static void run_statement(Elaborator *elaborator, Frame *frame, const Statement 
     case STATEMENT_BLOCK:
         run_statements(elaborator, frame, statement->body);
         break;
+    case STATEMENT_FORALL:
+        run_forall(elaborator, frame, statement);
+        break;
     case STATEMENT_ENUM:
         frame->environment = bell_declare_tags(elaborator, environment, statement);
         break;
     case STATEMENT_INSTRUCTIONS:
-        bell_declare_instructions(elaborator, environment, statement);
+        bell_declare_instructions(elaborator, statement);
         break;
     case STATEMENT_HIGHER_ORDER:
         refuse(elaborator, statement->position, statement->name, "");
@@ -316,8 +336,11 @@ static Model *elaborate(const Source *source, const Vocabulary *vocabulary,
     g_autoptr(Dag) dag = dag_new(scratch);
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_unref);
     g_autoptr(GHashTable) running = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) enums = g_hash_table_new(g_str_hash, g_str_equal);
     Elaborator elaborator = {
         .arena = scratch,
+        .model_arena = arena,
+        .enums = enums,
         .dag = dag,
         .vocabulary = vocabulary,
         .options = options,

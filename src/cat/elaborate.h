@@ -70,6 +70,8 @@ struct Environment {
 
 struct Elaborator {
     Arena *arena;
+    /* This one outlives the elaborator. */
+    Arena *model_arena;
     Dag *dag;
     const Vocabulary *vocabulary;
     const ModelOptions *options;
@@ -90,6 +92,8 @@ struct Elaborator {
     GPtrArray *sources;
     /* By cat_file_identity: the files whose includes are being run. */
     GHashTable *running_files;
+    /* From the name of an enum to a Form with its tags. */
+    GHashTable *enums;
 };
 
 static inline Value value_of_node(const Node *node)
@@ -131,8 +135,13 @@ Value evaluate_operator(Elaborator *elaborator, const Form *form, Value left, Va
 /* `enum` and `instructions`. */
 const Environment *bell_declare_tags(Elaborator *elaborator, const Environment *environment,
                                      const Statement *statement);
-void bell_declare_instructions(Elaborator *elaborator, const Environment *environment,
-                               const Statement *statement);
+void bell_declare_instructions(Elaborator *elaborator, const Statement *statement);
+/* Those of an enum's name, or of tags in braces; none for any other form. */
+Pattern bell_listed_tags(const Elaborator *elaborator, const Form *form);
+/* Calls one of herd's functions from a tag to its events or its scope. The value of any other call
+ * of a higher-order `function` is that function. */
+Value bell_call(Elaborator *elaborator, const Environment *environment, Value function,
+                const Form *argument);
 
 /* A primitive, a tag or a built-in function; or else a failure that offers the nearest name. */
 Value predefined_find(Elaborator *elaborator, const Environment *environment, const Form *name);

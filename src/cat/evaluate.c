@@ -153,7 +153,7 @@ static Value evaluate_call(Elaborator *elaborator, const Environment *environmen
     Value function = evaluate(elaborator, environment, form->left);
     Position position = form->right->position;
     if (function.kind == VALUE_HIGHER_ORDER)
-        return function;
+        return bell_call(elaborator, environment, function, form->right);
     if (function.kind != VALUE_FUNCTION && function.kind != VALUE_BUILTIN) {
         return elaborator_fail(elaborator, position,
                                "this follows %s, which takes no argument; is an operator missing, "

@@ -3,6 +3,7 @@
 #include "cat/dag.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     /* Counting from 1; 0 if not yet visited. */
@@ -141,6 +142,12 @@ static const Shown *copy_shown(Finisher *finisher, const GArray *drafts)
     return shown;
 }
 
+static const void *copy_array(Arena *arena, GArray *array)
+{
+    size_t bytes = (size_t)array->len * g_array_get_element_size(array);
+    return bytes ? memcpy(arena_alloc(arena, bytes), array->data, bytes) : NULL;
+}
+
 Model *dag_finish(const Dag *dag, Arena *arena, GError **error)
 {
     Model *model = ARENA_NEW(arena, Model, 1);
@@ -160,11 +167,10 @@ Model *dag_finish(const Dag *dag, Arena *arena, GError **error)
     model->flag_count = dag->flags->len;
     model->shown = copy_shown(&finisher, dag->shown);
     model->shown_count = dag->shown->len;
-    Tag *tags = ARENA_NEW(arena, Tag, dag->declared_tags->len);
-    for (; model->declared_tag_count < dag->declared_tags->len; model->declared_tag_count++)
-        tags[model->declared_tag_count] =
-            g_array_index(dag->declared_tags, Tag, model->declared_tag_count);
-    model->declared_tags = tags;
+    model->declared_tags = copy_array(arena, dag->declared_tags);
+    model->declared_tag_count = dag->declared_tags->len;
+    model->declared_instructions = copy_array(arena, dag->declared_instructions);
+    model->declared_instruction_count = dag->declared_instructions->len;
     model->has_partial_coherence = dag->has_partial_coherence;
     return *error ? NULL : model;
 }

@@ -77,6 +77,23 @@ typedef struct {
     const Node *node;
 } Shown;
 
+/* One way to annotate a kind of instruction, from a bell file: a tag from each list, in order. */
+typedef struct {
+    /* "R", "W", "F" or "RMW". */
+    const char *kind;
+    /* Each ends with 0. */
+    const Tag *choices[TAG_SET_CAPACITY];
+    unsigned count;
+} DeclaredInstruction;
+
+/* The set of the events with an annotation has its name, with a capital. */
+static inline Tag tag_of_annotation(const char *annotation)
+{
+    g_autofree char *name = g_strdup(annotation);
+    name[0] = g_ascii_toupper(name[0]);
+    return g_quark_from_string(name);
+}
+
 /* Whether a read-modify-write is one event or two, if that had to be guessed. */
 typedef enum { GUESSED_NOTHING, GUESSED_ONE_EVENT, GUESSED_TWO_EVENTS } UpdateGuess;
 
@@ -99,6 +116,8 @@ typedef struct {
     /* Those of a bell file. If there are any, they replace the vocabulary's annotations. */
     const Tag *declared_tags;
     unsigned declared_tag_count;
+    const DeclaredInstruction *declared_instructions;
+    unsigned declared_instruction_count;
 } Model;
 
 typedef struct {

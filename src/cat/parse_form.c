@@ -97,6 +97,21 @@ static const Form *parse_enclosed(Scanner *scanner, const char *closer)
     return form;
 }
 
+/* None unless all the members are tags. */
+static Pattern tags_among(Scanner *scanner, const Form *members)
+{
+    Pattern tags = {0};
+    for (const Form *member = members->kind == FORM_TUPLE ? members->left : members; member;
+         member = member->next, tags.count++) {
+        if (member->kind != FORM_HIGHER_ORDER || member->pattern.count != 1)
+            return (Pattern){0};
+        Parameter *tag = ARENA_NEW(scanner->arena, Parameter, 1);
+        *tag = (Parameter){member->pattern.names->name, tags.names};
+        tags.names = tag;
+    }
+    return tags;
+}
+
 static const Form *parse_atom(Scanner *scanner)
 {
     Position position = scanner_position(scanner);
@@ -114,13 +129,17 @@ static const Form *parse_atom(Scanner *scanner)
     if (scanner_accept(scanner, "{")) {
         if (scanner_accept(scanner, "}"))
             return make_leaf(scanner, FORM_NOTHING, position, NULL);
-        parse_enclosed(scanner, "}");
-        return make_leaf(scanner, FORM_HIGHER_ORDER, position, "a set of values, '{...}'");
+        Form *set = make_leaf(scanner, FORM_HIGHER_ORDER, position, "a set of values, '{...}'");
+        set->pattern = tags_among(scanner, parse_enclosed(scanner, "}"));
+        return set;
     }
     if (scanner_peek(scanner) == '\'') {
         scanner->at++;
-        scanner_expect_name(scanner, "a tag");
-        return make_leaf(scanner, FORM_HIGHER_ORDER, position, "a quoted tag");
+        Parameter *quoted = ARENA_NEW(scanner->arena, Parameter, 1);
+        quoted->name = scanner_expect_name(scanner, "a tag");
+        Form *tag = make_leaf(scanner, FORM_HIGHER_ORDER, position, "a quoted tag");
+        tag->pattern = (Pattern){quoted, 1};
+        return tag;
     }
     if (!scanner_accept(scanner, "0"))
         scanner_fail_expected(scanner, "a set or a relation");

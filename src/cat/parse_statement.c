@@ -138,13 +138,12 @@ static void parse_debug(Scanner *scanner, Statement *statement)
 
 static void parse_forall(Scanner *scanner, Statement *statement)
 {
-    cat_expect_name(scanner, "a name");
+    statement->name = cat_expect_name(scanner, "a name");
     scanner_expect(scanner, "in");
-    cat_parse_form(scanner);
+    statement->form = cat_parse_form(scanner);
     scanner_expect(scanner, "do");
-    parse_statements(scanner);
+    statement->body = parse_statements(scanner);
     scanner_expect(scanner, "end");
-    refuse(statement, "'forall'");
 }
 
 static void parse_match(Scanner *scanner, Statement *statement)
@@ -172,6 +171,7 @@ static void parse_enum(Scanner *scanner, Statement *statement)
         else
             scanner_fail_expected(scanner, "a tag, such as 'once");
         tag->name = scanner_expect_name(scanner, "a tag");
+        statement->pattern.count++;
         *tail = tag;
         tail = &tag->next;
     } while (scanner_accept(scanner, "||"));
@@ -179,9 +179,9 @@ static void parse_enum(Scanner *scanner, Statement *statement)
 
 static void parse_instructions(Scanner *scanner, Statement *statement)
 {
-    cat_expect_name(scanner, "a kind of instruction");
+    statement->name = cat_expect_name(scanner, "a kind of instruction");
     scanner_expect(scanner, "[");
-    statement->form = cat_parse_form(scanner);
+    statement->form = scanner_sees(scanner, "]") ? NULL : cat_parse_form(scanner);
     scanner_expect(scanner, "]");
 }
 
@@ -205,7 +205,7 @@ static const struct {
     {"with", STATEMENT_WITH, parse_with},
     {"if", STATEMENT_IF, parse_if},
     {"debug", STATEMENT_BLOCK, parse_debug},
-    {"forall", STATEMENT_HIGHER_ORDER, parse_forall},
+    {"forall", STATEMENT_FORALL, parse_forall},
     {"match", STATEMENT_HIGHER_ORDER, parse_match},
     {"enum", STATEMENT_ENUM, parse_enum},
     {"instructions", STATEMENT_INSTRUCTIONS, parse_instructions},

@@ -28,7 +28,8 @@ typedef enum {
     FORM_NOT,
     FORM_AND,
     FORM_OR,
-    /* Valid cat that no solver formula expresses; `text` says what it is. */
+    /* Valid cat that no solver formula expresses; `text` says what it is. If it is a tag or a set
+     * of tags, `pattern` has them. */
     FORM_HIGHER_ORDER,
 } FormKind;
 
@@ -81,8 +82,9 @@ typedef enum {
     STATEMENT_WITH,
     STATEMENT_IF,
     STATEMENT_BLOCK,
+    STATEMENT_FORALL,
     STATEMENT_ENUM, /* `pattern` has the tags */
-    STATEMENT_INSTRUCTIONS, /* `form` has the sets of tags */
+    STATEMENT_INSTRUCTIONS, /* `form` has the sets of tags, and is NULL if there are none */
     STATEMENT_HIGHER_ORDER, /* `name` says what it is */
 } StatementKind;
 

@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "check/widening.h"
 #include "lang/c/c.h"
+#include "lang/lisa/lisa.h"
 #include "lang/llvm/llvm.h"
 
 #include <string.h>
@@ -27,6 +28,8 @@ Test *test_with_options(const Source *source, const TestOptions *options, GError
 {
     g_autoptr(Test) test = g_new0(Test, 1);
     test->dialect = dialect_of(source, error);
+    if (test->dialect == &lisa_dialect && options && options->has_bell)
+        test->dialect = &bell_dialect;
     if (test->dialect == &llvm_dialect)
         test->program = ir_test_read(source, options ? &options->ir : NULL, error);
     else if (test->dialect == &c_dialect)

@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     IrOptions ir;
     LinuxOptions kernel;
+    /* The model comes with a bell file, which says what LISA's annotations are. */
+    bool has_bell;
 } TestOptions;
 
 /* `options` may be NULL. */

@@ -100,6 +100,7 @@ static bool open_models(CommonFlags *flags, CommonOptions *options, GError **err
     g_autofree char *joined =
         configuration->variants ? g_strjoinv(",", configuration->variants) : g_strdup("");
     g_auto(GStrv) variants = g_strsplit(joined, ",", 0);
+    options->has_bell = configuration->bell != NULL;
     options->configured_model = g_steal_pointer(&configuration->model);
     options->models = model_library_new(
         &(ModelOptions){(const char *const *)configuration->include_folders,
@@ -279,7 +280,8 @@ TestOptions cli_test_options(const CommonOptions *options, const char *model)
 {
     const char *family = model ? model_library_family(options->models, model, NULL) : NULL;
     return (TestOptions){options->ir,
-                         {options->macros, options->macros || g_strcmp0(family, "LINUX") == 0}};
+                         {options->macros, options->macros || g_strcmp0(family, "LINUX") == 0},
+                         options->has_bell && model && !model_builtin_text(model)};
 }
 
 void cli_shard_range(const CommonOptions *options, size_t count, size_t *begin, size_t *end)

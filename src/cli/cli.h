@@ -34,6 +34,7 @@ typedef struct {
     /* From --conf and --macros; each may be NULL. */
     char *configured_model;
     Macros *macros;
+    bool has_bell;
     /* NULL-terminated: what is left after the options. */
     GStrv operands;
     /* What follows a "--" that comes after an operand, if the command takes programs; or NULL. */

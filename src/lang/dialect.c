@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "lang/aarch64/aarch64.h"
 #include "lang/amdgpu/amdgpu.h"
+#include "lang/annotations.h"
 #include "lang/arm/arm.h"
 #include "lang/c/c.h"
 #include "lang/c/linux/linux.h"
@@ -142,40 +143,6 @@ static bool check_barriers(const Program *program, const Model *model, GError **
     return true;
 }
 
-static bool is_declared(const Vocabulary *vocabulary, const Model *model, Tag tag)
-{
-    bool is_found = g_strv_contains(vocabulary->tags, g_quark_to_string(tag));
-    for (unsigned i = 0; i < model->declared_tag_count; i++)
-        is_found |= model->declared_tags[i] == tag;
-    return is_found || (model->declared_tag_count == 0 &&
-                        vocabulary_has_tag(vocabulary, g_quark_to_string(tag)));
-}
-
-/* A macro's tag that the model has never heard of would quietly order nothing. */
-static bool check_annotations(const Program *program, const Pairing *pairing, GError **error)
-{
-    for (unsigned i = 0; program->vocabulary->annotations && i < program->threads->len; i++) {
-        const GPtrArray *instructions = program_thread(program, i)->instructions;
-        for (unsigned j = 0; j < instructions->len; j++) {
-            const Instr *instr = instructions->pdata[j];
-            Role role = instr->kind == INSTR_FENCE ? ROLE_FENCE : ROLE_LOAD;
-            TagSet tags =
-                pairing->mapping->map(&(SourceEvent){role, instr->ordering, .tags = &instr->tags})
-                    .tags;
-            tags_add_all(&tags, &instr->success_tags);
-            tags_add_all(&tags, &instr->write_tags);
-            for (const Tag *tag = tags.tags; tag < tags.tags + tags.count; tag++) {
-                if (!is_declared(program->vocabulary, pairing->model, *tag))
-                    return fail_at(error, ERROR_INPUT, instr->position,
-                                   "this makes an event with the tag %s, which the model '%s' does "
-                                   "not declare",
-                                   g_quark_to_string(*tag), pairing->model->name);
-            }
-        }
-    }
-    return true;
-}
-
 bool dialect_pair(const Dialect *dialect, const Program *program, ModelLibrary *library,
                   const char *name, Pairing *pairing, GError **error)
 {
@@ -195,5 +162,5 @@ bool dialect_pair(const Dialect *dialect, const Program *program, ModelLibrary *
     const Vocabulary *vocabulary = mapping ? mapping->vocabulary : program->vocabulary;
     *pairing = (Pairing){model_library_get(library, name, vocabulary, error), mapping};
     return pairing->model && check_barriers(program, pairing->model, error) &&
-           check_annotations(program, pairing, error);
+           annotations_are_declared(program, pairing, error);
 }

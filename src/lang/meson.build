@@ -1,4 +1,5 @@
 sources += files(
+  'annotations.c',
   'call.c',
   'callees.c',
   'dialect.c',

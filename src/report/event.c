@@ -1,6 +1,6 @@
 #include "report/event.h"
 
-#include "lang/dialect.h"
+#include "lang/c/linux/linux.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -127,7 +127,7 @@ static const char *describe_qualities(Arena *arena, const Execution *execution, 
         const char *name = g_quark_to_string(tag->tag);
         if (!execution->values[tag->condition] || g_str_equal(name, scope_tag_name(scope)))
             continue;
-        if (execution->graph->program->vocabulary->annotations)
+        if (execution->graph->program->vocabulary == &linux_vocabulary)
             add_kernel_tag(words, name);
         else if (is_source)
             add_source_tag(words, name, manner);

@@ -534,7 +534,7 @@ static int compare_observables(const void *left_slot, const void *right_slot, vo
     if (left->thread != right->thread)
         return left->thread < right->thread ? -1 : 1;
     const Vocabulary *vocabulary = ((const Program *)program)->vocabulary;
-    if (vocabulary == &source_vocabulary || vocabulary->annotations)
+    if (vocabulary == &source_vocabulary || vocabulary_has_tag(vocabulary, "LKR"))
         return strcmp(left->key, right->key);
     return compare_numbered(strchr(left->key, ':'), strchr(right->key, ':'));
 }

@@ -125,7 +125,30 @@ typedef struct {
     const char *kind;
     const char *order;
     Scope scope;
+    /* In place of those three, under a bell file. */
+    TagSet tags;
 } Annotations;
+
+const Vocabulary bell_vocabulary = {"LISA", (const char *const[]){NULL},
+                                    (const char *const[]){NULL}};
+
+static bool has_bell(const Decoder *decoder)
+{
+    return decoder->litmus->program->vocabulary == &bell_vocabulary;
+}
+
+static void read_tag(Scanner *operands, TagSet *tags)
+{
+    Position position = scanner_position(operands);
+    Tag tag = tag_of_annotation(scanner_expect_name(operands, "an annotation"));
+    if (tags_have_tag(tags, tag))
+        scanner_fail_at(operands, ERROR_INPUT, position, "this annotation is there twice");
+    else if (tags->count == TAG_SET_CAPACITY)
+        scanner_fail_at(operands, ERROR_LIMIT, position, "more annotations than the limit of %d",
+                        TAG_SET_CAPACITY);
+    else
+        tags_add_tag(tags, tag);
+}
 
 static void read_annotation(Scanner *operands, Annotations *annotations)
 {
@@ -155,14 +178,18 @@ static void read_annotation(Scanner *operands, Annotations *annotations)
                         "'%s' conflicts with an earlier annotation", name);
 }
 
-static Annotations read_annotations(Scanner *operands)
+static Annotations read_annotations(const Decoder *decoder)
 {
+    Scanner *operands = decoder->operands;
     Annotations annotations = {0};
     if (!scanner_accept(operands, "[") || scanner_accept(operands, "]"))
         return annotations;
-    do
-        read_annotation(operands, &annotations);
-    while (scanner_accept(operands, ","));
+    do {
+        if (has_bell(decoder))
+            read_tag(operands, &annotations.tags);
+        else
+            read_annotation(operands, &annotations);
+    } while (scanner_accept(operands, ","));
     scanner_expect(operands, "]");
     return annotations;
 }
@@ -197,6 +224,9 @@ static void add_upper_case_tag(Instr *instr, const char *name)
 
 static void annotate(Decoder *decoder, Instr *instr, Annotations annotations)
 {
+    instr->tags = annotations.tags;
+    if (has_bell(decoder))
+        return;
     bool is_bare = !annotations.kind && !annotations.order && !annotations.scope;
     if (is_bare && (instr->kind == INSTR_LOAD || instr->kind == INSTR_STORE))
         annotations = (Annotations){"ordinary", "rlx", SCOPE_SINGLETHREAD};
@@ -210,7 +240,7 @@ static void annotate(Decoder *decoder, Instr *instr, Annotations annotations)
 
 static void decode_read(Decoder *decoder)
 {
-    Annotations annotations = read_annotations(decoder->operands);
+    Annotations annotations = read_annotations(decoder);
     const Expr *reg = expect_register(decoder);
     const Expr *loaded = thread_temporary(decoder->thread, VALUE_BITS);
     annotate(
@@ -222,7 +252,7 @@ static void decode_read(Decoder *decoder)
 
 static void decode_write(Decoder *decoder)
 {
-    Annotations annotations = read_annotations(decoder->operands);
+    Annotations annotations = read_annotations(decoder);
     const Expr *address = read_address(decoder);
     annotate(
         decoder,
@@ -232,7 +262,7 @@ static void decode_write(Decoder *decoder)
 
 static void decode_rmw(Decoder *decoder)
 {
-    Annotations annotations = read_annotations(decoder->operands);
+    Annotations annotations = read_annotations(decoder);
     const Expr *reg = expect_register(decoder);
     const Expr *loaded = thread_temporary(decoder->thread, VALUE_BITS);
     decoder->replaced = reg;
@@ -249,7 +279,7 @@ static void decode_rmw(Decoder *decoder)
 static void decode_fence(Decoder *decoder)
 {
     annotate(decoder, emit_fence(decoder->thread, decoder->statement->position, NULL),
-             read_annotations(decoder->operands));
+             read_annotations(decoder));
 }
 
 static void decode_move(Decoder *decoder)
@@ -290,17 +320,33 @@ static bool decode_thread(Litmus *litmus, const AsmCode *code, Thread *thread, G
     return asm_decode(code, thread, decode_statement, litmus, error);
 }
 
-static Program *read_lisa(const Source *source, GError **error)
+static Program *read_with(const Vocabulary *vocabulary, const Source *source, GError **error)
 {
     static const AsmSyntax assembly = {0};
-    static const TableDialect table = {
-        .litmus = {&hsa_vocabulary},
+    const TableDialect table = {
+        .litmus = {vocabulary},
         .assembly = &assembly,
         .find_register = find_register,
         .decode_thread = decode_thread,
     };
     return table_read(&table, source, error);
 }
+
+static Program *read_lisa(const Source *source, GError **error)
+{
+    return read_with(&hsa_vocabulary, source, error);
+}
+
+static Program *read_under_bell(const Source *source, GError **error)
+{
+    return read_with(&bell_vocabulary, source, error);
+}
+
+const Dialect bell_dialect = {
+    .name = "LISA litmus with a bell file",
+    .models = (const char *const[]){"sc", NULL},
+    .read = read_under_bell,
+};
 
 const Dialect lisa_dialect = {
     .name = "LISA litmus",

@@ -334,7 +334,6 @@ static const struct {
     {"__xchg", read_exchange, TAG_NEEDED},
 };
 
-/* The set of the events with a tag has its name, with a capital. */
 static const char *read_tag(Scanner *scanner)
 {
     scanner_expect(scanner, "{");
@@ -348,9 +347,7 @@ static const char *read_tag(Scanner *scanner)
     if (strlen(tag) > MAX_TAG_LENGTH)
         scanner_fail_at(scanner, ERROR_LIMIT, position, "a tag may have %d characters at most",
                         MAX_TAG_LENGTH);
-    return scanner_expect(scanner, "}")
-               ? arena_printf(scanner->arena, "%c%s", g_ascii_toupper(*tag), tag + 1)
-               : NULL;
+    return scanner_expect(scanner, "}") ? g_quark_to_string(tag_of_annotation(tag)) : NULL;
 }
 
 static void note_use(const Use *use, bool is_on_lock)
