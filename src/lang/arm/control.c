@@ -223,6 +223,10 @@ void arm_jump_to(ArmInsn *insn, const Expr *address)
     if (!is_thumb)
         branch_into_run(insn, address);
     machine_branch_to_label_at(machine, expr_with_constant(OP_SUB, address, is_thumb));
+    const char *mnemonic = insn->row->mnemonic;
+    if (is_thumb && (g_str_has_prefix(mnemonic, "mov") || g_str_has_prefix(mnemonic, "add")))
+        call_unsupported_if(machine->call, insn->position, NULL,
+                            "this jump stays in Thumb state, which its target may not be in");
     call_unless_skipped(insn, NULL, address, true);
 }
 

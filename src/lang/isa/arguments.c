@@ -557,6 +557,8 @@ const Expr **places_take_arguments(ArgumentPlaces *places, const Signature *call
                         abi->name);
         return NULL;
     }
+    if (abi->passing->begin_call)
+        abi->passing->begin_call(places, callee);
     return values;
 }
 

@@ -6,6 +6,8 @@
 
 #include "lang/isa/machine.h"
 
+typedef struct ArgumentPlaces ArgumentPlaces;
+
 /* What the rules for arguments and results need of a processor, and where ABIs differ in them. */
 struct Passing {
     /* The register that Abi.arguments or `results` names by this number. */
@@ -69,9 +71,11 @@ struct Passing {
     /* May be NULL. Lifts the call and returns true if the function is one of this processor's own
      * helpers. */
     bool (*call_helper)(Machine *machine, const char *name);
+    /* May be NULL. Applies the ABI's other rules for a call, once its arguments are taken. */
+    void (*begin_call)(const ArgumentPlaces *arguments, const Signature *callee);
 };
 
-typedef struct {
+struct ArgumentPlaces {
     Machine *machine;
     bool is_result;
     bool is_half_an_integer;
@@ -79,7 +83,7 @@ typedef struct {
     unsigned registers_used;
     unsigned floats_used;
     unsigned stack_bytes;
-} ArgumentPlaces;
+};
 
 /* The width of the words that hold a value of `width` bits. */
 unsigned machine_passed_width(const Machine *machine, unsigned width);

@@ -59,6 +59,32 @@ static void write_float(Machine *machine, unsigned index, const Expr *value)
                 value->width == 16 ? expr_float_convert(value, 32) : value);
 }
 
+/* A callee of another module has its own TOC. The linker reloads r2 in place of a "nop" after "bl";
+ * after any other call, that is up to the caller. */
+static bool keeps_toc_pointer(const Machine *machine, const Signature *callee)
+{
+    const Statement *statement = machine->statement;
+    if (g_str_has_prefix(statement->mnemonic, "bctr"))
+        return false;
+    return (callee->name && asm_file_has_function(machine->file, callee->name)) ||
+           (!machine->is_tail_call && g_strcmp0(asm_mnemonic_at(statement, 1), "nop") == 0);
+}
+
+static void begin_call(const ArgumentPlaces *arguments, const Signature *callee)
+{
+    Machine *machine = arguments->machine;
+    if (!keeps_toc_pointer(machine, callee))
+        machine_assign(machine, ppc_gpr(machine, 2), machine_undefined(machine, 64));
+    if (!callee->variadic_count || machine->is_tail_call)
+        return;
+    const Expr *end =
+        machine_stack_offset(machine, expr_with_constant(OP_ADD, ppc_gpr(machine, 1),
+                                                         machine->abi->stack_arguments_offset));
+    call_fault(machine->call, machine_position(machine),
+               expr_binary(OP_SLT, expr_constant_like(end, 0), end),
+               "the frame has no room for the parameter save area of this variadic call");
+}
+
 static const Passing passing = {
     ppc_gpr,
     read_float,
@@ -72,6 +98,7 @@ static const Passing passing = {
     .has_rules_for_aggregates = true,
     .splits_aggregates = true,
     .link_register = "lr",
+    .begin_call = begin_call,
 };
 
 #define ELF(frame_end, first_on_stack)                                                             \

@@ -72,6 +72,8 @@ void x86_lift_return(X86Insn *insn)
 {
     Machine *machine = insn->machine;
     Bits popped = insn->operand_count ? insn->operands[0].value->value : 0;
+    if (insn->width == 16)
+        asm_unsupported(machine->statement, "a return to an address of 16 bits is not modelled");
     if (machine->call && !machine->frame->caller) {
         bool pops_pointer = machine_word_bits(machine) == 32 &&
                             passing_has_result_pointer(machine->abi, machine->call->signature);

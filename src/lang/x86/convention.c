@@ -110,10 +110,24 @@ static bool call_helper_32(Machine *machine, const char *name)
 static const Passing i386_passing = {I386_PASSING, .has_aligned_quadwords = true};
 static const Passing old_i386_passing = {I386_PASSING};
 
+/* A variadic callee saves the vector registers only if AL says that some are used. */
+static void require_vector_count(const ArgumentPlaces *arguments, const Signature *callee)
+{
+    Machine *machine = arguments->machine;
+    if (!callee->variadic_count || !arguments->floats_used)
+        return;
+    const Expr *count = expr_resize(x86_word(machine, X86_RAX), 8);
+    x86_fault_if(machine,
+                 expr_binary(OP_OR, expr_with_constant(OP_ULT, count, arguments->floats_used),
+                             expr_not(expr_with_constant(OP_ULT, count, 9))),
+                 "AL does not count the vector registers of this variadic call");
+}
+
 static const Passing system_v_passing = {X86_PASSING,
                                          .read_float = read_xmm,
                                          .write_float = write_xmm,
                                          .clobber = clobber_system_v,
+                                         .begin_call = require_vector_count,
                                          .call_helper = call_helper,
                                          .float_argument_count = 8,
                                          .has_plain_variadics = true,

@@ -3,6 +3,7 @@
 #> indirect: sound
 	.globl indirect
 indirect:
+	.localentry indirect, 1
 	li 5, 1
 	stw 5, 0(3)
 	mr 12, 4
@@ -41,6 +42,7 @@ link_in_slot_of_callee:
 #>   cause is the callee's address is not in r12
 	.globl entry_not_in_r12
 entry_not_in_r12:
+	.localentry entry_not_in_r12, 1
 	li 5, 1
 	stw 5, 0(3)
 	mtctr 4
