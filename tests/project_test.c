@@ -69,6 +69,11 @@ static void a_baseline_keeps_files_of_one_name_apart(void **state)
                  "gate --json --only b --baseline known --cc ./cc x/in.ll y/in.ll\n"
                  "cd x; gate --json --only b --baseline ../known --cc ../cc in.ll");
     assert_verdicts(run->out, "b=unsound,known b=unsound,new b=unsound,known ");
+    g_autoptr(Run) twice = mock_shell(
+        scratch,
+        "gate --only b --write-baseline known --lowered weak.ll --lowered in.ll in.ll in.ll > log\n"
+        "gate --json --only b --baseline known --cc ./cc in.ll in.ll");
+    assert_verdicts(twice->out, "b=unsound,known b=unsound,new ");
 }
 
 static void a_database_gives_each_file_its_command_and_the_build_is_left_alone(void **state)

@@ -181,7 +181,8 @@ static bool covers(const json_t *entry, const json_t *found)
  * of another file. */
 static void adopt_listed_file(const Baseline *baseline, CaseResult *result)
 {
-    g_autofree char *path = g_canonicalize_filename(result->item->input->name, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(result->item->input->name, NULL);
+    g_autofree char *path = g_strconcat(absolute, result->item->input->occurrence, NULL);
     size_t length = strlen(path);
     for (size_t kept = strlen(result->baseline_file); kept < length; kept++) {
         const char *end = path + length - kept;

@@ -204,7 +204,7 @@ static bool adopt_narrow_layout(Batch *batch, Subject *subject, GError **error)
         g_hash_table_insert(batch->narrowed, (void *)subject->module, narrowed);
     }
     subject->module = narrowed;
-    subject->function = ir_module_function(narrowed, subject->function->index);
+    subject->function = ir_module_find_function(narrowed, subject->function->signature.name);
     return true;
 }
 

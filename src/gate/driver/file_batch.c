@@ -36,8 +36,14 @@ static void select_functions(Batch *batch, const IrModule *module, Selector *sel
 {
     g_array_set_size(batch->cases, 0);
     g_ptr_array_set_size(batch->skipped, 0);
-    for (unsigned i = 0; i < ir_module_function_count(module); i++) {
-        const IrFunction *function = ir_module_function(module, i);
+    /* IR that is compiled here may be cut into functions, and then loses its aliases. */
+    bool keeps_aliases = !batch->options->is_library &&
+                         !(batch->input->language == LANGUAGE_IR && batch->input->compiler);
+    unsigned count = ir_module_function_count(module);
+    const GPtrArray *aliases = ir_module_aliases(module);
+    for (unsigned i = 0; i < count + (keeps_aliases ? aliases->len : 0); i++) {
+        const IrFunction *function =
+            i < count ? ir_module_function(module, i) : aliases->pdata[i - count];
         const char *name = function->signature.name;
         g_autofree char *demangled = ir_demangled(name);
         if (!is_selected(selector, name, demangled))
@@ -286,8 +292,8 @@ static bool lowered_defines(const Lowered *lowered, const char *name)
     return text != NULL;
 }
 
-/* A compiler may drop a function that is not external, and one file of assembly among several
- * need not hold all that is specified. */
+/* A compiler may drop a function that is not external, C++ need not have each form of a
+ * constructor, and one file of assembly among several need not hold all that is specified. */
 static void drop_absent_functions(Batch *batch)
 {
     Language language = batch->input->language;
@@ -298,7 +304,7 @@ static void drop_absent_functions(Batch *batch)
         const IrFunction *function = item->subject.function;
         const Lowered *lowered = item->subject.lowered;
         bool is_optional =
-            language == LANGUAGE_MACHINE ||
+            language == LANGUAGE_MACHINE || function->is_alias ||
             (is_c_family(language) && (function->is_internal || function->is_inline));
         const char *name = function->signature.name;
         if (!is_optional || !lowered || lowered_defines(lowered, name))

@@ -131,9 +131,15 @@ static void give_short_names(GPtrArray *inputs)
     for (unsigned i = 0; i < inputs->len; i++) {
         const char *path = paths->pdata[i];
         size_t length = 0;
-        for (unsigned j = 0; j < inputs->len; j++)
+        unsigned occurrence = 1;
+        for (unsigned j = 0; j < inputs->len; j++) {
             length = MAX(length, telling_length(path, paths->pdata[j]));
-        ((GateInput *)inputs->pdata[i])->short_name = g_strdup(path + strlen(path) - length);
+            occurrence += j < i && g_str_equal(path, paths->pdata[j]);
+        }
+        GateInput *input = inputs->pdata[i];
+        if (occurrence > 1)
+            g_snprintf(input->occurrence, sizeof input->occurrence, " (%u)", occurrence);
+        input->short_name = g_strconcat(path + strlen(path) - length, input->occurrence, NULL);
     }
 }
 

@@ -31,6 +31,9 @@ typedef struct {
     /* The shortest end of its absolute path that no other input's has: mostly its last component.
      */
     char *short_name;
+    /* Where a build compiles one file in several ways, " (2)" and so on; or else "". Reports put it
+     * after the name, and it ends the short name. */
+    char occurrence[sizeof " (4294967295)"];
 } GateInput;
 
 void gate_input_free(GateInput *input);

@@ -337,6 +337,26 @@ static void mark_functions_with_atomics(IrModule *module)
     }
 }
 
+static void list_aliases(IrModule *module)
+{
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module->llvm); alias;
+         alias = LLVMGetNextGlobalAlias(alias)) {
+        LLVMValueRef body = alias;
+        while (LLVMIsAGlobalAlias(body))
+            body = LLVMAliasGetAliasee(body);
+        unsigned index = 0;
+        if (is_internal(alias) || !g_ptr_array_find(module->bodies, body, &index))
+            continue;
+        IrFunction *function = ARENA_NEW(module->arena, IrFunction, 1);
+        *function = *ir_module_function(module, index);
+        function->signature.name = arena_strdup(module->arena, value_name(alias));
+        function->is_internal = function->is_inline = false;
+        function->is_alias = true;
+        g_ptr_array_add(module->aliases, function);
+        g_hash_table_insert(module->functions_by_name, (char *)function->signature.name, function);
+    }
+}
+
 static const char *read_abi(IrModule *module)
 {
     static const char key[] = "target-abi";
@@ -363,6 +383,7 @@ IrModule *ir_module_read(const Source *source, const IrOptions *options, GError 
         .context = LLVMContextCreate(),
         .functions = g_ptr_array_new(),
         .bodies = g_ptr_array_new(),
+        .aliases = g_ptr_array_new(),
         .functions_by_name = g_hash_table_new(g_str_hash, g_str_equal),
         .source_lines = g_hash_table_new(NULL, NULL),
         .variable_types = g_hash_table_new(NULL, NULL),
@@ -384,6 +405,7 @@ IrModule *ir_module_read(const Source *source, const IrOptions *options, GError 
             signature_of(module, module->bodies->pdata[i], &function->signature);
     }
     mark_functions_with_atomics(module);
+    list_aliases(module);
     module->abi = read_abi(module);
     return g_steal_pointer(&module);
 }
@@ -398,6 +420,7 @@ void ir_module_free(IrModule *module)
     g_hash_table_unref(module->variable_types);
     g_hash_table_unref(module->functions_by_name);
     g_ptr_array_unref(module->bodies);
+    g_ptr_array_unref(module->aliases);
     g_ptr_array_unref(module->functions);
     g_clear_pointer(&module->layout, LLVMDisposeTargetData);
     g_clear_pointer(&module->llvm, LLVMDisposeModule);
@@ -444,6 +467,11 @@ unsigned ir_module_function_count(const IrModule *module)
 const IrFunction *ir_module_function(const IrModule *module, unsigned index)
 {
     return g_ptr_array_index(module->functions, index);
+}
+
+const GPtrArray *ir_module_aliases(const IrModule *module)
+{
+    return module->aliases;
 }
 
 const IrFunction *ir_module_find_function(const IrModule *module, const char *name)

@@ -39,6 +39,8 @@ typedef struct {
     /* It, or a function of the module that it calls, holds an atomic operation, a fence, or inline
      * assembly that may be either. */
     bool has_atomics;
+    /* It is another name for the function at `index`, whose text it has. */
+    bool is_alias;
 } IrFunction;
 
 bool ir_is_bitcode(const Source *source);
@@ -62,6 +64,8 @@ const char *ir_module_narrow_layout(const IrModule *module);
 /* In the order of the text. */
 unsigned ir_module_function_count(const IrModule *module);
 const IrFunction *ir_module_function(const IrModule *module, unsigned index);
+/* Of IrFunction: the external aliases of functions. They are found by name too. */
+const GPtrArray *ir_module_aliases(const IrModule *module);
 /* NULL if the module does not define it. */
 const IrFunction *ir_module_find_function(const IrModule *module, const char *name);
 

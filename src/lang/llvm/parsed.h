@@ -21,6 +21,7 @@ struct IrModule {
     /* Of IrFunction, and of the LLVMValueRef of each. */
     GPtrArray *functions;
     GPtrArray *bodies;
+    GPtrArray *aliases;
     GHashTable *functions_by_name;
     /* From an instruction to its InstructionText. */
     GHashTable *texts;

@@ -5,7 +5,8 @@
 void junit_append_case(GString *cases, const CaseResult *result)
 {
     g_autofree char *class_name =
-        g_strconcat(result->workload->target->name, ".", result->item->input->name, NULL);
+        g_strconcat(result->workload->target->name, ".", result->item->input->name,
+                    result->item->input->occurrence, NULL);
     JunitCase test = {class_name, result->shown_name, .message = result->reason, .body = ""};
     g_autofree char *text = NULL;
     if (result->verdict == VERDICT_SOUND) {

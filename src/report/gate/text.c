@@ -14,7 +14,7 @@ char *case_result_line(const CaseResult *result)
     GString *line = g_string_new(NULL);
     const Judgement *judgement = result->judgement;
     if (workload_has_several_files(result->workload))
-        g_string_printf(line, "%s: ", result->item->input->name);
+        g_string_printf(line, "%s%s: ", result->item->input->name, result->item->input->occurrence);
     g_string_append_printf(line, "%s: %s", result->shown_name, verdict_name(result->verdict));
     if (result->verdict == VERDICT_SOUND)
         g_string_append_printf(line, " in %u context%s (%s)", judgement->contexts,

@@ -16,10 +16,12 @@ bool is_cold_part(const ElfSymbol *symbol)
     return g_str_has_suffix(symbol->name, ".cold");
 }
 
-/* In code, a local symbol without a type is a mere label. A '$' opens a mapping symbol. */
+/* In code, a local symbol without a type is a mere label. A '$' opens a mapping symbol. RISC-V
+ * keeps GCC's anchors, which are read as places in their sections. */
 static bool names_something(const Disassembly *disassembly, const ElfSymbol *symbol)
 {
-    if (!symbol->section || !*symbol->name || *symbol->name == '$' || symbol->type == STT_SECTION)
+    if (!symbol->section || !*symbol->name || *symbol->name == '$' || symbol->type == STT_SECTION ||
+        g_str_has_prefix(symbol->name, ".LANCHOR"))
         return false;
     return !section_holds_code(disassembly_section(disassembly, symbol->section)) ||
            symbol->type == STT_FUNC || (symbol->type == STT_NOTYPE && symbol->binding != STB_LOCAL);
@@ -134,7 +136,8 @@ const char *relocated_place(Disassembly *disassembly, const ElfRelocation *reloc
         return with_addend(disassembly, symbol_spelled(disassembly, symbol), addend);
     uint64_t offset = symbol->value + (uint64_t)addend;
     if (!section_holds_code(disassembly_section(disassembly, symbol->section)))
-        return data_place(disassembly, symbol->section, (int64_t)offset, is_exact);
+        return data_place(disassembly, symbol->section, (int64_t)offset,
+                          is_exact && !g_str_has_prefix(symbol->name, ".LANCHOR"));
     return symbol->type == STT_SECTION ? code_place(disassembly, symbol->section, offset, within)
                                        : label_at(disassembly, symbol->section, offset);
 }
