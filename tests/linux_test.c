@@ -91,6 +91,8 @@ static void a_control_dependency_ends_where_paths_meet(void **state)
         {LB("while (!r0) r0 = READ_ONCE(*x); WRITE_ONCE(*y, 1);"), "Sometimes"},
         {LB("if (!*(z + (r0 - r0))) WRITE_ONCE(*y, 1);"), "Never"},
         {LB("*z = r0; WRITE_ONCE(*y, *z);"), "Never"},
+        {LB("continue = r0; if (continue) WRITE_ONCE(*y, 1);"), "Never"},
+        {LB("WRITE_ONCE(*y, atomic_fetch_add_relaxed(r0, a) + 1);"), "Never"},
         {LB("cmpxchg_relaxed(y, r0 - 1, 1);"), "Sometimes"},
         {MP(READ_X "int r1 = 1; if (r0) r1 = READ_ONCE(*y);"), "Sometimes"},
         {MP(READ_X "int r1 = READ_ONCE(*(y + (r0 ^ r0)));"), "Never"},
@@ -146,6 +148,9 @@ static void misuse_raises_the_kernels_flags(void **state)
         {ONE(IN OUT OUT, ""), "Flag unmatched-rcu-unlock\n"},
         {ONE(IN "synchronize_srcu(s);" OUT, ""), "Flag invalid-sleep\n"},
         {ONE("srcu_read_unlock(s, srcu_read_lock(s) + 1);", ""), "Flag srcu-bad-value-match\n"},
+        {ONE("r0 = srcu_read_lock(s); srcu_read_unlock(s, r0); srcu_read_unlock(s, r0);", ""),
+         "Flag multiple-srcu-matches\n"},
+        {ONE("srcu_read_unlock(s, 0);", ""), "Flag unmatched-srcu-unlock\n"},
         {ONE("srcu_read_lock(s);", ""), "Flag unmatched-srcu-lock\n"},
         {ONE("spin_unlock(l);", ""), "Flag unmatched-unlock\n"},
         {ONE("spin_lock(l); READ_ONCE(*l);", ""), "Flag mixed-lock-accesses\n"},
@@ -171,6 +176,12 @@ static void parsing_chooses_the_dialect(void **state)
     assert_verdict(SB(""), "sc", "Never");
     assert_check_says(SB("smp_mbb();"), NULL, "did you mean 'smp_mb'?");
     assert_check_says(SB("atomic_store(z, 1);"), NULL, "cannot be mixed");
+    assert_check_says("C t\n{}\nP0(atomic_int *x) { atomic_fetch_add(x, 1); oops; }\n", NULL,
+                      "'oops' is not declared");
+    assert_run("C t\n{}\nP0(int *x) { atomic_fetch_add(1, x); }\n", "check --json", 0, "\"lkmm\"");
+    assert_check_says("C t\natomic_int x;\nvoid P0(void) { u32 r = x; }\n", NULL,
+                      "cannot be mixed");
+    assert_run(plain, "check --bell t.litmus", 0, "this was not read");
     assert_check_says(SB("READ_ONCE(z);"), NULL, "is a '*' missing?");
     assert_check_says(SB("WRITE_ONCE(*z);"), NULL, "WRITE_ONCE takes 2 arguments");
 }
@@ -189,6 +200,9 @@ static void a_result_comment_is_an_expectation(void **state)
     assert_run(SAYING("DEADLOCK", NESTED), "check", 0, "Never 0 0\n");
     assert_run(NESTED, "check", 3, "no execution finishes");
     assert_run(SAYING("DEADLOCK", SB("")), "check", 1, "expected a deadlock");
+    assert_run(SAYING("Never", NESTED), "check", 1, "expected no deadlock");
+    assert_run(SAYING("Never (or so) DATARACE", RACY), "check", 0, "Flag data-race");
+    assert_run(SAYING("Never", "C t\n{}\nP0(int *x) { *x = 1; }"), "check", 0, "-m lkmm reads it");
     assert_run(SAYING("Nevr", SB("")), "check", 0, "this is not checked");
 }
 
@@ -273,6 +287,13 @@ static void herds_files_define_a_model(void **state)
     assert_toy("--conf toy.cfg", PUT "swap(z, 1);" GET, 0, "t Sometimes");
     assert_toy("-model toy.cat -bell toy.bell -macros toy.def", PUT "swap(z, 1);" GET, 0,
                "t Never");
+}
+
+static void older_def_files_leave_add_unless_to_herd(void **state)
+{
+    static const char flags[] = "-m toy.cat --bell toy.bell --macros toy.def";
+    assert_toy(flags, PUT "atomic_add_unless(z, 1, 5);" GET, 0, "t Never");
+    assert_toy(flags, PUT "atomic_add_unless(z, 1, 0);" GET, 0, "t Sometimes");
 }
 
 static void a_bells_sections_pair_as_brackets(void **state)
@@ -379,6 +400,7 @@ TEST_SUITE(linux_kernel, cmocka_unit_test(barriers_order_what_they_promise),
            cmocka_unit_test(progress_finds_a_deadlock_of_locks),
            cmocka_unit_test(sweeps_and_explanations_use_the_kernels_words),
            cmocka_unit_test(herds_files_define_a_model),
+           cmocka_unit_test(older_def_files_leave_add_unless_to_herd),
            cmocka_unit_test(a_bells_sections_pair_as_brackets),
            cmocka_unit_test(what_cannot_be_honoured_is_named),
            cmocka_unit_test(a_bell_declares_the_annotations_of_lisa),

@@ -26,6 +26,7 @@ struct ModelLibrary {
     char **include_folders;
     char **variants;
     const char *bell;
+    bool has_used_bell;
     GHashTable *asked_variants;
     GPtrArray *warnings;
     /* Also those whose name has since been given to another text: their models may be in use. */
@@ -119,6 +120,7 @@ static const Elaboration *find_elaboration(ModelLibrary *library, Entry *entry,
                             (const char *const *)library->variants, library->asked_variants,
                             library->warnings,
                             model_builtin_text(entry->name) ? NULL : library->bell};
+    library->has_used_bell |= options.bell != NULL;
     Model *model =
         cat_elaborate(entry->source, vocabulary, &options, library->arena, &fresh->error);
     if (model) {
@@ -187,6 +189,11 @@ char *model_library_warnings(ModelLibrary *library)
     GHashTable *asked = library->asked_variants;
     bool has_model = g_hash_table_contains(asked, FUSION_VARIANT);
     g_autofree void **known = g_hash_table_get_keys_as_array(asked, NULL);
+    if (has_model && library->bell && !library->has_used_bell)
+        g_string_append_printf(text,
+                               "%s: warning: this was not read, since a bell file goes with a .cat "
+                               "file and every model of this run is built in\n",
+                               library->bell);
     for (char **variant = library->variants; has_model && *variant; variant++) {
         if (g_hash_table_contains(asked, *variant))
             continue;

@@ -89,6 +89,10 @@ static bool check_names(const Program *program, const char *const *names, GPtrAr
                         GError **error)
 {
     const char *path = program->source ? program->source->path : NULL;
+    if (known->len == 0 && program->vocabulary == &linux_vocabulary)
+        return fail_in(error, ERROR_INPUT, path,
+                       "there is nothing to vary: a sweep needs marked accesses or barriers, and "
+                       "from a def file only those under the variant lkmmv2");
     if (known->len == 0)
         return fail_in(error, ERROR_INPUT, path,
                        "there is nothing to vary: a sweep takes an LLVM IR, C or OpenCL test with "

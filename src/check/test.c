@@ -143,8 +143,18 @@ void test_warn_of_misnamed_models(Test *test, const GPtrArray *models)
     }
 }
 
+/* The kernel's script takes a test with no state for a deadlock, even if a filter is to blame. */
+static bool deadlocks_unexpectedly(const Expectation *expectation, const Outcomes *outcomes)
+{
+    return expectation->is_result && expectation->claim != CLAIMS_DEADLOCK &&
+           outcomes->status == OUTCOMES_COMPLETE && !outcomes->can_satisfy &&
+           !outcomes->can_violate;
+}
+
 static bool is_contradicted(const Expectation *expectation, const Outcomes *outcomes)
 {
+    if (deadlocks_unexpectedly(expectation, outcomes))
+        return true;
     if (expectation->claim == CLAIMS_DEADLOCK)
         return outcomes->can_satisfy || outcomes->can_violate;
     if (expectation->claim == CLAIMS_NOTHING)
@@ -170,6 +180,9 @@ bool test_meets_expectations(const Test *test, const Outcomes *outcomes, GError 
             !is_contradicted(expectation, outcomes))
             continue;
         const char *model = expectation->is_result ? outcomes->model->name : expectation->model;
+        if (deadlocks_unexpectedly(expectation, outcomes))
+            return fail_at(error, ERROR_INPUT, expectation->position,
+                           "expected no deadlock under %s, but there is no final state", model);
         if (expectation->claim == CLAIMS_DEADLOCK)
             return fail_at(error, ERROR_INPUT, expectation->position,
                            "expected a deadlock under %s, but some execution finishes", model);

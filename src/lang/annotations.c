@@ -24,8 +24,12 @@ static bool check_tags(const Program *program, const Pairing *pairing, const Ins
         if (!is_declared(program->vocabulary, pairing->model, *tag))
             return fail_at(error, ERROR_INPUT, instr->position,
                            "this makes an event with the tag %s, which the model '%s' does not "
-                           "declare",
-                           g_quark_to_string(*tag), pairing->model->name);
+                           "declare%s",
+                           g_quark_to_string(*tag), pairing->model->name,
+                           tags_have(&instr->tags, "RMW") &&
+                                   *tag == g_quark_from_static_string("Once")
+                               ? "; is --variant lkmmv2 missing?"
+                               : "");
     }
     return true;
 }

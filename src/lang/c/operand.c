@@ -60,6 +60,10 @@ const Expr *c_memory_temporary(CParser *parser, ValueType type)
 
 void c_mark_atomic(CParser *parser, Instr *instr, Ordering ordering, unsigned site)
 {
+    if (parser->test->kernel)
+        c_fail(parser, ERROR_INPUT, instr->position,
+               "this is an atomic access of C's, and cannot be mixed with the Linux kernel's "
+               "primitives and types");
     instr->ordering = ordering;
     instr->scope = parser->test->is_opencl ? SCOPE_AGENT : SCOPE_SYSTEM;
     instr->site = site;

@@ -224,10 +224,11 @@ static bool accept_keyword_statement(CParser *parser)
     Position position = scanner_position(parser->scanner);
     for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++) {
         /* herd has no `continue`, so a test may have a register of that name. */
-        if (!scanner_sees(parser->scanner, keywords[i].keyword) ||
-            c_find_variable(parser->frame, keywords[i].keyword))
+        Scanner ahead = *parser->scanner;
+        if (!scanner_accept(&ahead, keywords[i].keyword) ||
+            (parser->test->kernel && scanner_sees(&ahead, "=")))
             continue;
-        scanner_accept(parser->scanner, keywords[i].keyword);
+        *parser->scanner = ahead;
         if (keywords[i].read)
             keywords[i].read(parser, position);
         else

@@ -93,14 +93,15 @@ bool linux_accept_type(void *kernel, Scanner *scanner, ValueType *type)
     else if (!type_accept(scanner, &found))
         return false;
     *type = found;
-    type->qualifiers =
-        found.format != FORMAT_FLOAT && found.bits <= POINTER_BITS ? QUALIFIER_WORD : 0;
+    if (found.format != FORMAT_FLOAT && found.bits <= POINTER_BITS)
+        type->qualifiers |= QUALIFIER_WORD;
     return true;
 }
 
 /* The first line of a comment that starts "Result: ", as the kernel's judgelitmus.sh reads it. */
-static void read_result(Program *program, const Source *source)
+static bool find_result(const Program *program, Scanner *words, GError **error)
 {
+    const Source *source = program->source;
     static const char keyword[] = "* Result: ";
     const char *line = source->text;
     while (line && !(*line && strchr("( ", *line) && g_str_has_prefix(line + 1, keyword))) {
@@ -108,11 +109,19 @@ static void read_result(Program *program, const Source *source)
         line = line ? line + 1 : NULL;
     }
     if (!line)
-        return;
+        return false;
     size_t begin = (size_t)(line - source->text);
+    Scanner whole = scanner_new(source, program->arena, 0, error);
+    *words = scanner_slice(&whole, begin + 1 + strlen(keyword), begin + strcspn(line, "\n"));
+    return true;
+}
+
+static void read_result(Program *program)
+{
     g_autoptr(GError) ignored = NULL;
-    Scanner whole = scanner_new(source, program->arena, 0, &ignored);
-    Scanner words = scanner_slice(&whole, begin + 1 + strlen(keyword), begin + strcspn(line, "\n"));
+    Scanner words;
+    if (!find_result(program, &words, &ignored))
+        return;
     Expectation expectation = {"lkmm", .position = scanner_position(&words), .is_result = true};
     while (expectation.observation < OBSERVED_ALWAYS &&
            !scanner_sees(&words, observation_name(expectation.observation)))
@@ -127,7 +136,8 @@ static void read_result(Program *program, const Source *source)
             "this is not checked; a result is Never, Sometimes, Always, Maybe or DEADLOCK");
         return;
     }
-    expectation.race = scanner_accept(&words, "DATARACE") ? RACE_EXPECTED : RACE_NOT_EXPECTED;
+    expectation.race =
+        strstr(scanner_take_until(&words, "\n"), "DATARACE") ? RACE_EXPECTED : RACE_NOT_EXPECTED;
     /* The outcomes of a racy test mean nothing, so that script forgives a wrong one. */
     if (expectation.race == RACE_EXPECTED)
         expectation.claim = CLAIMS_NOTHING;
@@ -178,7 +188,7 @@ static Program *read_as_kernel(const Source *source, Kernel *kernel, GError **er
     }
     if (kernel->has_offsets)
         make_room_for_offsets(program);
-    read_result(program, program->source);
+    read_result(program);
     return program;
 }
 
@@ -200,10 +210,18 @@ Program *linux_or_c_read(const Source *source, const LinuxOptions *options, cons
     g_autoptr(GError) kernel_error = NULL;
     g_autoptr(Program) in_c = c_dialect.read(source, &c_error);
     *dialect = &c_dialect;
-    if (in_c && !kernel.options.is_preferred && !expects_lkmm(in_c))
+    bool stays_c = in_c && !kernel.options.is_preferred && !expects_lkmm(in_c);
+    Scanner result;
+    if (stays_c && !find_result(in_c, &result, &kernel_error))
         return g_steal_pointer(&in_c);
     g_autoptr(Program) in_kernel = read_as_kernel(source, &kernel, &kernel_error);
-    if (in_c ? !in_kernel : !kernel.is_recognised && !kernel.options.is_preferred) {
+    if (stays_c && in_kernel)
+        program_warn(in_c, scanner_position(&result),
+                     "this is not checked, since the test is valid C11; -m lkmm reads it as the "
+                     "Linux kernel's");
+    bool is_kernels =
+        kernel.is_recognised || kernel.options.is_preferred || (in_kernel && kernel.calls_macro);
+    if (in_c ? stays_c || !in_kernel : !is_kernels) {
         if (c_error)
             g_propagate_error(error, g_steal_pointer(&c_error));
         return g_steal_pointer(&in_c);

@@ -95,8 +95,8 @@ Operand linux_read_macro_call(CParser *parser, const char *name, Position positi
         return fail_unknown(parser, name, position);
     g_autoptr(GArray) arguments = split_arguments(parser->scanner);
     unsigned wanted = g_strv_length((char **)macro->parameters);
-    /* OpenCL has a `barrier` too. */
-    kernel->is_recognised |= !c_is_builtin(name) || arguments->len == wanted;
+    kernel->calls_macro = true;
+    kernel->is_recognised |= !parser->expansion && !c_is_builtin(name);
     if (arguments->len != wanted)
         return c_fail(parser, ERROR_INPUT, position, "%s takes %u argument%s", name, wanted,
                       wanted == 1 ? "" : "s");

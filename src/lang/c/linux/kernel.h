@@ -8,6 +8,8 @@ struct Kernel {
     LinuxOptions options;
     /* The test has used a name that only this dialect has. */
     bool is_recognised;
+    /* It has called a macro, whose name C may have too, as it does atomic_fetch_add. */
+    bool calls_macro;
     /* It has a spinlock or SRCU. */
     bool has_locks;
     /* It adds to a pointer. */

@@ -218,6 +218,8 @@ static void read_arithmetic(const Use *use, Operand *old, Operand *updated)
     operand = emit_snapshot(use->parser->thread, use->position,
                             complements ? expr_not(operand) : operand);
     updated->expr = expr_binary(operators[row].op, old->expr, operand);
+    /* In herd even the old value depends on the operand. */
+    old->expr = expr_binary(OP_OR, old->expr, expr_with_constant(OP_AND, operand, 0));
     emit_update(use, place,
                 (Instr){.result = loaded,
                         .value = in_memory(*updated),
@@ -353,7 +355,7 @@ static const char *read_tag(Scanner *scanner)
 static void note_use(const Use *use, bool is_on_lock)
 {
     Kernel *kernel = use->parser->test->kernel;
-    kernel->is_recognised = true;
+    kernel->is_recognised |= !use->parser->expansion;
     kernel->has_locks |= is_on_lock || has_tag(use, SRCU_LOCK_TAG) || has_tag(use, "Sync-srcu");
     if (kernel->options.needs_every_hang && (has_tag(use, "Sync-rcu") || has_tag(use, "Sync-srcu")))
         c_fail(use->parser, ERROR_UNSUPPORTED, use->position,
@@ -362,6 +364,11 @@ static void note_use(const Use *use, bool is_on_lock)
 
 bool linux_accept_primitive(CParser *parser, const char *name, Position position, Operand *result)
 {
+    const Macros *macros = parser->test->kernel->options.macros;
+    /* herd had this one built in, so older def files lack it. */
+    bool is_implied = macros_are_legacy(macros) && g_str_equal(name, "atomic_add_unless") &&
+                      !macros_find(macros, name);
+    name = is_implied ? "__atomic_add_unless" : name;
     size_t row = 0;
     while (row < G_N_ELEMENTS(primitives) && !g_str_equal(primitives[row].name, name))
         row++;
@@ -369,10 +376,12 @@ bool linux_accept_primitive(CParser *parser, const char *name, Position position
         return false;
     Scanner *scanner = parser->scanner;
     Use use = {parser, linux_position_in_test(parser, position),
-               .is_legacy = macros_are_legacy(parser->test->kernel->options.macros),
-               .site = ++parser->site_count, .arguments = c_begin_evaluation(parser)};
+               .is_legacy = macros_are_legacy(macros), .site = ++parser->site_count,
+               .arguments = c_begin_evaluation(parser)};
     TagUse tag = primitives[row].tag;
-    if (tag == TAG_NEEDED || (tag == TAG_OPTIONAL && scanner_sees(scanner, "{")))
+    if (is_implied)
+        use.tag = "Mb";
+    else if (tag == TAG_NEEDED || (tag == TAG_OPTIONAL && scanner_sees(scanner, "{")))
         use.tag = read_tag(scanner);
     note_use(&use, tag == TAG_NONE);
     bool has_arguments = primitives[row].read != read_fence && scanner_expect(scanner, "(");
