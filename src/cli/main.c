@@ -34,9 +34,11 @@ int main(int count, char **arguments)
     setlocale(LC_CTYPE, "");
     interrupt_on_fatal_errors();
     g_autofree char *own_name = g_path_get_basename(count > 0 ? arguments[0] : "");
-    if (g_str_equal(own_name, "herd7"))
-        return count == 2 && g_str_equal(arguments[1], "-version") ? print_and_free(version_text())
-                                                                   : herd_command.run(arguments);
+    bool is_herd = g_str_equal(own_name, "herd7");
+    if (is_herd && count == 2 && g_str_equal(arguments[1], "-version"))
+        return print_and_free(version_text());
+    if (is_herd)
+        return herd_command.run(arguments);
     if (count < 2) {
         g_autofree char *text = overview();
         fputs(text, stderr);
