@@ -84,6 +84,8 @@ typedef struct {
 /* On an access that stands for smaller ones, as part of a vector does, of which the architecture
  * does not promise that they are one. It cannot carry out an atomic access of the source. */
 #define TEARING_TAG "MAY_TEAR"
+/* On a load that is right only if nothing writes its memory while the kernel runs. */
+#define NON_COHERENT_TAG "NON_COHERENT"
 
 void call_clear(Call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)

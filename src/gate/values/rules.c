@@ -88,12 +88,43 @@ static bool check_library_call(const Pair *pair, const Match *match, unsigned in
     return false;
 }
 
+static bool is_never_written(const Pair *pair, unsigned index)
+{
+    const Side *source = &pair->source;
+    const AccessInfo *info = &source->accesses[index];
+    if (!step_is_plain(side_step(source, index)))
+        return false;
+    if (ir_has_metadata(source->module, side_step(source, index)->instr, "invariant.load"))
+        return true;
+    return pair->call.starts_thread && info->is_surely_on_base &&
+           source->promises.parameters[info->argument].is_noalias &&
+           !source->promises.parameters[info->argument].effects.may_write;
+}
+
+static bool check_non_coherent_loads(const RuleCheck *check, const Match *match)
+{
+    const Pair *pair = check->pair;
+    for (unsigned i = 0; i < side_step_count(&pair->lowered); i++) {
+        const Instr *load = side_step(&pair->lowered, i)->instr;
+        for (unsigned j = 0;
+             tags_have(&load->tags, NON_COHERENT_TAG) && j < side_step_count(&pair->source); j++) {
+            if (match_performs(match, i, j) && !is_never_written(pair, j))
+                return fail_at(check->error, ERROR_UNSUPPORTED, load->position,
+                               "this load is not coherent, and the source does not say that its "
+                               "memory stays as it is; mark the pointer noalias and readonly");
+        }
+    }
+    return true;
+}
+
 bool rule_accesses_reach(const RuleCheck *check)
 {
     const Pair *pair = check->pair;
     bool holds = true;
     for (unsigned m = 0; m < check->proof->matches->len; m++) {
         const Match *match = check->proof->matches->pdata[m];
+        if (check->judgement->verdict == VERDICT_SOUND && !check_non_coherent_loads(check, match))
+            return false;
         for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
             if (match->steps[i].kind == MATCH_PERFORMED && (holds || check->judgement->faults))
                 holds &=

@@ -1,3 +1,4 @@
+#include "lang/call.h"
 #include "lang/ptx/instruction.h"
 
 /* These tune the caches, and leave the memory model alone. */
@@ -26,6 +27,7 @@ typedef struct {
     PtxType type;
     /* More than 1 for a vector. */
     unsigned count;
+    bool is_non_coherent;
 } Access;
 
 enum { MAX_ELEMENTS = 4 };
@@ -52,6 +54,9 @@ static Access take_load_or_store(Instruction *instruction, bool is_load)
 {
     Access access = take_access(instruction, "weak");
     const PtxSemantics *semantics = access.semantics;
+    access.is_non_coherent = is_load && instruction->decoder->host->is_compiled &&
+                             access.space == SPACE_GLOBAL && semantics == ptx_semantics("weak") &&
+                             ptx_take(instruction, "nc");
     while (PTX_TAKE_ROW(instruction, cache_hints))
         ;
     /* A vector is its elements' accesses in no order. Program order stands in for that, which is
@@ -84,6 +89,7 @@ static void describe(const Instruction *instruction, const Access *access, Instr
     if (!instruction->decoder->host->call)
         return;
     instr->alignment = access->type.width / 8;
+    tags_add(&instr->tags, access->is_non_coherent ? NON_COHERENT_TAG : NULL);
     if (access->space == SPACE_GLOBAL || ptx_is_shared(access->space))
         tags_add(&instr->tags, access->space == SPACE_GLOBAL ? PTX_GLOBAL_TAG : PTX_SHARED_TAG);
 }

@@ -64,3 +64,17 @@ define void @cluster_fenced_narrowly(ptr addrspace(1) %p) {
   call void @llvm.nvvm.barrier.cluster.wait()
   ret void
 }
+
+define ptx_kernel void @reads_constant_data(ptr addrspace(1) noalias readonly %p, ptr addrspace(1) %q) {
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %v = load i32, ptr addrspace(1) %p
+  store i32 %v, ptr addrspace(1) %q
+  ret void
+}
+
+define ptx_kernel void @reads_stale_data(ptr addrspace(1) %p, ptr addrspace(1) %q) {
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %v = load i32, ptr addrspace(1) %p
+  store i32 %v, ptr addrspace(1) %q
+  ret void
+}
