@@ -187,20 +187,26 @@ struct timespec {
 
 enum { BILLION = 1000000000 };
 
-/* Each thread has its own clock. It moves a microsecond when it is read, and on to the deadline
- * when a wait times out. */
-static _Thread_local long clock_now;
+/* The clock moves a microsecond when it is read, and on to the deadline when a wait times out. It
+ * orders nothing. */
+static long clock_now;
 
 static long read_clock(void)
 {
-    return clock_now += 1000;
+    return __atomic_add_fetch(&clock_now, 1000, __ATOMIC_RELAXED);
 }
 
 static int time_out(const struct timespec *deadline)
 {
-    long due = deadline->seconds * BILLION + deadline->nanoseconds;
-    clock_now = due > clock_now ? due : clock_now;
+    __atomic_fetch_max(&clock_now, deadline->seconds * BILLION + deadline->nanoseconds,
+                       __ATOMIC_RELAXED);
     return ETIMEDOUT;
+}
+
+long time(long *result)
+{
+    long seconds = read_clock() / BILLION;
+    return result ? *result = seconds : seconds;
 }
 
 int clock_gettime(int clock, struct timespec *time)
@@ -222,4 +228,56 @@ int gettimeofday(struct timespec *time, void *zone)
     clock_gettime(0, time);
     time->nanoseconds /= 1000;
     return 0;
+}
+
+/* A format may have %%, %c, %s, and %d, %i, %u or %x after any of l and z. */
+int vsnprintf(char *text, size_t room, const char *format, __builtin_va_list arguments)
+{
+    size_t length = 0;
+    for (; *format; format++) {
+        char digits[24], *piece = digits + sizeof digits - 1;
+        int is_long = 0, converts = *format == '%' && *++format != '%';
+        for (; converts && (*format == 'l' || *format == 'z'); format++)
+            is_long = 1;
+        *piece = 0;
+        if (!converts || *format == 'c') {
+            *--piece = converts ? __builtin_va_arg(arguments, int) : *format;
+        } else if (*format == 's') {
+            piece = __builtin_va_arg(arguments, char *);
+        } else if (*format && strchr("diux", *format)) {
+            int is_signed = *format == 'd' || *format == 'i', base = *format == 'x' ? 16 : 10;
+            long number = is_long     ? __builtin_va_arg(arguments, long)
+                          : is_signed ? __builtin_va_arg(arguments, int)
+                                      : (long)__builtin_va_arg(arguments, unsigned);
+            word rest = is_signed && number < 0 ? -(word)number : number;
+            do
+                *--piece = "0123456789abcdef"[rest % base];
+            while (rest /= base);
+            if (is_signed && number < 0)
+                *--piece = '-';
+        } else {
+            __fenceline_refuse("snprintf is supported only with %%, %c, %s, %d, %i, %u and %x");
+        }
+        for (; *piece; piece++, length++) {
+            if (length + 1 < room)
+                text[length] = *piece;
+        }
+    }
+    if (room)
+        text[length < room ? length : room - 1] = 0;
+    return length;
+}
+
+int snprintf(char *text, size_t room, const char *format, ...)
+{
+    __builtin_va_list arguments;
+    __builtin_va_start(arguments, format);
+    return vsnprintf(text, room, format, arguments);
+}
+
+int sprintf(char *text, const char *format, ...)
+{
+    __builtin_va_list arguments;
+    __builtin_va_start(arguments, format);
+    return vsnprintf(text, -1, format, arguments);
 }

@@ -66,13 +66,13 @@ void _ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE(void *condition, 
 SAME_AS(_ZNSt18condition_variable10notify_oneEv, pthread_cond_signal);
 SAME_AS(_ZNSt18condition_variable10notify_allEv, pthread_cond_broadcast);
 
-/* The constructor and destructor of std::condition_variable, and the destructor of _State. */
-void _ZNSt18condition_variableC1Ev(void *object)
+SAME_AS(_ZNSt18condition_variableC1Ev, pthread_cond_init);
+SAME_AS(_ZNSt18condition_variableD1Ev, pthread_cond_destroy);
+
+/* The destructor of std::thread::_State. */
+void _ZNSt6thread6_StateD2Ev(void *object)
 {
 }
-
-SAME_AS(_ZNSt18condition_variableD1Ev, _ZNSt18condition_variableC1Ev);
-SAME_AS(_ZNSt6thread6_StateD2Ev, _ZNSt18condition_variableC1Ev);
 
 /* std::call_once passes its callable through these. */
 _Thread_local void *_ZSt15__once_callable;
@@ -97,7 +97,7 @@ void _ZNSt13__future_base12_Result_baseC2Ev(void **result)
     result[1] = NULL;
 }
 
-SAME_AS(_ZNSt13__future_base12_Result_baseD2Ev, _ZNSt18condition_variableC1Ev);
+SAME_AS(_ZNSt13__future_base12_Result_baseD2Ev, _ZNSt6thread6_StateD2Ev);
 
 /* std::__atomic_futex_unsigned_base, on which a future waits. False means a time-out. */
 _Bool _ZNSt28__atomic_futex_unsigned_base19_M_futex_wait_untilEPjjbNSt6chrono8durationIlSt5ratioILl1ELl1EEEENS2_IlS3_ILl1ELl1000000000EEEE(

@@ -54,6 +54,21 @@ static void take(int *lock)
         continue;
 }
 
+/* The state of some objects is in side words. Their first word only shows whether they are alive.
+ */
+static int set_alive(void *object, int is_alive)
+{
+    *(int *)object = is_alive ? 0 : DESTROYED;
+    return 0;
+}
+
+static void require_alive(const void *object)
+{
+    if (*(const int *)object == DESTROYED)
+        __fenceline_fail(
+            "a condition variable or a read-write lock is used after it was destroyed");
+}
+
 static word thread_number(void)
 {
     if (pthread_self() > MAX_WAITING_THREADS)
@@ -185,6 +200,7 @@ static void admit(void *lock, word threads)
 static int exclude(void *lock, int writes)
 {
     Held *entry = holding(lock);
+    require_alive(lock);
     if (entry->count < 0)
         return EDEADLK;
     for (word rest = entry->count && !writes ? 0 : threads_to_exclude(lock, writes); rest;
@@ -196,6 +212,7 @@ static int exclude(void *lock, int writes)
 static int try_to_exclude(void *lock, int writes)
 {
     Held *entry = holding(lock);
+    require_alive(lock);
     if (entry->count)
         return writes || entry->count < 0 ? EBUSY : note_held(entry, lock, entry->count + 1);
     word all = threads_to_exclude(lock, writes), rest = all;
@@ -208,12 +225,12 @@ static int try_to_exclude(void *lock, int writes)
 
 int pthread_rwlock_init(void *lock, const void *attributes)
 {
-    return 0;
+    return set_alive(lock, 1);
 }
 
 int pthread_rwlock_destroy(void *lock)
 {
-    return 0;
+    return set_alive(lock, 0);
 }
 
 int pthread_rwlock_rdlock(void *lock)
@@ -241,6 +258,7 @@ int pthread_rwlock_unlock(void *lock)
     Held *entry = holding(lock);
     if (!entry->count)
         __fenceline_fail("a read-write lock is unlocked by a thread that does not hold it");
+    require_alive(lock);
     if (entry->count <= 1)
         admit(lock, threads_to_exclude(lock, entry->count < 0));
     return note_held(entry, lock, entry->count < 0 ? 0 : entry->count - 1);
@@ -301,7 +319,13 @@ _Bool large_compare_exchange(size_t bytes, void *object, void *expected, void *d
                              int failure)
 {
     take(__fenceline_side_word(object, GUARD));
-    _Bool is_equal = memcmp(object, expected, bytes) == 0;
+    _Bool is_equal = 1;
+    for (size_t i = 0; i < bytes; i++) {
+        unsigned char found = 0, wanted = 0;
+        memcpy(&found, (char *)object + i, 1);
+        memcpy(&wanted, (char *)expected + i, 1);
+        is_equal &= !__fenceline_defined(found ^ wanted);
+    }
     memcpy(is_equal ? object : expected, is_equal ? desired : object, bytes);
     __fenceline_unlock(__fenceline_side_word(object, GUARD));
     return is_equal;

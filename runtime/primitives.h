@@ -20,6 +20,8 @@ void __VERIFIER_assume(word holds);
 void __fenceline_end_thread(void *result);
 void __fenceline_fail(const char *message);
 void __fenceline_refuse(const char *message);
+/* With zeroes for the bits that nothing has written. */
+word __fenceline_defined(word value);
 word __fenceline_choose(word count);
 word __fenceline_spurious(void);
 void *__fenceline_side_word(const void *object, word index);

@@ -39,6 +39,7 @@ int pthread_equal(word one, word other)
 static unsigned key_count;
 static void (*key_destructors[MAX_KEYS])(void *);
 static _Thread_local void *key_values[MAX_KEYS];
+static _Thread_local word keys_to_destroy;
 
 int pthread_key_create(unsigned *key, void (*destroy)(void *))
 {
@@ -65,14 +66,16 @@ static void destroy_value(void *key)
     void *value = key_values[(word)key];
     void (*destroy)(void *) = __atomic_load_n(&key_destructors[(word)key], __ATOMIC_RELAXED);
     key_values[(word)key] = NULL;
+    keys_to_destroy &= ~(1UL << (word)key);
     if (value && destroy)
         destroy(value);
 }
 
 int pthread_setspecific(unsigned key, void *value)
 {
-    if (value && !key_values[key])
+    if (value && !(keys_to_destroy >> key & 1))
         __cxa_thread_atexit(destroy_value, (void *)(word)key, NULL);
+    keys_to_destroy |= (word)(value != NULL) << key;
     key_values[key] = value;
     return 0;
 }
@@ -133,7 +136,7 @@ SAME_AS(thrd_equal, pthread_equal);
 SAME_AS(mtx_lock, pthread_mutex_lock);
 SAME_AS(mtx_unlock, pthread_mutex_unlock);
 SAME_AS(mtx_destroy, pthread_mutex_destroy);
-SAME_AS(cnd_init, pthread_cond_destroy);
+SAME_AS(cnd_init, pthread_cond_init);
 SAME_AS(cnd_destroy, pthread_cond_destroy);
 SAME_AS(cnd_wait, pthread_cond_wait);
 SAME_AS(cnd_signal, pthread_cond_signal);

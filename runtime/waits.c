@@ -42,16 +42,17 @@ static int wake(const void *object, word most)
 
 int pthread_cond_init(void *condition, const void *attributes)
 {
-    return 0;
+    return set_alive(condition, 1);
 }
 
 int pthread_cond_destroy(void *condition)
 {
-    return 0;
+    return set_alive(condition, 0);
 }
 
 int pthread_cond_timedwait(void *condition, Mutex *mutex, const struct timespec *deadline)
 {
+    require_alive(condition);
     int is_spurious = __fenceline_spurious();
     int times_out = !is_spurious && deadline && __fenceline_choose(2);
     if (!is_spurious && !times_out)
@@ -77,12 +78,14 @@ int pthread_cond_wait(void *condition, Mutex *mutex)
 
 int pthread_cond_signal(void *condition)
 {
+    require_alive(condition);
     wake(condition, 1);
     return 0;
 }
 
 int pthread_cond_broadcast(void *condition)
 {
+    require_alive(condition);
     wake(condition, -1);
     return 0;
 }

@@ -101,7 +101,7 @@ typedef enum {
     CODE_MALLOC, /* the same on the heap */
     CODE_FREE,
     CODE_SIZE_OF, /* result = the size of the allocation at a */
-    CODE_FORGET, /* the variable at a holds nothing any more */
+    CODE_END_VARIABLE, /* the block of the variable at a is left */
     CODE_LOAD, /* result = *a */
     CODE_STORE, /* *a = b */
     CODE_UPDATE, /* result = *a; *a = `formula` of that and b */
@@ -139,7 +139,7 @@ typedef enum {
     CODE_IS_SIGNED = 1 << 2,
     /* A load that is a fault if it finds nothing written. Others carry that along in the Datum. */
     CODE_NEEDS_VALUE = 1 << 3,
-    /* CODE_MALLOC */
+    /* Of CODE_MALLOC; and of CODE_MOVE, which then takes undefined bits for zeroes. */
     CODE_ZEROES = 1 << 4,
     /* The access by which the library takes a mutex, and that by which it gives it back. */
     CODE_LOCKS = 1 << 5,

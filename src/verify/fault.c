@@ -184,7 +184,7 @@ static void describe_pair(FaultReport *report, Namer *namer)
         report->message = arena_printf(report->arena, "%s of %s",
                                        first->kind == ACTION_FREE       ? "double free"
                                        : freed->storage == STORAGE_HEAP ? "use after free"
-                                                                        : "use after return",
+                                                                        : "use after the end",
                                        describe_origin(namer, freed));
     } else if (first->kind == ACTION_ALLOCATE) {
         report->message = arena_printf(

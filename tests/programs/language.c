@@ -65,5 +65,8 @@ int main(int argc, char **argv)
     assert((int)(argc * 2.5) == 2 && __builtin_popcount(own) == 3 && -own / 2 == -3);
     assert((unsigned __int128)own << 100 >> 101 == 3 &&
            __builtin_add_overflow(own, INT32_MAX, grown));
+    char text[12];
+    assert(snprintf(text, sizeof text, "%s %d%% %lx!", "at", -12, 0xbeefUL) == 13 &&
+           !strcmp(text, "at -12% bee"));
     fprintf(stderr, "done\n");
 }

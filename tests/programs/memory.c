@@ -4,7 +4,7 @@
 // verify -- -DUSER=reads_unwritten => 1 read of pair#1->spare, which is uninitialised
 // verify -- -DUSER=branches => 1 a branch depends on an uninitialised value
 // verify -- -DUSER=clears => 1 data race on pair#1->halves[1]
-// verify -- -DUSER=dangles => 1 use after return of local
+// verify -- -DUSER=dangles => 1 use after the end of local
 // verify -- -DUSER=calls_unknown => 2 error: 'elsewhere' is called
 #include "common.h"
 

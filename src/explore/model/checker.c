@@ -336,6 +336,15 @@ bool checker_allows_top(Checker *checker, Edges edges)
     return true;
 }
 
+/* Two accesses to different parts of one location do not conflict. */
+static bool are_apart(const History *history, uint32_t one, uint32_t other)
+{
+    const ThreadState *first = history->events[one].before, *second = history->events[other].before;
+    return first && second && first->action.part && second->action.part &&
+           first->action.location == second->action.location &&
+           !(first->action.part & second->action.part);
+}
+
 uint32_t checker_find_race(Checker *checker, uint32_t event, const Check **flag)
 {
     Evaluator *evaluator = &checker->evaluator;
@@ -349,10 +358,12 @@ uint32_t checker_find_race(Checker *checker, uint32_t event, const Check **flag)
         bit_add(one, event);
         add_image(evaluator, rule->formula, BACKWARD, one, others);
         add_image(evaluator, rule->formula, FORWARD, one, others);
-        uint32_t other = bits_last_below(others, evaluator->history->count);
         *flag = rule->check;
-        if (other != NO_INDEX)
-            return other;
+        FOR_EACH_EVENT(other, others, evaluator)
+        {
+            if (!are_apart(evaluator->history, event, other))
+                return other;
+        }
     }
     return NO_INDEX;
 }

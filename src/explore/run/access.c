@@ -39,13 +39,33 @@ static bool classify(const Access *access, Role role, Ordering ordering, uint8_t
     return interpreter_classify(access->interpreter, class, index);
 }
 
+/* The bytes that the rest of an access has in common with its next location. */
+typedef struct {
+    unsigned in_location;
+    unsigned in_access;
+    unsigned count;
+} Overlap;
+
+static Overlap overlap_with(const Access *access, const MemoryLocation *location)
+{
+    unsigned done = (unsigned)access->interpreter->progress.done;
+    unsigned first = access->landing.range.offset + done - location->offset;
+    return (Overlap){first, done, MIN(location->bytes - first, access->landing.range.bytes - done)};
+}
+
 static Action action_on(const Access *access, ActionKind kind, const MemoryLocation *location)
 {
     unsigned flags = access->op->flags;
     Purpose purpose = flags & CODE_LOCKS     ? PURPOSE_LOCK
                       : flags & CODE_UNLOCKS ? PURPOSE_UNLOCK
                                              : PURPOSE_ACCESS;
-    return (Action){kind, purpose, .location = location, .site = access->site};
+    Action action = {kind, purpose, .location = location, .site = access->site};
+    Overlap overlap = location ? overlap_with(access, location) : (Overlap){0};
+    if (location && overlap.count < location->bytes)
+        action.part = (uint16_t)(width_mask(overlap.count) << overlap.in_location);
+    if (action.part && access->site)
+        registry_note_mixed_atomics(access->interpreter->registry);
+    return action;
 }
 
 static const MemoryLocation *locate(const Access *access)
@@ -72,20 +92,6 @@ static Datum with_bytes(Datum whole, unsigned first, unsigned count, Datum part)
     Bits kept = ~(width_mask(8 * count) << 8 * first);
     return (Datum){(whole.bits & kept) | part.bits << 8 * first,
                    (whole.undefined & kept) | part.undefined << 8 * first};
-}
-
-/* The bytes that the rest of an access has in common with its next location. */
-typedef struct {
-    unsigned in_location;
-    unsigned in_access;
-    unsigned count;
-} Overlap;
-
-static Overlap overlap_with(const Access *access, const MemoryLocation *location)
-{
-    unsigned done = (unsigned)access->interpreter->progress.done;
-    unsigned first = access->landing.range.offset + done - location->offset;
-    return (Overlap){first, done, MIN(location->bytes - first, access->landing.range.bytes - done)};
 }
 
 static bool load_directly(const Access *access, Datum *value)

@@ -69,6 +69,8 @@ typedef struct {
     /* The mask of a wavefront's barrier. */
     uint64_t lanes;
     const MemoryLocation *location;
+    /* If the access is to a part of the location, a bit for each of its bytes; otherwise 0. */
+    uint16_t part;
     /* What a write writes. For a misuse of memory, the address. */
     Datum value;
     /* The thread that is spawned or joined. */

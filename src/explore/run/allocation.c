@@ -272,7 +272,7 @@ const MemoryLocation *registry_locate(Registry *registry, const ByteRange *acces
         return NULL;
     for (unsigned i = first; i < end; i++)
         layout[i] |= i == first ? BYTE_WAS_FIRST : BYTE_WAS_INNER;
-    registry->has_mixed_atomics |= access->is_atomic && end - first > access->bytes;
+
     return location_at(registry, allocation, first, end - first);
 }
 
@@ -287,6 +287,12 @@ bool registry_assume_only_atomic(Registry *registry, const MemoryLocation *locat
     for (unsigned i = 0; i < location->bytes; i++)
         bytes[i] |= BYTE_ASSUMED_ATOMIC;
     return true;
+}
+
+void registry_note_mixed_atomics(Registry *registry)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    registry->has_mixed_atomics = true;
 }
 
 bool registry_has_mixed_atomics(const Registry *registry)

@@ -101,6 +101,6 @@ Datum compute_operation(const CodeOp *op, const Datum *operands)
             return (Datum){0, width_mask(op->width)};
         return (op->kind == CODE_TO_FLOAT ? to_float : from_float)(op, operands[0].bits);
     default:
-        return operands[0];
+        return op->flags & CODE_ZEROES ? (Datum){operands[0].bits} : operands[0];
     }
 }

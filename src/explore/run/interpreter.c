@@ -383,9 +383,8 @@ static bool run_effect(Interpreter *interpreter, const CodeOp *op, const Datum *
             return false;
         *results = (Datum){landing.range.allocation->bytes};
         return true;
-    case CODE_FORGET:
-        memory_forget(interpreter, operands[0]);
-        return true;
+    case CODE_END_VARIABLE:
+        return memory_end_variable(interpreter, operands[0]);
     case CODE_NEW_THREAD:
     case CODE_SPAWN:
     case CODE_JOIN:

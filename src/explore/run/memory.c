@@ -48,8 +48,10 @@ bool memory_allocate(Interpreter *interpreter, Allocation *request, uint64_t *ad
     bool is_reused = request->storage == STORAGE_STACK && request->bytes <= MAX_PRIVATE_BYTES &&
                      !registry_site_is_shared(interpreter->registry, request->site);
     request->thread = interpreter->thread;
-    request->serial =
-        is_reused ? REUSED_SERIAL + interpreter->owned->len : interpreter->allocation_count;
+    request->serial = is_reused ? REUSED_SERIAL : interpreter->allocation_count;
+    for (unsigned i = 0; is_reused && i < interpreter->owned->len; i++)
+        request->serial +=
+            g_array_index(interpreter->owned, Owned, i).allocation->site == request->site;
     request->line = interpreter_line(interpreter);
     Allocation *allocation = request->bytes <= MAX_ALLOCATION_BYTES
                                  ? registry_allocate(interpreter->registry, request)
@@ -131,11 +133,17 @@ bool memory_release(Interpreter *interpreter, unsigned depth)
     return true;
 }
 
-void memory_forget(Interpreter *interpreter, Datum address)
+bool memory_end_variable(Interpreter *interpreter, Datum address)
 {
-    Owned *owned = find_private(interpreter, (uint64_t)address.bits);
-    if (owned)
-        allocation_fill(owned->allocation, to_change(owned));
+    for (unsigned i = interpreter->owned->len; i-- > 0;) {
+        Owned *owned = &g_array_index(interpreter->owned, Owned, i);
+        if (owned->allocation->address != address.bits)
+            continue;
+        if (!mark_lifetime(interpreter, ACTION_FREE, owned->allocation))
+            return false;
+        disown(interpreter, owned);
+    }
+    return true;
 }
 
 static bool share(Interpreter *interpreter, const Allocation *allocation)
@@ -161,7 +169,7 @@ static Allocation *find_live(Interpreter *interpreter, Datum address, Owned **ow
     else if (allocation->is_shared ? allocation->was_freed_early
                                    : !find_private(interpreter, allocation->address))
         memory_misuse(interpreter,
-                      allocation->storage != STORAGE_HEAP ? "use after return of"
+                      allocation->storage != STORAGE_HEAP ? "use after the end of"
                       : frees                             ? "double free of"
                                                           : "use after free of",
                       allocation, address);

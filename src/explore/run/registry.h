@@ -149,7 +149,8 @@ typedef struct {
 const MemoryLocation *registry_locate(Registry *registry, const ByteRange *access, unsigned done);
 /* Whether no plain access ever reaches the location, which the caller then relies on. */
 bool registry_assume_only_atomic(Registry *registry, const MemoryLocation *location);
-/* Some atomic access was performed on a wider location, which the models do not define. */
+/* Some atomic access of the program's own is performed on a wider location. */
+void registry_note_mixed_atomics(Registry *registry);
 bool registry_has_mixed_atomics(const Registry *registry);
 
 uint64_t registry_side_word(Registry *registry, uint64_t address, uint64_t index);

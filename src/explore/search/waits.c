@@ -4,17 +4,31 @@
  * spinloops", FMCAD 2021; here the rounds are found as the program runs. */
 #include "explore/search/searcher.h"
 
-/* Going back through a round, `held` counts the mutexes that were given back and are still to be
- * taken. If no thread tries locks, none can tell that a mutex was held for a while. */
-static bool is_idle(const Searcher *searcher, const Action *action, unsigned *held)
+/* Going back through a round: the mutexes that were given back, and are still to be taken. */
+typedef struct {
+    const MemoryLocation *mutexes[8];
+    unsigned count;
+} Released;
+
+/* If no thread tries locks, none can tell that a mutex was held for a while. One that was let go
+ * for a while is another matter. */
+static bool is_idle(const Searcher *searcher, const Action *action, Released *released)
 {
     if (action->kind != ACTION_WRITE)
         return action->kind < ACTION_ALLOCATE;
     if (searcher->options->run.code->tries_locks || action->purpose == PURPOSE_ACCESS)
         return action->changes_nothing;
-    if (action->purpose == PURPOSE_UNLOCK)
-        return ++*held;
-    return action->purpose == PURPOSE_LOCK && (*held)--;
+    if (action->purpose == PURPOSE_UNLOCK && released->count < G_N_ELEMENTS(released->mutexes)) {
+        released->mutexes[released->count++] = action->location;
+        return true;
+    }
+    for (unsigned i = 0; action->purpose == PURPOSE_LOCK && i < released->count; i++) {
+        if (released->mutexes[i] == action->location) {
+            released->mutexes[i] = released->mutexes[--released->count];
+            return true;
+        }
+    }
+    return false;
 }
 
 static uint32_t find_round_start(const Searcher *searcher, const ThreadHistory *thread,
@@ -24,12 +38,12 @@ static uint32_t find_round_start(const Searcher *searcher, const ThreadHistory *
     const ThreadState *state = thread->state;
     if ((!after->core->uses && after->core != state->core) || after->action.is_update)
         return NO_INDEX;
-    unsigned held = 0;
+    Released released = {0};
     for (uint32_t index = history->count, previous = thread->last;
-         is_idle(searcher, &state->action, &held);
+         is_idle(searcher, &state->action, &released);
          index = previous, state = history->events[index].before,
                   previous = history->events[index].previous) {
-        if (state->core == after->core && !held)
+        if (state->core == after->core && !released.count)
             return index;
         if (previous == NO_INDEX)
             break;
@@ -93,7 +107,8 @@ void event_prepare(Searcher *searcher, const ThreadHistory *thread, uint32_t sou
                             .variant = (uint8_t)variant};
 }
 
-/* Failing again from the same state could only repeat what the thread has done already. */
+/* A thread that could fail for ever would have no end of executions, so it fails once from each
+ * state. That loses something only if it counts its failures in shared memory. */
 bool may_fail_spuriously(const History *history, const ThreadHistory *thread)
 {
     unsigned in_a_row = 0;
@@ -183,10 +198,11 @@ static bool repeats_read(const History *history, const MemoryLocation *location,
            !(changed && here && bit_has(changed, here->writes[0]));
 }
 
-static bool has_choice(const HistoryEvent *event)
+/* Any other choice, such as a time-out, can be made the same way for ever. */
+static bool is_spurious(const HistoryEvent *event)
 {
-    return event->variant ||
-           (event->before->action.choices > 1 && event->before->action.purpose != PURPOSE_SCHEDULE);
+    return event->variant && (event->before->action.may_be_spurious ||
+                              event->before->action.purpose == PURPOSE_SCHEDULE);
 }
 
 /* Memory is fair, so in the end a read takes the latest write: Lahav, Namakonov, Oberhauser,
@@ -197,8 +213,8 @@ static bool repeats_round(const History *history, uint32_t last, uint32_t round_
     for (uint32_t index = last; index != NO_INDEX && index >= round_start;
          index = history->events[index].previous) {
         const HistoryEvent *event = &history->events[index];
-        if (has_choice(event) || (event->kind == ACTION_READ &&
-                                  !repeats_read(history, event->location, event->value, changed)))
+        if (is_spurious(event) || (event->kind == ACTION_READ &&
+                                   !repeats_read(history, event->location, event->value, changed)))
             return false;
     }
     return true;
@@ -244,7 +260,7 @@ static bool can_run_again(const History *history, uint32_t first, uint64_t *chan
         const HistoryEvent *event = &history->events[index];
         if (!event->before)
             continue;
-        if (has_choice(event) || event->kind >= ACTION_ALLOCATE)
+        if (is_spurious(event) || event->kind >= ACTION_ALLOCATE)
             return false;
         if (!event->location)
             continue;

@@ -134,9 +134,31 @@ static void compile_compare_exchange(Compiler *compiler)
     op->result_count = 2;
 }
 
-static void compile_alloca(Compiler *compiler)
+static bool starts_lifetime(LLVMValueRef instruction)
 {
-    LLVMValueRef alloca = compiler->instruction;
+    LLVMValueRef callee = called_function(instruction);
+    return callee && g_str_has_prefix(value_name(callee), "llvm.lifetime.start");
+}
+
+/* Whether the variable is made anew each time that its block is entered. An optimiser may have
+ * moved some use of its address to before that, and then it lasts as long as the frame. */
+static bool is_scoped(LLVMValueRef alloca)
+{
+    bool is_marked = false;
+    for (LLVMUseRef use = LLVMGetFirstUse(alloca); use; use = LLVMGetNextUse(use))
+        is_marked |= starts_lifetime(LLVMGetUser(use));
+    LLVMValueRef body = LLVMGetBasicBlockParent(LLVMGetInstructionParent(alloca));
+    for (LLVMValueRef later = alloca; is_marked && (later = next_instruction(body, later));) {
+        for (int i = 0; i < LLVMGetNumOperands(later); i++) {
+            if (LLVMGetOperand(later, (unsigned)i) == alloca)
+                return starts_lifetime(later);
+        }
+    }
+    return false;
+}
+
+static void make_variable(Compiler *compiler, LLVMValueRef alloca)
+{
     if (g_hash_table_contains(compiler->promoted, alloca)) {
         ScalarType type;
         scalar_type_of(compiler->module, LLVMGetAllocatedType(alloca), &type);
@@ -144,12 +166,27 @@ static void compile_alloca(Compiler *compiler)
         return;
     }
     uint64_t each = LLVMABISizeOfType(compiler->module->layout, LLVMGetAllocatedType(alloca));
-    CodeOperand bytes = code_operate(compiler, OP_MUL, POINTER_WIDTH, code_operand(compiler, 0),
+    CodeOperand bytes = code_operate(compiler, OP_MUL, POINTER_WIDTH,
+                                     code_scalar(compiler, LLVMGetOperand(alloca, 0), 0),
                                      code_constant(compiler, each));
     CodeOp *op = code_emit(compiler, CODE_ALLOCA, bytes,
                            code_constant(compiler, LLVMGetAlignment(alloca)), CODE_NONE);
     op->variable = source_variable_of(compiler->linker, alloca);
     code_result(compiler, op, code_register(compiler, alloca), POINTER_WIDTH);
+}
+
+void compile_lifetime(Compiler *compiler)
+{
+    LLVMValueRef call = compiler->instruction;
+    LLVMValueRef alloca = LLVMIsAAllocaInst(LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1));
+    if (!alloca)
+        return;
+    if (g_hash_table_contains(compiler->promoted, alloca) ||
+        (starts_lifetime(call) && is_scoped(alloca)))
+        make_variable(compiler, alloca);
+    else if (is_scoped(alloca))
+        code_emit(compiler, CODE_END_VARIABLE, code_register(compiler, alloca), CODE_NONE,
+                  CODE_NONE);
 }
 
 static bool compile_address(Compiler *compiler)
@@ -194,7 +231,9 @@ bool compile_access(Compiler *compiler)
         compile_compare_exchange(compiler);
         return true;
     case LLVMAlloca:
-        compile_alloca(compiler);
+        if (g_hash_table_contains(compiler->promoted, compiler->instruction) ||
+            !is_scoped(compiler->instruction))
+            make_variable(compiler, compiler->instruction);
         return true;
     case LLVMFence:
         /* A signal fence orders nothing between threads, yet a model without scopes would take it

@@ -87,6 +87,13 @@ static CodeOperand ask(const PrimitiveCall *call)
     return code_result(call->compiler, emit_row(call), CODE_NONE, POINTER_WIDTH);
 }
 
+static CodeOperand define(const PrimitiveCall *call)
+{
+    CodeOp *op = emit_row(call);
+    op->flags = CODE_ZEROES;
+    return code_result(call->compiler, op, CODE_NONE, POINTER_WIDTH);
+}
+
 static CodeOperand choose_truth(const PrimitiveCall *call)
 {
     CodeOp *op = code_emit(call->compiler, CODE_CHOOSE, code_constant(call->compiler, 2), CODE_NONE,
@@ -250,6 +257,7 @@ static const PrimitiveFunction primitives[] = {
     {"memcpy memmove llvm.memcpy.* llvm.memmove.*", perform, CODE_COPY, 3},
     {"memset llvm.memset.*", perform, CODE_FILL, 3},
 
+    {"__fenceline_defined", define, CODE_MOVE, 1},
     {"__fenceline_choose", ask, CODE_CHOOSE, 1},
     {"__fenceline_spurious", ask, CODE_SPURIOUS},
     {"__fenceline_side_word", ask, CODE_SIDE_WORD, 2},
@@ -345,20 +353,6 @@ static void compile_primitive(Compiler *compiler, const PrimitiveFunction *row)
         code_move(compiler, code_register(compiler, instruction), result);
 }
 
-/* What a dead variable held must not tell one round of a wait from the next. */
-static void forget_variable(Compiler *compiler)
-{
-    LLVMValueRef instruction = compiler->instruction;
-    LLVMValueRef variable = LLVMGetOperand(instruction, LLVMGetNumArgOperands(instruction) - 1);
-    CodeOperand address = code_scalar(compiler, variable, 0);
-    ScalarType type;
-    if (g_hash_table_contains(compiler->promoted, variable) &&
-        scalar_type_of(compiler->module, LLVMGetAllocatedType(variable), &type))
-        code_move(compiler, address, code_undefined(compiler, type.width));
-    else if (LLVMIsAAllocaInst(variable))
-        code_emit(compiler, CODE_FORGET, address, CODE_NONE, CODE_NONE);
-}
-
 /* If nobody asks which thread is the barrier's serial one, the library need not try each. */
 static LLVMValueRef cheaper_callee(const Compiler *compiler, LLVMValueRef callee)
 {
@@ -396,7 +390,7 @@ void compile_call(Compiler *compiler)
     const char *name = LLVMIsAFunction(callee) ? value_name(callee) : "";
     const PrimitiveFunction *row = LLVMIsAFunction(callee) ? find_primitive(callee) : NULL;
     if (g_str_has_prefix(name, "llvm.lifetime.")) {
-        forget_variable(compiler);
+        compile_lifetime(compiler);
     } else if (row) {
         compile_primitive(compiler, row);
     } else if (is_annotation(compiler->instruction) ||

@@ -102,6 +102,8 @@ void compile_function(Linker *linker, LLVMValueRef body, CodeFunction *function)
 /* Each compiles the instruction in hand, or returns false if it is of another kind. */
 bool compile_computation(Compiler *compiler);
 bool compile_access(Compiler *compiler);
+/* A call of llvm.lifetime.start or llvm.lifetime.end. */
+void compile_lifetime(Compiler *compiler);
 /* Of an atomic instruction; SCOPE_NONE if its name is not known. */
 Scope instruction_scope(LLVMValueRef instruction);
 /* `name` is that of an intrinsic, without "llvm.". */

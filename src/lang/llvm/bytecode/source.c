@@ -155,7 +155,7 @@ DebugVariable source_variable_given(Linker *linker, LLVMValueRef call)
 const char *source_function_name(Linker *linker, LLVMValueRef function)
 {
     LlvmText name = llvm_source_name(function);
-    if (name.length)
+    if (name.length && !LLVMIsDeclaration(function))
         return arena_strndup(linker->code->arena, name.text, name.length);
     g_autofree char *demangled = ir_demangled(value_name(function));
     return arena_strdup(linker->code->arena, demangled ? demangled : value_name(function));
