@@ -197,15 +197,33 @@ static void admit(void *lock, word threads)
         __fenceline_unlock(reader_lock(lock, threads));
 }
 
+/* A writer keeps no reader out while it waits, since glibc prefers readers. */
+static void exclude_readers(void *lock, word all)
+{
+    take(__fenceline_side_word(lock, GUARD));
+    for (word rest = all; rest;) {
+        if (!__fenceline_lock(reader_lock(lock, rest))) {
+            rest &= rest - 1;
+            continue;
+        }
+        admit(lock, all & ~rest);
+        take(reader_lock(lock, rest));
+        __fenceline_unlock(reader_lock(lock, rest));
+        rest = all;
+    }
+    __fenceline_unlock(__fenceline_side_word(lock, GUARD));
+}
+
 static int exclude(void *lock, int writes)
 {
     Held *entry = holding(lock);
     require_alive(lock);
     if (entry->count < 0)
         return EDEADLK;
-    for (word rest = entry->count && !writes ? 0 : threads_to_exclude(lock, writes); rest;
-         rest &= rest - 1)
-        take(reader_lock(lock, rest));
+    if (writes)
+        exclude_readers(lock, threads_to_exclude(lock, 1));
+    else if (!entry->count)
+        take(reader_lock(lock, threads_to_exclude(lock, 0)));
     return note_held(entry, lock, writes ? -1 : entry->count + 1);
 }
 

@@ -209,7 +209,9 @@ int pthread_barrier_init(Barrier *barrier, const void *attributes, unsigned coun
 {
     if (!count)
         return EINVAL;
-    if ((*(word *)__fenceline_side_word(barrier, GUARD))++)
+    unsigned before;
+    memcpy(&before, &barrier->count, sizeof before);
+    if (__fenceline_defined(before))
         __fenceline_fail("a barrier is initialised twice");
     barrier->count = count;
     return barrier->arrivals = 0;
@@ -217,7 +219,7 @@ int pthread_barrier_init(Barrier *barrier, const void *attributes, unsigned coun
 
 int pthread_barrier_destroy(Barrier *barrier)
 {
-    *(word *)__fenceline_side_word(barrier, GUARD) = 0;
+
     return barrier->count = 0;
 }
 

@@ -144,6 +144,10 @@ typedef enum {
     /* The access by which the library takes a mutex, and that by which it gives it back. */
     CODE_LOCKS = 1 << 5,
     CODE_UNLOCKS = 1 << 6,
+    /* An attempt to take one, whose failure the caller hears of. */
+    CODE_TRIES = 1 << 15,
+    /* CODE_END_VARIABLE ends the frame's later variables as well. */
+    CODE_ENDS_LATER = 1 << 14,
     /* CODE_BARRIER. The first needs all its threads to come to the same place in the code. */
     CODE_IS_ALIGNED = 1 << 8,
     CODE_SHUFFLES = 1 << 9,
@@ -238,8 +242,7 @@ typedef struct {
      * argument. */
     const CodeFunction *process_entry;
     const CodeFunction *thread_entry;
-    /* Some thread may find out that a mutex is held without waiting for it. */
-    bool tries_locks;
+
     /* NULL unless it is a kernel. */
     Launch *launch;
     /* What the user should know of how it was read, or NULL. */

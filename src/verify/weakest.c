@@ -27,8 +27,11 @@ static bool is_safe(Descent *descent)
     if (must_stop(descent))
         return false;
     descent->result->trials++;
-    if (!verification_explore(descent->verification, &descent->error) ||
-        verification->exploration.finding)
+    bool is_explored = verification_explore(descent->verification, &descent->error);
+    /* A weaker choice that leads to something unsupported is not known to be safe. */
+    if (!is_explored && verification->exploration.finding && descent->result->is_safe)
+        g_clear_error(&descent->error);
+    if (!is_explored || verification->exploration.finding)
         return false;
     /* A choice that can only be explored in part is no improvement on one that was explored whole.
      */

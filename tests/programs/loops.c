@@ -70,8 +70,8 @@ void *stalls(void *unused)
 
 void *counts_in_memory(void *unused)
 {
-    while (other < 100)
-        other++;
+    while (atomic_fetch_add(&other, 1) < 100)
+        continue;
     return NULL;
 }
 

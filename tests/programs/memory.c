@@ -5,6 +5,7 @@
 // verify -- -DUSER=branches => 1 a branch depends on an uninitialised value
 // verify -- -DUSER=clears => 1 data race on pair#1->halves[1]
 // verify -- -DUSER=dangles => 1 use after the end of local
+// verify -- -DUSER=outlives => 1 use after the end of scoped
 // verify -- -DUSER=calls_unknown => 2 error: 'elsewhere' is called
 #include "common.h"
 
@@ -68,6 +69,17 @@ void *dangles(void *unused)
     int *borrowed;
     lend(&borrowed);
     return (void *)(intptr_t)*borrowed;
+}
+
+void *outlives(void *length)
+{
+    int *kept;
+    {
+        int scoped[(intptr_t)length];
+        kept = scoped;
+    }
+    *kept = 1;
+    return NULL;
 }
 
 void *calls_unknown(void *unused)

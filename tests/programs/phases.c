@@ -3,6 +3,8 @@
 // verify -- -DTHREADS=elects,elects -DPARTY=2 => 0 no fault, in 2 executions
 // verify -- -DTHREADS=reads,reads,writes => 0 no fault, in 4 executions
 // verify -- -DTHREADS=reads,writes_as_reader => 1 data race on value
+// verify -- -DTHREADS=posts_as_reader,writes,takes_as_reader => 0 no fault
+// verify -- -DTHREADS=reads,destroys => 1 data race on lock
 // verify -- -DTHREADS=posts,takes => 0 no fault
 #include "common.h"
 
@@ -69,6 +71,28 @@ void *takes(void *unused)
 {
     sem_wait(&semaphore);
     assert(value == 1);
+    return NULL;
+}
+
+void *posts_as_reader(void *unused)
+{
+    pthread_rwlock_rdlock(&lock);
+    sem_post(&semaphore);
+    pthread_rwlock_unlock(&lock);
+    return NULL;
+}
+
+void *takes_as_reader(void *unused)
+{
+    pthread_rwlock_rdlock(&lock);
+    sem_wait(&semaphore);
+    pthread_rwlock_unlock(&lock);
+    return NULL;
+}
+
+void *destroys(void *unused)
+{
+    pthread_rwlock_destroy(&lock);
     return NULL;
 }
 

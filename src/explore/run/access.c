@@ -317,6 +317,18 @@ static bool perform(Access *access, const Datum *operands, Datum *results)
     return true;
 }
 
+/* std::lock tries its mutexes until it has them all, and its caller hears of no failure. */
+static bool is_in_std_lock(const Interpreter *interpreter)
+{
+    for (unsigned i = 0; i < interpreter->frames->len; i++) {
+        const CallFrame *frame = &g_array_index(interpreter->frames, CallFrame, i);
+        if (frame->op->line.origin == ORIGIN_LIBRARY &&
+            g_str_has_prefix(frame->function->name, "lock<"))
+            return true;
+    }
+    return false;
+}
+
 bool access_memory(Interpreter *interpreter, const CodeOp *op, const Datum *operands,
                    Datum *results)
 {
@@ -326,6 +338,11 @@ bool access_memory(Interpreter *interpreter, const CodeOp *op, const Datum *oper
     if (access.site && access.site->chosen != ORDER_NONE) {
         access.ordering = access.site->chosen;
         access.failure_ordering = access.site->chosen_failure;
+    }
+    if (op->flags & CODE_TRIES && !is_in_std_lock(interpreter)) {
+        registry_note_lock_attempt(interpreter->registry);
+        if (registry_is_outdated(interpreter->registry))
+            return interpreter_stop(interpreter, ACTION_ABANDONED, "outdated");
     }
     interpreter->is_alone &= !(op->flags & CODE_IS_WEAK);
     if (!perform(&access, operands, results))

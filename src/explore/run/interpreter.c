@@ -384,7 +384,7 @@ static bool run_effect(Interpreter *interpreter, const CodeOp *op, const Datum *
         *results = (Datum){landing.range.allocation->bytes};
         return true;
     case CODE_END_VARIABLE:
-        return memory_end_variable(interpreter, operands[0]);
+        return memory_end_variable(interpreter, operands[0], op->flags & CODE_ENDS_LATER);
     case CODE_NEW_THREAD:
     case CODE_SPAWN:
     case CODE_JOIN:

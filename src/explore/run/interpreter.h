@@ -101,7 +101,7 @@ bool memory_free(Interpreter *interpreter, Datum address);
 /* Ends what the frames from that depth on own; for 0, the thread-locals as well. */
 bool memory_release(Interpreter *interpreter, unsigned depth);
 bool memory_thread_local(Interpreter *interpreter, const CodeGlobal *global, uint64_t *address);
-bool memory_end_variable(Interpreter *interpreter, Datum address);
+bool memory_end_variable(Interpreter *interpreter, Datum address, bool ends_later);
 uint64_t memory_site(const Interpreter *interpreter);
 
 /* Where an access lands. */

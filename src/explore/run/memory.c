@@ -133,15 +133,18 @@ bool memory_release(Interpreter *interpreter, unsigned depth)
     return true;
 }
 
-bool memory_end_variable(Interpreter *interpreter, Datum address)
+bool memory_end_variable(Interpreter *interpreter, Datum address, bool ends_later)
 {
-    for (unsigned i = interpreter->owned->len; i-- > 0;) {
-        Owned *owned = &g_array_index(interpreter->owned, Owned, i);
-        if (owned->allocation->address != address.bits)
+    Owned *all = (Owned *)interpreter->owned->data;
+    unsigned first = 0;
+    while (first < interpreter->owned->len && all[first].allocation->address != address.bits)
+        first++;
+    for (unsigned i = interpreter->owned->len; i-- > first;) {
+        if (i > first && !(ends_later && all[i].depth))
             continue;
-        if (!mark_lifetime(interpreter, ACTION_FREE, owned->allocation))
+        if (!mark_lifetime(interpreter, ACTION_FREE, all[i].allocation))
             return false;
-        disown(interpreter, owned);
+        disown(interpreter, &all[i]);
     }
     return true;
 }

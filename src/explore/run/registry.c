@@ -94,6 +94,17 @@ bool registry_is_outdated(const Registry *registry)
     return registry->is_outdated;
 }
 
+void registry_note_lock_attempt(Registry *registry)
+{
+    if (!atomic_exchange(&registry->tries_locks, true))
+        registry->is_outdated = true;
+}
+
+bool registry_tries_locks(const Registry *registry)
+{
+    return registry->tries_locks;
+}
+
 uint64_t registry_visit(Registry *registry, uint64_t key, unsigned thread)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);

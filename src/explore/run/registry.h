@@ -153,6 +153,10 @@ bool registry_assume_only_atomic(Registry *registry, const MemoryLocation *locat
 void registry_note_mixed_atomics(Registry *registry);
 bool registry_has_mixed_atomics(const Registry *registry);
 
+/* Some thread can find out that a mutex is held without waiting for it. */
+void registry_note_lock_attempt(Registry *registry);
+bool registry_tries_locks(const Registry *registry);
+
 uint64_t registry_side_word(Registry *registry, uint64_t address, uint64_t index);
 /* Adds the thread, whose id is below 64, to those that come with `key`, and returns them all. */
 uint64_t registry_visit(Registry *registry, uint64_t key, unsigned thread);

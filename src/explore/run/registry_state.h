@@ -31,6 +31,7 @@ struct Registry {
     GPtrArray *loops_to_cut;
     GStringChunk *texts;
     bool has_mixed_atomics;
+    atomic_bool tries_locks;
 
     /* What does not. Both tables are by Key. */
     Arena *arena;

@@ -16,7 +16,7 @@ static bool is_idle(const Searcher *searcher, const Action *action, Released *re
 {
     if (action->kind != ACTION_WRITE)
         return action->kind < ACTION_ALLOCATE;
-    if (searcher->options->run.code->tries_locks || action->purpose == PURPOSE_ACCESS)
+    if (registry_tries_locks(searcher->registry) || action->purpose == PURPOSE_ACCESS)
         return action->changes_nothing;
     if (action->purpose == PURPOSE_UNLOCK && released->count < G_N_ELEMENTS(released->mutexes)) {
         released->mutexes[released->count++] = action->location;
@@ -266,11 +266,12 @@ static bool can_run_again(const History *history, uint32_t first, uint64_t *chan
             continue;
         const LocationHistory *here = history_at(history, event->location);
         uint32_t write = event->kind == ACTION_READ ? event->previous_here : here->last;
-        while (write != NO_INDEX && write >= first && history->events[write].kind != ACTION_WRITE)
+        while (write >= first && history->events[write].kind != ACTION_WRITE)
             write = history->events[write].previous_here;
+        /* An initial write is pushed at the first access, which may be among these events. */
+        bool is_in_round = write >= first && history->events[write].before;
         const Datum *latest = latest_value(history, event->location);
-        const Datum *value =
-            write != NO_INDEX && write >= first ? history->events[write].value : latest;
+        const Datum *value = is_in_round ? history->events[write].value : latest;
         if (!datum_equal(value, event->kind == ACTION_READ ? event->value : latest))
             return false;
         if (event_is_update_write(event) && event->previous != event->previous_here)

@@ -41,6 +41,11 @@ static CodeOperand one(const PrimitiveCall *call)
     return code_constant(call->compiler, 1);
 }
 
+static CodeOperand third_argument(const PrimitiveCall *call)
+{
+    return call->arguments[2];
+}
+
 static void emit_return(Compiler *compiler, CodeOperand value)
 {
     CodeOperand *result = ARENA_NEW(compiler->linker->code->arena, CodeOperand, 1);
@@ -189,8 +194,23 @@ static CodeOperand lock_word(const PrimitiveCall *call)
 
 static CodeOperand try_lock_word(const PrimitiveCall *call)
 {
-    call->compiler->linker->code->tries_locks = true;
-    return lock_word(call);
+    CodeOperand found = lock_word(call);
+    g_array_index(call->compiler->ops, CodeOp, call->compiler->ops->len - 1).flags |= CODE_TRIES;
+    return found;
+}
+
+/* An empty variable marks the top of the stack. */
+static CodeOperand save_stack(const PrimitiveCall *call)
+{
+    return code_result(call->compiler,
+                       code_emit(call->compiler, CODE_ALLOCA, zero(call), zero(call), CODE_NONE),
+                       CODE_NONE, POINTER_WIDTH);
+}
+
+static CodeOperand restore_stack(const PrimitiveCall *call)
+{
+    emit_row(call)->flags = CODE_ENDS_LATER;
+    return zero(call);
 }
 
 static CodeOperand unlock_word(const PrimitiveCall *call)
@@ -276,18 +296,24 @@ static const PrimitiveFunction primitives[] = {
      zero, .replaces_definition = true},
 
     {"llvm.va_start*", start_variadic, CODE_VARIADIC},
+    {"llvm.stacksave*", save_stack},
+    {"llvm.stackrestore*", restore_stack, CODE_END_VARIABLE, 1},
     {"llvm.va_copy*", copy_variadic},
     {"llvm.objectsize.*", unknown_size},
     {"llvm.expect.* llvm.threadlocal.address* llvm.launder.invariant.group* "
      "llvm.strip.invariant.group* llvm.ptr.annotation* llvm.annotation*",
      first_argument},
-    {"llvm.va_end* llvm.stacksave* llvm.stackrestore* llvm.is.constant* llvm.assume llvm.dbg.* "
+    {"llvm.va_end*  llvm.is.constant* llvm.assume llvm.dbg.* "
      "llvm.invariant.* llvm.var.annotation* llvm.aarch64.hint",
      zero},
 
     /* Output, and what only bears on timing or on the end of the process. */
-    {"printf fprintf vprintf vfprintf dprintf puts fputs putchar putc fputc fwrite fflush perror "
-     "setbuf setvbuf __printf_chk __fprintf_chk __vfprintf_chk sched_yield thrd_yield "
+    {"printf fprintf vprintf vfprintf dprintf puts fputs __printf_chk __fprintf_chk __vfprintf_chk",
+     one},
+    {"putchar putc fputc", first_argument},
+    {"fwrite", third_argument},
+    {"fflush perror setbuf setvbuf pthread_mutexattr_setpshared pthread_mutexattr_setprotocol "
+     " sched_yield thrd_yield "
      "pthread_yield "
      "usleep sleep nanosleep clock_nanosleep thrd_sleep atexit __cxa_atexit srand pthread_detach "
      "thrd_detach pthread_attr_* pthread_condattr_* pthread_barrierattr_* pthread_rwlockattr_* "
@@ -343,7 +369,9 @@ static void compile_primitive(Compiler *compiler, const PrimitiveFunction *row)
     LLVMValueRef instruction = compiler->instruction;
     PrimitiveCall call = {compiler, row, .instruction = instruction};
     /* What is only printed need not be compiled, nor even be supported. */
-    unsigned used = row->compile == zero ? 0 : row->compile == first_argument ? 1 : MAX_ARGUMENTS;
+    unsigned used = row->compile == zero || row->compile == one ? 0
+                    : row->compile == first_argument            ? 1
+                                                                : MAX_ARGUMENTS;
     for (unsigned i = 0; i < MAX_ARGUMENTS; i++)
         call.arguments[i] = i < MIN(used, LLVMGetNumArgOperands(instruction))
                                 ? code_operand(compiler, i)
