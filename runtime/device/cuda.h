@@ -11,9 +11,8 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __launch_bounds__(...)
 #define __grid_constant__
-#if __has_attribute(cluster_dims)
-#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
-#endif
+/* Clang accepts its own cluster_dims attribute for NVPTX, but leaves it out of the IR. */
+#define __cluster_dims__(...) __attribute__((annotate("fenceline.cluster_dims", __VA_ARGS__)))
 #ifdef __HIP__
 #define __HIP_PLATFORM_AMD__ 1
 #else

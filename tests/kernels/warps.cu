@@ -8,12 +8,18 @@
 // verify --grid 2x2 --kernel diverges --arg split=2 => 1 uninitialised
 // verify --grid 2x2 --kernel diverges => 2 give --arg split=VALUE
 // verify --grid 2,2x2 --cluster 2 --kernel neighbours => 0 no fault
+// verify --grid 4x1 --kernel paired => 0 no fault
+// verify --grid 4x1 --kernel paired FILE -- -DCLUSTER=4 => 1 num_blocks() == 2
+// verify --grid 2,2x1 --kernel paired FILE -- -DCLUSTER=2,2 => 2 only along x
 // verify --grid 4x32 --kernel whole_grid --progress obe => 0 no fault
 // verify --grid 4x32 --kernel whole_grid FILE -- -DGRID=this_thread_block => 1 a fault
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 #ifndef MEET
 #define MEET __syncwarp()
+#endif
+#ifndef CLUSTER
+#define CLUSTER 2, 1, 1
 #endif
 #ifndef GRID
 #define GRID this_grid
@@ -61,6 +67,11 @@ __global__ void neighbours()
         own = blockIdx.y * 10 + blockIdx.x;
     cluster.sync();
     assert(*cluster.map_shared_rank(&own, !cluster.block_rank()) == blockIdx.y * 10 + !blockIdx.x);
+}
+
+__global__ void __cluster_dims__(CLUSTER) paired()
+{
+    assert(cg::this_cluster().num_blocks() == 2);
 }
 
 __global__ void whole_grid(int *cell)

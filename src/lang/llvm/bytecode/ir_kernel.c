@@ -38,6 +38,37 @@ static KernelLanguage language_of(const IrModule *module)
     return g_str_has_prefix(ir_module_triple(module), "amdgcn") ? KERNEL_HIP : KERNEL_CUDA;
 }
 
+/* The symbol in a field of an annotation, which AMDGPU casts to one address space. */
+static LLVMValueRef symbol_in(LLVMValueRef entry, unsigned field)
+{
+    LLVMValueRef value = LLVMGetAggregateElement(entry, field);
+    return LLVMIsAConstantExpr(value) ? LLVMGetOperand(value, 0) : value;
+}
+
+static LLVMValueRef initializer_of(LLVMValueRef symbol)
+{
+    LLVMValueRef global = LLVMIsAGlobalVariable(symbol);
+    return global ? LLVMGetInitializer(global) : NULL;
+}
+
+/* The arguments of __cluster_dims__, which our header makes an annotation; NULL if there is none.
+ */
+static LLVMValueRef annotated_cluster(LLVMValueRef kernel)
+{
+    enum { SUBJECT = 0, NAME = 1, ARGUMENTS = 4 };
+    LLVMValueRef list = LLVMGetNamedGlobal(LLVMGetGlobalParent(kernel), "llvm.global.annotations");
+    LLVMValueRef entries = list ? LLVMGetInitializer(list) : NULL, entry = NULL;
+    for (unsigned i = 0; entries && (entry = LLVMGetAggregateElement(entries, i)); i++) {
+        LLVMValueRef name = initializer_of(symbol_in(entry, NAME));
+        size_t length = 0;
+        if (symbol_in(entry, SUBJECT) == kernel && LLVMIsAConstantDataArray(name) &&
+            LLVMIsConstantString(name) &&
+            !strncmp(LLVMGetAsString(name, &length), "fenceline.cluster_dims", length))
+            return initializer_of(symbol_in(entry, ARGUMENTS));
+    }
+    return NULL;
+}
+
 /* 0 if it declares none. */
 static unsigned declared_cluster(Linker *linker, LLVMValueRef kernel, const char *path)
 {
@@ -48,12 +79,22 @@ static unsigned declared_cluster(Linker *linker, LLVMValueRef kernel, const char
     const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
     g_autofree char *text = g_strndup(value, length);
     g_auto(GStrv) sizes = g_strsplit(text, ",", -1);
-    for (unsigned i = 1; i < g_strv_length(sizes); i++) {
-        if (!g_str_equal(sizes[i], "1"))
+    LLVMValueRef annotated = annotated_cluster(kernel);
+    unsigned along_x = 0;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        LLVMValueRef constant = annotated ? LLVMGetAggregateElement(annotated, axis) : NULL;
+        uint64_t size = 0;
+        if (LLVMIsAConstantInt(constant))
+            size = LLVMConstIntGetZExtValue(constant);
+        else if (axis < g_strv_length(sizes))
+            size = g_ascii_strtoull(sizes[axis], NULL, 10);
+        if (axis == 0)
+            along_x = (unsigned)size;
+        else if (size > 1)
             fail_in(&linker->error, ERROR_UNSUPPORTED, path,
                     "a cluster may have several groups only along x");
     }
-    return (unsigned)g_ascii_strtoull(text, NULL, 10);
+    return along_x;
 }
 
 static KernelParameter describe_parameter(Linker *linker, LLVMValueRef kernel, unsigned index,
