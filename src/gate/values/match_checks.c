@@ -157,6 +157,21 @@ static bool check_reversal(Matcher *matcher, unsigned earlier, unsigned later)
            matcher_require_apart(matcher, earlier, later);
 }
 
+/* Only a race could come between a store that is all plain and a load that follows it at once. */
+static bool claim_reload(const Matcher *matcher, unsigned store, unsigned load)
+{
+    const Pair *pair = matcher->pair;
+    unsigned plain_bytes = 0;
+    for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
+        const Step *source = side_step(&pair->source, i);
+        if (match_performs(matcher->match, load, i))
+            return false;
+        if (match_performs(matcher->match, store, i) && step_is_plain(source))
+            plain_bytes += step_bytes(pair, source);
+    }
+    return plain_bytes == step_bytes(pair, side_step(&pair->lowered, store));
+}
+
 /* The proof takes a repeated read to see what the first did. That is so only if both stand for one
  * plain read of the source, as the contexts then check. */
 static bool claim_repeated_read(Matcher *matcher, RepeatedRead repeated)
@@ -165,6 +180,8 @@ static bool claim_repeated_read(Matcher *matcher, RepeatedRead repeated)
     if (!matcher_holds(matcher, side_step(&pair->lowered, repeated.whole)->guard) ||
         !matcher_holds(matcher, side_step(&pair->lowered, repeated.part)->guard))
         return true;
+    if (side_step(&pair->lowered, repeated.whole)->kind == EVENT_WRITE)
+        return claim_reload(matcher, repeated.whole, repeated.part);
     bool is_claimed = false;
     for (unsigned i = 0; i < side_step_count(&pair->source); i++) {
         StepMatch *matched = &matcher->match->steps[i];

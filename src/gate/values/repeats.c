@@ -81,6 +81,16 @@ static bool is_load(const Step *step)
     return step->instr->kind == INSTR_LOAD && !step->instr->is_exclusive;
 }
 
+/* GCC's code at -O0 gets the value of an assignment by loading what it has just stored. */
+static bool may_reload(const Pair *pair, unsigned earlier, unsigned later)
+{
+    const Step *store = side_step(&pair->lowered, earlier);
+    const Step *load = side_step(&pair->lowered, later);
+    return !pair->lowered.module && later == earlier + 1 && store->instr->kind == INSTR_STORE &&
+           !store->instr->is_exclusive && store->address == load->address &&
+           step_bytes(pair, store) == step_bytes(pair, load);
+}
+
 /* Of RepeatedRead: the loads of the same bytes that differ in the sample, the earlier one first. */
 static GArray *list_candidates(const Pair *pair, Sample *sample)
 {
@@ -91,7 +101,7 @@ static GArray *list_candidates(const Pair *pair, Sample *sample)
         for (unsigned earlier = 0;
              is_load(second) && earlier < later && candidates->len < MAX_CANDIDATES; earlier++) {
             const Step *first = side_step(lowered, earlier);
-            if (!is_load(first))
+            if (!is_load(first) && !may_reload(pair, earlier, later))
                 continue;
             RepeatedRead repeated = step_bytes(pair, first) >= step_bytes(pair, second)
                                         ? (RepeatedRead){earlier, later}
@@ -131,6 +141,8 @@ static bool try_candidates(const MatchRequest *request, const Sample *original,
         RepeatedRead repeated = candidates[i];
         Performance whole = performance_of(pair, match, repeated.whole);
         Performance part = performance_of(pair, match, repeated.part);
+        if (!is_load(side_step(&pair->lowered, repeated.whole)) && part != PERFORMS_NOTHING)
+            continue;
         repeated.is_part_first = part == PERFORMS_PLAIN;
         bool is_partial = common_bytes(pair, repeated).width <
                           8 * step_bytes(pair, side_step(&pair->lowered, repeated.part));

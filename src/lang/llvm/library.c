@@ -40,7 +40,8 @@ static PassedType result_type(const Builtin *builtin, bool is_word_signed)
                    strchr(builtin->parameters, PARAMETER_EXPECTED_POINTER);
     PassedType type = scalar(SCALAR_INTEGER, is_bool ? 1 : builtin->width);
     type.is_signext = is_word_signed && type.parts[0].width == INT_WIDTH;
-    /* The __sync helpers return unsigned types on RISC-V, and signed ones in some libraries for Arm.
+    /* The __sync helpers return unsigned types on RISC-V, and signed ones in some libraries for
+     * Arm.
      */
     type.is_zeroext =
         !type.is_signext && (is_bool || builtin->family == FAMILY_LIBATOMIC || is_word_signed);
@@ -73,13 +74,19 @@ static void doubt_test_and_set(Call *call, Builtin *builtin)
                        "libgcc and compiler-rt; GCC's manual promises only an acquire";
 }
 
-/* Libraries disagree on whether a small value is signed, so either extension will do. */
+/* Libraries disagree on whether a small value is signed, so either extension will do. LLVM gives
+ * one neither, and libgcc does not need it. */
 static const Expr *narrow_argument(Call *call, Position position, const PassedType *type,
                                    const Expr *passed)
 {
     const Expr *value = expr_resize(passed, type->parts[0].width);
     if (value->width == passed->width)
         return value;
+    if (type->is_zeroext && !call->is_strict) {
+        call->assumption = "the verdict rests on the __sync helper ignoring the bits above a small "
+                           "expected value, as libgcc's does; the ABI has the caller extend it";
+        return value;
+    }
     const Expr *is_wrong = expr_differ(passed, expr_resize_signed(value, passed->width));
     if (type->is_zeroext)
         is_wrong =

@@ -12,8 +12,8 @@ expected_extended:
 	uxtb r1, r1
 	b __sync_val_compare_and_swap_1
 
-//> expected_not_extended: unsound (value)
-//>   cause has not extended
+//> expected_not_extended: sound
+//>   notes has the ABI has the caller extend it
 	.globl expected_not_extended
 expected_not_extended:
 	b __sync_val_compare_and_swap_1
