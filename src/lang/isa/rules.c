@@ -59,7 +59,7 @@ static void check_shared_access(Machine *machine, const Instr *access, const Exp
         expr_with_constant(OP_SUB, machine_stack_offset(machine, pointer), red_zone_bytes(machine));
     for (const SharedRange *range = machine->stack->shared_ranges; range; range = range->next) {
         const Expr *distance =
-            expr_with_constant(OP_SUB, offset, (Bits)(range->offset + machine->abi->pushed_bytes));
+            expr_with_constant(OP_SUB, offset, (Bits)range->offset + machine->abi->pushed_bytes);
         Instr *fault = emit_instr(machine->thread, INSTR_FAULT, access->position);
         fault->condition = both(expr_with_constant(OP_ULT, distance, range->bytes),
                                 expr_binary(OP_SLT, offset, lowest));
@@ -145,7 +145,7 @@ const Expr *machine_places_below(Machine *machine, unsigned margin)
         int64_t start = g_array_index(places, LocalPlace, i).offset + machine->abi->pushed_bytes;
         below = expr_binary(
             OP_OR, below,
-            expr_select(expr_binary(OP_SLT, expr_constant_like(top, (Bits)(start + margin)), top),
+            expr_select(expr_binary(OP_SLT, expr_constant_like(top, (Bits)start + margin), top),
                         expr_constant_like(below, (Bits)1 << i), expr_constant_like(below, 0)));
     }
     return below;
