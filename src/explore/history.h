@@ -89,7 +89,7 @@ typedef struct {
 History *history_new(StateCache *states, const ThreadIdentity *first_thread);
 void history_free(History *history);
 
-void history_push(History *history, const HistoryEvent *event);
+void history_push(History *history, const HistoryEvent *pushed);
 void history_pop(History *history);
 /* Pushes the initial write, unless the location has one. */
 LocationHistory *history_open_location(History *history, const MemoryLocation *location);

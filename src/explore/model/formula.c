@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `class` is being declared. */
 #define FOR_EACH_CLASS(class, algebra)                                                             \
     for (unsigned class = 0; class < (algebra)->class_count; class ++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static uint64_t class_bit(unsigned class)
 {

@@ -54,7 +54,7 @@ void allocation_fill(const Allocation *allocation, uint8_t *contents)
 
 uint8_t *registry_early_contents(Registry *registry, Allocation *allocation)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     if (!allocation->early_contents) {
         allocation->early_contents = ARENA_NEW(registry->arena, uint8_t, 2 * allocation->bytes);
         if (!allocation->is_zeroed || (allocation->global && allocation->global->initial))
@@ -144,20 +144,20 @@ void registry_give_locations(Registry *registry, ThreadIdentity *thread)
 
 bool registry_site_is_shared(Registry *registry, uint64_t site)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     return g_hash_table_contains(registry->shared_sites, &(Key){{site}});
 }
 
 void registry_share(Registry *registry, const Allocation *allocation)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     key_table_insert(registry->shared_sites, (Key){{allocation->site}}, NULL);
     registry->is_outdated = true;
 }
 
 Allocation *registry_allocate(Registry *registry, const Allocation *request)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     Key key = {{request->site, request->bytes, request->thread, request->serial}};
     Allocation *allocation = g_hash_table_lookup(registry->allocations, &key);
     if (allocation ||
@@ -191,13 +191,13 @@ static Allocation *find_nearest(Registry *registry, uint64_t address)
 
 Allocation *registry_find(Registry *registry, uint64_t address)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     return find_nearest(registry, address);
 }
 
 uint64_t registry_side_word(Registry *registry, uint64_t address, uint64_t index)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     Key key = {{address, index, UINT64_MAX}};
     Allocation *word = g_hash_table_lookup(registry->allocations, &key);
     if (!word) {
@@ -253,7 +253,7 @@ static bool note_access(uint8_t *layout, const ByteRange *access)
 
 const MemoryLocation *registry_locate(Registry *registry, const ByteRange *access, unsigned done)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     const Allocation *allocation = access->allocation;
     uint8_t *layout = layout_of(registry, allocation);
     if (!note_access(layout, access)) {
@@ -278,7 +278,7 @@ const MemoryLocation *registry_locate(Registry *registry, const ByteRange *acces
 
 bool registry_assume_only_atomic(Registry *registry, const MemoryLocation *location)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     uint8_t *bytes = layout_of(registry, location->allocation) + location->offset;
     for (unsigned i = 0; i < location->bytes; i++) {
         if (bytes[i] & BYTE_HAS_PLAIN_ACCESS)
@@ -291,7 +291,7 @@ bool registry_assume_only_atomic(Registry *registry, const MemoryLocation *locat
 
 void registry_note_mixed_atomics(Registry *registry)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     registry->has_mixed_atomics = true;
 }
 

@@ -107,7 +107,7 @@ bool registry_tries_locks(const Registry *registry)
 
 uint64_t registry_visit(Registry *registry, uint64_t key, unsigned thread)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     uint64_t *known = g_hash_table_lookup(registry->visitors, &(Key){{key}});
     if (!known)
         key_table_insert(registry->visitors, (Key){{key}}, known = g_new0(uint64_t, 1));
@@ -126,7 +126,7 @@ int thread_identity_compare(const ThreadIdentity *left, const ThreadIdentity *ri
 
 const ThreadIdentity *registry_child(Registry *registry, unsigned parent, unsigned birth)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     ThreadIdentity *child = g_hash_table_lookup(registry->children, &(Key){{parent, birth}});
     if (child || registry->threads->len == MAX_PROGRAM_THREADS)
         return child;
@@ -144,7 +144,7 @@ const ThreadIdentity *registry_child(Registry *registry, unsigned parent, unsign
 
 const ThreadIdentity *registry_thread(Registry *registry, uint64_t id)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     return id < registry->threads->len ? registry->threads->pdata[id] : NULL;
 }
 
@@ -172,7 +172,7 @@ TagSet event_class_tags(const EventClass *class)
 
 unsigned registry_class_index(Registry *registry, const EventClass *class)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     unsigned index = 0;
     for (; index < registry->class_count; index++) {
         const EventClass *known = &registry->classes[index];
@@ -188,14 +188,14 @@ unsigned registry_class_index(Registry *registry, const EventClass *class)
 
 const EventClass *registry_classes(Registry *registry, unsigned *count)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     *count = registry->class_count;
     return registry->classes;
 }
 
 uint64_t registry_agree(Registry *registry, uint64_t assumptions)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     if (registry->has_checker && registry->assumptions & ~assumptions)
         registry->is_outdated = true;
     registry->has_checker = true;
@@ -204,7 +204,7 @@ uint64_t registry_agree(Registry *registry, uint64_t assumptions)
 
 const LineSite *registry_site(Registry *registry, CodeLine line, const CodeOp *op)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     Key key = {{(uintptr_t)line.file, line.number, op->kind}};
     LineSite *site = g_hash_table_lookup(registry->sites_by_line, &key);
     if (!site) {
@@ -227,7 +227,7 @@ GPtrArray *registry_sites(const Registry *registry)
 
 void registry_cut_loop(Registry *registry, const CodeOp *loop)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     g_ptr_array_add(registry->loops_to_cut, (CodeOp *)loop);
     registry->is_outdated = true;
 }
@@ -245,6 +245,6 @@ void registry_forget_cuts(Registry *registry)
 
 const char *registry_text(Registry *registry, const char *text)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry->lock);
+    LOCK_FOR_SCOPE(&registry->lock);
     return g_string_chunk_insert_const(registry->texts, text);
 }

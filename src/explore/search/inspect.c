@@ -136,15 +136,14 @@ static void count_execution(Searcher *searcher)
             note_cut(searcher, action);
     }
     const Launch *launch = searcher->options->run.code->launch;
-    if (is_finished && launch &&
-        history->started_count <= launch_range(launch, 0, SCOPE_AGENT).count) {
-        searcher->task->blocked++;
-    } else if (is_finished || has_exited) {
+    bool is_partial_launch = is_finished && launch &&
+                             history->started_count <= launch_range(launch, 0, SCOPE_AGENT).count;
+    if (!is_partial_launch && (is_finished || has_exited)) {
         searcher->task->executions++;
         searcher->unreported_executions++;
         if (searcher->options->observe)
             searcher->options->observe(history, searcher->options->context);
-    } else if (history_hangs(history)) {
+    } else if (!is_partial_launch && history_hangs(history)) {
         report(searcher, FINDING_HANG, NO_INDEX, NO_INDEX, NULL);
     } else {
         searcher->task->blocked++;

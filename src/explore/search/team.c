@@ -109,7 +109,7 @@ static void talk(Searcher *searcher)
 {
     Team *team = searcher->team;
     const ExploreOptions *options = team->options;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&team->lock);
+    LOCK_FOR_SCOPE(&team->lock);
     team->executions += searcher->unreported_executions;
     team->share += searcher->unreported_share;
     searcher->unreported_executions = searcher->ends = 0;
@@ -134,7 +134,7 @@ void team_note_end(Searcher *searcher)
 void team_report(Searcher *searcher, Finding *finding)
 {
     Team *team = searcher->team;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&team->lock);
+    LOCK_FOR_SCOPE(&team->lock);
     g_autoptr(GArray) path = path_to(searcher, searcher->fork_count);
     if (searcher->is_over || is_past_finding(team, path)) {
         finding_free(finding);
@@ -149,7 +149,7 @@ void team_report(Searcher *searcher, Finding *finding)
 
 void team_abandon(Searcher *searcher)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&searcher->team->lock);
+    LOCK_FOR_SCOPE(&searcher->team->lock);
     searcher->is_over = searcher->team->is_abandoned = true;
 }
 
@@ -165,7 +165,7 @@ void searcher_renew_checker(Searcher *searcher)
     }
     if (!checker || registry_is_outdated(searcher->registry))
         team_abandon(searcher);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&searcher->team->lock);
+    LOCK_FOR_SCOPE(&searcher->team->lock);
     if (error && !searcher->team->error)
         searcher->team->error = g_steal_pointer(&error);
     g_clear_error(&error);
@@ -174,7 +174,7 @@ void searcher_renew_checker(Searcher *searcher)
 /* NULL once there will be no more. */
 static Task *take_task(Team *team, bool has_finished_one)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&team->lock);
+    LOCK_FOR_SCOPE(&team->lock);
     team->busy -= has_finished_one;
     team->idle++;
     while (team->next_task == team->tasks->len && team->busy)

@@ -172,7 +172,9 @@ static void compile_instruction(Blocks *blocks)
     LLVMValueRef instruction = compiler->instruction;
     if (!has_known_types(compiler)) {
         refuse_instruction(compiler);
-    } else if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) {
+        return;
+    }
+    if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) {
         compile_call(compiler);
         if (LLVMIsAInvokeInst(instruction))
             jump(blocks, LLVMGetNormalDest(instruction));
