@@ -65,13 +65,16 @@ static const DebugType *append_part(GString *name, const Allocation *allocation,
     size_t base = name->len;
     bool holds_several = is_heap && type && type->bytes && allocation->bytes % type->bytes == 0 &&
                          allocation->bytes > type->bytes;
-    const DebugType array = {DEBUG_ARRAY, allocation->bytes, type};
-    type = append_path(name, holds_several ? &array : type, offset, bytes);
+    if (holds_several && (offset || bytes) && bytes <= type->bytes) {
+        g_string_append_printf(name, "[%" PRIu64 "]", offset / type->bytes);
+        offset %= type->bytes;
+    }
+    type = append_path(name, type, offset, bytes);
     if (is_heap && name->str[base] == '.')
         g_string_insert(g_string_erase(name, (gssize)base, 1), (gssize)base, "->");
     else if (is_heap && !name->str[base] && bytes)
         g_string_prepend_c(name, '*');
-    return type == &array ? NULL : type;
+    return type;
 }
 
 const char *name_location(Namer *namer, const MemoryLocation *location)
