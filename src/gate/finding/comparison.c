@@ -224,20 +224,6 @@ const Step *comparison_split_access(const Comparison *comparison)
     return NULL;
 }
 
-/* Whether the lowering loads those bytes after it has stored them. */
-static bool loads_back(const Comparison *comparison, Access stored)
-{
-    const Side *lowered = &comparison->pair->lowered;
-    bool has_stored = false;
-    for (unsigned i = 0; i < side_step_count(lowered); i++) {
-        Access own = access_at(comparison, lowered, i);
-        if (overlap(own, stored) && has_stored && own.step->kind == EVENT_READ)
-            return true;
-        has_stored |= overlap(own, stored) && own.step->kind == EVENT_WRITE;
-    }
-    return false;
-}
-
 /* Compilers may merge the accesses to one location, and split, join or repeat plain ones, in more
  * ways than a match knows. */
 bool comparison_has_known_rewritings(const Comparison *comparison)
@@ -258,8 +244,7 @@ bool comparison_has_known_rewritings(const Comparison *comparison)
             if (part.step->kind == own.step->kind && overlap(part, own))
                 pieces += covers(part, own) ? 1 : 2;
         }
-        if (pieces > 1 ||
-            (!is_atomic && own.step->kind == EVENT_WRITE && loads_back(comparison, own)))
+        if (pieces > 1)
             return false;
     }
     return true;
