@@ -16,7 +16,14 @@ subdir('cli')
 
 includes = include_directories('.')
 core = declare_dependency(
-  link_with: static_library('core', sources, include_directories: includes, dependencies: dependencies),
+  # Only programs link it, and code for a shared library cannot inline the functions that it exports.
+  link_with: static_library(
+    'core',
+    sources,
+    include_directories: includes,
+    dependencies: dependencies,
+    pic: false,
+  ),
   # Exported, a function of ours would replace a library's of that name, as with Graphviz's emit_label.
   link_args: '-Wl,--exclude-libs,libcore.a',
   include_directories: includes,
