@@ -188,7 +188,7 @@ ValueFormat type_format(ValueType type)
 static const char *read_integer_digits(const char *text, Literal *literal)
 {
     literal->is_decimal = text[0] != '0';
-    char prefix = literal->is_decimal ? '\0' : g_ascii_tolower(text[1]);
+    int prefix = literal->is_decimal ? '\0' : g_ascii_tolower(text[1]);
     int base = literal->is_decimal ? 10 : prefix == 'x' ? 16 : prefix == 'b' ? 2 : 8;
     const char *suffix = (base == 2 || base == 16) && g_ascii_isxdigit(text[2]) ? text + 2 : text;
     for (int digit; (digit = g_ascii_xdigit_value(*suffix)) >= 0 && digit < base; suffix++) {
