@@ -1,4 +1,4 @@
-/* judge_state.h: what judging and replaying share. */
+/* judge_state.h: what the parts of judging, and replaying, share. */
 #pragma once
 
 #include "base/memo.h"
@@ -20,3 +20,8 @@ struct Counterexample {
 
 /* For a function that is started now. */
 gint64 judge_deadline(const Judge *judge);
+
+/* Sound, until a fault is found. */
+Judgement *judgement_new(const Judge *judge);
+/* Makes it sound again. Its notes stay. */
+void judgement_forget_fault(Judgement *judgement);

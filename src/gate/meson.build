@@ -1,5 +1,7 @@
 sources += files(
   'judge.c',
+  'judgement.c',
+  'lifting.c',
 )
 subdir('driver')
 subdir('finding')

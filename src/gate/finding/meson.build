@@ -3,6 +3,7 @@ sources += files(
   'describe.c',
   'describe_barriers.c',
   'describe_calls.c',
+  'describe_function.c',
   'describe_mismatch.c',
   'describe_order.c',
   'fault_list.c',
