@@ -1,5 +1,7 @@
 #include "smt/checks.h"
 
+#include "smt/choices.h"
+
 /* Acyclicity by vertex elimination: removing an event joins each edge into it to each edge out of
  * it, and a cycle shrinks in that way until it is a loop. */
 typedef struct {
@@ -93,6 +95,35 @@ static bool require_acyclic(Solver *solver, Relations *relations, const Bounds *
     return true;
 }
 
+/* There is a cycle just if some events each have an edge to one of them. Asking for an edge from
+ * one of them too loses no cycle, and leaves Z3 fewer sets to try. */
+static void require_cycle(Solver *solver, Relations *relations, const Bounds *bounds,
+                          const Node *node, Formula premise)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Matrix possible = bounds->of[node->id].at[UPPER];
+    unsigned size = possible.rows;
+    Matrix reaches = matrix_new(arena, size);
+    matrix_closure(reaches, possible);
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    for (unsigned event = 0; event < size; event++)
+        g_ptr_array_add(members,
+                        matrix_has(reaches, event, event) ? solver_fresh(solver) : solver->no);
+    solver_require_if(solver, premise, solver_any(solver, members));
+    for (unsigned i = 0; i < 2 * size; i++) {
+        unsigned event = i / 2;
+        g_autoptr(GPtrArray) edges = g_ptr_array_new();
+        FOR_EACH_MEMBER (other, matrix_row(reaches, event)) {
+            if (matrix_has(reaches, other, event))
+                g_ptr_array_add(edges,
+                                solver_and(solver, members->pdata[other],
+                                           relations_edge(relations, node, i % 2 ? other : event,
+                                                          i % 2 ? event : other, NO_SPARE_EDGE)));
+        }
+        solver_require_if(solver, members->pdata[event], solver_any(solver, edges));
+    }
+}
+
 static bool require_edges(Solver *solver, Relations *relations, const Bounds *bounds,
                           const Check *check, Formula premise, gint64 deadline)
 {
@@ -117,14 +148,17 @@ static bool require_edges(Solver *solver, Relations *relations, const Bounds *bo
 bool checks_require(Solver *solver, Relations *relations, const Bounds *bounds, const Check *check,
                     Formula premise, gint64 deadline)
 {
-    const Node *node = check->node;
-    bool is_closure = node->kind == NODE_CLOSURE;
-    bool is_acyclicity =
+    bool is_closure = check->node->kind == NODE_CLOSURE;
+    const Node *steps = is_closure ? check->node->left : check->node;
+    bool is_about_cycles =
         check->kind == CHECK_ACYCLIC || (check->kind == CHECK_IRREFLEXIVE && is_closure &&
-                                         !check->is_negated && premise == solver->yes);
-    bool is_encoded =
-        is_acyclicity
-            ? require_acyclic(solver, relations, bounds, is_closure ? node->left : node, deadline)
-            : require_edges(solver, relations, bounds, check, premise, deadline);
+                                         (check->is_negated || premise == solver->yes));
+    bool is_encoded = true;
+    if (!is_about_cycles)
+        is_encoded = require_edges(solver, relations, bounds, check, premise, deadline);
+    else if (check->is_negated)
+        require_cycle(solver, relations, bounds, steps, premise);
+    else
+        is_encoded = require_acyclic(solver, relations, bounds, steps, deadline);
     return is_encoded && relations_define(relations, deadline);
 }

@@ -12,12 +12,12 @@ Formula *formula_at(FormulaTable table, unsigned from, unsigned to)
     return &table.rows[from][to];
 }
 
-Formula choices_executed(const Choices *choices, unsigned event)
+static Formula choices_executed(const Choices *choices, unsigned event)
 {
     return smt_term(choices->terms, choices->candidate->graph->events[event].guard);
 }
 
-Formula choices_both_executed(const Choices *choices, unsigned one, unsigned other)
+static Formula choices_both_executed(const Choices *choices, unsigned one, unsigned other)
 {
     return solver_and(choices->terms->solver, choices_executed(choices, one),
                       choices_executed(choices, other));
@@ -177,6 +177,32 @@ Choices choices_encode(Arena *arena, SmtTerms *terms, const Candidate *candidate
             encode_final_value(&choices, i);
     }
     return choices;
+}
+
+Formula choices_encode_leaf(const void *leaves, const Node *node, unsigned from, unsigned to)
+{
+    const Choices *choices = leaves;
+    const Graph *graph = choices->candidate->graph;
+    Solver *solver = choices->terms->solver;
+    if (node->kind == NODE_CHOSEN_ORDER)
+        return *formula_at(choices->orders[node->order], from, to);
+    if (node->kind == NODE_TAG)
+        return solver_and(
+            solver, choices_executed(choices, to),
+            smt_term(choices->terms, event_tag_condition(&graph->events[to], node->tag)));
+    if (node->primitive == PRIMITIVE_RF || node->primitive == PRIMITIVE_CO)
+        return *formula_at(node->primitive == PRIMITIVE_RF ? choices->rf : choices->co, from, to);
+    if (node->is_set)
+        return choices_executed(choices, to);
+
+    const Relation *relation = &graph->primitives[node->primitive];
+    Formula holds = matrix_has(relation->always, from, to) ? solver->yes : solver->no;
+    for (unsigned i = 0; i < relation->guarded_count; i++) {
+        const GuardedEdge *edge = &relation->guarded[i];
+        if (edge->from == from && edge->to == to)
+            holds = solver_or(solver, holds, smt_term(choices->terms, edge->condition));
+    }
+    return solver_and(solver, holds, choices_both_executed(choices, from, to));
 }
 
 static void read_relation(Solver *solver, FormulaTable table, Matrix possible, Matrix result)

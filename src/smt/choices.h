@@ -1,6 +1,7 @@
 /* choices.h: the formulas for what an execution chooses: rf, co, final values and chosen orders. */
 #pragma once
 
+#include "cat/model.h"
 #include "eval/candidate.h"
 #include "eval/execution.h"
 #include "smt/terms.h"
@@ -31,7 +32,7 @@ typedef struct {
  * solver is spent by `deadline` on return, the result is of no use. */
 Choices choices_encode(Arena *arena, SmtTerms *terms, const Candidate *candidate,
                        bool has_partial_coherence, gint64 deadline);
-Formula choices_executed(const Choices *choices, unsigned event);
-Formula choices_both_executed(const Choices *choices, unsigned one, unsigned other);
+/* A LeafEncoder, for Choices. */
+Formula choices_encode_leaf(const void *leaves, const Node *node, unsigned from, unsigned to);
 /* From the solver's model. */
 void choices_read_model(const Choices *choices, Execution *execution);

@@ -4,6 +4,7 @@
 #include "eval/narrow.h"
 #include "eval/replay.h"
 #include "smt/checks.h"
+#include "smt/choices.h"
 
 #include <string.h>
 
@@ -85,7 +86,8 @@ static bool encode_graph(SmtEngine *engine, gint64 deadline)
                                      model->has_partial_coherence, deadline);
     if (solver_is_spent(engine->solver, deadline))
         return false;
-    engine->relations = relations_new(engine->arena, &engine->bounds, &engine->choices);
+    engine->relations = relations_new(engine->arena, engine->solver, &engine->bounds,
+                                      graph->event_count, choices_encode_leaf, &engine->choices);
     solver_require(engine->solver, smt_term(engine->terms, graph->assumed));
     return true;
 }

@@ -1,5 +1,9 @@
 #include "smt/relations.h"
 
+/* Up to this many events, a closure that may have no spare edge is written out whole. Z3 reasons
+ * about that far better than about ranks, but it cannot be made for a few edges alone. */
+enum { MAX_EVENTS_FOR_PATHS = 48 };
+
 typedef struct {
     Formula formula;
     /* The Accuracy provided so far. */
@@ -18,24 +22,30 @@ typedef struct {
 struct Relations {
     Arena *arena;
     const Bounds *bounds;
-    const Choices *choices;
+    LeafEncoder *encode_leaf;
+    const void *leaves;
     Solver *solver;
     unsigned size;
     /* By node, then by `from`, then by `to`; made on demand. */
     Entry ***entries;
+    /* By node: a small closure's edges, row by row, with none to spare. Made on demand. */
+    Formula **paths;
     /* Of Demand: edges that have a variable and still lack its definition. */
     GArray *undefined;
 };
 
-Relations *relations_new(Arena *arena, const Bounds *bounds, const Choices *choices)
+Relations *relations_new(Arena *arena, Solver *solver, const Bounds *bounds, unsigned size,
+                         LeafEncoder *encode_leaf, const void *leaves)
 {
     Relations *relations = ARENA_NEW(arena, Relations, 1);
     *relations = (Relations){arena,
                              bounds,
-                             choices,
-                             choices->terms->solver,
-                             bounds->candidate->graph->event_count,
+                             encode_leaf,
+                             leaves,
+                             solver,
+                             size,
                              ARENA_NEW(arena, Entry **, bounds->model->node_count),
+                             ARENA_NEW(arena, Formula *, bounds->model->node_count),
                              g_array_new(FALSE, FALSE, sizeof(Demand))};
     return relations;
 }
@@ -97,37 +107,6 @@ static Formula reason(Relations *relations, const Demand *user, const Node *node
                                   rank_of(relations, user->node, user->from, user->to)));
 }
 
-static Formula encode_primitive(const Relations *relations, const Demand *demand)
-{
-    const Choices *choices = relations->choices;
-    Primitive primitive = demand->node->primitive;
-    if (primitive == PRIMITIVE_RF || primitive == PRIMITIVE_CO)
-        return *formula_at(primitive == PRIMITIVE_RF ? choices->rf : choices->co, demand->from,
-                           demand->to);
-    if (demand->node->is_set)
-        return choices_executed(choices, demand->to);
-
-    Solver *solver = relations->solver;
-    const Relation *relation = &choices->candidate->graph->primitives[primitive];
-    Formula holds =
-        matrix_has(relation->always, demand->from, demand->to) ? solver->yes : solver->no;
-    for (unsigned i = 0; i < relation->guarded_count; i++) {
-        const GuardedEdge *edge = &relation->guarded[i];
-        if (edge->from == demand->from && edge->to == demand->to)
-            holds = solver_or(solver, holds, smt_term(choices->terms, edge->condition));
-    }
-    return solver_and(solver, holds, choices_both_executed(choices, demand->from, demand->to));
-}
-
-static Formula encode_tag(const Relations *relations, const Demand *demand)
-{
-    const Choices *choices = relations->choices;
-    Term condition =
-        event_tag_condition(&choices->candidate->graph->events[demand->to], demand->node->tag);
-    return solver_and(relations->solver, choices_executed(choices, demand->to),
-                      smt_term(choices->terms, condition));
-}
-
 static Formula encode_sequence(Relations *relations, const Demand *demand, const Node *first,
                                const Node *second)
 {
@@ -172,16 +151,42 @@ static Formula encode_pointwise(Relations *relations, const Demand *demand)
     return (node->kind == NODE_INTERSECTION ? solver_and : solver_or)(solver, left, right);
 }
 
+/* By Warshall's algorithm. */
+static const Formula *paths_of(Relations *relations, const Node *node)
+{
+    if (relations->paths[node->id])
+        return relations->paths[node->id];
+    Solver *solver = relations->solver;
+    unsigned size = relations->size;
+    Formula *paths = ARENA_NEW(relations->arena, Formula, size * size);
+    for (unsigned i = 0; i < size * size; i++)
+        paths[i] = relations_edge(relations, node->left, i / size, i % size, NO_SPARE_EDGE);
+    for (unsigned middle = 0; middle < size; middle++) {
+        for (unsigned i = 0; i < size * size; i++) {
+            unsigned from = i / size;
+            unsigned to = i % size;
+            if (from != middle && to != middle)
+                paths[i] = solver_or(
+                    solver, paths[i],
+                    solver_and(solver, paths[from * size + middle], paths[middle * size + to]));
+        }
+    }
+    return relations->paths[node->id] = paths;
+}
+
 static Formula encode_definition(Relations *relations, const Demand *demand)
 {
     const Node *node = demand->node;
     switch (node->kind) {
     case NODE_PRIMITIVE:
-        return encode_primitive(relations, demand);
     case NODE_TAG:
-        return encode_tag(relations, demand);
     case NODE_CHOSEN_ORDER:
-        return *formula_at(relations->choices->orders[node->order], demand->from, demand->to);
+        return relations->encode_leaf(relations->leaves, node, demand->from, demand->to);
+    case NODE_CLOSURE:
+        return demand->accuracy == NO_SPARE_EDGE && node->cycle_end == 0 &&
+                       relations->size <= MAX_EVENTS_FOR_PATHS
+                   ? paths_of(relations, node)[demand->from * relations->size + demand->to]
+                   : encode_pointwise(relations, demand);
     case NODE_SEQUENCE:
         return encode_sequence(relations, demand, node->left, node->right);
     case NODE_PRODUCT: {

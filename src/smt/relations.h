@@ -2,7 +2,7 @@
 #pragma once
 
 #include "eval/bounds.h"
-#include "smt/choices.h"
+#include "smt/solver.h"
 
 /* What the asker needs of the formula. A recursive definition gets only the half that is needed. */
 typedef enum {
@@ -14,8 +14,12 @@ typedef enum {
 
 typedef struct Relations Relations;
 
-/* Borrows all three. */
-Relations *relations_new(Arena *arena, const Bounds *bounds, const Choices *choices);
+/* The formula for an edge of a leaf, which lies between the leaf's bounds. */
+typedef Formula LeafEncoder(const void *leaves, const Node *node, unsigned from, unsigned to);
+
+/* For `size` events. Borrows the rest. */
+Relations *relations_new(Arena *arena, Solver *solver, const Bounds *bounds, unsigned size,
+                         LeafEncoder *encode_leaf, const void *leaves);
 void relations_free(Relations *relations);
 
 /* For a set, `from` is 0 and `to` is the member. */

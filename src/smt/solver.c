@@ -128,6 +128,12 @@ Formula solver_or(Solver *solver, Formula left, Formula right)
     return counted(solver, Z3_mk_or(solver->z3, 2, (Formula[]){left, right}));
 }
 
+Formula solver_same(Solver *solver, Formula left, Formula right)
+{
+    return solver_and(solver, solver_or(solver, solver_not(solver, left), right),
+                      solver_or(solver, left, solver_not(solver, right)));
+}
+
 Formula solver_any(Solver *solver, const GPtrArray *formulas)
 {
     g_autofree Formula *open = g_new(Formula, formulas->len);
@@ -152,6 +158,11 @@ void solver_require(Solver *solver, Formula formula)
 void solver_require_if(Solver *solver, Formula premise, Formula conclusion)
 {
     solver_require(solver, solver_or(solver, solver_not(solver, premise), conclusion));
+}
+
+void solver_require_if_both(Solver *solver, Formula one, Formula other, Formula conclusion)
+{
+    solver_require_if(solver, one, solver_or(solver, solver_not(solver, other), conclusion));
 }
 
 /* Z3's limit is per check, and setting it costs more than an easy check, so it is renewed only now

@@ -42,11 +42,14 @@ Z3_ast solver_fresh_vector(Solver *solver, unsigned width);
 Formula solver_not(Solver *solver, Formula formula);
 Formula solver_and(Solver *solver, Formula left, Formula right);
 Formula solver_or(Solver *solver, Formula left, Formula right);
+Formula solver_same(Solver *solver, Formula left, Formula right);
 /* `formulas` holds Formula. */
 Formula solver_any(Solver *solver, const GPtrArray *formulas);
 
 void solver_require(Solver *solver, Formula formula);
 void solver_require_if(Solver *solver, Formula premise, Formula conclusion);
+/* That both of two premises imply the conclusion. */
+void solver_require_if_both(Solver *solver, Formula one, Formula other, Formula conclusion);
 /* `assumption` is a fresh formula, or NULL. Undecided also if Z3 runs out of memory. */
 ProofResult solver_check(Solver *solver, Formula assumption, gint64 deadline);
 /* In the model: a formula's 0 or 1, or a bit-vector's bits. */

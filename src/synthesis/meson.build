@@ -1,2 +1,7 @@
 sources += files(
+  'synthesis.c',
+  'unknown_events.c',
+  'unknown_execution.c',
+  'unknown_outcome.c',
+  'unknown_program.c',
 )

@@ -1,0 +1,276 @@
+#include "synthesis/unknown_events.h"
+
+static const ActionList *list_of(const UnknownEvents *events, unsigned step, unsigned option)
+{
+    return &events->program->steps[step].options[option]->sides[events->side];
+}
+
+/* `kinds` becomes a shortest row that holds both itself and the list, in order. */
+static void merge_kinds(GArray *kinds, const ActionList *list)
+{
+    unsigned width = list->count + 1;
+    g_autofree unsigned *common = g_new0(unsigned, (size_t)(kinds->len + 1) * width);
+    for (unsigned i = kinds->len; i-- > 0;) {
+        for (unsigned j = list->count; j-- > 0;)
+            common[i * width + j] =
+                g_array_index(kinds, EventKind, i) == list->actions[j].kind
+                    ? common[(i + 1) * width + j + 1] + 1
+                    : MAX(common[(i + 1) * width + j], common[i * width + j + 1]);
+    }
+    for (unsigned i = 0, j = 0, at = 0; j < list->count; at++) {
+        bool has_ended = at == kinds->len;
+        if (!has_ended && g_array_index(kinds, EventKind, at) == list->actions[j].kind) {
+            i++;
+            j++;
+        } else if (!has_ended && common[(i + 1) * width + j] >= common[i * width + j + 1]) {
+            i++;
+        } else {
+            g_array_insert_vals(kinds, at, &list->actions[j++].kind, 1);
+        }
+    }
+}
+
+static void add_events_of_step(const UnknownEvents *events, unsigned index, GArray *all)
+{
+    const UnknownProgram *program = events->program;
+    const UnknownStep *step = &program->steps[index];
+    g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(EventKind));
+    for (unsigned length = MAX_ACTIONS; length > 0; length--) {
+        for (unsigned option = 0; option < step->option_count; option++) {
+            if (list_of(events, index, option)->count == length)
+                merge_kinds(kinds, list_of(events, index, option));
+        }
+    }
+    g_autofree unsigned *taken = g_new0(unsigned, step->option_count);
+    g_autofree bool *is_present = g_new(bool, step->option_count);
+    for (unsigned i = 0; i < kinds->len; i++) {
+        UnknownEvent event = {g_array_index(kinds, EventKind, i), false, index, step->first_operand,
+                              .actions =
+                                  ARENA_NEW(program->arena, const Action *, step->option_count)};
+        for (unsigned option = 0; option < step->option_count; option++) {
+            const ActionList *list = list_of(events, index, option);
+            const Action *next = &list->actions[taken[option]];
+            is_present[option] = taken[option] < list->count && next->kind == event.kind;
+            if (!is_present[option])
+                continue;
+            taken[option]++;
+            event.actions[option] = next;
+            event.operand = step->first_operand + next->location;
+        }
+        event.exists = unknown_step_is_among(program, index, is_present);
+        g_array_append_val(all, event);
+    }
+}
+
+UnknownEvents unknown_events_of(const UnknownProgram *program, SideKind side)
+{
+    Solver *solver = program->solver;
+    UnknownEvents events = {program, side};
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(UnknownEvent));
+    for (unsigned step = 0; step < program->step_count; step++)
+        add_events_of_step(&events, step, all);
+    events.first_initial = all->len;
+    for (unsigned operand = 0; operand < program->operand_count; operand++) {
+        UnknownEvent event = {EVENT_WRITE, true, 0, operand, program->same[operand][operand]};
+        for (unsigned earlier = 0; earlier < operand; earlier++)
+            event.exists = solver_and(solver, event.exists,
+                                      solver_not(solver, program->same[earlier][operand]));
+        g_array_append_val(all, event);
+    }
+    events.count = all->len;
+    events.events = ARENA_NEW(program->arena, UnknownEvent, all->len);
+    for (unsigned i = 0; i < all->len; i++)
+        events.events[i] = g_array_index(all, UnknownEvent, i);
+    return events;
+}
+
+Formula unknown_events_test(const UnknownEvents *events, unsigned from, unsigned to,
+                            ActionTest *test, unsigned what)
+{
+    const UnknownEvent *one = &events->events[from];
+    const UnknownEvent *other = &events->events[to];
+    unsigned count = events->program->steps[other->step].option_count;
+    g_autofree bool *passes = g_new(bool, count);
+    bool always = true;
+    for (unsigned option = 0; option < count; option++) {
+        passes[option] = one->actions[option] && other->actions[option] &&
+                         test(list_of(events, other->step, option), one->actions[option],
+                              other->actions[option], what);
+        always &= passes[option] || !other->actions[option];
+    }
+    return always ? events->program->solver->yes
+                  : unknown_step_is_among(events->program, other->step, passes);
+}
+
+static ActionSet set_of(const ActionList *list, const Action *action)
+{
+    return action_set_of((unsigned)(action - list->actions));
+}
+
+bool action_writes_back(const ActionList *list, const Action *read, const Action *write,
+                        unsigned unused G_GNUC_UNUSED)
+{
+    return write->kind == EVENT_WRITE && !write->token && read == &list->actions[write->origin];
+}
+
+static bool has_origin(const ActionList *list, const Action *same G_GNUC_UNUSED,
+                       const Action *action, unsigned unused)
+{
+    return action_writes_back(list, &list->actions[action->origin], action, unused);
+}
+
+Formula unknown_events_writes_back(const UnknownEvents *events, unsigned event)
+{
+    return unknown_events_test(events, event, event, has_origin, 0);
+}
+
+static bool has_tag(const ActionList *list G_GNUC_UNUSED, const Action *same G_GNUC_UNUSED,
+                    const Action *action, Tag tag)
+{
+    return tags_have_tag(&action->tags, tag) ||
+           (action->scope != SCOPE_NONE &&
+            tag == g_quark_from_static_string(scope_tag_name(action->scope)));
+}
+
+static bool share_instruction(const ActionList *list G_GNUC_UNUSED, const Action *one,
+                              const Action *other, unsigned unused G_GNUC_UNUSED)
+{
+    return one + 1 == other && other->shares_instruction;
+}
+
+static bool is_dependency(const ActionList *list, const Action *one, const Action *other,
+                          unsigned dependency)
+{
+    return other->dependencies[dependency] & set_of(list, one);
+}
+
+static bool is_exit_dependency(const ActionList *list, const Action *same G_GNUC_UNUSED,
+                               const Action *action, unsigned dependency)
+{
+    return list->exit_dependencies[dependency] & set_of(list, action);
+}
+
+static bool shows_value(const ActionList *list G_GNUC_UNUSED, const Action *same G_GNUC_UNUSED,
+                        const Action *action, unsigned unused G_GNUC_UNUSED)
+{
+    return action->shows != 0;
+}
+
+static Formula link_between(const UnknownEvents *events, unsigned from, unsigned to, LinkKind kind)
+{
+    Solver *solver = events->program->solver;
+    const UnknownEvent *other = &events->events[to];
+    if (kind == LINK_ADDR ? other->kind == EVENT_FENCE
+                          : kind == LINK_DATA && other->kind != EVENT_WRITE)
+        return solver->no;
+    return solver_and(solver, events->program->links[kind][events->events[from].step][other->step],
+                      unknown_events_test(events, from, from, shows_value, 0));
+}
+
+static Formula relate_within_step(const UnknownEvents *events, Primitive primitive, unsigned from,
+                                  unsigned to)
+{
+    Solver *solver = events->program->solver;
+    if (primitive == PRIMITIVE_PO)
+        return from < to ? solver->yes : solver->no;
+    if (primitive == PRIMITIVE_SAME_INSTANCE)
+        return unknown_events_test(events, MIN(from, to), MAX(from, to), share_instruction, 0);
+    if (primitive == PRIMITIVE_SDEP)
+        return unknown_events_test(events, from, to, action_writes_back, 0);
+    return primitive >= PRIMITIVE_RMW && primitive <= PRIMITIVE_PICK_CTRL
+               ? unknown_events_test(events, from, to, is_dependency, primitive - PRIMITIVE_RMW)
+               : solver->no;
+}
+
+static Formula relate_across_steps(const UnknownEvents *events, Primitive primitive, unsigned from,
+                                   unsigned to)
+{
+    Solver *solver = events->program->solver;
+    Formula po = events->program->po[events->events[from].step][events->events[to].step];
+    Formula edge = primitive == PRIMITIVE_PO ? po : solver->no;
+    if (primitive >= PRIMITIVE_RMW && primitive <= PRIMITIVE_PICK_CTRL)
+        edge = solver_and(
+            solver, po,
+            unknown_events_test(events, from, from, is_exit_dependency, primitive - PRIMITIVE_RMW));
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
+        if (primitive == PRIMITIVE_ADDR + kind ||
+            (primitive == PRIMITIVE_SDEP && events->events[to].kind == EVENT_WRITE))
+            edge = solver_or(solver, edge, link_between(events, from, to, kind));
+    }
+    return edge;
+}
+
+/* Given that both exist. This follows graph/relations.c. */
+static Formula relate(const UnknownEvents *events, Primitive primitive, unsigned from, unsigned to)
+{
+    const UnknownProgram *program = events->program;
+    const UnknownEvent *one = &events->events[from];
+    const UnknownEvent *other = &events->events[to];
+    Solver *solver = program->solver;
+    if (primitive == PRIMITIVE_LOC || primitive == PRIMITIVE_VLOC) {
+        if (one->kind == EVENT_FENCE || other->kind == EVENT_FENCE ||
+            (one->is_initial && other->is_initial && from != to))
+            return solver->no;
+        return one->operand == other->operand ? solver->yes
+                                              : program->same[one->operand][other->operand];
+    }
+    bool is_level = primitive >= PRIMITIVE_SAME_WAVEFRONT && primitive <= PRIMITIVE_SAME_AGENT;
+    if (from == to)
+        return is_level || primitive == PRIMITIVE_INT || primitive == PRIMITIVE_SAME_INSTANCE
+                   ? solver->yes
+                   : solver->no;
+    if (one->is_initial || other->is_initial)
+        return solver->no;
+    if (is_level || primitive == PRIMITIVE_INT)
+        return program->share[is_level ? SCOPE_WAVEFRONT + (primitive - PRIMITIVE_SAME_WAVEFRONT)
+                                       : SCOPE_SINGLETHREAD][one->step][other->step];
+    return (one->step == other->step ? relate_within_step : relate_across_steps)(events, primitive,
+                                                                                 from, to);
+}
+
+/* Given that it exists. */
+static Formula is_member(const UnknownEvents *events, const Node *node, unsigned index)
+{
+    const UnknownProgram *program = events->program;
+    const UnknownEvent *event = &events->events[index];
+    Solver *solver = program->solver;
+    if (node->kind == NODE_PRIMITIVE) {
+        const bool is_in[] = {[PRIMITIVE_ALL] = true,
+                              [PRIMITIVE_READS] = event->kind == EVENT_READ,
+                              [PRIMITIVE_WRITES] = event->kind == EVENT_WRITE,
+                              [PRIMITIVE_FENCES] = event->kind == EVENT_FENCE,
+                              [PRIMITIVE_INITIAL] = event->is_initial};
+        return is_in[node->primitive] ? solver->yes : solver->no;
+    }
+    Formula has = event->is_initial ? solver->no
+                                    : unknown_events_test(events, index, index, has_tag, node->tag);
+    for (MemoryKind memory = 0; event->kind != EVENT_FENCE && memory < MEMORY_KIND_COUNT;
+         memory++) {
+        Formula is_local = program->is_local[event->operand];
+        if (tags_have_tag(&program->space->object_tags[events->side][memory], node->tag))
+            has = solver_or(solver, has,
+                            memory == MEMORY_LOCAL ? is_local : solver_not(solver, is_local));
+    }
+    return has;
+}
+
+static Formula among_existing(const UnknownEvents *events, unsigned from, unsigned to, Formula edge)
+{
+    Solver *solver = events->program->solver;
+    return solver_and(solver, edge,
+                      solver_and(solver, events->events[MIN(from, to)].exists,
+                                 events->events[MAX(from, to)].exists));
+}
+
+Formula unknown_events_loc(const UnknownEvents *events, unsigned one, unsigned other)
+{
+    return among_existing(events, one, other, relate(events, PRIMITIVE_LOC, one, other));
+}
+
+Formula unknown_events_leaf(const UnknownEvents *events, const Node *node, unsigned from,
+                            unsigned to)
+{
+    return node->is_set
+               ? among_existing(events, to, to, is_member(events, node, to))
+               : among_existing(events, from, to, relate(events, node->primitive, from, to));
+}

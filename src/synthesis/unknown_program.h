@@ -1,0 +1,54 @@
+/* unknown_program.h: a program of a ProgramSpace, as formulas. */
+#pragma once
+
+#include "smt/solver.h"
+#include "synthesis/synthesis.h"
+
+/* The chosen steps come first, and then the calls. */
+typedef struct {
+    /* What it may be, and by each of those, that it is. */
+    const Skeleton *const *options;
+    unsigned option_count;
+    Formula *is;
+    /* An operand is a location as one step names it. Its own are these. */
+    unsigned first_operand;
+    unsigned operand_count;
+    /* Its tokens come after `token_base`. */
+    unsigned token_base;
+    unsigned token_count;
+} UnknownStep;
+
+typedef Formula StepPairs[MAX_EXAMPLE_STEPS][MAX_EXAMPLE_STEPS];
+
+typedef struct {
+    Arena *arena;
+    Solver *solver;
+    const ProgramSpace *space;
+    UnknownStep steps[MAX_EXAMPLE_STEPS];
+    unsigned step_count;
+    unsigned token_count;
+    StepPairs po;
+    /* By scope: the two lie in one instance of it. That of SCOPE_SINGLETHREAD is their thread. */
+    StepPairs share[SCOPE_COUNT];
+    StepPairs links[LINK_KIND_COUNT];
+
+    unsigned operand_count;
+    /* Two operands are one location. An operand is the same as itself if its step has it. */
+    Formula same[MAX_EXAMPLE_LOCATIONS][MAX_EXAMPLE_LOCATIONS];
+    Formula is_local[MAX_EXAMPLE_LOCATIONS];
+    /* Of Formula: those that fix all the others. */
+    GPtrArray *variables;
+} UnknownProgram;
+
+/* Requires that it is well formed. It lives in `arena`, but for `variables`, which the caller
+ * frees. Programs of one space have their variables in one order. */
+UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramSpace *space);
+
+/* That the step is one of the options that `is_wanted`, which is by option. */
+Formula unknown_step_is_among(const UnknownProgram *program, unsigned step, const bool *is_wanted);
+
+/* From the solver's model: all of the example but its outcome. `positions` receives, by step, its
+ * index in the example. */
+void unknown_program_read(const UnknownProgram *program, Example *example, unsigned *positions);
+/* In the solver's model. */
+unsigned unknown_step_option(const UnknownProgram *program, unsigned step);
