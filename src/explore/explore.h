@@ -77,6 +77,8 @@ typedef struct {
     void (*show_progress)(uint64_t executions, double share, void *context);
     void (*observe)(const History *history, void *context);
     void *context;
+    /* If it is set, only finished executions are judged, and a finding counts only if it agrees. */
+    bool (*confirm)(const Finding *finding, void *context);
 } ExploreOptions;
 
 /* Apart from a time-out, none of it depends on the number of jobs. */

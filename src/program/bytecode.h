@@ -44,6 +44,11 @@ typedef struct {
     CodeOrigin origin;
 } CodeLine;
 
+static inline bool code_line_equal(CodeLine left, CodeLine right)
+{
+    return left.file == right.file && left.number == right.number;
+}
+
 typedef enum {
     DEBUG_SIGNED,
     DEBUG_UNSIGNED,

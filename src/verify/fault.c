@@ -83,6 +83,7 @@ static void add_trace(FaultReport *report, Namer *namer, const bool *matters)
     for (uint32_t index = 0; index < finding->events->len; index++) {
         const FoundEvent *event = found_event(finding, index);
         bool is_no_step = event->thread == NO_INDEX || found_is_launching(finding, event) ||
+                          event->action.purpose == PURPOSE_POSTPONE ||
                           (event->action.purpose == PURPOSE_SCHEDULE && !event->variant) ||
                           (event->action.kind == ACTION_CHOOSE && event->action.may_be_spurious &&
                            !event->variant);
@@ -309,6 +310,20 @@ static GArray *advise(FaultReport *report, const Finding *finding, const bool *s
                                     : g_array_new(false, false, sizeof(Rewriting));
 }
 
+/* NULL unless some access was put off. */
+static const char *describe_postponement(Arena *arena, const Finding *finding)
+{
+    for (uint32_t index = 0; index < finding->events->len; index++) {
+        const FoundEvent *event = found_event(finding, index);
+        if (event->action.is_postponed && event->action.kind == ACTION_READ)
+            return arena_printf(
+                arena,
+                "The %s at %s takes effect after a later write of its thread (load buffering).",
+                name_operation(event), name_line(arena, event->action.line));
+    }
+    return NULL;
+}
+
 static void clear_involvement(void *involvement)
 {
     g_array_unref(((Involvement *)involvement)->stack);
@@ -333,6 +348,8 @@ FaultReport *fault_report_new(const Finding *finding, const Bytecode *code, Regi
                                ? find_wider_scopes(finding, synchronising, model, code->launch)
                                : g_array_new(false, false, sizeof(Rewriting));
     report->advice = code->launch ? kernel_advice(arena, finding, code->launch) : NULL;
+    if (!report->advice)
+        report->advice = describe_postponement(arena, finding);
     if (report->wider_scopes->len)
         g_array_set_size(report->missing_orderings, 0);
 

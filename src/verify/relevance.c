@@ -170,6 +170,13 @@ bool *events_that_matter(const Finding *finding, const GArray *missing)
     if (!is_explained && finding->second != NO_INDEX)
         choose_reads(&selection, finding->second, 1);
     choose_at_sites(&selection, missing);
+    for (uint32_t index = 0; index < finding->events->len; index++) {
+        const FoundEvent *event = found_event(finding, index);
+        if (event->action.is_postponed && event->action.kind == ACTION_READ) {
+            choose(&selection, index);
+            choose(&selection, found_event(finding, event->previous)->previous);
+        }
+    }
     for (unsigned i = 0; !is_explained && i < chosen->len && chosen->len < ENOUGH_EVENTS; i++) {
         const FoundEvent *event = found_event(finding, g_array_index(chosen, uint32_t, i));
         if (event->action.kind == ACTION_WRITE && !event->action.is_update)

@@ -2,6 +2,7 @@
 
 #include "explore/model/checker.h"
 #include "explore/single_run.h"
+#include "verify/load_buffering.h"
 #include "verify/names.h"
 
 Verification *verification_new(const char *path, const VerifyOptions *options, GError **error)
@@ -31,6 +32,7 @@ void verification_free(Verification *verification)
         return;
     fault_report_free(verification->fault);
     exploration_clear(&verification->exploration);
+    g_clear_pointer(&verification->buffering_races, g_array_unref);
     registry_free(verification->registry);
     bytecode_free(verification->code);
     g_free(verification);
@@ -56,6 +58,38 @@ static bool explore_kernel(Verification *verification, GError **error)
     return true;
 }
 
+static int compare_lines(CodeLine left, CodeLine right)
+{
+    return left.file != right.file ? g_strcmp0(left.file, right.file)
+                                   : (int)left.number - (int)right.number;
+}
+
+static int compare_races(const void *left, const void *right)
+{
+    const BufferingRace *one = left, *other = right;
+    int order = compare_lines(one->read, other->read);
+    return order ? order : compare_lines(one->write, other->write);
+}
+
+/* Only an exploration that has come to its end has met every load-buffering race. */
+static bool consider_load_buffering(Verification *verification, GError **error)
+{
+    Exploration *exploration = &verification->exploration;
+    GArray *races = g_array_copy(registry_buffering_races(verification->registry));
+    g_clear_pointer(&verification->buffering_races, g_array_unref);
+    verification->buffering_races = races;
+    g_array_sort(races, compare_races);
+    if (exploration->finding || exploration->has_timed_out) {
+        g_array_set_size(races, 0);
+        verification->omits_load_buffering =
+            !model_forbids_load_buffering(verification->options.model);
+        return true;
+    }
+    verification->omits_load_buffering = races->len;
+    return !races->len || explore_load_buffering(&verification->options, verification->registry,
+                                                 races, exploration, error);
+}
+
 bool verification_explore(Verification *verification, GError **error)
 {
     Exploration *exploration = &verification->exploration;
@@ -63,6 +97,8 @@ bool verification_explore(Verification *verification, GError **error)
     if (verification->code->launch
             ? !explore_kernel(verification, error)
             : !explore(&verification->options, verification->registry, exploration, error))
+        return false;
+    if (!consider_load_buffering(verification, error))
         return false;
     const Finding *finding = exploration->finding;
     if (finding && finding->kind == FINDING_REFUSAL) {
@@ -76,7 +112,6 @@ bool verification_explore(Verification *verification, GError **error)
                            : exploration->has_timed_out ? VERIFIED_TIMED_OUT
                            : exploration->cut.message   ? VERIFIED_BOUNDED
                                                         : VERIFIED_COMPLETE;
-    verification->omits_load_buffering = !model_forbids_load_buffering(verification->options.model);
     verification->widens_atomics = registry_has_mixed_atomics(verification->registry);
     return true;
 }

@@ -33,6 +33,8 @@ typedef struct {
      * wider than the program's. */
     bool omits_load_buffering;
     bool widens_atomics;
+    /* Of BufferingRace, in the order of the text: where those executions could arise. */
+    GArray *buffering_races;
 } Verification;
 
 /* Loads the program, and runs nothing yet. Borrows `path` and the model. The time-out counts from

@@ -7,6 +7,8 @@ typedef struct {
     WeakestOrderings *result;
     bool varies_scopes;
     GError *error;
+    /* Of BufferingRace: those of the last safe choice, or NULL. */
+    GArray *buffering_races;
 } Descent;
 
 static void choose(const Rewriting *rewriting)
@@ -21,6 +23,19 @@ static bool must_stop(const Descent *descent)
     return descent->error || descent->result->status == VERIFIED_TIMED_OUT;
 }
 
+/* Executions with load buffering are not all explored, so a choice that lets in more of them is not
+ * known to be safe. */
+static bool adds_load_buffering(const Descent *descent)
+{
+    const GArray *races = descent->verification->buffering_races;
+    for (unsigned i = 0; descent->buffering_races && i < races->len; i++) {
+        if (!buffering_races_have(descent->buffering_races,
+                                  &g_array_index(races, BufferingRace, i)))
+            return true;
+    }
+    return false;
+}
+
 static bool is_safe(Descent *descent)
 {
     const Verification *verification = descent->verification;
@@ -31,7 +46,7 @@ static bool is_safe(Descent *descent)
     /* A weaker choice that leads to something unsupported is not known to be safe. */
     if (!is_explored && verification->exploration.finding && descent->result->is_safe)
         g_clear_error(&descent->error);
-    if (!is_explored || verification->exploration.finding)
+    if (!is_explored || verification->exploration.finding || adds_load_buffering(descent))
         return false;
     /* A choice that can only be explored in part is no improvement on one that was explored whole.
      */
@@ -40,7 +55,11 @@ static bool is_safe(Descent *descent)
         return false;
     descent->result->status = verification->status;
     descent->result->cut = verification->exploration.cut;
-    return verification->status != VERIFIED_TIMED_OUT;
+    if (verification->status == VERIFIED_TIMED_OUT)
+        return false;
+    g_clear_pointer(&descent->buffering_races, g_array_unref);
+    descent->buffering_races = g_array_ref(verification->buffering_races);
+    return true;
 }
 
 /* A faulty run stops early, so it may not have reached every site. */
@@ -129,6 +148,11 @@ bool find_weakest_orderings(Verification *verification, bool varies_scopes,
         Rewriting rewriting = site_as_run(sites->pdata[i]);
         rewriting.scope = varies_scopes ? site_scope(rewriting.site) : SCOPE_NONE;
         g_array_append_val(weakest->choice, rewriting);
+    }
+    if (descent.buffering_races) {
+        g_array_unref(verification->buffering_races);
+        verification->buffering_races = descent.buffering_races;
+        verification->omits_load_buffering = descent.buffering_races->len;
     }
     if (descent.error) {
         g_propagate_error(error, descent.error);

@@ -28,6 +28,17 @@ uint32_t found_update_write(const Finding *finding, uint32_t read)
     return NO_INDEX;
 }
 
+uint32_t found_next_postponed(const Finding *finding, uint32_t index)
+{
+    uint32_t thread = found_event(finding, index)->thread;
+    while (++index < finding->events->len) {
+        const FoundEvent *event = found_event(finding, index);
+        if (event->thread == thread && event->action.is_postponed)
+            return event->action.kind == ACTION_CHOOSE ? NO_INDEX : index;
+    }
+    return NO_INDEX;
+}
+
 /* The making or freeing of an allocation matters only if it is in the race, and then it is a write
  * to the location of the other event. NULL for an event that the graph does not have. */
 static const MemoryLocation *location_of(const Finding *finding, uint32_t index)
@@ -97,16 +108,34 @@ static bool write_event(Writer *writer, Thread *thread, uint32_t index)
     return true;
 }
 
+/* Of uint32_t: the thread's events, with each access that was put off back in its place. */
+static GArray *in_program_order(const Finding *finding, uint32_t thread)
+{
+    GArray *order = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t index = 0; index < finding->events->len; index++) {
+        const FoundEvent *event = found_event(finding, index);
+        if (event->thread != thread)
+            continue;
+        if (!event->action.is_postponed)
+            g_array_append_val(order, index);
+        for (uint32_t late = index;
+             found_postpones(event) && (late = found_next_postponed(finding, late)) != NO_INDEX;)
+            g_array_append_val(order, late);
+    }
+    return order;
+}
+
 static bool write_threads(Writer *writer)
 {
     const Finding *finding = writer->finding;
     Program *program = writer->witness->program;
     for (uint32_t number = 0; number < finding->threads->len; number++) {
         Thread *thread = NULL;
-        for (uint32_t index = 0; index < finding->events->len; index++) {
+        g_autoptr(GArray) order = in_program_order(finding, number);
+        for (unsigned i = 0; i < order->len; i++) {
+            uint32_t index = g_array_index(order, uint32_t, i);
             const FoundEvent *event = found_event(finding, index);
-            if (event->thread != number || !writer->is_wanted[index] ||
-                found_is_launching(finding, event) ||
+            if (!writer->is_wanted[index] || found_is_launching(finding, event) ||
                 (!location_of(finding, index) && event->action.kind != ACTION_FENCE))
                 continue;
             g_autoptr(GError) error = NULL;

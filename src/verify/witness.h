@@ -57,3 +57,12 @@ static inline bool found_is_launching(const Finding *finding, const FoundEvent *
 
 /* The write of the update whose read this is, or NO_INDEX. */
 uint32_t found_update_write(const Finding *finding, uint32_t read);
+
+/* Whether the event is the choice to put an access off. */
+static inline bool found_postpones(const FoundEvent *event)
+{
+    return event->action.kind == ACTION_CHOOSE && event->action.is_postponed && !event->variant;
+}
+
+/* After that choice or an event of that access: the next event of the access, or NO_INDEX. */
+uint32_t found_next_postponed(const Finding *finding, uint32_t index);

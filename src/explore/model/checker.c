@@ -1,5 +1,6 @@
 #include "explore/model/checker.h"
 
+#include "explore/model/buffering.h"
 #include "explore/model/cycles.h"
 #include "explore/model/image.h"
 
@@ -23,6 +24,8 @@ struct Checker {
     /* Of Rule: the axioms that can fail, and the races. */
     GArray *axioms;
     GArray *races;
+    /* NULL if the model forbids load buffering outright. */
+    BufferingWatch *buffering;
 };
 
 static Rule rule_of(Algebra *algebra, const Check *check, bool is_axiom)
@@ -206,6 +209,16 @@ static bool refuse_dependencies(const Model *model, const GArray *rules, GError 
     return true;
 }
 
+static void watch_for_buffering(Checker *checker, Registry *registry)
+{
+    checker->buffering = buffering_watch_new(&checker->evaluator, registry, checker->races->len);
+    for (unsigned i = 0; i < checker->axioms->len; i++) {
+        const Rule *rule = &g_array_index(checker->axioms, Rule, i);
+        if (rule->is_about_cycles && !rule->check->is_negated)
+            buffering_watch_add_axiom(checker->buffering, rule->formula);
+    }
+}
+
 Checker *checker_new(const Model *model, Registry *registry, History *history, GError **error)
 {
     if (model->order_count || model->has_partial_coherence) {
@@ -237,6 +250,8 @@ Checker *checker_new(const Model *model, Registry *registry, History *history, G
     plan_axioms(checker, &growths, registry);
     plan_races(checker, &growths);
     evaluator_init(&checker->evaluator, algebra, history);
+    if (!model_forbids_load_buffering(model))
+        watch_for_buffering(checker, registry);
     if (refuse_dependencies(model, checker->axioms, error) &&
         refuse_dependencies(model, checker->races, error))
         return checker;
@@ -246,6 +261,7 @@ Checker *checker_new(const Model *model, Registry *registry, History *history, G
 
 void checker_free(Checker *checker)
 {
+    buffering_watch_free(checker->buffering);
     evaluator_clear(&checker->evaluator);
     g_array_unref(checker->axioms);
     g_array_unref(checker->races);
@@ -366,6 +382,12 @@ uint32_t checker_find_race(Checker *checker, uint32_t event, const Check **flag)
         }
     }
     return NO_INDEX;
+}
+
+void checker_note_buffering(Checker *checker)
+{
+    if (checker->buffering)
+        buffering_watch_top(checker->buffering);
 }
 
 bool checker_allows_all(Checker *checker)

@@ -1,4 +1,5 @@
 sources += files(
+  'buffering.c',
   'checker.c',
   'cycles.c',
   'formula.c',

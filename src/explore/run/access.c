@@ -15,8 +15,10 @@ typedef struct {
 } Access;
 
 /* A line has a site if the program itself chose the ordering, perhaps by way of std::atomic. */
-static const LineSite *site_of(const Interpreter *interpreter, const CodeOp *op)
+const LineSite *access_site(const Interpreter *interpreter, const CodeOp *op)
 {
+    if (interpreter->postponement.phase == POSTPONED_RUNS)
+        return interpreter->postponement.site;
     for (unsigned i = interpreter->frames->len; i-- > 0;) {
         CodeLine line = g_array_index(interpreter->frames, CallFrame, i).op->line;
         if (line.origin != ORIGIN_ATOMIC_HEADER)
@@ -334,7 +336,7 @@ bool access_memory(Interpreter *interpreter, const CodeOp *op, const Datum *oper
 {
     Access access = {interpreter, op, NULL, op->ordering, op->failure_ordering};
     if (ordering_is_atomic(op->ordering))
-        access.site = site_of(interpreter, op);
+        access.site = access_site(interpreter, op);
     if (access.site && access.site->chosen != ORDER_NONE) {
         access.ordering = access.site->chosen;
         access.failure_ordering = access.site->chosen_failure;

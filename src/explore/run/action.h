@@ -37,6 +37,8 @@ typedef enum {
     PURPOSE_UNLOCK,
     /* The choice of whether the scheduler leaves the thread here. */
     PURPOSE_SCHEDULE,
+    /* The choice of whether an access is put off, or is put off still further. */
+    PURPOSE_POSTPONE,
     /* Two writes, and the two reads that wait for them. */
     PURPOSE_SPAWN,
     PURPOSE_END,
@@ -61,6 +63,9 @@ typedef struct {
     bool needs_value;
     /* Its variant 1 is a spurious failure or wake-up. */
     bool may_be_spurious;
+    /* An access that is performed late. Or the choice that stands in its place in program order,
+     * whose variant 0 puts it off. */
+    bool is_postponed;
     /* How many variants a choice has. */
     unsigned choices;
     /* A read that takes place only once its location has so many writes, besides the initial one.

@@ -64,6 +64,12 @@ static Datum operand_value(const Interpreter *interpreter, const Datum *register
                                                 operand - CODE_CONSTANT);
 }
 
+Datum interpreter_operand(const Interpreter *interpreter, CodeOperand operand)
+{
+    return operand_value(interpreter, registers_of(interpreter, interpreter_frame(interpreter)),
+                         operand);
+}
+
 CodeLine interpreter_line(const Interpreter *interpreter)
 {
     for (unsigned i = interpreter->frames->len; i-- > 0;) {
@@ -432,7 +438,7 @@ static bool may_divide(Interpreter *interpreter, Datum divisor)
            (divisor.bits || interpreter_stop(interpreter, ACTION_FAILS, "division by zero"));
 }
 
-static bool step(Interpreter *interpreter)
+bool interpreter_step(Interpreter *interpreter)
 {
     CallFrame *frame = interpreter_frame(interpreter);
     const CodeOp *op = frame->op;
@@ -467,7 +473,8 @@ static bool step(Interpreter *interpreter)
 void interpreter_run(Interpreter *interpreter)
 {
     if (interpreter->frames->len || start_thread(interpreter)) {
-        while (step(interpreter))
+        while (interpreter->options->postponable ? postponing_step(interpreter)
+                                                 : interpreter_step(interpreter))
             continue;
     }
 }

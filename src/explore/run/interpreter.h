@@ -45,6 +45,23 @@ typedef struct {
     Datum found;
 } AccessProgress;
 
+/* An access that the thread has put off. It is all zeroes if there is none. */
+typedef struct {
+    Datum operands[2];
+    /* Those of the operation in hand, once that is done. */
+    Datum results[2];
+    const CodeOp *op;
+    const LineSite *site;
+    CodeLine line;
+    enum {
+        POSTPONED_NOTHING,
+        POSTPONED_DECLINED,
+        POSTPONED_WAITS,
+        POSTPONED_MAY_RUN,
+        POSTPONED_RUNS
+    } phase;
+} Postponement;
+
 typedef struct {
     const RunOptions *options;
     Registry *registry;
@@ -57,6 +74,7 @@ typedef struct {
     unsigned allocation_count;
     unsigned child_count;
     AccessProgress progress;
+    Postponement postponement;
 
     /* Until the first thread starts another or makes a choice, it is alone, and what it writes
      * becomes the initial state. */
@@ -82,6 +100,11 @@ void interpreter_reset(Interpreter *interpreter, unsigned thread);
 CallFrame *interpreter_push(Interpreter *interpreter, const CodeFunction *function);
 /* Until `action` is set. */
 void interpreter_run(Interpreter *interpreter);
+/* One operation. The second may put it off, or follow it with the one that was put off. */
+bool interpreter_step(Interpreter *interpreter);
+bool postponing_step(Interpreter *interpreter);
+/* In the innermost frame. */
+Datum interpreter_operand(const Interpreter *interpreter, CodeOperand operand);
 
 static inline CallFrame *interpreter_frame(const Interpreter *interpreter)
 {
@@ -120,6 +143,8 @@ bool memory_misuse(Interpreter *interpreter, const char *words, const Allocation
 /* A string in constant memory, or NULL. */
 const char *memory_constant_text(Interpreter *interpreter, Datum address);
 
+/* NULL unless the program gives the operation in hand its ordering. */
+const LineSite *access_site(const Interpreter *interpreter, const CodeOp *op);
 /* `operands` has those of the operation, and `results` its registers. */
 bool access_memory(Interpreter *interpreter, const CodeOp *op, const Datum *operands,
                    Datum *results);

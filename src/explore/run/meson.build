@@ -5,6 +5,7 @@ sources += files(
   'interpreter.c',
   'kernel.c',
   'memory.c',
+  'postpone.c',
   'registry.c',
   'single_run.c',
   'snapshot.c',

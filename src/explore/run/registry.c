@@ -52,6 +52,7 @@ Registry *registry_new(const Bytecode *code)
         .allocations = key_table_new(NULL),
         .locations = key_table_new(NULL),
         .regions = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+        .buffering_races = g_array_new(false, false, sizeof(BufferingRace)),
     };
     g_mutex_init(&registry->lock);
     g_ptr_array_add(registry->threads, ARENA_NEW(registry->lasting, ThreadIdentity, 1));
@@ -71,6 +72,7 @@ void registry_free(Registry *registry)
     g_ptr_array_unref(registry->sites);
     g_ptr_array_unref(registry->loops_to_cut);
     g_ptr_array_unref(registry->regions);
+    g_array_unref(registry->buffering_races);
     g_string_chunk_free(registry->texts);
     g_clear_pointer(&registry->arena, arena_free);
     arena_free(registry->lasting);
@@ -84,6 +86,7 @@ void registry_restart(Registry *registry)
     for (unsigned i = 0; i < registry->loops_to_cut->len; i++)
         g_hash_table_add(registry->cut_loops, registry->loops_to_cut->pdata[i]);
     g_ptr_array_set_size(registry->loops_to_cut, 0);
+    g_array_set_size(registry->buffering_races, 0);
     registry_restart_memory(registry);
     for (unsigned i = 0; i < registry->threads->len; i++)
         registry_give_locations(registry, registry->threads->pdata[i]);
@@ -223,6 +226,28 @@ const LineSite *registry_site(Registry *registry, CodeLine line, const CodeOp *o
 GPtrArray *registry_sites(const Registry *registry)
 {
     return registry->sites;
+}
+
+bool buffering_races_have(const GArray *races, const BufferingRace *race)
+{
+    for (unsigned i = 0; i < races->len; i++) {
+        const BufferingRace *known = &g_array_index(races, BufferingRace, i);
+        if (code_line_equal(known->read, race->read) && code_line_equal(known->write, race->write))
+            return true;
+    }
+    return false;
+}
+
+void registry_note_buffering_race(Registry *registry, const BufferingRace *race)
+{
+    LOCK_FOR_SCOPE(&registry->lock);
+    if (!buffering_races_have(registry->buffering_races, race))
+        g_array_append_vals(registry->buffering_races, race, 1);
+}
+
+GArray *registry_buffering_races(const Registry *registry)
+{
+    return registry->buffering_races;
 }
 
 void registry_cut_loop(Registry *registry, const CodeOp *loop)

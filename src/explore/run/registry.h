@@ -112,6 +112,16 @@ typedef struct {
     Scope chosen_scope;
 } LineSite;
 
+/* A read that leads to a write to its location, by po and rf, and that might take it all the same.
+ */
+typedef struct {
+    CodeLine read;
+    CodeLine write;
+} BufferingRace;
+
+/* `races` is of BufferingRace. */
+bool buffering_races_have(const GArray *races, const BufferingRace *race);
+
 typedef struct Registry Registry;
 
 /* Borrows the code. */
@@ -177,6 +187,10 @@ uint64_t registry_agree(Registry *registry, uint64_t assumptions);
 const LineSite *registry_site(Registry *registry, CodeLine line, const CodeOp *op);
 /* Of LineSite, in no order. Change a choice only between explorations. */
 GPtrArray *registry_sites(const Registry *registry);
+
+void registry_note_buffering_race(Registry *registry, const BufferingRace *race);
+/* Those since the last restart, in no order. */
+GArray *registry_buffering_races(const Registry *registry);
 
 /* A loop that ran past a limit. From the next start on, it is cut after a few rounds. */
 void registry_cut_loop(Registry *registry, const CodeOp *loop);

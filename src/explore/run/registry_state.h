@@ -40,6 +40,7 @@ struct Registry {
     unsigned location_count;
     /* For each region of addresses, a GPtrArray of its allocations in order. */
     GPtrArray *regions;
+    GArray *buffering_races;
 };
 
 GHashTable *key_table_new(GDestroyNotify free_value);

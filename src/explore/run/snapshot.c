@@ -101,9 +101,12 @@ void snapshot_write(const Interpreter *interpreter, GHashTable *contents, bool h
     put(words, interpreter->thread);
     put(words, (uint64_t)interpreter->allocation_count << 32 | interpreter->child_count);
     bool has_progress = memcmp(&interpreter->progress, &none, sizeof none) != 0;
-    put(words, interpreter->frames->len << 1 | has_progress);
+    bool has_postponement = interpreter->postponement.phase != POSTPONED_NOTHING;
+    put(words, interpreter->frames->len << 2 | has_postponement << 1 | has_progress);
     if (has_progress)
         put_bytes(words, &interpreter->progress, sizeof none);
+    if (has_postponement)
+        put_bytes(words, &interpreter->postponement, sizeof(Postponement));
     for (unsigned i = 0; i < interpreter->frames->len; i++)
         put_frame(interpreter, &g_array_index(interpreter->frames, CallFrame, i), has_counters,
                   words);
@@ -119,9 +122,12 @@ void snapshot_read(Interpreter *interpreter, const uint64_t *words)
     }
     interpreter->allocation_count = (unsigned)(words[1] >> 32);
     interpreter->child_count = (unsigned)words[1];
-    uint64_t frame_count = words[2] >> 1;
+    uint64_t frame_count = words[2] >> 2;
+    bool has_postponement = words[2] & 2;
     words = words[2] & 1 ? take_bytes(words + 3, &interpreter->progress, sizeof(AccessProgress))
                          : words + 3;
+    if (has_postponement)
+        words = take_bytes(words, &interpreter->postponement, sizeof(Postponement));
     for (; frame_count > 0; frame_count--) {
         CallFrame *frame = interpreter_push(interpreter, (const CodeFunction *)*words++);
         frame->op = (const CodeOp *)*words++;

@@ -15,6 +15,8 @@ typedef struct {
     unsigned unroll;
     /* On the monotonic clock. */
     gint64 deadline;
+    /* Of BufferingRace, or NULL. A thread may put off their reads until after its later writes. */
+    const GArray *postponable;
 } RunOptions;
 
 typedef struct ThreadState ThreadState;

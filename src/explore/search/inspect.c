@@ -89,6 +89,8 @@ bool inspect_top(Searcher *searcher)
 {
     uint32_t top = searcher->history->count - 1;
     const HistoryEvent *event = &searcher->history->events[top];
+    if (event->kind == ACTION_WRITE)
+        checker_note_buffering(searcher->checker);
     return (searcher->facts.defers_axioms || inspect_event(searcher, top)) &&
            (event->after->action.kind < ACTION_FAILS || inspect_thread(searcher, event->thread));
 }

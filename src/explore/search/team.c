@@ -134,6 +134,10 @@ void team_note_end(Searcher *searcher)
 void team_report(Searcher *searcher, Finding *finding)
 {
     Team *team = searcher->team;
+    if (team->options->confirm && !team->options->confirm(finding, team->options->context)) {
+        finding_free(finding);
+        return;
+    }
     LOCK_FOR_SCOPE(&team->lock);
     g_autoptr(GArray) path = path_to(searcher, searcher->fork_count);
     if (searcher->is_over || is_past_finding(team, path)) {
@@ -162,6 +166,7 @@ void searcher_renew_checker(Searcher *searcher)
         g_clear_pointer(&searcher->checker, checker_free);
         searcher->checker = checker;
         searcher->facts = checker_facts(checker);
+        searcher->facts.defers_axioms |= searcher->options->confirm != NULL;
     }
     if (!checker || registry_is_outdated(searcher->registry))
         team_abandon(searcher);

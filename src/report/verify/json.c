@@ -78,6 +78,19 @@ static json_t *fault_json(Arena *arena, const Verification *verification)
     return object;
 }
 
+static json_t *buffering_races_json(Arena *arena, const GArray *races)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < races->len; i++) {
+        const BufferingRace *race = &g_array_index(races, BufferingRace, i);
+        json_t *object = json_object();
+        json_set_text(object, "read", name_line(arena, race->read));
+        json_set_text(object, "write", name_line(arena, race->write));
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
 json_t *program_json(const ProgramResult *result)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -102,6 +115,8 @@ json_t *program_json(const ProgramResult *result)
         json_set_text(line, "cut_at", name_line(arena, program_result_cut(result)->line));
     json_object_set_new(line, "omits_load_buffering",
                         json_boolean(verification->omits_load_buffering));
+    json_object_set_new(line, "load_buffering",
+                        buffering_races_json(arena, verification->buffering_races));
     json_object_set_new(line, "widens_atomics", json_boolean(verification->widens_atomics));
     json_object_set_new(line, "fault",
                         verification->fault ? fault_json(arena, verification) : json_null());

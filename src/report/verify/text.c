@@ -177,6 +177,23 @@ static void append_weakest(GString *out, Arena *arena, const ProgramResult *resu
             weakest->is_safe_as_written ? "no fault" : "a fault", bound, changes->str, kept);
 }
 
+static void append_buffering_races(GString *out, Arena *arena, const Verification *verification)
+{
+    const GArray *races = verification->buffering_races;
+    if (races->len)
+        g_string_append_printf(
+            out,
+            "Load buffering (a cycle in po | rf) was not fully explored, and %s may "
+            "allow it here:\n",
+            verification->options.model->name);
+    for (unsigned i = 0; i < races->len; i++) {
+        const BufferingRace *race = &g_array_index(races, BufferingRace, i);
+        g_string_append_printf(out,
+                               "  the read at %s may take the write at %s, to which it leads\n",
+                               name_line(arena, race->read), name_line(arena, race->write));
+    }
+}
+
 void program_append_text(GString *out, const ProgramResult *result)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -194,11 +211,8 @@ void program_append_text(GString *out, const ProgramResult *result)
         g_string_append_printf(out, "%s under %s: no fault%s, in %" PRIu64 " execution%s\n",
                                verification->path, model, bound_of(verification->status), count,
                                count == 1 ? "" : "s");
-    if (!verification->fault && verification->omits_load_buffering)
-        g_string_append_printf(out,
-                               "Executions with a cycle in po | rf (load buffering), which %s may "
-                               "allow, were not explored.\n",
-                               model);
+    if (!verification->fault)
+        append_buffering_races(out, arena, verification);
     if (verification->widens_atomics)
         g_string_append(
             out, "Atomics of different sizes overlap; each was taken to act on the widest.\n");
