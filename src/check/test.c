@@ -104,6 +104,22 @@ static bool is_about(const Expectation *expectation, const char *model)
     return g_str_equal(expected, actual) || (expectation->is_result && !model_builtin_text(model));
 }
 
+/* Two versions of a model often have one name in two folders, and each then has its own line. */
+static bool is_about_namesake(const Test *test, const Expectation *expectation, const char *model)
+{
+    g_autofree char *actual = g_canonicalize_filename(model, NULL);
+    const GArray *expectations = test->program->expectations;
+    bool has_own = false;
+    for (unsigned i = 0; i < expectations->len; i++) {
+        const Expectation *each = &g_array_index(expectations, Expectation, i);
+        g_autofree char *expected = g_canonicalize_filename(each->model, NULL);
+        if (g_str_equal(expected, actual) && each == expectation)
+            return false;
+        has_own |= g_str_equal(expected, actual);
+    }
+    return has_own && !expectation->is_result;
+}
+
 static char *stem_of(const char *model)
 {
     char *name = g_path_get_basename(model);
@@ -177,7 +193,8 @@ bool test_meets_expectations(const Test *test, const Outcomes *outcomes, GError 
     for (unsigned i = 0; i < expectations->len; i++) {
         const Expectation *expectation = &g_array_index(expectations, Expectation, i);
         if (!is_about(expectation, outcomes->model->name) ||
-            !is_contradicted(expectation, outcomes))
+            !is_contradicted(expectation, outcomes) ||
+            is_about_namesake(test, expectation, outcomes->model->name))
             continue;
         const char *model = expectation->is_result ? outcomes->model->name : expectation->model;
         if (deadlocks_unexpectedly(expectation, outcomes))

@@ -41,3 +41,6 @@ void listing_add_cell(Listing *listing, const char *format, ...) G_GNUC_PRINTF(2
 void listing_add_initial(Listing *listing, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A label that no other call of the test has, made of letters and digits. The caller frees it. */
 char *listing_label(const Listing *listing, const char *name);
+
+/* Appends the table of a litmus test. Each column is of strings, the heading first. */
+void listing_append_columns(GString *text, GPtrArray *const *columns, unsigned count);

@@ -3,6 +3,7 @@ sources += files(
   'call.c',
   'callees.c',
   'dialect.c',
+  'event_syntax.c',
   'grid.c',
   'listing.c',
   'locals.c',

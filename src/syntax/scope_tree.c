@@ -154,3 +154,34 @@ Thread *thread_heading_read(Scanner *scanner, Program *program)
         read_placement(scanner, thread);
     return scanner_failed(scanner) ? NULL : thread;
 }
+
+/* `threads` has a bit for each, and they share `level`. */
+static void append_tree(GString *text, const Placement *placements, unsigned threads, Scope level,
+                        unsigned levels)
+{
+    if (level == SCOPE_SINGLETHREAD) {
+        g_string_append_printf(text, " P%d", g_bit_nth_lsf(threads, -1));
+        return;
+    }
+    bool is_named = levels & 1U << level;
+    if (is_named)
+        g_string_append_printf(text, "%s(%s", text->len ? " " : "", scope_name(level));
+    while (threads) {
+        const Placement *first = &placements[g_bit_nth_lsf(threads, -1)];
+        unsigned together = 0;
+        for (int i = -1; (i = g_bit_nth_lsf(threads, i)) >= 0;)
+            together |= placement_meet(first, &placements[i]) < level ? 1U << i : 0;
+        append_tree(text, placements, together, level - 1, levels);
+        threads &= ~together;
+    }
+    if (is_named)
+        g_string_append_c(text, ')');
+}
+
+char *scope_tree_text(const Placement *placements, unsigned count, unsigned levels)
+{
+    GString *text = g_string_new(NULL);
+    append_tree(text, placements, (1U << count) - 1, SCOPE_SYSTEM,
+                levels | 1U << SCOPE_SYSTEM | 1U << SCOPE_AGENT | 1U << SCOPE_WORKGROUP);
+    return g_string_free(text, FALSE);
+}

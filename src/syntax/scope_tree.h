@@ -1,4 +1,5 @@
-/* scope_tree.h: the two notations that place threads in scopes. Both fail through the scanner. */
+/* scope_tree.h: the two notations that place threads in scopes. Reading fails through the
+ * scanner. */
 #pragma once
 
 #include "base/scanner.h"
@@ -7,6 +8,9 @@
 /* Reads what follows "scopes:", such as "(agent (wg P0) (wg 1 2)) (wg 3)", and places every thread
  * of the program. Each must appear once. At a level that the tree skips, a subtree is alone. */
 bool scope_tree_read(Scanner *scanner, Program *program);
+/* The tree for fewer than 32 threads. It names the system, agents, workgroups, and each scope that
+ * has its bit in `levels`. The caller frees it. */
+char *scope_tree_text(const Placement *placements, unsigned count, unsigned levels);
 
 /* Reads a thread's heading, "P1" or "P1@cta 0,gpu 0" or "P1@wg 0, dev 0", and adds the thread,
  * which must be the next in order. A number counts within the next wider scope that the heading

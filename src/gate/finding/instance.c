@@ -1,6 +1,7 @@
 #include "gate/finding/instance.h"
 
 #include "gate/values/addresses.h"
+#include "syntax/scope_tree.h"
 
 enum { CONTEXT_BYTES = 4, SMALL_VALUES = 8, EXAMPLE_ADDRESS = 0x10000 };
 /* Seeds below this accept only values that read the same signed and unsigned, at any width. */
@@ -253,39 +254,16 @@ bool instance_of_call(Instance *instance, Arena *arena, const Pair *pair, const 
            (seed >= SEEDS_FOR_TIDY_VALUES || is_tidy(instance, pair->argument_count));
 }
 
-/* `threads` has a bit for each, and they share `level`. */
-static void append_tree(GString *text, const Context *context, unsigned threads, Scope level,
-                        unsigned levels)
-{
-    if (level == SCOPE_SINGLETHREAD) {
-        g_string_append_printf(text, " P%d", g_bit_nth_lsf(threads, -1));
-        return;
-    }
-    bool is_named = levels & 1U << level;
-    if (is_named)
-        g_string_append_printf(text, "%s(%s", text->len ? " " : "", scope_name(level));
-    while (threads) {
-        const Placement *first = &context->threads[g_bit_nth_lsf(threads, -1)].placement;
-        unsigned together = 0;
-        for (unsigned i = 0; i < context->thread_count; i++)
-            together |= placement_meet(first, &context->threads[i].placement) < level ? 1U << i : 0;
-        append_tree(text, context, together, level - 1, levels);
-        threads &= ~together;
-    }
-    if (is_named)
-        g_string_append_c(text, ')');
-}
-
 char *instance_scope_tree(const Instance *instance, const Target *target)
 {
     const Family *family = &instance->fault->family;
     if (!target->scopes[SCOPE_WORKGROUP] && family->level == SCOPE_SYSTEM &&
         family->near_level == SCOPE_NONE)
         return NULL;
-    unsigned levels = 1U << SCOPE_SYSTEM | 1U << SCOPE_AGENT | 1U << SCOPE_WORKGROUP |
-                      1U << family->level | 1U << family->near_level;
-    GString *text = g_string_new(NULL);
-    append_tree(text, instance->context, (1U << instance->context->thread_count) - 1, SCOPE_SYSTEM,
-                levels);
-    return g_string_free(text, FALSE);
+    const Context *context = instance->context;
+    Placement placements[MAX_CONTEXT_THREADS];
+    for (unsigned i = 0; i < context->thread_count; i++)
+        placements[i] = context->threads[i].placement;
+    return scope_tree_text(placements, context->thread_count,
+                           1U << family->level | 1U << family->near_level);
 }

@@ -3,29 +3,13 @@
 #include "gate/finding/table.h"
 #include "lang/event_syntax.h"
 
-#include <string.h>
-
-#define NO_REGISTER UINT32_MAX
-
 typedef struct {
-    Table *table;
-    const EventSyntax *syntax;
+    EventWriter events;
     const Execution *execution;
     const Graph *graph;
-    /* By event: the register of its value, and whether a branch has tested that. */
-    unsigned *registers;
-    bool *is_tested;
-    unsigned next_register;
-    unsigned labels;
-    /* Of the event at hand. */
-    unsigned event;
-    const char *address;
+    /* By event: the register of its value. */
+    RegisterSet *registers;
 } Writer;
-
-static const Event *event_at(const Writer *writer, unsigned index)
-{
-    return &writer->graph->events[index];
-}
 
 static bool relates(const Writer *writer, Primitive relation, unsigned from, unsigned to)
 {
@@ -33,133 +17,54 @@ static bool relates(const Writer *writer, Primitive relation, unsigned from, uns
            matrix_has(writer->graph->primitives[relation].always, from, to);
 }
 
-/* The event at hand, or the write of the instruction whose read that is. */
-static unsigned last_event(const Writer *writer)
+/* The event, or the write of the instruction whose read it is. */
+static unsigned last_event(const Writer *writer, unsigned event)
 {
-    return writer->event +
-           (event_at(writer, writer->event)->kind == EVENT_READ &&
-            relates(writer, PRIMITIVE_RMW, writer->event, writer->event + 1) &&
-            relates(writer, PRIMITIVE_SAME_INSTANCE, writer->event, writer->event + 1));
+    return event + (writer->graph->events[event].kind == EVENT_READ &&
+                    relates(writer, PRIMITIVE_RMW, event, event + 1) &&
+                    relates(writer, PRIMITIVE_SAME_INSTANCE, event, event + 1));
 }
 
 static const char *value_of(const Writer *writer, unsigned event)
 {
-    return arena_strdup(
-        writer->table->arena,
-        bits_digits(writer->execution->values[event_at(writer, event)->value], 10).text);
+    Bits value = writer->execution->values[writer->graph->events[event].value];
+    return arena_strdup(writer->events.arena, bits_digits(value, 10).text);
 }
 
-static void add_cells(Writer *writer, const char *code, unsigned number)
+static RegisterSet registers_before(const Writer *writer, Primitive relation, unsigned event)
 {
-    const EventSyntax *syntax = writer->syntax;
-    Arena *arena = writer->table->arena;
-    const Event *event = event_at(writer, writer->event);
-    const char *scope = syntax->scopes[event->instr->scope];
-    const char *const words[][2] = {
-        {"{r}", arena_printf(arena, "%s%u%s", syntax->prefix, number, syntax->suffix)},
-        {"{n}", value_of(writer, last_event(writer))},
-        {"{e}", value_of(writer, writer->event)},
-        {"{x}", event->kind == EVENT_FENCE
-                    ? ""
-                    : execution_place_name(arena, writer->execution, writer->event)},
-        {"{a}", writer->address},
-        {"{s}", scope ? scope : ""},
-        {"{l}", arena_printf(arena, "LC%02u", writer->labels)},
-    };
-    g_autoptr(GString) text = g_string_new(code);
-    writer->labels += strstr(code, "{l}") != NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        g_string_replace(text, words[i][0], words[i][1], 0);
-    g_auto(GStrv) cells = g_strsplit(text->str, "; ", -1);
-    for (char **cell = cells; *cell; cell++)
-        g_ptr_array_add(writer->table->columns[event->thread], g_strdup(*cell));
+    RegisterSet set = 0;
+    for (unsigned read = 0; read < event; read++)
+        set |= relates(writer, relation, read, event) ? writer->registers[read] : 0;
+    return set;
 }
 
-static const char *hold_address(const Writer *writer)
+static bool write_event(Writer *writer, unsigned index, GError **error)
 {
-    Arena *arena = writer->table->arena;
-    const char *name = execution_place_name(arena, writer->execution, writer->event);
-    const char *holder =
-        arena_printf(arena, "%%%s%u", name, event_at(writer, writer->event)->thread);
-    const char *entry = arena_printf(arena, "%s=%s", holder, name);
-    if (!g_ptr_array_find_with_equal_func(writer->table->initial, entry, g_str_equal, NULL))
-        g_ptr_array_add(writer->table->initial, g_strdup(entry));
-    return holder;
-}
-
-static void add_dependencies(Writer *writer, Primitive relation, const char *code)
-{
-    unsigned last = last_event(writer);
-    for (unsigned read = 0; code && read < writer->event; read++) {
-        if (writer->registers[read] == NO_REGISTER ||
-            !relates(writer, relation, read, relation == PRIMITIVE_DATA ? last : writer->event) ||
-            (relation == PRIMITIVE_CTRL && writer->is_tested[read]))
-            continue;
-        add_cells(writer, code, writer->registers[read]);
-        writer->is_tested[read] |= relation == PRIMITIVE_CTRL;
-        if (relation == PRIMITIVE_ADDR)
-            writer->address = writer->syntax->dependent_address;
-    }
-}
-
-/* NULL if there is none. */
-static const char *find_code(const Writer *writer)
-{
-    const Event *event = event_at(writer, writer->event);
-    unsigned last = last_event(writer);
-    OperationKind kind = last > writer->event         ? OPERATION_EXCHANGE
+    const Event *event = &writer->graph->events[index];
+    unsigned last = last_event(writer, index);
+    OperationKind kind = last > index                 ? OPERATION_EXCHANGE
                          : event->kind == EVENT_READ  ? OPERATION_LOAD
                          : event->kind == EVENT_WRITE ? OPERATION_STORE
                                                       : OPERATION_FENCE;
-    const char *code = NULL;
-    unsigned most = 0;
-    for (const EventRow *row = writer->syntax->rows; row->code; row++) {
-        TagSet wanted = tags_of(row->tags);
-        bool fits = row->kind == kind && (!code || wanted.count > most);
-        for (unsigned i = 0; i < wanted.count; i++)
-            fits &= tags_have_tag(&event->instr->tags, wanted.tags[i]) ||
-                    tags_have_tag(&event_at(writer, last)->instr->tags, wanted.tags[i]);
-        code = fits ? row->code : code;
-        most = fits ? wanted.count : most;
-    }
-    if (code || kind != OPERATION_FENCE || event->instr->tags.count != 1)
-        return code;
-    g_autofree char *name = g_ascii_strdown(g_quark_to_string(event->instr->tags.tags[0]), -1);
-    char *dot = strchr(name, '.');
-    if (dot)
-        *dot = ' ';
-    return arena_strdup(writer->table->arena, g_strdelimit(name, ".", ','));
-}
-
-static bool write_event(Writer *writer, GError **error)
-{
-    const EventSyntax *syntax = writer->syntax;
-    const Event *event = event_at(writer, writer->event);
-    const char *code = find_code(writer);
-    if (!code)
+    TagSet tags = event->instr->tags;
+    tags_add_all(&tags, &writer->graph->events[last].instr->tags);
+    Arena *arena = writer->events.arena;
+    WrittenEvent written = {
+        event_syntax_find(writer->events.syntax, kind, &tags, arena),
+        kind,
+        kind == OPERATION_FENCE ? NULL : execution_place_name(arena, writer->execution, index),
+        value_of(writer, last),
+        value_of(writer, index),
+        event->instr->scope,
+        registers_before(writer, PRIMITIVE_ADDR, index),
+        registers_before(writer, PRIMITIVE_DATA, last),
+        registers_before(writer, PRIMITIVE_CTRL, index),
+    };
+    if (!written.code)
         return fail_in(error, ERROR_UNSUPPORTED, NULL,
                        "a test has no instruction for one of the events");
-    writer->address = strstr(code, "{a}") ? hold_address(writer) : "";
-    add_dependencies(writer, PRIMITIVE_CTRL, syntax->control_dependency);
-    if (event_at(writer, last_event(writer))->kind == EVENT_WRITE && syntax->set_value) {
-        add_cells(writer, syntax->set_value, 0);
-        add_dependencies(writer, PRIMITIVE_DATA, syntax->data_dependency);
-    }
-    if (*writer->address)
-        add_dependencies(writer, PRIMITIVE_ADDR, syntax->address_dependency);
-    add_cells(writer, code, writer->next_register);
-    if (!strstr(code, "{r}"))
-        return true;
-    if (writer->next_register > syntax->last_register)
-        return fail_in(error, ERROR_LIMIT, NULL, "a test has too few registers for all the reads");
-    const char *value = event->kind == EVENT_READ
-                            ? value_of(writer, writer->event)
-                            : arena_printf(writer->table->arena, "%u", syntax->success);
-    g_ptr_array_add(writer->table->equations,
-                    g_strdup_printf("%u:%s%u=%s", event->thread, syntax->observed_prefix,
-                                    writer->next_register, value));
-    writer->registers[writer->event] = writer->next_register++;
-    return true;
+    return event_writer_add(&writer->events, &written, &writer->registers[index], error);
 }
 
 char *instance_write_events(const Instance *instance, const Target *target,
@@ -167,19 +72,16 @@ char *instance_write_events(const Instance *instance, const Target *target,
 {
     const Graph *graph = execution->graph;
     g_auto(Table) table = table_begin(instance, target);
-    Writer writer = {&table,
-                     target->event_syntax,
+    Writer writer = {{target->event_syntax, table.arena, table.initial, table.equations},
                      execution,
                      graph,
-                     ARENA_NEW(table.arena, unsigned, graph->event_count),
-                     ARENA_NEW(table.arena, bool, graph->event_count)};
-    for (unsigned i = 0; i < graph->event_count; i++)
-        writer.registers[i] = NO_REGISTER;
-    for (writer.event = graph->location_count; writer.event < graph->event_count;
-         writer.event = last_event(&writer) + 1) {
-        if (event_at(&writer, writer.event)->thread != event_at(&writer, writer.event - 1)->thread)
-            writer.next_register = target->event_syntax->first_register;
-        if (!write_event(&writer, error))
+                     ARENA_NEW(table.arena, RegisterSet, graph->event_count)};
+    for (unsigned event = graph->location_count; event < graph->event_count;
+         event = last_event(&writer, event) + 1) {
+        unsigned thread = graph->events[event].thread;
+        if (thread != graph->events[event - 1].thread)
+            event_writer_begin_thread(&writer.events, thread, table.columns[thread]);
+        if (!write_event(&writer, event, error))
             return NULL;
     }
     return table_finish(&table, title);

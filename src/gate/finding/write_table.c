@@ -1,7 +1,6 @@
 #include "gate/finding/table.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static const char *location_name(const Table *table, unsigned location)
 {
@@ -123,25 +122,6 @@ static void add_final_values(Table *table)
     }
 }
 
-static void append_table(GString *text, const Table *table)
-{
-    unsigned count = table->instance->context->thread_count;
-    int widths[MAX_CONTEXT_THREADS] = {0};
-    unsigned rows = 0;
-    for (unsigned t = 0; t < count; t++) {
-        rows = MAX(rows, table->columns[t]->len);
-        for (unsigned row = 0; row < table->columns[t]->len; row++)
-            widths[t] = MAX(widths[t], (int)strlen(table->columns[t]->pdata[row]));
-    }
-    for (unsigned row = 0; row < rows; row++) {
-        for (unsigned t = 0; t < count; t++)
-            g_string_append_printf(
-                text, " %-*s %s", widths[t],
-                row < table->columns[t]->len ? (const char *)table->columns[t]->pdata[row] : "",
-                t + 1 < count ? "|" : ";\n");
-    }
-}
-
 char *table_finish(Table *table, const char *title)
 {
     add_final_values(table);
@@ -150,7 +130,7 @@ char *table_finish(Table *table, const char *title)
     for (unsigned i = 0; i < table->initial->len; i++)
         g_string_append_printf(text, "  %s;\n", (const char *)table->initial->pdata[i]);
     g_string_append(text, "}\n");
-    append_table(text, table);
+    listing_append_columns(text, table->columns, table->instance->context->thread_count);
     g_autofree char *tree = instance_scope_tree(table->instance, table->target);
     if (tree && table->target->scopes[SCOPE_WORKGROUP] && !table->target->thread_heading)
         g_string_append_printf(text, "scopes: %s\n", tree);
