@@ -8,7 +8,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-enum { FEWEST_THREADS = 2, MOST_THREADS = 4 };
+enum { FEWEST_THREADS = 2, MOST_THREADS = 4, NO_PROOF = INT_MIN };
 
 /* As typed. */
 typedef struct {
@@ -29,6 +29,7 @@ typedef struct {
     char *junit;
     char *out;
     int max_threads;
+    int prove;
     gboolean library;
     gboolean atomics_only;
     gboolean cu_mode;
@@ -105,6 +106,8 @@ static bool parse(char **arguments, GateFlags *flags, CommonOptions *common)
          "The model of the source (default: llvm)", "MODEL"},
         {"max-threads", 0, 0, G_OPTION_ARG_INT, &flags->max_threads,
          "The most threads in a context, 2 to 4 (default: 4)", "N"},
+        {"prove", 0, 0, G_OPTION_ARG_INT, &flags->prove,
+         "Search all contexts of up to N accesses and fences, 1 to 7", "N"},
         {"cu-mode", 0, 0, G_OPTION_ARG_NONE, &flags->cu_mode,
          "AMDGPU: the code is for CU mode (default: if --cc says +cumode)", NULL},
         {"clang", 0, 0, text, &flags->clang,
@@ -168,6 +171,8 @@ static const char *misuse(const GateFlags *flags, const CommonOptions *common)
         return "--partner-cc takes the place of --mapping: give only one";
     if (flags->max_threads < FEWEST_THREADS || flags->max_threads > MOST_THREADS)
         return "--max-threads takes 2, 3 or 4";
+    if (flags->prove != NO_PROOF && (flags->prove < 1 || flags->prove > MAX_PROVED_SIZE))
+        return "--prove takes a number from 1 to 7";
     if (flags->write_baseline && !*flags->write_baseline && !flags->baseline)
         return "--write-baseline needs a file, or --baseline FILE";
     return NULL;
@@ -223,6 +228,8 @@ static char *arguments_to_repeat(const GateFlags *flags, const GateRequest *requ
     append_shell_argument(words, " --clang", flags->clang);
     if (flags->max_threads != MOST_THREADS)
         g_string_append_printf(words, " --max-threads %d", flags->max_threads);
+    if (flags->prove != NO_PROOF)
+        g_string_append_printf(words, " --prove %d", flags->prove);
     return g_string_free(words, false);
 }
 
@@ -253,7 +260,8 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
                   .unroll = common->unroll,
                   .max_threads = (unsigned)flags->max_threads,
                   .timeout_seconds = common->timeout_seconds,
-                  .lists_faults = flags->baseline || flags->write_baseline},
+                  .lists_faults = flags->baseline || flags->write_baseline,
+                  .prove = (unsigned)MAX(flags->prove, 0)},
         .mapping = flags->mapping,
         .new_baseline_path = rewrites ? flags->baseline : flags->write_baseline,
         .updates_baseline = rewrites || is_same_file(flags->baseline, flags->write_baseline),
@@ -286,7 +294,7 @@ static bool read_inputs(const GateFlags *flags, const CommonOptions *common, con
 
 static ExitStatus run_gate(char **arguments)
 {
-    g_auto(GateFlags) flags = {.max_threads = MOST_THREADS};
+    g_auto(GateFlags) flags = {.max_threads = MOST_THREADS, .prove = NO_PROOF};
     g_auto(CommonOptions) common = {0};
     if (!parse(arguments, &flags, &common))
         return EXIT_BAD_INPUT;
@@ -324,6 +332,7 @@ const Command gate_command = {
                 "  fenceline gate --target nvptx64 --cc 'llc -mcpu=sm_90' --only cmpxchg_i32\n"
                 "  fenceline gate --cc 'llc -mcpu=gfx942' --out findings kernels.ll\n"
                 "  fenceline gate --lowered atomics.s atomics.ll\n"
+                "  fenceline gate --prove 5 --lowered atomics.s atomics.ll\n"
                 "  fenceline gate --cc 'gcc -O2 -S' spinlock.c\n"
                 "  fenceline gate --baseline known.jsonl build/compile_commands.json\n"
                 "  fenceline gate --cc 'rustc -O' lock.rs\n"

@@ -21,9 +21,13 @@ Judge *judge_new(const JudgeOptions *options, ModelLibrary *models, GError **err
     Judge *judge = g_new(Judge, 1);
     *judge = (Judge){*options, models, .proof_cache = proof_cache_new()};
     if (options->max_threads == 0)
-        judge->options.max_threads = MAX_CONTEXT_THREADS;
+        judge->options.max_threads = MAX_GENERATED_THREADS;
     judge->setup = (OrderSetup){target, {source, lowered}, partners_new(&judge->options), handler};
     judge->order = order_new(&judge->setup);
+    judge->prover = order_prover_new(&judge->setup);
+    judge->setup_beside_proof = judge->setup;
+    judge->setup_beside_proof.is_beside_proof = true;
+    judge->order_beside_proof = order_new(&judge->setup_beside_proof);
     return judge;
 }
 
@@ -32,6 +36,8 @@ void judge_free(Judge *judge)
     if (!judge)
         return;
     order_free(judge->order);
+    order_free(judge->order_beside_proof);
+    order_prover_free(judge->prover);
     partners_free(judge->setup.partners);
     memo_free(judge->proof_cache);
     g_free(judge);
@@ -60,6 +66,9 @@ static void judge_lifting(Judge *judge, const Subject *subject, const PairOption
     if (error) {
         judgement_forget_fault(judgement);
         judgement_give_up(judgement, error);
+        /* A generic pointer's other memory comes second, so until then no size is finished. */
+        if (pair && (!pair->has_generic_pointer || options->generic_memory == MEMORY_LOCAL))
+            note_finished_size(judgement, lifting.finished);
         return;
     }
     if (judgement->verdict == VERDICT_UNSOUND)
@@ -75,6 +84,7 @@ static void judge_lifting(Judge *judge, const Subject *subject, const PairOption
         judgement_add_note(judgement, pair->call.notes->pdata[i]);
     tally->max_threads = lifting.max_threads;
     tally->levels |= lifting.levels;
+    tally->is_proved |= lifting.is_proved;
     tally->has_generic_pointer = pair->has_generic_pointer;
     if (pair->lowered.trace->cut != TERM_FALSE)
         tally->retries = MAX(tally->retries, (int)pair->options.unroll);
@@ -121,12 +131,14 @@ static Judgement *judge_liftings(Judge *judge, const Subject *subject, PairOptio
     }
     judgement->contexts = tally->contexts;
     judgement->feature = tally->feature;
-    judgement->bounds = describe_bounds(judge->options.target, judgement, tally);
-    if (judgement->verdict == VERDICT_SOUND && judgement->contexts == 0) {
+    judgement->bounds = describe_bounds(&judge->options, judgement, tally);
+    if (judgement->verdict == VERDICT_SOUND && judgement->contexts == 0 && !tally->is_proved) {
         tally->is_unobserved = true;
         judgement->verdict = VERDICT_UNKNOWN;
         judgement->reason = "the source forbids nothing in any context of this function";
     }
+    if (judgement->verdict == VERDICT_SOUND)
+        judgement->finished = judge->options.prove;
     return judgement;
 }
 

@@ -4,6 +4,8 @@
 #include "eval/execution.h"
 #include "lang/target.h"
 
+enum { MAX_PROVED_SIZE = 7 };
+
 typedef struct {
     const Target *target;
     TargetOptions target_options;
@@ -20,6 +22,8 @@ typedef struct {
     double timeout_seconds;
     /* Go on after a function's first fault, to fill in Judgement.faults. */
     bool lists_faults;
+    /* If not 0, the solver chooses the contexts, with up to this many accesses and fences. */
+    unsigned prove;
 } JudgeOptions;
 
 /* Remembers every answer that other functions can share, so make one for a whole run. Any number
@@ -88,6 +92,9 @@ typedef struct {
     const char *reason;
     /* Contexts in which the source forbids something, has no race, and the target was asked. */
     unsigned contexts;
+    /* No context of up to this many accesses and fences gains an outcome; 0 if that is not shown.
+     * It is all that JudgeOptions.prove asks for if the function is sound. */
+    unsigned finished;
     /* "up to 4 threads, 2 retries; placed across workgroup, agent, system". */
     const char *bounds;
     /* The static name of the processor's feature that was assumed, or NULL. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memo.h"
-#include "gate/order/order.h"
+#include "gate/order/prover.h"
 
 struct Judge {
     JudgeOptions options;
@@ -10,12 +10,18 @@ struct Judge {
     OrderSetup setup;
     Order *order;
     Memo *proof_cache;
+    /* For a proof: the solver's contexts, and the generated ones that those leave out. */
+    OrderProver *prover;
+    OrderSetup setup_beside_proof;
+    Order *order_beside_proof;
 };
 
 struct Counterexample {
     PairOptions options;
     Skeleton skeleton;
     OrderFault fault;
+    /* What the fault's context points to. */
+    Skeleton second_call;
 };
 
 /* For a function that is started now. */

@@ -95,14 +95,26 @@ static unsigned affordable_threads(const GArray *runs)
 
 static bool ask(Lifting *lifting, const Skeleton *skeleton, OrderAnswer *answer)
 {
-    return order_ask(lifting->judge->order, skeleton, lifting->max_threads, lifting->deadline,
-                     answer, lifting->error);
+    Judge *judge = lifting->judge;
+    if (!judge->options.prove)
+        return order_ask(judge->order, skeleton, lifting->max_threads, lifting->deadline, answer,
+                         lifting->error);
+    if (!order_ask(judge->order_beside_proof, skeleton, lifting->max_threads, lifting->deadline,
+                   answer, lifting->error))
+        return false;
+    for (unsigned size = 0; size <= lifting->size && !answer->fault; size++) {
+        if (!order_prover_ask(judge->prover, &(ProofQuestion){skeleton, NULL, size},
+                              lifting->deadline, answer, lifting->error))
+            return false;
+    }
+    return true;
 }
 
 static void count_answer(Lifting *lifting, const OrderAnswer *answer)
 {
     lifting->judgement->contexts += answer->contexts;
     lifting->levels |= answer->levels;
+    lifting->is_proved |= answer->is_proved;
     if (answer->has_doubt)
         judgement_add_note(lifting->judgement,
                            "the documentation leaves open a chain that changes scope on its way");
@@ -154,19 +166,33 @@ static OthersStatus try_other_explanations(Lifting *lifting, Sample *sample)
     return OTHERS_REMAIN;
 }
 
+/* `second` is this function's skeleton for the fault's second call, or NULL. */
+static void keep_counterexample(const Lifting *lifting, const Match *match, const Skeleton *whole,
+                                const Skeleton *second, const OrderFault *fault)
+{
+    Judgement *judgement = lifting->judgement;
+    Counterexample *kept = ARENA_NEW(judgement->arena, Counterexample, 1);
+    *kept = (Counterexample){lifting->pair->options, *whole, *fault};
+    if (second) {
+        kept->second_call = *fault->context.second_call;
+        kept->fault.context.second_call = &kept->second_call;
+        for (unsigned i = 0; i < second->sides[SIDE_SOURCE].count; i++)
+            kept->second_call.sides[SIDE_SOURCE].actions[i].step =
+                second->sides[SIDE_SOURCE].actions[i].step;
+    }
+    describe_order_fault(judgement, lifting->pair, match, whole, &kept->fault);
+    judgement->counterexample = kept;
+    if (fault->family.has_handler)
+        skeleton_widen_scopes(&kept->skeleton);
+}
+
 /* Equal values can make a run fit an explanation that is not the compiler's. So a fault counts only
  * if no other explanation of the run stands up. */
 static RunsStatus reject(Lifting *lifting, const ValueProof *proof, const Match *match,
-                         Skeleton *whole, const OrderFault *fault)
+                         Skeleton *whole, const Skeleton *second, const OrderFault *fault)
 {
-    Judgement *judgement = lifting->judgement;
-    if (!judgement->counterexample) {
-        describe_order_fault(judgement, lifting->pair, match, whole, fault);
-        judgement->counterexample = ARENA_NEW(judgement->arena, Counterexample, 1);
-        *judgement->counterexample = (Counterexample){lifting->pair->options, *whole, *fault};
-        if (fault->family.has_handler)
-            skeleton_widen_scopes(&judgement->counterexample->skeleton);
-    }
+    if (!lifting->judgement->counterexample)
+        keep_counterexample(lifting, match, whole, second, fault);
     g_ptr_array_add(lifting->rejected, whole);
     OthersStatus status = try_other_explanations(lifting, match->sample);
     if (status == OTHERS_REMAIN) {
@@ -178,7 +204,7 @@ static RunsStatus reject(Lifting *lifting, const ValueProof *proof, const Match 
     return status == OTHER_PASSES ? RUNS_TO_EXPLAIN_AGAIN : RUNS_SETTLED;
 }
 
-static RunsStatus check_order(Lifting *lifting, const ValueProof *proof, const GArray *runs)
+static RunsStatus check_runs(Lifting *lifting, const ValueProof *proof, const GArray *runs)
 {
     g_autoptr(GPtrArray) sound = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < runs->len; i++) {
@@ -199,10 +225,86 @@ static RunsStatus check_order(Lifting *lifting, const ValueProof *proof, const G
         }
         count_answer(lifting, &answer);
         if (answer.fault)
-            return reject(lifting, proof, run->match, g_steal_pointer(&skeleton), answer.fault);
+            return reject(lifting, proof, run->match, g_steal_pointer(&skeleton), NULL,
+                          answer.fault);
         g_ptr_array_add(sound, g_steal_pointer(&skeleton));
     }
     return RUNS_SOUND;
+}
+
+/* Of Run: those that no other vouches for, with skeletons of that extent. */
+static GArray *list_distinct_runs(const Lifting *lifting, const GArray *runs, SkeletonExtent extent)
+{
+    GArray *distinct = g_array_new(FALSE, FALSE, sizeof(Run));
+    g_array_set_clear_func(distinct, run_clear);
+    g_autoptr(GPtrArray) skeletons = g_ptr_array_new();
+    for (unsigned i = 0; i < runs->len && !*lifting->error; i++) {
+        Run run = {g_array_index(runs, Run, i).match};
+        run.core = skeleton_new(lifting->pair, run.match, extent, lifting->error);
+        if (!run.core || is_implied(skeletons, run.core)) {
+            g_free(run.core);
+            continue;
+        }
+        g_ptr_array_add(skeletons, run.core);
+        g_array_append_val(distinct, run);
+    }
+    return distinct;
+}
+
+/* Two calls may take any two paths. As with one call, the cores vouch for the whole runs. */
+static RunsStatus check_two_calls(Lifting *lifting, const ValueProof *proof, const GArray *runs,
+                                  SkeletonExtent extent)
+{
+    g_autoptr(GArray) distinct = list_distinct_runs(lifting, runs, extent);
+    const Run *end = &g_array_index(distinct, Run, distinct->len);
+    for (Run *first = (Run *)distinct->data; first < end; first++) {
+        for (const Run *second = first; second < end; second++) {
+            OrderAnswer answer = {0};
+            if (*lifting->error ||
+                !order_prover_ask(lifting->judge->prover,
+                                  &(ProofQuestion){first->core, second->core, lifting->size},
+                                  lifting->deadline, &answer, lifting->error))
+                return RUNS_SETTLED;
+            if (answer.fault && extent == SKELETON_CORE)
+                return check_two_calls(lifting, proof, runs, SKELETON_WHOLE);
+            if (answer.fault)
+                return reject(lifting, proof, first->match,
+                              g_memdup2(first->core, sizeof(Skeleton)), second->core, answer.fault);
+        }
+    }
+    return *lifting->error ? RUNS_SETTLED : RUNS_SOUND;
+}
+
+/* Neighbouring functions often have the same skeletons. Threads that judge them share out the
+ * searches here, where otherwise one would wait for the other. */
+static void prepare_searches(const Lifting *lifting, const GArray *runs)
+{
+    g_autoptr(GArray) distinct = list_distinct_runs(lifting, runs, SKELETON_CORE);
+    for (unsigned i = 0; i < distinct->len; i++) {
+        for (unsigned j = i; j <= distinct->len; j++) {
+            ProofQuestion question = {
+                g_array_index(distinct, Run, i).core,
+                j < distinct->len ? g_array_index(distinct, Run, j).core : NULL, lifting->size};
+            order_prover_prepare(lifting->judge->prover, &question, lifting->deadline);
+        }
+    }
+}
+
+/* A proof takes the sizes in turn for all runs, so that a time-out leaves some size finished. */
+static RunsStatus check_order(Lifting *lifting, const ValueProof *proof, const GArray *runs)
+{
+    unsigned largest = lifting->judge->options.prove;
+    RunsStatus status = largest ? RUNS_SOUND : check_runs(lifting, proof, runs);
+    lifting->finished = 0;
+    for (lifting->size = 1; lifting->size <= largest && status == RUNS_SOUND; lifting->size++) {
+        lifting->judgement->contexts = 0;
+        prepare_searches(lifting, runs);
+        status = *lifting->error ? RUNS_SETTLED : check_runs(lifting, proof, runs);
+        if (status == RUNS_SOUND)
+            status = check_two_calls(lifting, proof, runs, SKELETON_CORE);
+        lifting->finished += status == RUNS_SOUND;
+    }
+    return status;
 }
 
 static void note_weak_first_loads(const Lifting *lifting, const ValueProof *proof)

@@ -19,6 +19,10 @@ typedef struct {
     GPtrArray *rejected;
     /* The judgement's list has every fault of this lifting. */
     bool has_listed_faults;
+    /* For a proof: the size of the contexts at hand, and the largest that all runs have passed. */
+    unsigned size;
+    unsigned finished;
+    bool is_proved;
 } Lifting;
 
 /* The caller sets the fields up to `max_threads`. The answer is in the judgement, or the error. */

@@ -44,10 +44,22 @@ void note_feature(Judgement *judgement, const Call *call)
                          call->feature));
 }
 
-const char *describe_bounds(const Target *target, Judgement *judgement, const Tally *tally)
+void note_finished_size(Judgement *judgement, unsigned size)
+{
+    judgement->finished = size;
+    if (size > 0)
+        judgement->reason = arena_printf(
+            judgement->arena, "%s; the search finished up to --prove %u", judgement->reason, size);
+}
+
+const char *describe_bounds(const JudgeOptions *options, Judgement *judgement, const Tally *tally)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "up to %u threads", tally->max_threads);
+    const Target *target = options->target;
+    if (options->prove)
+        g_string_assign(text, "on any threads");
+    else
+        g_string_printf(text, "up to %u threads", tally->max_threads);
     if (tally->retries >= 0)
         g_string_append_printf(text, ", %d %s", tally->retries,
                                tally->retries == 1 ? "retry" : "retries");

@@ -16,6 +16,7 @@ typedef struct {
     const char *other_abi;
     const char *feature;
     bool is_unobserved;
+    bool is_proved;
 } Tally;
 
 /* Quotes the source's operations and the emitted code, for a finding. */
@@ -24,5 +25,7 @@ void quote_function(Judgement *judgement, const Pair *pair);
 void measure_lowering(Judgement *judgement, const Pair *pair);
 /* Tells a finding's reader what was assumed of the processor. */
 void note_feature(Judgement *judgement, const Call *call);
+/* Says how far a proof got, if `size` is not 0. The judgement has its reason. */
+void note_finished_size(Judgement *judgement, unsigned size);
 /* For Judgement.bounds. */
-const char *describe_bounds(const Target *target, Judgement *judgement, const Tally *tally);
+const char *describe_bounds(const JudgeOptions *options, Judgement *judgement, const Tally *tally);

@@ -70,14 +70,16 @@ const char *describe_access(const Pair *pair, const Skeleton *skeleton, unsigned
 
 static void append_call(GString *text, const Writer *writer, unsigned thread, unsigned index)
 {
-    const ActionList *source = &writer->skeleton->sides[SIDE_SOURCE];
+    const Context *context = &writer->fault->context;
+    const Skeleton *call =
+        context_call(context, &context->threads[thread].steps[index], writer->skeleton);
+    const ActionList *source = &call->sides[SIDE_SOURCE];
     g_string_append_printf(text, "%s {", writer->pair->subject->function->signature.name);
     for (unsigned i = 0; i < source->count; i++) {
         const Action *action = &source->actions[i];
         if (action->shares_instruction)
             continue;
-        const Action *write =
-            action->kind == EVENT_FENCE ? NULL : access_write(writer->skeleton, i);
+        const Action *write = action->kind == EVENT_FENCE ? NULL : access_write(call, i);
         ContextStep step = {
             .operation = {action->kind == EVENT_FENCE ? OPERATION_FENCE : OPERATION_LOAD,
                           action->ordering, action->scope},
@@ -85,7 +87,7 @@ static void append_call(GString *text, const Writer *writer, unsigned thread, un
             write ? write->token : 0};
         g_string_append(text, i ? "; " : " ");
         append_operation(text, writer, register_name(writer, thread, index, i),
-                         describe_access(writer->pair, writer->skeleton, i), &step);
+                         describe_access(writer->pair, call, i), &step);
     }
     g_string_append(text, " }");
 }
@@ -129,6 +131,23 @@ static const char *describe_level(const Writer *writer, Scope level)
                         scope_name(level));
 }
 
+/* The solver may put any two threads closer than the rest. */
+static const char *describe_meetings(const Writer *writer)
+{
+    const Context *context = &writer->fault->context;
+    g_autoptr(GString) text = g_string_new(describe_level(writer, writer->fault->family.level));
+    for (unsigned one = 0; one < context->thread_count; one++) {
+        for (unsigned other = one + 1; other < context->thread_count; other++) {
+            Scope meet = placement_meet(&context->threads[one].placement,
+                                        &context->threads[other].placement);
+            if (meet < writer->fault->family.level)
+                g_string_append_printf(text, ", but P%u and P%u share a %s", one, other,
+                                       scope_name(meet));
+        }
+    }
+    return arena_strdup(writer->arena, text->str);
+}
+
 static const char *describe_placement(const Writer *writer)
 {
     const Family *family = &writer->fault->family;
@@ -137,7 +156,7 @@ static const char *describe_placement(const Writer *writer)
     if (family->thread_count == 1)
         return "one thread";
     if (family->near_level == SCOPE_NONE)
-        return describe_level(writer, family->level);
+        return describe_meetings(writer);
     return arena_printf(writer->arena, "P%u and P%u share a %s, and the third only the %s",
                         family->near_thread, (family->near_thread + 1U) % family->edge_count,
                         scope_name(family->near_level), scope_name(family->level));
@@ -224,7 +243,8 @@ void describe_order_fault(Judgement *judgement, const Pair *pair, const Match *m
                           const Skeleton *skeleton, const OrderFault *fault)
 {
     Writer writer = {judgement, judgement->arena, pair, match, skeleton, fault};
-    g_autofree char *name = family_name(&fault->family, skeleton);
+    g_autofree char *name =
+        fault->name ? g_strdup(fault->name) : family_name(&fault->family, skeleton);
     judgement->context = arena_strdup(judgement->arena, name);
     judgement->context_threads = describe_threads(&writer);
     judgement->placement = describe_placement(&writer);

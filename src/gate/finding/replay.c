@@ -194,7 +194,7 @@ Replay *judge_replay(Judge *judge, const Subject *subject, const Judgement *judg
                                    fault->race)
               : NULL;
     if (execution && !fault->family.has_handler && !fault->context.has_meeting &&
-        (target->list || target->module))
+        !fault->context.second_call && (target->list || target->module))
         write_tests_that_call(&writer, check, execution, &failure);
     if (replay->target_test)
         return g_steal_pointer(&replay);

@@ -144,7 +144,10 @@ static void write_barrier(Writer *writer, const Action *barrier)
 
 static void write_events(Writer *writer, unsigned step)
 {
-    const ActionList *list = &writer->instance->skeleton->sides[writer->side];
+    const Context *context = writer->instance->context;
+    const ActionList *list = &context_call(context, &context->threads[writer->thread].steps[step],
+                                           writer->instance->skeleton)
+                                  ->sides[writer->side];
     const char *values[MAX_ACTIONS] = {0};
     for (unsigned i = 0; i < list->count; i++) {
         const Action *action = &list->actions[i];

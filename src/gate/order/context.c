@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_CHAIN = 6, SLOTS_FOR_OTHERS = 4 };
+enum { MAX_CHAIN = 6, MAX_GENERATED_SLOTS = 16, SLOTS_FOR_OTHERS = 4 };
 
 /* One access on the way from one thread to the next. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     const Family *family;
     Styles styles;
     /* By edge. */
-    Chain chains[MAX_CONTEXT_THREADS];
+    Chain chains[MAX_GENERATED_THREADS];
     /* The caller's style left a trace. */
     bool uses_own_style;
 } Builder;
@@ -64,7 +64,7 @@ static ChainAccess add_operation(Builder *builder, unsigned thread, OperationKin
 static void add_slot(Builder *builder, Slot slot)
 {
     Context *context = builder->context;
-    if (context->slot_count < MAX_SLOTS)
+    if (context->slot_count < MAX_GENERATED_SLOTS)
         context->slots[context->slot_count++] = slot;
 }
 
@@ -86,7 +86,7 @@ static void add_reads_of_call(Builder *builder, ChainAccess call, uint8_t locati
 {
     for (uint8_t i = 0; i < builder->skeleton->sides[SIDE_SOURCE].count; i++) {
         if (source_action(builder, i)->shows && source_action(builder, i)->location == location &&
-            builder->context->slot_count < MAX_SLOTS - SLOTS_FOR_OTHERS)
+            builder->context->slot_count < MAX_GENERATED_SLOTS - SLOTS_FOR_OTHERS)
             add_slot(builder, (Slot){false, location, 0, call.step, i});
     }
 }
@@ -428,7 +428,7 @@ static bool build_cycle(Builder *builder)
         if (!start_chain(builder, edge))
             return false;
     }
-    Chain entries[MAX_CONTEXT_THREADS] = {0};
+    Chain entries[MAX_GENERATED_THREADS] = {0};
     for (unsigned thread = 0; thread < count; thread++)
         add_thread(builder, thread, &entries[(thread + count - 1) % count]);
 

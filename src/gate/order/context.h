@@ -4,14 +4,15 @@
 #include "gate/order/family.h"
 
 enum {
-    MAX_CONTEXT_STEPS = 5,
-    MAX_SLOTS = 16,
-    MAX_CONTEXT_LOCATIONS = MAX_FUNCTION_LOCATIONS + MAX_CONTEXT_THREADS,
+    MAX_CONTEXT_STEPS = MAX_PROVED_SIZE + 1,
+    MAX_SLOTS = 32,
+    MAX_CONTEXT_LOCATIONS = MAX_FUNCTION_LOCATIONS + 2 * MAX_CONTEXT_THREADS,
 };
 
 typedef struct {
-    /* If so, the rest is unused. */
+    /* If it is a call, first or second, the rest is unused. */
     bool is_call;
+    bool is_second;
     Operation operation;
     uint8_t location;
     /* The token that it writes; the function's come first. Every location starts at 0. */
@@ -56,7 +57,17 @@ typedef struct {
     /* As in Family. */
     bool has_handler;
     bool has_meeting;
+    /* Each thread stops after a read whose slot lacks its critical value. */
+    bool is_guarded;
+    /* NULL, or the path of a second call. Its actions have the context's locations and tokens. */
+    const Skeleton *second_call;
 } Context;
+
+static inline const Skeleton *context_call(const Context *context, const ContextStep *step,
+                                           const Skeleton *first)
+{
+    return step->is_second ? context->second_call : first;
+}
 
 /* How a thread keeps its two accesses in order. A style's successor by STYLE_STEP is stronger. */
 typedef enum {

@@ -3,6 +3,7 @@
 #include "gate/order/context_graph.h"
 
 #include "lang/llvm/llvm.h"
+#include "synthesis/synthesis.h"
 
 #include <string.h>
 
@@ -23,8 +24,11 @@ typedef struct {
     Placed placed[MAX_CONTEXT_THREADS][MAX_CONTEXT_STEPS];
     unsigned thread_ends[MAX_CONTEXT_THREADS];
     unsigned event_count;
-    /* By action of the source: one more than the index of an observable for it, if it has one. */
-    unsigned choices[MAX_ACTIONS];
+    /* By call, and by action of the source: one more than the index of an observable for it, if it
+     * has one. */
+    unsigned choices[MAX_CALLS][MAX_ACTIONS];
+    /* Of the thread at hand, if the context is guarded. */
+    Label end;
 } Builder;
 
 const char *context_location_name(Arena *arena, const Skeleton *skeleton, unsigned location)
@@ -37,6 +41,13 @@ const char *context_location_name(Arena *arena, const Skeleton *skeleton, unsign
                                        : arena_printf(arena, "m%u", number);
 }
 
+TagSet context_object_tags(const Target *target, SideKind side, MemoryKind memory)
+{
+    if (side == SIDE_TARGET && target->vocabulary != &source_vocabulary)
+        return tags_of(target->object_tags[memory]);
+    return tags_of(memory == MEMORY_LOCAL ? "LOCAL" : "GLOBAL");
+}
+
 static const Object *object_for(Builder *builder, unsigned location)
 {
     if (builder->objects[location])
@@ -45,19 +56,18 @@ static const Object *object_for(Builder *builder, unsigned location)
     Program *program = builder->check->program;
     const char *name = context_location_name(program->arena, builder->function, location);
     Object *object = program_add_object(program, name, TOKEN_WIDTH / 8, (Position){0}, NULL);
-    MemoryKind memory = context->memories[location];
-    const char *source_tags = memory == MEMORY_LOCAL ? "LOCAL" : "GLOBAL";
-    object->tags = tags_of(program->vocabulary == &source_vocabulary
-                               ? source_tags
-                               : builder->setup->target->object_tags[memory]);
+    object->tags =
+        context_object_tags(builder->setup->target, builder->side, context->memories[location]);
     return builder->objects[location] = object;
 }
 
 /* Where several reads stand for one of the source's, any of them may be the one that is seen. */
-static void observe_repeated_reads(Builder *builder, Thread *thread, const ActionList *list,
+static void observe_repeated_reads(Builder *builder, Thread *thread, const ContextStep *step,
                                    const Expr *const *values)
 {
-    for (unsigned shown = 0; shown < builder->function->sides[SIDE_SOURCE].count; shown++) {
+    const Skeleton *skeleton = context_call(builder->check->context, step, builder->function);
+    const ActionList *list = &skeleton->sides[builder->side];
+    for (unsigned shown = 0; shown < skeleton->sides[SIDE_SOURCE].count; shown++) {
         const Expr *seen = NULL;
         bool is_repeated = false;
         for (unsigned i = 0; i < list->count; i++) {
@@ -69,20 +79,32 @@ static void observe_repeated_reads(Builder *builder, Thread *thread, const Actio
         }
         Program *program = builder->check->program;
         if (is_repeated)
-            builder->choices[shown] =
-                1 + program_observe(program,
-                                    &(Observable){arena_printf(program->arena, "read %u", shown),
-                                                  .value = seen, .thread = thread->index,
-                                                  .format = FORMAT_UNSIGNED});
+            builder->choices[step->is_second][shown] =
+                1 + program_observe(
+                        program, &(Observable){arena_printf(program->arena, "read %u",
+                                                            shown + MAX_ACTIONS * step->is_second),
+                                               .value = seen, .thread = thread->index,
+                                               .format = FORMAT_UNSIGNED});
     }
 }
 
-/* A barrier that is a fence for no more threads than meet at it may work through the meeting alone,
- * as PTX's does. So it promises nothing to a thread that does not come. */
-static bool orders_only_meeting(const Builder *builder, const Action *action)
+bool action_orders_only_meeting(const Action *action)
 {
-    return builder->side == SIDE_SOURCE && !builder->check->context->has_meeting &&
-           action->extent != SCOPE_NONE && action->scope <= action->extent;
+    return action->extent != SCOPE_NONE && action->scope <= action->extent;
+}
+
+static void emit_guard(const Builder *builder, Thread *thread, const ContextStep *step,
+                       unsigned action, const Expr *const *values)
+{
+    const Context *context = builder->check->context;
+    for (const Slot *slot = context->slots; slot < context->slots + context->slot_count; slot++) {
+        if (!slot->is_final && &context->threads[slot->thread].steps[slot->step] == step &&
+            slot->action == action)
+            emit_branch(
+                thread, (Position){0},
+                expr_differ(values[action], expr_constant_like(values[action], slot->token)),
+                builder->end);
+    }
 }
 
 static void emit_actions(Builder *builder, Thread *thread, const ActionList *list,
@@ -108,17 +130,21 @@ static void emit_actions(Builder *builder, Thread *thread, const ActionList *lis
                         ? emit_load(thread, (Position){0}, values[i], address)
                         : emit_store(thread, (Position){0}, address, values[i]);
         }
-        instr->tags = orders_only_meeting(builder, action) ? (TagSet){0} : action->tags;
+        bool is_void = builder->side == SIDE_SOURCE && !builder->check->context->has_meeting &&
+                       action_orders_only_meeting(action);
+        instr->tags = is_void ? (TagSet){0} : action->tags;
         instr->scope = action->scope;
+        if (builder->check->context->is_guarded &&
+            !(i + 1 < list->count && action[1].shares_instruction))
+            emit_guard(builder, thread, step, i - action->shares_instruction, values);
     }
     if (step->is_call)
-        observe_repeated_reads(builder, thread, list, values);
+        observe_repeated_reads(builder, thread, step, values);
     builder->event_count += list->count;
 }
 
-static bool function_has_tag(const Builder *builder, const char *tag)
+static bool list_has_tag(const ActionList *list, const char *tag)
 {
-    const ActionList *list = &builder->function->sides[builder->side];
     for (unsigned i = 0; i < list->count; i++) {
         if (tags_have(&list->actions[i].tags, tag))
             return true;
@@ -126,17 +152,22 @@ static bool function_has_tag(const Builder *builder, const char *tag)
     return false;
 }
 
-/* Where the function's IR has a processor's fences, a seq_cst access has that processor's too. */
+bool operation_has_expanded_fence(const Operation *operation, const ActionList *function,
+                                  bool is_leading)
+{
+    return operation->ordering == ORDER_SEQ_CST && operation->kind != OPERATION_FENCE &&
+           ((is_leading && list_has_tag(function, LEADING_FENCES_TAG)) ||
+            (!(is_leading && operation->kind == OPERATION_LOAD) &&
+             list_has_tag(function, TRAILING_FENCES_TAG)));
+}
+
 static void emit_expanded_fence(Builder *builder, Thread *thread, const ContextStep *step,
                                 bool is_leading)
 {
-    const Operation *operation = &step->operation;
-    if (step->is_call || operation->ordering != ORDER_SEQ_CST || operation->kind == OPERATION_FENCE)
-        return;
-    if ((is_leading && function_has_tag(builder, LEADING_FENCES_TAG)) ||
-        (!(is_leading && operation->kind == OPERATION_LOAD) &&
-         function_has_tag(builder, TRAILING_FENCES_TAG))) {
-        emit_fence(thread, (Position){0}, "A SC")->scope = SCOPE_SYSTEM;
+    if (!step->is_call &&
+        operation_has_expanded_fence(&step->operation, &builder->function->sides[builder->side],
+                                     is_leading)) {
+        emit_fence(thread, (Position){0}, EXPANDED_FENCE_TAGS)->scope = SCOPE_SYSTEM;
         builder->event_count++;
     }
 }
@@ -147,9 +178,10 @@ static bool emit_threads(Builder *builder, GError **error)
     for (unsigned t = 0; t < context->thread_count; t++) {
         Thread *thread = program_add_thread(builder->check->program, (Position){0}, NULL);
         thread->placement = context->threads[t].placement;
+        builder->end = context->is_guarded ? thread_new_label(thread) : 0;
         for (unsigned m = 0; m < context->threads[t].count; m++) {
             const ContextStep *step = &context->threads[t].steps[m];
-            const Skeleton *skeleton = builder->function;
+            const Skeleton *skeleton = context_call(context, step, builder->function);
             if (step->waits_for || step->arrives_for) {
                 emit_fence(thread, (Position){0}, "BARRIER")->scope = step->operation.scope;
                 builder->placed[t][m] = (Placed){NULL, builder->event_count++};
@@ -167,6 +199,8 @@ static bool emit_threads(Builder *builder, GError **error)
             emit_actions(builder, thread, &skeleton->sides[builder->side], step);
             emit_expanded_fence(builder, thread, step, false);
         }
+        if (context->is_guarded)
+            emit_label(thread, builder->end);
         builder->thread_ends[t] = builder->event_count;
     }
     return true;
@@ -226,7 +260,7 @@ static void link_threads(const Builder *builder)
                              graph->location_count + builder->thread_ends[t]);
             else
                 link_meeting(builder, &context->threads[t].steps[m], first);
-            if (context->threads[t].steps[m].is_call)
+            if (context->threads[t].steps[m].is_call && !context->threads[t].steps[m].is_second)
                 builder->check->call_event = first;
         }
     }
@@ -241,8 +275,9 @@ static Term slot_value(const Builder *builder, const Slot *slot)
     }
     const Placed *placed = &builder->placed[slot->thread][slot->step];
     const ActionList *list = &placed->skeleton->sides[builder->side];
-    if (placed->skeleton == builder->function && builder->choices[slot->action])
-        return graph->observed[builder->choices[slot->action] - 1];
+    const ContextStep *step = &builder->check->context->threads[slot->thread].steps[slot->step];
+    if (step->is_call && builder->choices[step->is_second][slot->action])
+        return graph->observed[builder->choices[step->is_second][slot->action] - 1];
     for (unsigned i = 0; i < list->count; i++) {
         if (list->actions[i].shows & action_set_of(slot->action))
             return graph->events[graph->location_count + placed->first + i].value;

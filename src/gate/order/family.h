@@ -6,7 +6,8 @@
 
 #include "gate/order/skeleton.h"
 
-enum { MAX_CONTEXT_THREADS = 4 };
+/* Those that are generated have fewer than the solver may choose. */
+enum { MAX_GENERATED_THREADS = 4, MAX_CONTEXT_THREADS = MAX_PROVED_SIZE + 1 };
 
 typedef enum {
     EDGE_RF,
@@ -124,6 +125,14 @@ bool family_uses_entering(const Family *family);
 bool family_uses_leaving(const Family *family);
 
 bool skeleton_has_seq_cst(const Skeleton *skeleton);
+
+/* The solver's contexts have no signal handlers and no barriers, and mix no scopes where the target
+ * doubts that. */
+static inline bool family_is_within_proof(const Family *family, const Skeleton *skeleton)
+{
+    return !family->has_handler && family->place != PLACE_MEETS &&
+           !(family->near_level != SCOPE_NONE && skeleton->doubts_mixed_scopes);
+}
 
 /* Release and acquire are not enough to forbid the cycle. */
 bool family_needs_seq_cst(const Family *family);

@@ -282,7 +282,8 @@ static int try_family(const Question *question, unsigned index, OrderFault *faul
     return STATE_PASSED + STATE_KINDS * (selection->is_vacuous ? 0 : (int)selection->count);
 }
 
-static bool passes_with_wider_scopes(const Question *question, unsigned index,
+/* `allowed` is as in Selection. */
+static bool passes_with_wider_scopes(const Question *question, GArray *allowed,
                                      const OrderFault *fault)
 {
     g_autofree Skeleton *widened = g_memdup2(question->skeleton, sizeof(Skeleton));
@@ -297,13 +298,36 @@ static bool passes_with_wider_scopes(const Question *question, unsigned index,
     Question again = *question;
     again.skeleton = widened;
     OrderFault scratch = *fault;
-    return has_changed && !target_fails(&again, selection_at(question, index), &scratch);
+    return has_changed && !target_fails(&again, &(Selection){.allowed = allowed}, &scratch);
 }
 
 static bool blames_atomicity(const char *axioms)
 {
     g_auto(GStrv) names = g_strsplit(axioms, " and ", -1);
     return g_strv_contains((const char *const *)names, "atomicity");
+}
+
+static void explain(const Question *question, GArray *allowed, OrderFault *fault)
+{
+    g_autoptr(ContextGraph) source = build_side(question, &fault->context, SIDE_SOURCE);
+    if (!source)
+        return;
+    g_autofree char *axiom = fault->race
+                                 ? g_strdup(fault->race->name)
+                                 : context_graph_axioms_against(
+                                       source, context_graph_has_outcome(source, &fault->outcome));
+    fault->axiom = g_intern_string(axiom);
+    bool is_atomicity = fault->family.place == PLACE_ONE_LOCATION &&
+                        (fault->race || blames_atomicity(fault->axiom));
+    fault->kind = passes_with_wider_scopes(question, allowed, fault) ? FAULT_SCOPE
+                  : is_atomicity                                     ? FAULT_ATOMICITY
+                                                                     : FAULT_ORDER;
+}
+
+void order_fault_explain(const OrderSetup *setup, const Skeleton *skeleton, OrderFault *fault,
+                         gint64 deadline, GError **error)
+{
+    explain(&(Question){setup, skeleton, .deadline = deadline, .error = error}, NULL, fault);
 }
 
 static const OrderFault *explain_fault(const Question *question, unsigned index)
@@ -313,19 +337,8 @@ static const OrderFault *explain_fault(const Question *question, unsigned index)
         return g_atomic_pointer_get(place);
     g_autofree OrderFault *fault = g_new0(OrderFault, 1);
     try_family(question, index, fault);
-    g_autoptr(ContextGraph) source = build_side(question, &fault->context, SIDE_SOURCE);
-    if (!source)
-        return NULL;
-    g_autofree char *axiom = fault->race
-                                 ? g_strdup(fault->race->name)
-                                 : context_graph_axioms_against(
-                                       source, context_graph_has_outcome(source, &fault->outcome));
-    fault->axiom = g_intern_string(axiom);
-    bool is_atomicity = fault->family.place == PLACE_ONE_LOCATION &&
-                        (fault->race || blames_atomicity(fault->axiom));
-    fault->kind = passes_with_wider_scopes(question, index, fault) ? FAULT_SCOPE
-                  : is_atomicity                                   ? FAULT_ATOMICITY
-                                                                   : FAULT_ORDER;
+    if (!*question->error)
+        explain(question, selection_at(question, index)->allowed, fault);
     if (!*question->error && g_atomic_pointer_compare_and_exchange(place, NULL, fault))
         return g_steal_pointer(&fault);
     return g_atomic_pointer_get(place);
@@ -381,6 +394,10 @@ static const Plan *find_plan(Order *order, const Skeleton *skeleton, unsigned ma
         return plan;
     plan = g_new(Plan, 1);
     plan->families = families_of(skeleton, order->setup->target, max_threads);
+    for (unsigned i = plan->families->len; order->setup->is_beside_proof && i-- > 0;) {
+        if (family_is_within_proof(&g_array_index(plan->families, Family, i), skeleton))
+            g_array_remove_index(plan->families, i);
+    }
     plan->selections = g_new0(Selection *, plan->families->len);
     return memo_add(order->plans, key, plan);
 }

@@ -14,6 +14,8 @@ typedef struct {
     const Check *race;
     /* The source's axioms that forbid the outcome, or the name of that flag. Interned. */
     const char *axiom;
+    /* Interned: what to call a context that belongs to no family. Otherwise NULL. */
+    const char *name;
 } OrderFault;
 
 typedef struct {
@@ -25,7 +27,13 @@ typedef struct {
     bool has_doubt;
     /* A bit for each scope at which threads were placed. */
     unsigned levels;
+    /* The solver has searched contexts that can observe the function. */
+    bool is_proved;
 } OrderAnswer;
+
+/* Sets the axiom and the kind of a fault whose other members are set. */
+void order_fault_explain(const OrderSetup *setup, const Skeleton *skeleton, OrderFault *fault,
+                         gint64 deadline, GError **error);
 
 /* Keeps every answer. Threads that ask about one skeleton at once share out its contexts. */
 typedef struct Order Order;

@@ -33,9 +33,10 @@ void partners_free(Partners *partners)
     g_free(partners);
 }
 
-static bool is_legal(OperationKind kind, Ordering ordering)
+bool operation_is_legal(const Operation *operation)
 {
-    switch (kind) {
+    Ordering ordering = operation->ordering;
+    switch (operation->kind) {
     case OPERATION_LOAD:
         return ordering != ORDER_RELEASE && ordering != ORDER_ACQ_REL;
     case OPERATION_STORE:
@@ -50,12 +51,12 @@ static bool is_legal(OperationKind kind, Ordering ordering)
 static void add_orderings(GArray *all, const Target *target, Operation operation)
 {
     operation.ordering = ORDER_NON_ATOMIC;
-    if (is_legal(operation.kind, operation.ordering))
+    if (operation_is_legal(&operation))
         g_array_append_val(all, operation);
     for (operation.ordering = ORDER_MONOTONIC; operation.ordering < ORDER_COUNT;
          operation.ordering++) {
         for (operation.scope = SCOPE_WAVEFRONT; operation.scope < SCOPE_COUNT; operation.scope++) {
-            if (target->scopes[operation.scope] && is_legal(operation.kind, operation.ordering) &&
+            if (target->scopes[operation.scope] && operation_is_legal(&operation) &&
                 !(target->lacks_seq_cst && operation.ordering == ORDER_SEQ_CST))
                 g_array_append_val(all, operation);
         }

@@ -26,6 +26,8 @@ const Partner *partners_get(Partners *partners, const Operation *operation, GErr
 const Partner *partners_get_reference(Partners *partners, const Operation *operation,
                                       GError **error);
 
+/* IR has that ordering for that kind. */
+bool operation_is_legal(const Operation *operation);
 /* Of Operation: all that contexts may ask of the target, on 4 bytes. */
 GArray *partner_operations(const Target *target);
 /* The caller frees these. "load acquire workgroup local"; a module in which the function

@@ -53,6 +53,9 @@ static json_t *calls_json(const GArray *calls)
 static void set_judgement(json_t *object, const Judgement *judgement)
 {
     json_set_text(object, "bounds", judgement->bounds);
+    if (judgement->finished)
+        json_object_set_new(object, judgement->verdict == VERDICT_SOUND ? "proved" : "finished",
+                            json_integer(judgement->finished));
     if (judgement->feature)
         json_object_set_new(object, "features", json_pack("[s]", judgement->feature));
     if (judgement->verdict == VERDICT_UNSOUND) {

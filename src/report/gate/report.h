@@ -37,6 +37,8 @@ typedef struct {
     unsigned new_counts[VERDICT_COUNT];
     unsigned fewest_contexts;
     unsigned most_contexts;
+    /* The size up to which the sound functions are proved, or 0. */
+    unsigned proved;
     /* Of the names of functions. */
     GPtrArray *fixed;
     /* Of strings; and from each to the names of the functions that have it. */

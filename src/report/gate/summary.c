@@ -125,6 +125,7 @@ void gate_summary_add(GateSummary *summary, CaseResult *result)
         return;
     }
     summary->fewest_contexts = MIN(summary->fewest_contexts, judgement->contexts);
+    summary->proved = judgement->finished;
     summary->most_contexts = MAX(summary->most_contexts, judgement->contexts);
     case_result_free(result);
 }

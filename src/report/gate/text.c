@@ -16,7 +16,11 @@ char *case_result_line(const CaseResult *result)
     if (workload_has_several_files(result->workload))
         g_string_printf(line, "%s%s: ", result->item->input->name, result->item->input->occurrence);
     g_string_append_printf(line, "%s: %s", result->shown_name, verdict_name(result->verdict));
-    if (result->verdict == VERDICT_SOUND)
+    if (result->verdict == VERDICT_SOUND && judgement->finished)
+        g_string_append_printf(line, " in every context of up to %u access%s and fence%s (%s)",
+                               judgement->finished, judgement->finished == 1 ? "" : "es",
+                               plural(judgement->finished), judgement->bounds);
+    else if (result->verdict == VERDICT_SOUND)
         g_string_append_printf(line, " in %u context%s (%s)", judgement->contexts,
                                plural(judgement->contexts), judgement->bounds);
     if (case_result_kind(result))
@@ -161,7 +165,9 @@ static void append_totals(GString *text, const GateSummary *summary)
     unsigned causes = count_causes(summary);
     g_string_append_printf(text, "%u function%s on %s: %u sound", total, plural(total),
                            gate_summary_target(summary), counts[VERDICT_SOUND]);
-    if (summary->fewest_contexts < summary->most_contexts)
+    if (summary->proved)
+        g_string_append_printf(text, " (proved up to %u)", summary->proved);
+    else if (summary->fewest_contexts < summary->most_contexts)
         g_string_append_printf(text, " (in %u to %u contexts each)", summary->fewest_contexts,
                                summary->most_contexts);
     g_string_append_printf(text, ", %u unsound", counts[VERDICT_UNSOUND]);
