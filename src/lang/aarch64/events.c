@@ -25,12 +25,6 @@ static const EventRow rows[] = {
     {OPERATION_EXCHANGE, "X CAS A", "mov {r},#{e}; casa {r},W27,[{a}]"},
     {OPERATION_EXCHANGE, "X CAS L", "mov {r},#{e}; casl {r},W27,[{a}]"},
     {OPERATION_EXCHANGE, "X CAS A L", "mov {r},#{e}; casal {r},W27,[{a}]"},
-    {OPERATION_EXCHANGE, "X LDOP", "sub W27,W27,#{e}; ldadd W27,{r},[{a}]"},
-    {OPERATION_EXCHANGE, "X LDOP A", "sub W27,W27,#{e}; ldadda W27,{r},[{a}]"},
-    {OPERATION_EXCHANGE, "X LDOP L", "sub W27,W27,#{e}; ldaddl W27,{r},[{a}]"},
-    {OPERATION_EXCHANGE, "X LDOP A L", "sub W27,W27,#{e}; ldaddal W27,{r},[{a}]"},
-    {OPERATION_EXCHANGE, "X LDOP NoRet", "sub W27,W27,#{e}; stadd W27,[{a}]"},
-    {OPERATION_EXCHANGE, "X LDOP NoRet L", "sub W27,W27,#{e}; staddl W27,[{a}]"},
     {0},
 };
 
