@@ -18,6 +18,8 @@ typedef struct {
     unsigned operations;
     bool has_waits;
     bool has_plain_accesses;
+    /* Several threads will run each function, so what is read stays in their own memory. */
+    bool has_twins;
 } Recipe;
 
 static void append_load(GString *text, GRand *random, const char *place, unsigned n)
@@ -116,7 +118,9 @@ static char *random_threads(const Recipe *recipe, unsigned threads)
     for (unsigned n = 0; n < recipe->operations; n++)
         g_string_append_printf(text, "@seen%u = global i32 0\n", n);
     for (unsigned thread = 0, n = 0; thread < threads; thread++) {
-        g_string_append_printf(text, "define void @P%u() {\n", thread);
+        g_string_append_printf(text, "define void @P%u() {\n%s", thread,
+                               recipe->has_twins ? "  %own = alloca i32\n  store i32 0, ptr %own\n"
+                                                 : "");
         for (int read = -1; n < recipe->operations && n * threads / recipe->operations == thread;
              n++) {
             bool is_guarded = read >= 0 && g_rand_int_range(recipe->random, 0, 4) == 0;
@@ -126,7 +130,11 @@ static char *random_threads(const Recipe *recipe, unsigned threads)
                                        "  br i1 %%c%u, label %%then%u, label %%join%u\nthen%u:\n",
                                        n, read, n, n, n, n);
             if (append_operation(text, recipe, n)) {
-                g_string_append_printf(text, "  store i32 %%r%u, ptr @seen%u\n", n, n);
+                if (!recipe->has_twins)
+                    g_string_append_printf(text, "  store i32 %%r%u, ptr @seen%u\n", n, n);
+                else if (g_rand_int_range(recipe->random, 0, 4) == 0)
+                    g_string_append_printf(
+                        text, "  %%kept%u = atomicrmw add ptr %%own, i32 %%r%u monotonic\n", n, n);
                 read = is_guarded ? read : (int)n;
             }
             if (is_guarded)
@@ -137,14 +145,15 @@ static char *random_threads(const Recipe *recipe, unsigned threads)
     return g_string_free(text, false);
 }
 
-static Bytecode *compile_with_main(const char *threads_text, unsigned threads)
+/* `functions` has the digit of each thread's. */
+static Bytecode *compile_with_main(const char *threads_text, const char *functions)
 {
     g_autoptr(GString) text = g_string_new(threads_text);
     g_string_append(text, "declare i32 @pthread_create(ptr, ptr, ptr, ptr)\n"
                           "define i32 @main() {\n  %t = alloca i64\n");
-    for (unsigned thread = 0; thread < threads; thread++)
+    for (const char *digit = functions; *digit; digit++)
         g_string_append_printf(
-            text, "  call i32 @pthread_create(ptr %%t, ptr null, ptr @P%u, ptr null)\n", thread);
+            text, "  call i32 @pthread_create(ptr %%t, ptr null, ptr @P%c, ptr null)\n", *digit);
     g_string_append(text, "  ret i32 0\n}\n");
     g_autoptr(Source) source = source_from_text("random.ll", text->str);
     g_autoptr(GError) error = NULL;
@@ -259,7 +268,8 @@ static void compare_engines(const Recipe *recipe, const char *model_text, Variet
     g_autoptr(Outcomes) outcomes = test_check(test, library, "trial.cat", &options, &error);
     assert_no_error(error);
 
-    g_autoptr(Bytecode) code = compile_with_main(text, threads);
+    g_autofree char *functions = g_strndup("0123", threads);
+    g_autoptr(Bytecode) code = compile_with_main(text, functions);
     g_autoptr(Registry) registry = registry_new(code);
     g_autoptr(GHashTable) states = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) executions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -378,6 +388,83 @@ static void explorer_follows_random_models(void **state)
     assert_true(variety.with_many_states > rounds / 5);
 }
 
-TEST_SUITE(explore, cmocka_unit_test(explorer_reaches_the_states_and_races_of_the_direct_engine),
+static int compare_texts(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* Places in coherence stand for writes and the threads are sorted, so a permutation of like threads
+ * gives the same text. */
+static void observe_orbit(const History *history, void *orbits)
+{
+    if (!history) {
+        g_hash_table_remove_all(orbits);
+        return;
+    }
+    g_autoptr(GPtrArray) threads = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t i = 0; i < history->started_count; i++) {
+        GString *text = g_string_new(NULL);
+        for (uint32_t index = history->threads[history->started[i]].last; index != NO_INDEX;
+             index = history->events[index].previous) {
+            const HistoryEvent *event = &history->events[index];
+            uint32_t write = event->kind == ACTION_WRITE ? index : event->source;
+            g_string_append_printf(text, "%u/%u/%u ", event->before->action.line.number,
+                                   event->variant,
+                                   write == NO_INDEX ? 0 : history->events[write].position);
+        }
+        g_ptr_array_add(threads, g_string_free(text, false));
+    }
+    g_ptr_array_sort(threads, compare_texts);
+    g_ptr_array_add(threads, NULL);
+    g_hash_table_add(orbits, g_strjoinv("|", (char **)threads->pdata));
+}
+
+typedef struct {
+    uint64_t executions;
+    unsigned orbits;
+    bool has_fault;
+} Tally;
+
+static Tally tally_of(ExploreOptions options)
+{
+    g_autoptr(Registry) registry = registry_new(options.run.code);
+    g_autoptr(GHashTable) orbits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(Exploration) exploration = {0};
+    options.observe = observe_orbit;
+    options.context = orbits;
+    assert_true(explore(&options, registry, &exploration, NULL));
+    return (Tally){exploration.executions, g_hash_table_size(orbits), exploration.finding};
+}
+
+/* What is explored with symmetry is a part of the whole, so equal counts mean equal sets. */
+static void symmetry_keeps_an_execution_of_each_orbit(void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(19);
+    unsigned rounds = property_rounds(80), reduced = 0, faulty = 0;
+    for (unsigned round = 0; round < rounds; round++) {
+        const char *functions = PICK(random, "00", "000", "001", "011", "0011", "0001", "0111");
+        unsigned count = strchr(functions, '1') ? 2 : 1;
+        unsigned operations = count * (strlen(functions) == 2 ? 4 : 2) + (strlen(functions) == 3);
+        Recipe recipe = {random, operations, round % 3 == 0, round % 8 == 0, true};
+        g_autofree char *text = random_threads(&recipe, count);
+        g_autoptr(Bytecode) code = compile_with_main(text, functions);
+        g_autoptr(ModelLibrary) library = model_library_new(NULL);
+        const Model *model = model_library_get(library, PICK(random, "rc11", "rc11", "sc"),
+                                               &source_vocabulary, NULL);
+        ExploreOptions options = {{code, NO_UNROLL, G_MAXINT64}, model, 1};
+        Tally all = tally_of(options);
+        options.uses_symmetry = true;
+        Tally some = tally_of(options);
+        if (some.has_fault != all.has_fault || (!all.has_fault && some.orbits != all.orbits))
+            fail_msg("%s under %s: %u of %u orbits\n%s", functions, model->name, some.orbits,
+                     all.orbits, text);
+        reduced += !all.has_fault && some.executions < all.executions;
+        faulty += all.has_fault;
+    }
+    assert_true(reduced > rounds / 3 && faulty > rounds / 20);
+}
+
+TEST_SUITE(explore, cmocka_unit_test(symmetry_keeps_an_execution_of_each_orbit),
+           cmocka_unit_test(explorer_reaches_the_states_and_races_of_the_direct_engine),
            cmocka_unit_test(waits_and_retry_loops_lose_no_state_and_no_hang),
            cmocka_unit_test(explorer_follows_random_models))

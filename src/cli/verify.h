@@ -19,6 +19,7 @@ typedef struct {
     int cluster;
     int shared_bytes;
     bool varies_scopes;
+    gboolean ignores_symmetry;
     /* An option of `sweep` was given that only a litmus test takes. */
     bool has_options_for_tests;
 } VerifyFlags;

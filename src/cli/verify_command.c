@@ -22,6 +22,8 @@ static ExitStatus run_verify(char **arguments)
         progress_entry(&progress, "The scheduling under which nothing may hang (default: fair)"),
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &flags.page,
          "Write one page with each fault and its picture", "FILE"},
+        {"no-symmetry", 0, 0, G_OPTION_ARG_NONE, &flags.ignores_symmetry,
+         "Try threads that are alike in every order", NULL},
         VERIFY_ENTRIES(&flags),
         LAUNCH_ENTRIES(&flags),
         G_OPTION_ENTRY_NULL,

@@ -79,6 +79,8 @@ typedef struct {
     void *context;
     /* If it is set, only finished executions are judged, and a finding counts only if it agrees. */
     bool (*confirm)(const Finding *finding, void *context);
+    /* Of the executions that differ only by a permutation of like threads, some are left out. */
+    bool uses_symmetry;
 } ExploreOptions;
 
 /* Apart from a time-out, none of it depends on the number of jobs. */

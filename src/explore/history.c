@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void start_thread(History *history, const ThreadIdentity *identity)
+static void start_thread(History *history, const ThreadIdentity *identity, uint32_t elder)
 {
     if (identity->id >= history->thread_capacity) {
         uint32_t capacity = 2 * identity->id + 8;
@@ -17,6 +17,7 @@ static void start_thread(History *history, const ThreadIdentity *identity)
         thread->state = thread->first = state_first(history->states, identity);
         thread->events = g_new0(uint64_t, HISTORY_WORDS);
     }
+    thread->elder = elder;
     uint32_t place = history->started_count++;
     for (; place > 0 && thread_identity_compare(
                             history->threads[history->started[place - 1]].identity, identity) > 0;
@@ -40,7 +41,8 @@ History *history_new(StateCache *states, const ThreadIdentity *first_thread)
     History *history = g_new(History, 1);
     *history = (History){states, g_new(HistoryEvent, HISTORY_CAPACITY),
                          .prefixes = g_new(uint64_t, triangle_offset(HISTORY_CAPACITY))};
-    start_thread(history, first_thread);
+    history->dependencies = history->prefixes;
+    start_thread(history, first_thread, NO_INDEX);
     return history;
 }
 
@@ -53,6 +55,8 @@ void history_free(History *history)
     g_free(history->locations);
     g_free(history->threads);
     g_free(history->started);
+    if (history->dependencies != history->prefixes)
+        g_free(history->dependencies);
     g_free(history->prefixes);
     g_free(history->events);
     g_free(history);
@@ -99,14 +103,11 @@ static void remove_write(History *history, LocationHistory *here, uint32_t posit
     }
 }
 
-static void find_prefix(History *history, uint32_t index)
+static void find_prefix(uint64_t *table, const HistoryEvent *event, uint32_t index)
 {
-    const HistoryEvent *event = &history->events[index];
-    uint64_t *prefix = history->prefixes + triangle_offset(index);
-    const uint64_t *own =
-        history->prefixes + triangle_offset(event->previous + (event->previous == NO_INDEX));
-    const uint64_t *read =
-        history->prefixes + triangle_offset(event->source + (event->source == NO_INDEX));
+    uint64_t *prefix = table + triangle_offset(index);
+    const uint64_t *own = table + triangle_offset(event->previous + (event->previous == NO_INDEX));
+    const uint64_t *read = table + triangle_offset(event->source + (event->source == NO_INDEX));
     uint32_t own_words = event->previous == NO_INDEX ? 0 : event->previous / WORD_BITS + 1;
     uint32_t read_words = event->source == NO_INDEX ? 0 : event->source / WORD_BITS + 1;
     for (uint32_t word = 0; word <= index / WORD_BITS; word++)
@@ -114,16 +115,83 @@ static void find_prefix(History *history, uint32_t index)
     bit_add(prefix, index);
 }
 
+/* The event that follows `previous` in the thread, which is its first for NO_INDEX. */
+static uint32_t find_successor(const History *history, uint32_t thread, uint32_t previous)
+{
+    uint32_t later = NO_INDEX;
+    for (uint32_t index = history->threads[thread].last; index != previous;
+         index = history->events[index].previous)
+        later = index;
+    return later;
+}
+
+uint32_t history_next_twin(const History *history, const ThreadHistory *thread)
+{
+    if (!thread_is_like_elder(history, thread))
+        return NO_INDEX;
+    return find_successor(history, thread->elder,
+                          thread->last == NO_INDEX ? NO_INDEX : history->events[thread->last].twin);
+}
+
+/* An update counts as one event, so that no revisit keeps half of it for the sake of a twin. */
+static void find_dependencies(History *history, uint32_t index)
+{
+    const HistoryEvent *event = &history->events[index];
+    find_prefix(history->dependencies, event, index);
+    uint32_t twin = event->twin;
+    if (twin == NO_INDEX)
+        return;
+    if (history->events[twin].after->action.is_update)
+        twin = find_successor(history, history->events[twin].thread, twin);
+    for (uint32_t word = 0; word <= twin / WORD_BITS; word++)
+        history->dependencies[triangle_offset(index) + word] |=
+            history->dependencies[triangle_offset(twin) + word];
+}
+
+static bool is_in_own_memory(const HistoryEvent *event)
+{
+    return !event->location || event->location->allocation->thread == event->thread;
+}
+
+/* No other thread has the address of a twin's own memory before that has written elsewhere. */
+static void compare_with_twin(const History *history, HistoryEvent *event, uint32_t index)
+{
+    const HistoryEvent *events = history->events, *twin = &events[index];
+    event->twin = index;
+    if (event->variant != twin->variant || event->kind != twin->kind)
+        return;
+    if (!is_in_own_memory(event) || !is_in_own_memory(twin))
+        event->is_like_twin = event->kind == ACTION_READ && event->source == twin->source;
+    else
+        event->is_like_twin =
+            event->kind != ACTION_READ || event->previous == NO_INDEX ||
+            events[event->source].twin == (events[twin->source].before ? twin->source : NO_INDEX);
+}
+
+static uint32_t find_elder(History *history, const HistoryEvent *spawn)
+{
+    if (!spawn->starts_twin)
+        return NO_INDEX;
+    if (history->dependencies == history->prefixes)
+        history->dependencies =
+            memcpy(g_new(uint64_t, triangle_offset(HISTORY_CAPACITY)), history->prefixes,
+                   triangle_offset(history->count) * sizeof(uint64_t));
+    return history->events[spawn->previous].before->action.other->id;
+}
+
 void history_push(History *history, const HistoryEvent *pushed)
 {
     uint32_t index = history->count++;
     HistoryEvent *event = &history->events[index];
     *event = *pushed;
-    event->thread = event->previous = event->previous_here = NO_INDEX;
+    event->thread = event->previous = event->previous_here = event->twin = NO_INDEX;
+    event->is_like_twin = false;
     if (event->before) {
         ThreadHistory *thread = &history->threads[event->before->thread];
         event->thread = event->before->thread;
         event->previous = thread->last;
+        if (thread_is_like_elder(history, thread))
+            compare_with_twin(history, event, history_next_twin(history, thread));
         thread->last = index;
         thread->state = event->after;
         thread->waits = event->round_start != NO_INDEX;
@@ -132,7 +200,7 @@ void history_push(History *history, const HistoryEvent *pushed)
         event->before->core->uses++;
         history->open_updates += event->after->action.is_update - event->before->action.is_update;
         if (event->before->action.purpose == PURPOSE_SPAWN)
-            start_thread(history, event->before->action.other);
+            start_thread(history, event->before->action.other, find_elder(history, event));
     }
     if (event->location) {
         LocationHistory *here = history_at(history, event->location);
@@ -142,7 +210,9 @@ void history_push(History *history, const HistoryEvent *pushed)
         if (event->kind == ACTION_WRITE)
             insert_write(history, here, index);
     }
-    find_prefix(history, index);
+    find_prefix(history->prefixes, event, index);
+    if (history->dependencies != history->prefixes)
+        find_dependencies(history, index);
 }
 
 void history_pop(History *history)

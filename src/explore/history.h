@@ -35,11 +35,16 @@ typedef struct {
     uint8_t variant;
     bool was_revisited;
     bool has_revisited;
+    /* It starts a twin of the thread that the previous event started. symmetry.c has the terms. */
+    bool starts_twin;
 
     /* Pushing sets the rest. The previous event of the thread, and that of the location. */
     uint32_t thread;
     uint32_t previous;
     uint32_t previous_here;
+    /* If its thread was like its elder twin so far: that one's event, and whether it still is. */
+    uint32_t twin;
+    bool is_like_twin;
 } HistoryEvent;
 
 typedef struct {
@@ -60,6 +65,8 @@ typedef struct {
     uint32_t last;
     /* The set of its events, without its choices. */
     uint64_t *events;
+    /* The id of its elder twin, or NO_INDEX. */
+    uint32_t elder;
 } ThreadHistory;
 
 typedef struct {
@@ -79,6 +86,8 @@ typedef struct {
     /* For each event, the set of those that reach it by program order and reads-from, and itself.
      */
     uint64_t *prefixes;
+    /* The same, but also from an event to its younger twin. One table until there are twins. */
+    uint64_t *dependencies;
     /* The classes that are not atomic accesses of system scope. The caller keeps it up to date. */
     uint64_t plain_classes;
     /* The least that `count` has been since the checker last looked. */
@@ -140,6 +149,21 @@ static inline bool history_reaches(const History *history, uint32_t from, uint32
 {
     return from <= to && to != NO_INDEX && bit_has(history->prefixes + triangle_offset(to), from);
 }
+
+static inline bool history_depends(const History *history, uint32_t event, uint32_t on)
+{
+    return on <= event && event != NO_INDEX &&
+           bit_has(history->dependencies + triangle_offset(event), on);
+}
+
+static inline bool thread_is_like_elder(const History *history, const ThreadHistory *thread)
+{
+    return thread->elder != NO_INDEX &&
+           (thread->last == NO_INDEX || history->events[thread->last].is_like_twin);
+}
+
+/* What the `twin` of the thread's next event would be. NO_INDEX also if the elder is not so far. */
+uint32_t history_next_twin(const History *history, const ThreadHistory *thread);
 
 static inline bool event_is_update_write(const HistoryEvent *event)
 {

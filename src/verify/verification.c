@@ -22,7 +22,8 @@ Verification *verification_new(const char *path, const VerifyOptions *options, G
                                     options->model,
                                     options->jobs,
                                     options->show_progress,
-                                    .context = options->context}};
+                                    .context = options->context,
+                                    .uses_symmetry = options->uses_symmetry && !code->launch}};
     return verification;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     /* As in ExploreOptions. */
     void (*show_progress)(uint64_t executions, double share, void *context);
     void *context;
+    bool uses_symmetry;
 } VerifyOptions;
 
 typedef enum { VERIFIED_COMPLETE, VERIFIED_BOUNDED, VERIFIED_TIMED_OUT } VerifiedStatus;

@@ -99,6 +99,7 @@ static Datum with_bytes(Datum whole, unsigned first, unsigned count, Datum part)
 static bool load_directly(const Access *access, Datum *value)
 {
     const ByteRange *range = &access->landing.range;
+    identity_note_part(access->interpreter, &access->landing);
     *value = contents_read(access->landing.contents, range->allocation->bytes, range->offset,
                            range->bytes);
     if (access->op->flags & CODE_NEEDS_VALUE && value->undefined == width_mask(8 * range->bytes) &&
@@ -129,6 +130,8 @@ static bool load(const Access *access)
         read.load_class = read.class;
         if (!interpreter_perform(interpreter, &read))
             return false;
+        if (read.part)
+            identity_note_bits(interpreter, interpreter->answer.bits);
         progress->loaded =
             with_bytes(progress->loaded, overlap.in_access, overlap.count,
                        bytes_of(interpreter->answer, overlap.in_location, overlap.count));
@@ -204,6 +207,8 @@ static bool store(const Access *access, Datum value)
         Overlap overlap = overlap_with(access, location);
         Action write = action_on(access, ACTION_WRITE, location);
         write.value = bytes_of(value, overlap.in_access, overlap.count);
+        if (overlap.count < access->landing.range.bytes)
+            identity_note_bits(interpreter, value.bits);
         if (overlap.count < location->bytes
                 ? !read_for_update(access, location) ||
                       !write_for_update(access, location, write.value)
@@ -238,6 +243,8 @@ static bool update(const Access *access, const Datum *operands, Datum *results)
     bool writes = !compares || (old.bits == operands[1].bits && interpreter->progress.has_read < 2);
     Datum value =
         compares ? operands[2] : compute_formula(access->op->formula, (Datum[]){old, operands[1]});
+    if (!compares)
+        identity_note_formula(interpreter, access->op->formula, (Datum[]){old, operands[1]});
     if (writes && !location)
         store_directly(access, value);
     else if (writes && !write_for_update(access, location, value))

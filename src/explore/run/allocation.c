@@ -5,9 +5,7 @@
 
 #include <string.h>
 
-/* Each thread has a region of addresses, so that its own do not depend on what the others do. All
- * fit in 47 bits, since programs keep tags in the rest. */
-enum { REGION_BITS = 33, GLOBAL_REGION = 0, HIDDEN_REGION = 1, FIRST_THREAD_REGION = 2 };
+enum { GLOBAL_REGION = 0, HIDDEN_REGION = 1, FIRST_THREAD_REGION = 2 };
 enum { FIRST_OFFSET = 1 << 16, WORD_BYTES = 8, WIDEST_LOCATION = MAX_WIDTH / 8 };
 /* From this size on, an allocation is taken for an array, whose elements are all cut alike. */
 enum { ARRAY_BYTES = 256 };
@@ -281,7 +279,8 @@ bool registry_assume_only_atomic(Registry *registry, const MemoryLocation *locat
     LOCK_FOR_SCOPE(&registry->lock);
     uint8_t *bytes = layout_of(registry, location->allocation) + location->offset;
     for (unsigned i = 0; i < location->bytes; i++) {
-        if (bytes[i] & BYTE_HAS_PLAIN_ACCESS)
+        if (bytes[i] & BYTE_HAS_PLAIN_ACCESS ||
+            (registry->is_frozen && !(bytes[i] & BYTE_ASSUMED_ATOMIC)))
             return false;
     }
     for (unsigned i = 0; i < location->bytes; i++)

@@ -172,6 +172,7 @@ static bool run_thread_operation(Interpreter *interpreter, const CodeOp *op, con
             ? registry_child(interpreter->registry, interpreter->thread, interpreter->child_count++)
             : registry_thread(interpreter->registry, (uint64_t)operands[0].bits - 1);
     if (op->kind == CODE_NEW_THREAD) {
+        registry_identify(interpreter->registry, interpreter->thread);
         *result = (Datum){other ? other->id + 1 : 0};
         return other || interpreter_stop(interpreter, ACTION_REFUSED,
                                          "a program may have %d threads", MAX_PROGRAM_THREADS);
@@ -396,6 +397,7 @@ static bool run_effect(Interpreter *interpreter, const CodeOp *op, const Datum *
     case CODE_JOIN:
         return run_thread_operation(interpreter, op, operands, results);
     case CODE_SELF:
+        registry_identify(interpreter->registry, interpreter->thread);
         *results = (Datum){interpreter->thread + 1};
         return true;
     case CODE_END_THREAD:
@@ -450,6 +452,8 @@ bool interpreter_step(Interpreter *interpreter)
         if (op->operator>= OP_UDIV && op->operator<=
             OP_SREM && !may_divide(interpreter, operands[1]))
             return false;
+        if ((operands[0].bits | operands[1].bits | operands[2].bits) >> REGION_BITS)
+            identity_note_operation(interpreter, op, operands);
         registers[op->result] = compute_operation(op, operands);
     } else if (op->kind == CODE_JUMP || op->kind == CODE_BRANCH) {
         if (!require_defined(interpreter, operands[0],

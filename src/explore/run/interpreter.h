@@ -162,6 +162,15 @@ Datum kernel_shared_address(const CodeGlobal *variable, Datum address, unsigned 
 Datum compute_operation(const CodeOp *op, const Datum *operands);
 Datum compute_formula(const Expr *formula, const Datum *operands);
 
+/* Each tells the registry of the threads whose addresses are looked into: by an operation that only
+ * computes, by a formula, by a load of a part of a private word, and by any use of those bits. */
+void identity_note_operation(const Interpreter *interpreter, const CodeOp *op,
+                             const Datum *operands);
+void identity_note_formula(const Interpreter *interpreter, const Expr *formula,
+                           const Datum *operands);
+void identity_note_part(const Interpreter *interpreter, const Landing *landing);
+void identity_note_bits(const Interpreter *interpreter, Bits bits);
+
 /* Appends the thread's state as words. With a table of Contents, those are added to it and stand
  * as pointers. */
 void snapshot_write(const Interpreter *interpreter, GHashTable *contents, bool has_counters,

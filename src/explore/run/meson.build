@@ -2,6 +2,7 @@ sources += files(
   'access.c',
   'allocation.c',
   'compute.c',
+  'identity.c',
   'interpreter.c',
   'kernel.c',
   'memory.c',

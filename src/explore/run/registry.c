@@ -82,7 +82,7 @@ void registry_free(Registry *registry)
 
 void registry_restart(Registry *registry)
 {
-    registry->is_outdated = registry->has_checker = false;
+    registry->is_outdated = registry->has_checker = registry->is_frozen = false;
     for (unsigned i = 0; i < registry->loops_to_cut->len; i++)
         g_hash_table_add(registry->cut_loops, registry->loops_to_cut->pdata[i]);
     g_ptr_array_set_size(registry->loops_to_cut, 0);
@@ -95,6 +95,27 @@ void registry_restart(Registry *registry)
 bool registry_is_outdated(const Registry *registry)
 {
     return registry->is_outdated;
+}
+
+void registry_freeze(Registry *registry)
+{
+    registry->is_frozen = true;
+}
+
+enum { ASSUMED_ANONYMOUS = 1 << 0, IDENTIFIED = 1 << 1 };
+
+bool registry_assume_anonymous(Registry *registry, unsigned thread)
+{
+    unsigned known = registry->anonymity[thread];
+    if (!known && !registry->is_frozen)
+        known = registry->anonymity[thread] |= ASSUMED_ANONYMOUS;
+    return known == ASSUMED_ANONYMOUS;
+}
+
+void registry_identify(Registry *registry, unsigned thread)
+{
+    if (atomic_fetch_or(&registry->anonymity[thread], IDENTIFIED) == ASSUMED_ANONYMOUS)
+        registry->is_outdated = true;
 }
 
 void registry_note_lock_attempt(Registry *registry)

@@ -20,6 +20,10 @@ typedef enum {
     STORAGE_HIDDEN,
 } Storage;
 
+/* Each thread has a region of addresses, so that its own do not depend on what the others do. All
+ * fit in 47 bits, since programs keep tags in the rest. */
+enum { REGION_BITS = 33, ADDRESS_BITS = 47 };
+
 typedef struct MemoryLocation MemoryLocation;
 
 typedef struct {
@@ -134,6 +138,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Registry, registry_free)
 void registry_restart(Registry *registry);
 /* Whether something was learnt since then. */
 bool registry_is_outdated(const Registry *registry);
+/* Until the next restart, no registry_assume function makes an assumption that it has not made
+ * before. Another process, which explores other executions, would not know to check it. */
+void registry_freeze(Registry *registry);
 
 bool registry_site_is_shared(Registry *registry, uint64_t site);
 /* The allocation that the first fields of `request` describe. NULL if there is no room for it. */
@@ -175,6 +182,11 @@ uint64_t registry_visit(Registry *registry, uint64_t key, unsigned thread);
 const ThreadIdentity *registry_child(Registry *registry, unsigned parent, unsigned birth);
 /* NULL if there is none. */
 const ThreadIdentity *registry_thread(Registry *registry, uint64_t id);
+
+/* Whether nothing ever depends on which thread it is, which the caller then relies on. */
+bool registry_assume_anonymous(Registry *registry, unsigned thread);
+/* Notes that something does. */
+void registry_identify(Registry *registry, unsigned thread);
 
 /* MAX_CLASSES if there are too many. */
 unsigned registry_class_index(Registry *registry, const EventClass *class);

@@ -1,6 +1,7 @@
 /* registry_state.h: the inside of a Registry. Private to its two files. */
 #pragma once
 
+#include "base/limits.h"
 #include "explore/run/registry.h"
 
 /* A key of a hash table. */
@@ -12,6 +13,7 @@ struct Registry {
     const Bytecode *code;
     GMutex lock;
     atomic_bool is_outdated;
+    bool is_frozen;
 
     /* What outlives a restart. The first four tables are by Key. */
     Arena *lasting;
@@ -20,6 +22,7 @@ struct Registry {
     GHashTable *visitors;
     GHashTable *children;
     GPtrArray *threads;
+    atomic_uchar anonymity[MAX_PROGRAM_THREADS];
     GHashTable *sites_by_line;
     GPtrArray *sites;
     EventClass classes[MAX_CLASSES];

@@ -91,6 +91,9 @@ bool inspect_top(Searcher *searcher)
     const HistoryEvent *event = &searcher->history->events[top];
     if (event->kind == ACTION_WRITE)
         checker_note_buffering(searcher->checker);
+    if (event->after->action.purpose == PURPOSE_JOIN &&
+        searcher->history->dependencies != searcher->history->prefixes)
+        symmetry_inspect_join(searcher, event);
     return (searcher->facts.defers_axioms || inspect_event(searcher, top)) &&
            (event->after->action.kind < ACTION_FAILS || inspect_thread(searcher, event->thread));
 }

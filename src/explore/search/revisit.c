@@ -3,14 +3,30 @@
  * the same result, so it is done only from the one in which all of those are latest. */
 #include "explore/search/searcher.h"
 
-/* `last` is the event before the revisiting write in its thread. */
-static bool was_there(const History *history, uint32_t event, uint32_t stamp, uint32_t last)
+/* The events on which the revisiting write depends directly. Each may be NO_INDEX. */
+typedef struct {
+    uint32_t previous;
+    uint32_t twin;
+} Causes;
+
+static Causes causes_of_next(const History *history, const ThreadHistory *thread)
 {
-    return history->events[event].stamp <= stamp || history_reaches(history, event, last);
+    return (Causes){thread->last, history_next_twin(history, thread)};
+}
+
+static bool is_needed(const History *history, uint32_t event, Causes causes)
+{
+    return history_depends(history, causes.previous, event) ||
+           history_depends(history, causes.twin, event);
+}
+
+static bool was_there(const History *history, uint32_t event, uint32_t stamp, Causes causes)
+{
+    return history->events[event].stamp <= stamp || is_needed(history, event, causes);
 }
 
 /* Whether the event is as it would be if it were added again, with what the write depends on. */
-static bool is_latest(const History *history, uint32_t index, uint32_t last)
+static bool is_latest(const History *history, uint32_t index, Causes causes)
 {
     const HistoryEvent *event = &history->events[index];
     if (event->variant || event->has_revisited)
@@ -20,22 +36,22 @@ static bool is_latest(const History *history, uint32_t index, uint32_t last)
     uint32_t write = event->kind == ACTION_READ ? event->source : index;
     const LocationHistory *here = history_at(history, event->location);
     for (uint32_t later = history->events[write].position + 1; later < here->write_count; later++) {
-        if (was_there(history, here->writes[later], event->stamp, last))
+        if (was_there(history, here->writes[later], event->stamp, causes))
             return false;
     }
-    return was_there(history, write, event->stamp, last);
+    return was_there(history, write, event->stamp, causes);
 }
 
 /* No read with this stamp or a lower one can be revisited. Stamps below `least` do not matter. */
-static uint32_t find_barrier(const History *history, uint32_t last, uint32_t least)
+static uint32_t find_barrier(const History *history, Causes causes, uint32_t least)
 {
     uint32_t barrier = least - 1;
     for (uint32_t index = history->count; index-- > 0;) {
         const HistoryEvent *event = &history->events[index];
         if (event->stamp <= barrier && event->before && !event->was_revisited)
             break;
-        if (event->stamp > barrier && !history_reaches(history, index, last) &&
-            !is_latest(history, index, last))
+        if (event->stamp > barrier && !is_needed(history, index, causes) &&
+            !is_latest(history, index, causes))
             barrier = event->stamp;
     }
     return barrier;
@@ -61,21 +77,21 @@ void list_revisits(Searcher *searcher, const ThreadHistory *thread)
 {
     const History *history = searcher->history;
     EventStack *pending = &searcher->pending;
+    Causes causes = causes_of_next(history, thread);
     uint32_t rival = find_rival(searcher, thread);
-    if (rival != NO_INDEX && history_reaches(history, rival, thread->last))
+    if (rival != NO_INDEX && is_needed(history, rival, causes))
         return;
     uint32_t end = rival == NO_INDEX ? UINT32_MAX : history->events[rival].stamp;
     uint32_t first = pending->count, least = UINT32_MAX;
     for (uint32_t index = history_at(history, thread->state->action.location)->last;
          index != NO_INDEX; index = history->events[index].previous_here) {
         const HistoryEvent *read = &history->events[index];
-        if (read->kind == ACTION_READ && read->stamp < end &&
-            !history_reaches(history, index, thread->last)) {
+        if (read->kind == ACTION_READ && read->stamp < end && !is_needed(history, index, causes)) {
             *event_stack_grow(pending) = (HistoryEvent){.source = index};
             least = MIN(least, read->stamp);
         }
     }
-    uint32_t barrier = pending->count > first ? find_barrier(history, thread->last, least) : 0;
+    uint32_t barrier = pending->count > first ? find_barrier(history, causes, least) : 0;
     uint32_t kept = first;
     for (uint32_t i = first; i < pending->count; i++) {
         if (history->events[pending->events[i].source].stamp > barrier)
@@ -87,7 +103,7 @@ void list_revisits(Searcher *searcher, const ThreadHistory *thread)
 typedef struct {
     uint32_t read;
     uint32_t stamp;
-    uint32_t last;
+    Causes causes;
     /* The events from `first` up to `end` lie among the pending ones, from `saved` on. */
     uint32_t first;
     uint32_t end;
@@ -96,7 +112,7 @@ typedef struct {
 
 static bool is_kept(const History *history, const Deletion *deletion, uint32_t event)
 {
-    return event != deletion->read && was_there(history, event, deletion->stamp, deletion->last);
+    return event != deletion->read && was_there(history, event, deletion->stamp, deletion->causes);
 }
 
 /* The write that a kept one will come just after, among those that are pushed before it. */
@@ -187,7 +203,8 @@ void revisit(Searcher *searcher, uint32_t writer, uint32_t read)
     History *history = searcher->history;
     EventStack *pending = &searcher->pending;
     uint32_t reader = history->events[read].thread;
-    Deletion deletion = {read, history->events[read].stamp, history->threads[writer].last};
+    Deletion deletion = {read, history->events[read].stamp,
+                         causes_of_next(history, &history->threads[writer])};
     delete_events(searcher, &deletion);
 
     uint32_t first = pending->count, base = history->count;

@@ -101,6 +101,16 @@ void list_revisits(Searcher *searcher, const ThreadHistory *thread);
 /* Explores the executions in which that write revisits the read. */
 void revisit(Searcher *searcher, uint32_t writer, uint32_t read);
 
+/* Whether the thread's next event, which starts a thread, starts a twin. */
+bool symmetry_starts_twin(const Searcher *searcher, const ThreadHistory *parent);
+/* For a thread that is like its elder twin: whether that one must go first. */
+bool symmetry_holds_back(Searcher *searcher, const ThreadHistory *thread);
+/* What the order of twins leaves to the thread's next read, and to its next write. */
+bool symmetry_allows_source(const History *history, const ThreadHistory *thread, uint32_t source);
+uint32_t symmetry_first_place(const History *history, const ThreadHistory *thread);
+/* For an event that is followed by a join, which may tell twins apart. */
+void symmetry_inspect_join(Searcher *searcher, const HistoryEvent *event);
+
 /* The thread whose event comes next, or NULL. It depends on nothing but the execution. */
 const ThreadHistory *schedule(Searcher *searcher);
 

@@ -95,16 +95,17 @@ void event_prepare(Searcher *searcher, const ThreadHistory *thread, uint32_t sou
     const Datum *found = source == NO_INDEX ? NULL : searcher->history->events[source].value;
     ThreadState *after = state_after(searcher->states, state, found, variant);
     uint32_t round_start = find_idle_round(searcher, thread, found, &after);
-    *event = (HistoryEvent){state,
-                            after,
-                            action->location,
-                            found ? found : &action->value,
-                            source,
-                            .round_start = round_start,
-                            .kind = (uint8_t)action->kind,
-                            .class = found && !after->action.is_update ? action->load_class
-                                                                       : action->class,
-                            .variant = (uint8_t)variant};
+    *event = (HistoryEvent){
+        state,
+        after,
+        action->location,
+        found ? found : &action->value,
+        source,
+        .round_start = round_start,
+        .kind = (uint8_t)action->kind,
+        .class = found && !after->action.is_update ? action->load_class : action->class,
+        .variant = (uint8_t)variant,
+        .starts_twin = action->purpose == PURPOSE_SPAWN && symmetry_starts_twin(searcher, thread)};
 }
 
 /* A thread that could fail for ever would have no end of executions, so it fails once from each
@@ -177,6 +178,8 @@ const ThreadHistory *schedule(Searcher *searcher)
     for (uint32_t i = 0; i < history->started_count && least; i++) {
         const ThreadHistory *thread = &history->threads[history->started[i]];
         if (history->open_updates ? !thread->state->action.is_update : !can_go_on(history, thread))
+            continue;
+        if (thread_is_like_elder(history, thread) && symmetry_holds_back(searcher, thread))
             continue;
         uint32_t rank = history->open_updates                         ? 0
                         : would_block(searcher, thread, &round_start) ? UINT32_MAX - 1

@@ -39,6 +39,8 @@ static bool is_too_old(Searcher *searcher, const HistoryEvent *event)
 static bool try_source(Searcher *searcher, const ThreadHistory *thread, uint32_t source,
                        bool is_latest)
 {
+    if (thread->elder != NO_INDEX && !symmetry_allows_source(searcher->history, thread, source))
+        return true;
     for (unsigned variant = 0, variants = 1; variant < variants; variant++) {
         HistoryEvent event;
         event_prepare(searcher, thread, source, variant, &event);
@@ -95,8 +97,9 @@ void list_places(Searcher *searcher, const ThreadHistory *thread)
     HistoryEvent event;
     event_prepare(searcher, thread, NO_INDEX, 0, &event);
     bool is_fixed = is_atomic && action->is_update;
-    for (event.position = is_fixed ? natural : here->write_count;
-         event.position >= (is_fixed ? natural : 1); event.position--) {
+    uint32_t first = is_fixed ? natural : symmetry_first_place(history, thread);
+    for (event.position = is_fixed ? natural : here->write_count; event.position >= first;
+         event.position--) {
         bool is_latest = event.position == natural && natural == here->write_count;
         if (is_atomic && splits_update(history, here, event.position))
             continue;
