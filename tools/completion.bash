@@ -13,7 +13,8 @@ _fenceline() {
     elif [[ $word == -* ]]; then
         words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
             sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
-    elif [[ $before =~ ^(-m|--model|--source-model|models)$ ]]; then
+    elif [[ $before =~ ^(-m|--model|--source-model|--allowed-by|models)$ ||
+        (${COMP_WORDS[1]} = compare && $before != -*) ]]; then
         words=$("$program" models | cut -d ' ' -f 1)
     elif [ "$before" = --target ]; then
         words=$("$program" targets | cut -d ' ' -f 1)

@@ -209,7 +209,8 @@ bool cli_parse(const Command *command, const GOptionEntry *entries, char **argum
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags.jobs, "Work on N threads (default: all cores)",
          "N"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &flags.timeout,
-         command->takes_programs
+         command->timeout_help ? command->timeout_help
+         : command->takes_programs
              ? "Give up after this long (default: never for a program, 60 for a test)"
              : "Give up on a test or function after this long (default: 60)",
          "SECONDS"},

@@ -55,6 +55,8 @@ typedef struct {
     bool takes_programs;
     /* It takes herd's configuration, bell and def files. */
     bool reads_litmus_tests;
+    /* May be NULL. For a command whose --timeout is not for each test or function. */
+    const char *timeout_help;
 } Command;
 
 /* Parses the common options and the command's own `entries`. Reports bad usage itself, and then
@@ -79,6 +81,7 @@ ExitStatus cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void cli_print(const char *text);
 
 extern const Command check_command;
+extern const Command compare_command;
 extern const Command gate_command;
 extern const Command herd_command;
 extern const Command models_command;

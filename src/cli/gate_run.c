@@ -3,10 +3,10 @@
 #include "cli/gate.h"
 
 #include "base/parallel.h"
-#include "base/suggest.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "gate/driver/chunks.h"
+#include "lang/reference.h"
 
 #include <string.h>
 
@@ -123,22 +123,6 @@ static ExitStatus judge_and_report(GateRun *run)
                                                               : EXIT_DECIDED;
 }
 
-static bool choose_mapping(const Target *target, const char *name, unsigned *mapping,
-                           GError **error)
-{
-    if (!name)
-        return true;
-    if (!target->mappings)
-        return fail_in(error, ERROR_INPUT, NULL, "%s has only one reference mapping", target->name);
-    for (*mapping = 0; target->mappings[*mapping]; ++*mapping)
-        if (!strcmp(target->mappings[*mapping], name))
-            return true;
-    g_autofree char *names = g_strjoinv(", ", (char **)target->mappings);
-    g_autofree char *hint = suggest_nearest(name, target->mappings);
-    return fail_in(error, ERROR_INPUT, NULL, "the mappings of %s are %s, not '%s'%s", target->name,
-                   names, name, hint);
-}
-
 static void warn_of_gaps(const Workload *workload)
 {
     for (unsigned i = 0; i < workload->omitted->len; i++)
@@ -177,8 +161,8 @@ ExitStatus gate_run(const GateRequest *request)
         return judge_and_report(&run);
     JudgeOptions options = request->judge;
     options.target_options = reading.target_options;
-    if (!workload || !choose_mapping(workload->target, request->mapping,
-                                     &options.target_options.mapping, &error))
+    if (!workload || !reference_mapping_find(workload->target, request->mapping,
+                                             &options.target_options.mapping, &error))
         return cli_report_error(error);
     warn_of_gaps(workload);
 

@@ -6,8 +6,9 @@
 #include <locale.h>
 #include <stdio.h>
 
-static const Command *const commands[] = {&check_command,  &gate_command,   &sweep_command,
-                                          &verify_command, &models_command, &targets_command};
+static const Command *const commands[] = {&check_command,  &compare_command, &gate_command,
+                                          &sweep_command,  &verify_command,  &models_command,
+                                          &targets_command};
 
 static char *overview(void)
 {

@@ -3,6 +3,7 @@ sources += files(
   'check_run.c',
   'check_shared.c',
   'cli.c',
+  'compare_command.c',
   'configuration.c',
   'gate_command.c',
   'gate_findings.c',

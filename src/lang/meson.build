@@ -7,6 +7,7 @@ sources += files(
   'grid.c',
   'listing.c',
   'locals.c',
+  'reference.c',
   'target.c',
 )
 subdir('aarch64')

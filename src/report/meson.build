@@ -4,6 +4,7 @@ sources += files(
   'json.c',
   'junit.c',
 )
+subdir('compare')
 subdir('gate')
 subdir('html')
 subdir('picture')

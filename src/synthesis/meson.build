@@ -1,4 +1,5 @@
 sources += files(
+  'exclusion.c',
   'synthesis.c',
   'unknown_events.c',
   'unknown_execution.c',

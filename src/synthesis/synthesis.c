@@ -116,6 +116,8 @@ Synthesis *synthesis_new(const ProgramSpace *space)
     synthesis->is_race = space->counts_races
                              ? unknown_execution_has_race(synthesis->allowed.execution)
                              : synthesis->allowed.solver->no;
+    if (space->avoids_races)
+        unknown_execution_require_no_race(synthesis->allowed.execution);
     Encoding *forbidden = &synthesis->forbidden;
     encode_side(synthesis->allowed.program, !space->allowing, forbidden);
     require_correspondence(synthesis);
@@ -123,6 +125,11 @@ Synthesis *synthesis_new(const ProgramSpace *space)
     g_autoptr(GPtrArray) excuses = g_ptr_array_new();
     require_no_explanation(synthesis, forbidden->execution, &forbidden->outcome, excuses);
     return synthesis;
+}
+
+const UnknownProgram *synthesis_program(const Synthesis *synthesis)
+{
+    return synthesis->allowed.program;
 }
 
 static void encoding_clear(Encoding *encoding)

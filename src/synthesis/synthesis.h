@@ -37,6 +37,9 @@ typedef struct {
     /* By SideKind and memory: the tags that an access or an initial write gets from its location.
      */
     TagSet object_tags[2][MEMORY_KIND_COUNT];
+    /* If not 0, a tag of some locations. It is on every action that accesses one, and on its
+     * initial write. */
+    Tag location_tag;
     /* A bit for each scope, besides the system, that may be the narrowest to hold two threads. */
     unsigned levels;
     /* That scope is the same for all pairs of threads. */
@@ -45,6 +48,8 @@ typedef struct {
     unsigned links;
     /* A race that only the allowing model sees is a difference too. */
     bool counts_races;
+    /* Or else, that model too must see no race in its execution. */
+    bool avoids_races;
 } ProgramSpace;
 
 typedef struct {

@@ -242,6 +242,8 @@ static Formula is_member(const UnknownEvents *events, const Node *node, unsigned
                               [PRIMITIVE_INITIAL] = event->is_initial};
         return is_in[node->primitive] ? solver->yes : solver->no;
     }
+    if (event->is_initial && node->tag == program->space->location_tag)
+        return program->has_location_tag[event->operand];
     Formula has = event->is_initial ? solver->no
                                     : unknown_events_test(events, index, index, has_tag, node->tag);
     for (MemoryKind memory = 0; event->kind != EVENT_FENCE && memory < MEMORY_KIND_COUNT;

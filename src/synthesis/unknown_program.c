@@ -39,6 +39,16 @@ static bool has_local_location(const Skeleton *skeleton, unsigned location)
     return has_location(skeleton, location) && skeleton->memories[location] == MEMORY_LOCAL;
 }
 
+static bool has_tagged_access(const Skeleton *skeleton, Tag tag)
+{
+    const ActionList *list = &skeleton->sides[SIDE_SOURCE];
+    for (const Action *action = list->actions; action < list->actions + list->count; action++) {
+        if (action->kind != EVENT_FENCE && tags_have_tag(&action->tags, tag))
+            return true;
+    }
+    return false;
+}
+
 static bool can_give_link(const Skeleton *skeleton, unsigned kind G_GNUC_UNUSED)
 {
     const ActionList *list = &skeleton->sides[SIDE_SOURCE];
@@ -175,6 +185,9 @@ static void relate_operands(UnknownProgram *program, unsigned one, unsigned othe
     solver_require_if_both(solver, same, program->is_local[one], program->is_local[other]);
     solver_require_if_both(solver, same, program->is_local[other], program->is_local[one]);
     solver_require_if_both(solver, same, program->is_local[one], share_workgroup);
+    solver_require_if(
+        solver, same,
+        solver_same(solver, program->has_location_tag[one], program->has_location_tag[other]));
 }
 
 static void add_locations(UnknownProgram *program)
@@ -185,6 +198,8 @@ static void add_locations(UnknownProgram *program)
             owners[one] = step;
             program->same[one][one] = step_has(program, step, has_location, i);
             program->is_local[one] = step_has(program, step, has_local_location, i);
+            program->has_location_tag[one] =
+                step_has(program, step, has_tagged_access, program->space->location_tag);
             for (unsigned other = 0; other < one; other++) {
                 program->same[one][other] = program->same[other][one] = program->solver->no;
                 if (owners[other] != step)

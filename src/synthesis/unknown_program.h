@@ -36,6 +36,7 @@ typedef struct {
     /* Two operands are one location. An operand is the same as itself if its step has it. */
     Formula same[MAX_EXAMPLE_LOCATIONS][MAX_EXAMPLE_LOCATIONS];
     Formula is_local[MAX_EXAMPLE_LOCATIONS];
+    Formula has_location_tag[MAX_EXAMPLE_LOCATIONS];
     /* Of Formula: those that fix all the others. */
     GPtrArray *variables;
 } UnknownProgram;
@@ -43,6 +44,9 @@ typedef struct {
 /* Requires that it is well formed. It lives in `arena`, but for `variables`, which the caller
  * frees. Programs of one space have their variables in one order. */
 UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramSpace *space);
+
+/* That of a search's examples. */
+const UnknownProgram *synthesis_program(const Synthesis *synthesis);
 
 /* That the step is one of the options that `is_wanted`, which is by option. */
 Formula unknown_step_is_among(const UnknownProgram *program, unsigned step, const bool *is_wanted);

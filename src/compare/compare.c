@@ -1,0 +1,263 @@
+#include "compare/compare.h"
+
+#include "base/parallel.h"
+#include "compare/difference.h"
+#include "synthesis/exclusion.h"
+
+/* Up to this size a search is quick, so several tests are found and the plainest is shown. */
+enum { LARGEST_WITH_CHOICE = 4, CHOICES = 6 };
+
+/* One direction, over all sizes. */
+typedef struct {
+    Direction direction;
+    const CompareOptions *options;
+    unsigned size;
+    /* Of Difference. */
+    GArray *found;
+    /* Unless all tests are sought, the first race is kept here, and no more are looked for. */
+    Difference race;
+    ComparisonStatus status;
+} DirectedSearch;
+
+static ProgramSpace space_of(const DirectedSearch *search, const Skeleton **operations)
+{
+    const Alphabet *alphabet = search->direction.alphabet;
+    unsigned allowing = search->direction.allowing;
+    const char *location_tag = alphabet->language->location_tag;
+    ProgramSpace space = {{alphabet->sides[0].model, alphabet->sides[1].model},
+                          allowing,
+                          operations,
+                          alphabet->instructions->len,
+                          search->size,
+                          .location_tag = location_tag ? g_quark_from_string(location_tag) : 0,
+                          .levels = alphabet->levels,
+                          .links = alphabet->links,
+                          .counts_races = alphabet->counts_races[allowing] && !search->race.kind};
+    space.avoids_races = !space.counts_races;
+    for (unsigned i = 0; i < space.operation_count; i++)
+        operations[i] = &alphabet_instruction(alphabet, i)->skeleton;
+    for (unsigned side = 0; side < 2; side++) {
+        for (MemoryKind memory = 0; memory < MEMORY_KIND_COUNT; memory++)
+            space.object_tags[side][memory] = alphabet->sides[side].object_tags[memory];
+    }
+    return space;
+}
+
+static void exclude_containing(Synthesis *synthesis, const Alphabet *alphabet, const Draft *draft)
+{
+    unsigned count = alphabet->instructions->len;
+    g_autofree bool *operations = g_new(bool, (size_t)draft->step_count *count);
+    Subprogram part = {.step_count = draft->step_count};
+    for (unsigned i = 0; i < draft->step_count; i++) {
+        const DraftStep *step = &draft->steps[i];
+        bool *own = &operations[(size_t)i * count];
+        for (unsigned other = 0; other < count; other++)
+            own[other] =
+                instruction_at_most(step->instruction, alphabet_instruction(alphabet, other));
+        part.steps[i] =
+            (SubprogramStep){own, step->thread, draft->placements[step->thread],
+                             step->instruction->kind != OPERATION_FENCE, step->location};
+        for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+            part.steps[i].links[kind] = step->links[kind];
+    }
+    synthesis_exclude(synthesis, &part);
+}
+
+static bool wants_more(const DirectedSearch *search)
+{
+    return search->options->finds_all ||
+           search->found->len < (search->size <= LARGEST_WITH_CHOICE ? CHOICES : 1);
+}
+
+/* Returns whether it was a race after which the search must start again without them. */
+static bool take_example(DirectedSearch *search, Synthesis *synthesis, const Example *example)
+{
+    const Direction *direction = &search->direction;
+    const Alphabet *alphabet = direction->alphabet;
+    bool finds_all = search->options->finds_all;
+    Difference difference = {
+        .allowing = direction->allowing,
+        .draft =
+            draft_of_example(example, (const Instruction *const *)alphabet->instructions->pdata)};
+    Draft given = difference.draft;
+    difference.kind = confirm_completing(direction, &difference.draft);
+    if (difference.kind == DIFFERENCE_NONE)
+        search->status = COMPARISON_UNCONFIRMED;
+    bool wants_race = alphabet->counts_races[direction->allowing] && !search->race.kind;
+    if (difference.kind < (wants_race ? DIFFERENCE_RACE : DIFFERENCE_OUTCOME))
+        return false;
+    difference.kind = shrink(direction, &difference.draft, difference.kind,
+                             finds_all ? SHRINK_BY_WEAKENING : SHRINK_FOR_READING);
+    if (difference.kind == DIFFERENCE_RACE && !finds_all) {
+        search->race = difference;
+        return true;
+    }
+    g_array_append_val(search->found, difference);
+    exclude_containing(synthesis, alphabet, &difference.draft);
+    if (!draft_contains(&given, &difference.draft))
+        exclude_containing(synthesis, alphabet, &given);
+    return false;
+}
+
+/* Returns as take_example does. */
+static bool search_space(DirectedSearch *search)
+{
+    const Alphabet *alphabet = search->direction.alphabet;
+    g_autofree const Skeleton **operations = g_new(const Skeleton *, alphabet->instructions->len);
+    ProgramSpace space = space_of(search, operations);
+    g_autoptr(Synthesis) synthesis = synthesis_new(&space);
+    for (unsigned i = 0; i < search->found->len; i++)
+        exclude_containing(synthesis, alphabet, &g_array_index(search->found, Difference, i).draft);
+    while (wants_more(search)) {
+        Example example;
+        ProofResult result = synthesis_next(synthesis, search->options->deadline, &example);
+        if (result == PROOF_UNDECIDED)
+            search->status = COMPARISON_TIMED_OUT;
+        if (result != PROOF_SATISFIABLE)
+            break;
+        if (take_example(search, synthesis, &example))
+            return true;
+    }
+    return false;
+}
+
+static void *search_size(size_t index, void *context)
+{
+    DirectedSearch *searches = context;
+    /* On one thread, the first direction has already answered. */
+    if (index > 0 && searches->options->jobs == 1 && !searches->options->finds_all &&
+        searches->found->len > 0)
+        return NULL;
+    while (search_space(&searches[index])) {
+    }
+    return NULL;
+}
+
+static void ignore_result(size_t index G_GNUC_UNUSED, void *result G_GNUC_UNUSED,
+                          void *context G_GNUC_UNUSED)
+{
+}
+
+static int compare_differences(const void *one, const void *other)
+{
+    return draft_compare(&((const Difference *)one)->draft, &((const Difference *)other)->draft);
+}
+
+/* A test may contain one that was found later, with another outcome. */
+static void add_minimal(GArray *differences, const GArray *found)
+{
+    const Difference *all = (const Difference *)found->data;
+    for (unsigned i = 0; i < found->len; i++) {
+        bool is_minimal = true;
+        for (unsigned later = i + 1; is_minimal && later < found->len; later++)
+            is_minimal = !draft_contains(&all[i].draft, &all[later].draft);
+        if (is_minimal)
+            g_array_append_val(differences, all[i]);
+    }
+}
+
+static void choose_differences(ModelComparison *comparison, const DirectedSearch *searches,
+                               unsigned count)
+{
+    GArray *differences = comparison->differences;
+    bool finds_all = comparison->options.finds_all;
+    for (unsigned i = 0; i < count; i++) {
+        if (finds_all)
+            add_minimal(differences, searches[i].found);
+        else if (differences->len == 0)
+            g_array_append_vals(differences, searches[i].found->data, searches[i].found->len);
+    }
+    for (unsigned i = 0, outcomes = differences->len; outcomes == 0 && i < count; i++) {
+        if (searches[i].race.kind)
+            g_array_append_val(differences, searches[i].race);
+    }
+    g_array_sort(differences, compare_differences);
+    if (!finds_all)
+        g_array_set_size(differences, MIN(differences->len, 1));
+}
+
+static bool finish_differences(ModelComparison *comparison, GError **error)
+{
+    /* From a shape to how many tests have had it. */
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < comparison->differences->len; i++) {
+        Difference *difference = &g_array_index(comparison->differences, Difference, i);
+        char *shape = draft_shape(&difference->draft);
+        unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(counts, shape)) + 1;
+        difference->name = number > 1 ? arena_printf(comparison->arena, "%s-%u", shape, number)
+                                      : arena_strdup(comparison->arena, shape);
+        g_hash_table_insert(counts, shape, GUINT_TO_POINTER(number));
+        Direction direction = {comparison->alphabet, difference->allowing,
+                               comparison->options.engine};
+        if (!difference_finish(difference, &direction, comparison->arena, error))
+            return false;
+    }
+    return true;
+}
+
+/* Returns how many there are. The first is preferred: that a mapping allows too much matters more
+ * than that it allows too little. */
+static unsigned begin_searches(const ModelComparison *comparison, DirectedSearch *searches)
+{
+    const Alphabet *alphabet = comparison->alphabet;
+    unsigned first = alphabet->sides[1].is_mapped || !alphabet->sides[0].is_mapped;
+    unsigned count = 0;
+    for (unsigned i = 0; i < 2; i++) {
+        if (!comparison->options.skips[first ^ i])
+            searches[count++] =
+                (DirectedSearch){{alphabet, first ^ i, comparison->options.engine},
+                                 &comparison->options,
+                                 .found = g_array_new(FALSE, FALSE, sizeof(Difference))};
+    }
+    return count;
+}
+
+static void search_sizes(ModelComparison *comparison, DirectedSearch *searches, unsigned count)
+{
+    const CompareOptions *options = &comparison->options;
+    unsigned found = 0;
+    for (unsigned size = 1; size <= options->events; size++) {
+        if (options->on_size)
+            options->on_size(options->context, size, found);
+        for (unsigned i = 0; i < count; i++)
+            searches[i].size = size;
+        parallel_in_order(count, MIN(options->jobs, count), search_size, ignore_result, searches);
+        found = 0;
+        for (unsigned i = 0; i < count; i++)
+            found += searches[i].found->len;
+        if (found && !options->finds_all)
+            return;
+        for (unsigned i = 0; i < count; i++) {
+            if (searches[i].status != COMPARISON_COMPLETE &&
+                comparison->status != COMPARISON_TIMED_OUT)
+                comparison->status = searches[i].status;
+        }
+        if (comparison->status == COMPARISON_TIMED_OUT)
+            return;
+        comparison->searched += comparison->status == COMPARISON_COMPLETE;
+    }
+}
+
+ModelComparison *compare_models(const Alphabet *alphabet, const CompareOptions *options,
+                                GError **error)
+{
+    Arena *arena = arena_new();
+    g_autoptr(ModelComparison) comparison = ARENA_NEW(arena, ModelComparison, 1);
+    *comparison = (ModelComparison){arena, alphabet, *options,
+                                    .differences = g_array_new(FALSE, FALSE, sizeof(Difference))};
+    DirectedSearch searches[2];
+    unsigned count = begin_searches(comparison, searches);
+    search_sizes(comparison, searches, count);
+    choose_differences(comparison, searches, count);
+    for (unsigned i = 0; i < count; i++)
+        g_array_unref(searches[i].found);
+    return finish_differences(comparison, error) ? g_steal_pointer(&comparison) : NULL;
+}
+
+void model_comparison_free(ModelComparison *comparison)
+{
+    if (!comparison)
+        return;
+    g_array_unref(comparison->differences);
+    arena_free(comparison->arena);
+}

@@ -1,0 +1,16 @@
+sources += files(
+  'alphabet.c',
+  'compare.c',
+  'confirm.c',
+  'difference.c',
+  'draft.c',
+  'instruction.c',
+  'language.c',
+  'lowering.c',
+  'read_instructions.c',
+  'reduce.c',
+  'shrink.c',
+  'write.c',
+  'write_columns.c',
+  'write_functions.c',
+)

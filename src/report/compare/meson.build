@@ -1,0 +1,4 @@
+sources += files(
+  'json.c',
+  'text.c',
+)
