@@ -10,11 +10,15 @@
 // verify --grid 2x1 --kernel dekker => 0 no fault
 // verify --grid 2x1 --kernel dekker FILE -- -DRELEASE= => 1 data race on inside
 // verify --grid 2x1 --kernel uses_both => 0 no fault
-// verify --grid 2x1 --kernel uses_both FILE -- -DRELEASE= => 0 may take the write at
+// verify --grid 2x1 --kernel uses_both FILE -- -DRELEASE= => 1 data race on saw
+// verify --grid 2x1 --kernel uses_both FILE -- -DRELEASE= -DSCALE=*2 => 0 may take the write at
 // sweep --weakest --grid 2x1 --kernel uses_both => 0 seq_cst -> acq_rel (fence)
 // verify --grid 2x1 --kernel thin_air => 0 no fault
 #ifndef RELEASE
 #define RELEASE __threadfence()
+#endif
+#ifndef SCALE
+#define SCALE
 #endif
 #ifndef ACQUIRE
 #define ACQUIRE __threadfence()
@@ -41,13 +45,14 @@ __global__ void dekker(int *wants, int *inside)
         *inside = 1;
 }
 
-// Each read's value is used, so neither can be put off.
+// Both threads can read 1 only by load buffering.
 __global__ void uses_both(int *flag, int *saw)
 {
-    int seen = atomicAdd(flag + blockIdx.x, 0);
+    int seen = atomicAdd(flag + blockIdx.x, 0) SCALE;
     RELEASE;
     atomicExch(flag + !blockIdx.x, 1);
-    saw[blockIdx.x] = seen;
+    if (seen)
+        *saw = 1;
 }
 
 __global__ void thin_air(int *flag)
