@@ -6,12 +6,13 @@
 __FENCELINE_UPDATE(xchg)
 __FENCELINE_UPDATE(add)
 __FENCELINE_UPDATE(sub)
-__FENCELINE_UPDATE(and) __FENCELINE_UPDATE(or) __FENCELINE_UPDATE(xor) __FENCELINE_UPDATE(min)
-    __FENCELINE_UPDATE(max) __FENCELINE_UPDATE(umin) __FENCELINE_UPDATE(umax)
-        __FENCELINE_UPDATE(uinc_wrap) __FENCELINE_UPDATE(udec_wrap) __FENCELINE_UPDATE(fadd)
-            __FENCELINE_UPDATE(fsub) __FENCELINE_UPDATE(fmin)
-                __FENCELINE_UPDATE(fmax) template <class U>
-                __device__ U __fenceline_atomic_load(const volatile void *, int order, int scope);
+__FENCELINE_UPDATE(and)
+__FENCELINE_UPDATE(or)
+__FENCELINE_UPDATE(xor) __FENCELINE_UPDATE(min) __FENCELINE_UPDATE(max) __FENCELINE_UPDATE(umin)
+    __FENCELINE_UPDATE(umax) __FENCELINE_UPDATE(uinc_wrap) __FENCELINE_UPDATE(udec_wrap)
+        __FENCELINE_UPDATE(fadd) __FENCELINE_UPDATE(fsub) __FENCELINE_UPDATE(fmin)
+            __FENCELINE_UPDATE(fmax) template <class U>
+            __device__ U __fenceline_atomic_load(const volatile void *, int order, int scope);
 template <class U>
 __device__ void __fenceline_atomic_store(const volatile void *, U, int order, int scope);
 template <class U>
@@ -84,10 +85,17 @@ template <class T> __device__ value<T> load(T *place, int order, int scope)
 }
 } /* namespace __fenceline */
 
+/* CUDA defines these on global and shared memory only. */
+#ifdef __HIP__
+#define __FENCELINE_CHECK(place)
+#else
+#define __FENCELINE_CHECK(place) __fenceline_require_not_own(place)
+#endif
 #define __FENCELINE_LEGACY(name, operation, scope)                                                 \
     template <class T>                                                                             \
     __device__ __fenceline::value<T> name(T *place, __fenceline::value<T> operand)                 \
     {                                                                                              \
+        __FENCELINE_CHECK(place);                                                                  \
         return __fenceline::operation(place, operand, __ATOMIC_RELAXED, scope);                    \
     }
 #define __FENCELINE_FAMILY(suffix, scope)                                                          \
@@ -105,6 +113,7 @@ template <class T> __device__ value<T> load(T *place, int order, int scope)
     __device__ __fenceline::value<T> atomicCAS##suffix(T *place, __fenceline::value<T> expected,   \
                                                        __fenceline::value<T> wanted)               \
     {                                                                                              \
+        __FENCELINE_CHECK(place);                                                                  \
         __fenceline_atomic_strong(place, &expected, __FENCELINE_IN(wanted), __ATOMIC_RELAXED,      \
                                   __ATOMIC_RELAXED, scope);                                        \
         return expected;                                                                           \
@@ -201,13 +210,15 @@ template <class Self, class T, thread_scope scope> struct __atomic_operations {
     __FENCELINE_MEMBER(exchange)
     __FENCELINE_MEMBER(fetch_add)
     __FENCELINE_MEMBER(fetch_sub)
-    __FENCELINE_MEMBER(fetch_min) __FENCELINE_MEMBER(fetch_max) __FENCELINE_MEMBER(fetch_and)
-        __FENCELINE_MEMBER(fetch_or) __FENCELINE_MEMBER(fetch_xor) __FENCELINE_COMPARE(strong)
-            __FENCELINE_COMPARE(weak) __FENCELINE_OPERATOR(+, fetch_add)
-                __FENCELINE_OPERATOR(-, fetch_sub) __FENCELINE_OPERATOR(&, fetch_and)
-                    __FENCELINE_OPERATOR(|, fetch_or)
-                        __FENCELINE_OPERATOR(^, fetch_xor) __device__ T
-                        operator++() const
+    __FENCELINE_MEMBER(fetch_min)
+    __FENCELINE_MEMBER(fetch_max)
+    __FENCELINE_MEMBER(fetch_and)
+    __FENCELINE_MEMBER(fetch_or)
+    __FENCELINE_MEMBER(fetch_xor)
+    __FENCELINE_COMPARE(strong) __FENCELINE_COMPARE(weak) __FENCELINE_OPERATOR(+, fetch_add)
+        __FENCELINE_OPERATOR(-, fetch_sub) __FENCELINE_OPERATOR(&, fetch_and)
+            __FENCELINE_OPERATOR(|, fetch_or) __FENCELINE_OPERATOR(^, fetch_xor) __device__ T
+            operator++() const
     {
         return fetch_add(1) + 1;
     }

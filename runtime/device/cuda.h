@@ -36,13 +36,23 @@ enum {
     __FENCELINE_SYSTEM
 };
 
+/* Only lanes with one mode meet. As in src/lang/ptx/launched.c. */
+enum { __FENCELINE_BALLOT, __FENCELINE_ANY, __FENCELINE_ALL, __FENCELINE_SUM = 4 };
+enum { __FENCELINE_UP, __FENCELINE_DOWN, __FENCELINE_XOR, __FENCELINE_LANE };
+
 extern "C" {
-/* Each returns the sum of the votes. Only the first orders memory, and its scope is a constant. */
+/* Each returns the sum of the votes. Only the barriers order memory, and their scope is a constant.
+ * The threads of the aligned one must all make the same call. */
 __device__ __fenceline_word __fenceline_barrier(int scope, __fenceline_word lanes,
                                                 __fenceline_word vote);
-__device__ __fenceline_word __fenceline_vote(__fenceline_word lanes, __fenceline_word vote);
+__device__ __fenceline_word __fenceline_aligned_barrier(int scope, __fenceline_word lanes,
+                                                        __fenceline_word vote);
+__device__ __fenceline_word __fenceline_vote(__fenceline_word lanes, __fenceline_word vote,
+                                             int mode);
 __device__ __fenceline_word __fenceline_shuffle(__fenceline_word lanes, __fenceline_word value,
-                                                int lane);
+                                                __fenceline_word mode_and_lane);
+__device__ void __fenceline_copy_read_only(void *to, const void *from, size_t bytes);
+__device__ void __fenceline_require_not_own(const volatile void *);
 __device__ void *__fenceline_shared_of(const void *variable, unsigned block);
 __device__ unsigned __fenceline_cluster_size(void);
 
@@ -149,7 +159,7 @@ __FENCELINE_FUNCTION int __lane_id()
 }
 __FENCELINE_FUNCTION int __syncthreads_count(int holds)
 {
-    return __fenceline_barrier(__FENCELINE_BLOCK, 0, holds != 0);
+    return __fenceline_aligned_barrier(__FENCELINE_BLOCK, 0, holds != 0);
 }
 __FENCELINE_FUNCTION int __syncthreads_or(int holds)
 {
@@ -162,7 +172,7 @@ __FENCELINE_FUNCTION int __syncthreads_and(int holds)
 /* For NVPTX the name is a builtin of clang's. */
 __FENCELINE_FUNCTION void __fenceline_syncthreads()
 {
-    __fenceline_barrier(__FENCELINE_BLOCK, 0, 0);
+    __fenceline_aligned_barrier(__FENCELINE_BLOCK, 0, 0);
 }
 #define __syncthreads __fenceline_syncthreads
 __FENCELINE_FUNCTION void __syncwarp(__fenceline_lanes lanes = -1)
@@ -172,19 +182,21 @@ __FENCELINE_FUNCTION void __syncwarp(__fenceline_lanes lanes = -1)
 
 __FENCELINE_FUNCTION __fenceline_lanes __ballot_sync(__fenceline_lanes lanes, int holds)
 {
-    return __fenceline_vote(lanes, (__fenceline_word)(holds != 0) << __lane_id());
+    return __fenceline_vote(lanes, (__fenceline_word)(holds != 0) << __lane_id(),
+                            __FENCELINE_BALLOT);
 }
+/* The lanes that say yes are counted in the low 16 bits, and the others above those. */
 __FENCELINE_FUNCTION int __any_sync(__fenceline_lanes lanes, int holds)
 {
-    return __ballot_sync(lanes, holds) != 0;
+    return (__fenceline_vote(lanes, holds ? 1 : 1 << 16, __FENCELINE_ANY) & 0xffff) != 0;
 }
 __FENCELINE_FUNCTION int __all_sync(__fenceline_lanes lanes, int holds)
 {
-    return __ballot_sync(lanes, !holds) == 0;
+    return __fenceline_vote(lanes, holds ? 1 : 1 << 16, __FENCELINE_ALL) >> 16 == 0;
 }
 template <class T> __device__ T __reduce_add_sync(__fenceline_lanes lanes, T value)
 {
-    return __fenceline_vote(lanes, value);
+    return __fenceline_vote(lanes, value, __FENCELINE_SUM);
 }
 
 template <int bytes> struct __fenceline_unsigned;
@@ -208,36 +220,41 @@ template <class T> using __fenceline_bits = typename __fenceline_unsigned<sizeof
 /* `place` counts within the segment of `width` lanes. Outside it, a lane keeps its own value. */
 template <class T>
 __device__ T __fenceline_take(__fenceline_lanes lanes, T value, long long place, int width,
-                              bool may_look_back = false)
+                              int mode)
 {
     static_assert(sizeof(T) <= sizeof(__fenceline_word), "a shuffle moves at most 8 bytes");
+    assert(width > 0 && width <= warpSize && !(width & (width - 1)) && "a shuffle's width");
     int first = __lane_id() / width * width;
-    int lane = place < width && (place >= 0 || may_look_back) ? first + place : __lane_id();
+    unsigned lane =
+        place < width && (place >= 0 || mode == __FENCELINE_XOR) ? first + place : __lane_id();
     return __builtin_bit_cast(T, (__fenceline_bits<T>)__fenceline_shuffle(
-                                     lanes, __builtin_bit_cast(__fenceline_bits<T>, value), lane));
+                                     lanes, __builtin_bit_cast(__fenceline_bits<T>, value),
+                                     (__fenceline_word)mode << 32 | lane));
 }
 template <class T>
 __device__ T __shfl_sync(__fenceline_lanes lanes, T value, int lane, int width = warpSize)
 {
-    return __fenceline_take(lanes, value, lane & (width - 1), width);
+    return __fenceline_take(lanes, value, lane & (width - 1), width, __FENCELINE_LANE);
 }
 template <class T>
 __device__ T __shfl_up_sync(__fenceline_lanes lanes, T value, unsigned distance,
                             int width = warpSize)
 {
-    return __fenceline_take(lanes, value, __lane_id() % width - (long long)distance, width);
+    return __fenceline_take(lanes, value, __lane_id() % width - (long long)distance, width,
+                            __FENCELINE_UP);
 }
 template <class T>
 __device__ T __shfl_down_sync(__fenceline_lanes lanes, T value, unsigned distance,
                               int width = warpSize)
 {
-    return __fenceline_take(lanes, value, __lane_id() % width + (long long)distance, width);
+    return __fenceline_take(lanes, value, __lane_id() % width + (long long)distance, width,
+                            __FENCELINE_DOWN);
 }
 template <class T>
 __device__ T __shfl_xor_sync(__fenceline_lanes lanes, T value, int mask, int width = warpSize)
 {
     return __fenceline_take(lanes, value, (__lane_id() ^ mask) - __lane_id() / width * width, width,
-                            true);
+                            __FENCELINE_XOR);
 }
 
 #ifdef __HIP__
@@ -286,7 +303,9 @@ __FENCELINE_FUNCTION void __nanosleep(unsigned)
 }
 template <class T> __device__ T __ldg(const T *place)
 {
-    return *place;
+    T value;
+    __fenceline_copy_read_only(&value, place, sizeof value);
+    return value;
 }
 template <class T> __device__ T __ldcg(const T *place)
 {

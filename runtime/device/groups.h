@@ -17,9 +17,10 @@ namespace cooperative_groups
 
 struct thread_block {
     __FENCELINE_GROUP(blockDim.x *blockDim.y *blockDim.z, __spirv_BuiltInLocalInvocationIndex())
+    /* Unlike __syncthreads, it may be reached in different places. */
     static __device__ void sync()
     {
-        __syncthreads();
+        __fenceline_barrier(__FENCELINE_BLOCK, 0, 0);
     }
     static __device__ dim3 group_index()
     {

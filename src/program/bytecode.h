@@ -130,7 +130,8 @@ typedef enum {
     /* result = the set of the threads that come here with a, in any execution, as a mask. */
     CODE_VISITORS,
     /* The threads of the scope, and in a wavefront only those of the mask a, meet at barrier number
-     * c. result = the sum of their b; or with CODE_SHUFFLES, the b of lane c. */
+     * c. result = the sum of their b. With CODE_SHUFFLES, c has the number in its high half and a
+     * lane in its low half, and result = the b of that lane. */
     CODE_BARRIER,
     CODE_SHARED_OF, /* result = the address in group b's shared memory that a is in each group's own
                      */
@@ -156,7 +157,18 @@ typedef enum {
     /* CODE_BARRIER. The first needs all its threads to come to the same place in the code. */
     CODE_IS_ALIGNED = 1 << 8,
     CODE_SHUFFLES = 1 << 9,
+    /* It only passes values, so that not even fences on both sides of it order memory. */
+    CODE_EXCHANGES = 1 << 10,
+    /* What it reads, nothing in the kernel may write. */
+    CODE_IS_READ_ONLY = 1 << 11,
+    /* CODE_FROM_FLOAT gives the nearest integer to a number out of range, and 0 for a NaN. */
+    CODE_SATURATES = 1 << 12,
+    /* A store of padding, whose value may well be undefined. */
+    CODE_IS_PADDING = 1 << 13,
 } CodeFlag;
+
+/* Where a kernel's access must lie. */
+typedef enum { IN_ANY_MEMORY, IN_GLOBAL_MEMORY, IN_SHARED_MEMORY, IN_GLOBAL_OR_SHARED } MemorySpace;
 
 /* What a model sees of an operation besides its ordering and scope. Without the second, it lies in
  * global memory or orders that. Each of the others is a tag. */
@@ -184,6 +196,9 @@ typedef struct CodeGlobal {
     bool is_local;
     const struct CodeGlobal *const *copies;
     const struct CodeGlobal *window;
+    unsigned group;
+    /* The host is to give it its contents, and the user has not said which. */
+    bool is_unset;
 } CodeGlobal;
 
 typedef struct {
@@ -204,6 +219,12 @@ typedef struct {
     Scope scope;
     /* Of EventMark. */
     unsigned marks;
+    /* Only a kernel is held to these. The alignments are of a, and of a copy's b; 0 is any. */
+    MemorySpace space;
+    unsigned alignments[2];
+    /* Of the function's loops that have an aligned barrier in them, by their counters: those that
+     * enclose the operation; or for CODE_LOOP, its own and those within that. */
+    uint64_t barrier_loops;
     const Expr *formula;
     const CodeOperand *arguments;
     unsigned argument_count;

@@ -44,6 +44,8 @@ uint32_t found_next_postponed(const Finding *finding, uint32_t index)
 static const MemoryLocation *location_of(const Finding *finding, uint32_t index)
 {
     const Action *action = &found_event(finding, index)->action;
+    if (action->class == CLASS_UNSEEN)
+        return NULL;
     if (action->kind < ACTION_ALLOCATE)
         return action->location;
     bool is_in_race =

@@ -271,6 +271,10 @@ static bool copy_or_fill(const Access *access, const Datum *operands)
                                    &from.landing)))
         return false;
     const ByteRange target = to.landing.range, source = from.landing.range;
+    bool is_of_kernel = interpreter->options->code->launch;
+    if (is_of_kernel && (!kernel_check_access(interpreter, access->op, 0, &target) ||
+                         (!fills && !kernel_check_access(interpreter, access->op, 1, &source))))
+        return false;
     bool goes_back =
         !fills && target.allocation == source.allocation && source.offset < target.offset;
     unsigned lead = fills || !to.landing.contents ? target.offset : source.offset;
@@ -288,7 +292,9 @@ static bool copy_or_fill(const Access *access, const Datum *operands)
         else if (!progress->has_loaded && !load(&from))
             return false;
         progress->has_loaded = true;
-        if (!store(&to, progress->loaded))
+        if ((is_of_kernel && !first && target.bytes > 1 &&
+             !kernel_check_stored(interpreter, access->op, &target, progress->loaded)) ||
+            !store(&to, progress->loaded))
             return false;
         *progress = (AccessProgress){.copied = progress->copied + count};
     }
@@ -314,6 +320,11 @@ static bool perform(Access *access, const Datum *operands, Datum *results)
     if (!memory_resolve(interpreter, operands[0], (op->width + 7) / 8,
                         op->kind == CODE_LOAD ? TO_READ : TO_WRITE,
                         ordering_is_atomic(op->ordering), &access->landing))
+        return false;
+    if (interpreter->options->code->launch &&
+        (!kernel_check_access(interpreter, op, 0, &access->landing.range) ||
+         !kernel_check_stored(interpreter, op, &access->landing.range,
+                              operands[op->kind == CODE_COMPARE_EXCHANGE ? 2 : 1])))
         return false;
     if (op->kind == CODE_STORE)
         return store(access, operands[1]);

@@ -91,6 +91,23 @@ typedef struct {
     const Allocation *misused;
 } Action;
 
+static inline bool action_is_read_only(const Action *action)
+{
+    return action->kind == ACTION_READ && action->purpose == PURPOSE_ACCESS &&
+           action->op->flags & CODE_IS_READ_ONLY;
+}
+
+/* If the thread accesses another group's shared memory, that group's copy of the variable. */
+static inline const CodeGlobal *action_remote_variable(const Action *action, const Launch *launch,
+                                                       unsigned thread)
+{
+    const CodeGlobal *global = action->location ? action->location->allocation->global : NULL;
+    return global && global->window &&
+                   global->group != launch_index_of(thread) / launch_group_size(launch)
+               ? global
+               : NULL;
+}
+
 static inline bool action_has_stopped(const Action *action)
 {
     return action->kind >= ACTION_FINISHED;

@@ -81,6 +81,10 @@ static Datum from_float(const CodeOp *op, Bits bits)
     double number = trunc(float_from_bits((uint64_t)bits, op->operand_width));
     bool is_signed = op->flags & CODE_IS_SIGNED;
     double limit = ldexp(1, (int)op->width - is_signed);
+    if (op->flags & CODE_SATURATES && number >= limit)
+        return (Datum){width_mask(op->width - is_signed)};
+    if (op->flags & CODE_SATURATES)
+        number = isnan(number) ? 0 : MAX(number, is_signed ? -limit : 0);
     if (!(number < limit && number >= (is_signed ? -limit : 0)))
         return (Datum){0, width_mask(op->width)};
     return (Datum){(is_signed ? (Bits)(SignedBits)number : (Bits)number) & width_mask(op->width)};

@@ -194,7 +194,9 @@ static bool choose(Interpreter *interpreter, const CodeOp *op, Datum count, Datu
 {
     bool is_spurious = op->kind == CODE_SPURIOUS;
     *result = (Datum){0};
-    if (!is_spurious && count.bits <= 1)
+    /* In a cooperative launch, every group starts. */
+    if (!is_spurious && (count.bits <= 1 ||
+                         (!interpreter->thread && registry_is_cooperative(interpreter->registry))))
         return true;
     if (!interpreter_perform(
             interpreter,
@@ -301,6 +303,8 @@ static bool go_round(Interpreter *interpreter, const CodeOp *op, Datum *counter)
     enum { ROUNDS_BETWEEN_CLOCKS = 1 << 16 };
     const RunOptions *options = interpreter->options;
     bool is_own = op->line.origin == ORIGIN_PROGRAM;
+    if (op->barrier_loops)
+        kernel_count_round(interpreter, op);
     if (is_own || !interpreter->loop)
         interpreter->loop = op;
     if (!interpreter->is_alone && registry_is_cut(interpreter->registry, op)) {
@@ -311,7 +315,7 @@ static bool go_round(Interpreter *interpreter, const CodeOp *op, Datum *counter)
                                     ROUNDS_OF_CUT_LOOP + 1);
     } else if (is_own && counter->bits & COUNTS_ROUND) {
         counter->bits += 1 - COUNTS_ROUND;
-        if (counter->bits > options->unroll)
+        if ((uint64_t)counter->bits > options->unroll)
             return interpreter_stop(interpreter, ACTION_CUT, "a loop can run past --unroll %u",
                                     options->unroll);
     }

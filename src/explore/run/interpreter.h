@@ -152,6 +152,13 @@ bool access_memory(Interpreter *interpreter, const CodeOp *op, const Datum *oper
 /* CODE_BARRIER and CODE_SHARED_OF. */
 bool kernel_meet(Interpreter *interpreter, const CodeOp *op, const Datum *operands, Datum *result);
 bool kernel_find_shared(Interpreter *interpreter, const Datum *operands, Datum *result);
+/* Counts a round of a loop that has an aligned barrier in it. */
+void kernel_count_round(Interpreter *interpreter, const CodeOp *loop);
+/* Holds an access to the rules of a device. `operand` is 0, or 1 for the source of a copy. */
+bool kernel_check_access(Interpreter *interpreter, const CodeOp *op, unsigned operand,
+                         const ByteRange *range);
+bool kernel_check_stored(Interpreter *interpreter, const CodeOp *op, const ByteRange *range,
+                         Datum value);
 /* Lets the scheduler suspend the thread before the access, if that could matter. */
 bool kernel_keep_running(Interpreter *interpreter, const CodeOp *op);
 unsigned kernel_own_group(const Interpreter *interpreter);

@@ -9,7 +9,9 @@
 
 #include "base/limits.h"
 
-enum { WORD_BYTES = 8, TALLY_BYTES = 16, SCOPE_SHIFT = 56, FIRST_SHIFT = 32 };
+enum { WORD_BYTES = 8, TALLY_BYTES = 16, SCOPE_SHIFT = 56, FIRST_SHIFT = 32, NUMBER_SHIFT = 32 };
+/* A loop's counter has the rounds since the loop was entered in its high half. */
+enum { ROUNDS_SHIFT = 64 };
 
 typedef enum { PHASE_POST, PHASE_TAKE_TURN, PHASE_ARRIVE, PHASE_LEAVE, PHASE_FETCH } Phase;
 
@@ -94,7 +96,7 @@ static const MemoryLocation *hidden_word(const Meeting *meeting, unsigned word)
 }
 
 /* The scope is the widest, so that the accesses never race. They reach only the barrier's threads
- * all the same. */
+ * all the same. Those of a vote or a shuffle are hidden from the model. */
 static bool access_word(const Meeting *meeting, Role role, unsigned word, unsigned awaited,
                         Datum value)
 {
@@ -112,7 +114,9 @@ static bool access_word(const Meeting *meeting, Role role, unsigned word, unsign
                      .value = value};
     if (!action.location)
         return interpreter_stop(interpreter, ACTION_ABANDONED, "outdated");
-    if (!interpreter_classify(
+    action.class = CLASS_UNSEEN;
+    if (!(meeting->op->flags & CODE_EXCHANGES) &&
+        !interpreter_classify(
             interpreter, (EventClass){role, ordering, SCOPE_SYSTEM, .marks = meeting->op->marks},
             &action.class))
         return false;
@@ -125,7 +129,8 @@ static bool run_phase(const Meeting *meeting, const Datum *operands)
     Interpreter *interpreter = meeting->interpreter;
     Datum *held = &interpreter->progress.loaded;
     bool shuffles = meeting->op->flags & CODE_SHUFFLES;
-    Datum vote = shuffles ? (Datum){0} : operands[1], lane = operands[2];
+    Datum vote = shuffles ? (Datum){0} : operands[1];
+    Datum lane = {(uint32_t)operands[2].bits, operands[2].undefined};
     switch ((Phase)interpreter->progress.done) {
     case PHASE_POST:
         return !shuffles ||
@@ -156,6 +161,39 @@ static bool run_phase(const Meeting *meeting, const Datum *operands)
     }
 }
 
+static Datum *counters_of(const Interpreter *interpreter, const CallFrame *frame)
+{
+    return &g_array_index(interpreter->registers, Datum,
+                          frame->base + frame->function->parameter_count);
+}
+
+void kernel_count_round(Interpreter *interpreter, const CodeOp *loop)
+{
+    const CallFrame *frame = interpreter_frame(interpreter);
+    Datum *counters = counters_of(interpreter, frame);
+    for (uint64_t loops = loop->barrier_loops; loops; loops &= loops - 1) {
+        unsigned index = (unsigned)__builtin_ctzll(loops);
+        bool is_own = index == loop->result - frame->function->parameter_count;
+        counters[index].bits = is_own ? counters[index].bits + ((Bits)1 << ROUNDS_SHIFT)
+                                      : (uint64_t)counters[index].bits;
+    }
+}
+
+/* The calls that lead to the operation in hand, and the round of each loop about them. */
+static uint64_t place_in_code(const Interpreter *interpreter)
+{
+    uint64_t place = 0;
+    for (unsigned i = 0; i < interpreter->frames->len; i++) {
+        const CallFrame *frame = &g_array_index(interpreter->frames, CallFrame, i);
+        place = hash_step(place, (uintptr_t)frame->op);
+        for (uint64_t loops = frame->op->barrier_loops; loops; loops &= loops - 1)
+            place = hash_step(
+                place, (uint64_t)(counters_of(interpreter, frame)[__builtin_ctzll(loops)].bits >>
+                                  ROUNDS_SHIFT));
+    }
+    return place;
+}
+
 /* Threads that come to different barriers use different words, and so wait for ever. */
 bool kernel_meet(Interpreter *interpreter, const CodeOp *op, const Datum *operands, Datum *result)
 {
@@ -164,9 +202,11 @@ bool kernel_meet(Interpreter *interpreter, const CodeOp *op, const Datum *operan
     Datum tally;
     if (!find_members(&meeting, operands[0]) || !find_tally(&meeting, &landing, &tally))
         return false;
-    uint64_t kind = op->flags & CODE_IS_ALIGNED ? memory_site(interpreter)
-                    : op->flags & CODE_SHUFFLES ? UINT64_MAX
-                                                : (uint64_t)operands[2].bits;
+    if (op->scope == SCOPE_AGENT && launch_of(interpreter)->scheduler != SCHEDULER_FAIR)
+        registry_note_cooperation(interpreter->registry);
+    uint64_t kind = hash_step(op->flags & CODE_IS_ALIGNED ? place_in_code(interpreter) : op->flags,
+                              (uint64_t)operands[2].bits >>
+                                  (op->flags & CODE_SHUFFLES ? NUMBER_SHIFT : 0) << NUMBER_SHIFT);
     meeting.round = (uint64_t)(tally.bits >> 64) | (uint64_t)meeting.range.first << FIRST_SHIFT;
     meeting.identity = hash_step(hash_step(hash_step(1, meeting.lanes), kind), op->ordering);
     for (; interpreter->progress.done <= PHASE_FETCH; interpreter->progress.done++) {
@@ -209,7 +249,7 @@ bool kernel_keep_running(Interpreter *interpreter, const CodeOp *op)
     bool may_write =
         op->kind == CODE_STORE || op->kind == CODE_UPDATE || op->kind == CODE_COMPARE_EXCHANGE;
     if (launch->scheduler != SCHEDULER_HSA || !may_write || !ordering_is_atomic(op->ordering) ||
-        interpreter->progress.copied ||
+        interpreter->progress.copied || registry_is_cooperative(interpreter->registry) ||
         !launch_range(launch, own_index(interpreter), SCOPE_CLUSTER).first)
         return true;
     if (!interpreter_perform(

@@ -5,6 +5,7 @@ sources += files(
   'identity.c',
   'interpreter.c',
   'kernel.c',
+  'kernel_access.c',
   'memory.c',
   'postpone.c',
   'registry.c',

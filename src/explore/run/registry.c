@@ -129,6 +129,17 @@ bool registry_tries_locks(const Registry *registry)
     return registry->tries_locks;
 }
 
+void registry_note_cooperation(Registry *registry)
+{
+    if (!atomic_exchange(&registry->is_cooperative, true))
+        registry->is_outdated = true;
+}
+
+bool registry_is_cooperative(const Registry *registry)
+{
+    return registry->is_cooperative;
+}
+
 uint64_t registry_visit(Registry *registry, uint64_t key, unsigned thread)
 {
     LOCK_FOR_SCOPE(&registry->lock);

@@ -174,6 +174,11 @@ bool registry_has_mixed_atomics(const Registry *registry);
 void registry_note_lock_attempt(Registry *registry);
 bool registry_tries_locks(const Registry *registry);
 
+/* Some thread comes to a barrier of the whole grid. That needs a cooperative launch, which keeps
+ * every group resident whatever the scheduler. */
+void registry_note_cooperation(Registry *registry);
+bool registry_is_cooperative(const Registry *registry);
+
 uint64_t registry_side_word(Registry *registry, uint64_t address, uint64_t index);
 /* Adds the thread, whose id is below 64, to those that come with `key`, and returns them all. */
 uint64_t registry_visit(Registry *registry, uint64_t key, unsigned thread);

@@ -35,6 +35,7 @@ struct Registry {
     GStringChunk *texts;
     bool has_mixed_atomics;
     atomic_bool tries_locks;
+    atomic_bool is_cooperative;
 
     /* What does not. Both tables are by Key. */
     Arena *arena;

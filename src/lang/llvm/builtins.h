@@ -60,6 +60,8 @@ typedef enum {
     BUILTIN_RETURNS_SUCCESS = 1 << 3,
     BUILTIN_ARRIVES_ONLY = 1 << 4,
     BUILTIN_WAITS_ONLY = 1 << 5,
+    /* An intrinsic barrier whose threads must all come to the same call. */
+    BUILTIN_IS_ALIGNED = 1 << 6,
 } BuiltinFlag;
 
 enum { MAX_BUILTIN_PARAMETERS = 6 };

@@ -10,9 +10,12 @@
 #define PTX_FAIL "fail"
 #define PTX_EXIT "exit"
 /* result = the sum of the votes. Its operands are the lanes, a vote and the barrier's number. It
- * has a scope, and is tagged RLX if it orders no memory. */
+ * has a scope, and is tagged RLX if it orders no memory, or ALIGNED. */
 #define PTX_BARRIER "barrier"
-#define PTX_SHUFFLE "shuffle" /* from the lanes, a value, and the lane to take it from */
+/* Both take the lanes and a value. Then the first takes its mode, and the second its mode above 32
+ * bits of the lane to take a value from. Only lanes with one mode meet. */
+#define PTX_VOTE "vote"
+#define PTX_SHUFFLE "shuffle"
 /* Each converts a signed number if it is tagged SIGNED. The second rounds towards zero. */
 #define PTX_TO_FLOAT "to float"
 #define PTX_FROM_FLOAT "from float"

@@ -5,6 +5,8 @@
 #include "program/bits.h"
 
 enum { WORD = 32, LAST_LANE = 31, SEGMENT_SHIFT = 8 };
+/* runtime/device/cuda.h numbers these alike, and the modes of a shuffle too. */
+typedef enum { VOTE_BALLOT, VOTE_ANY, VOTE_ALL, VOTE_UNIFORM } VoteMode;
 
 static const PtxType predicate = {"pred", TYPE_BITS, 1};
 static const PtxType word = {"b32", TYPE_BITS, WORD};
@@ -16,12 +18,12 @@ static Instr *emit(const Instruction *instruction, const char *name, unsigned wi
                               thread_temporary(instruction->thread, width), first, second, third);
 }
 
-static const Expr *meet(const Instruction *instruction, Scope extent, bool orders,
+static const Expr *meet(const Instruction *instruction, Scope extent, const char *tag,
                         const Expr *lanes, const Expr *vote, const Expr *number)
 {
     Instr *instr = emit(instruction, PTX_BARRIER, WORD, lanes, vote, number);
     instr->scope = extent;
-    instr->tags = tags_of(orders ? NULL : "RLX");
+    instr->tags = tags_of(tag);
     return instr->result;
 }
 
@@ -37,7 +39,8 @@ static void lift_cluster_barrier(Instruction *instruction)
     bool arrives = ptx_take(instruction, "arrive");
     ptx_take(instruction, arrives ? "release" : "acquire");
     if (arrives && is_next_to(instruction, 1, "barrier.cluster.wait"))
-        meet(instruction, SCOPE_CLUSTER, !ptx_take(instruction, "relaxed"), NULL, NULL, NULL);
+        meet(instruction, SCOPE_CLUSTER, ptx_take(instruction, "relaxed") ? "RLX" : NULL, NULL,
+             NULL, NULL);
     else if (!ptx_take(instruction, "wait") ||
              !is_next_to(instruction, -1, "barrier.cluster.arrive"))
         asm_unsupported(
@@ -47,7 +50,8 @@ static void lift_cluster_barrier(Instruction *instruction)
 
 static void lift_barrier(Instruction *instruction)
 {
-    ptx_take(instruction, "aligned");
+    bool is_aligned =
+        ptx_take(instruction, "aligned") || g_str_equal(instruction->row->mnemonic, "bar");
     ptx_take(instruction, "cta");
     if (ptx_take(instruction, "cluster")) {
         lift_cluster_barrier(instruction);
@@ -67,9 +71,9 @@ static void lift_barrier(Instruction *instruction)
     if (scanner_sees(instruction->operands, ","))
         asm_unsupported(instruction->statement,
                         "a barrier that counts its threads is not supported");
-    const Expr *sum = in_warp ? meet(instruction, SCOPE_WAVEFRONT, true, number, NULL, NULL)
-                              : meet(instruction, SCOPE_WORKGROUP, true, NULL,
-                                     vote && needs_all ? expr_not(vote) : vote, number);
+    const Expr *sum = in_warp ? meet(instruction, SCOPE_WAVEFRONT, NULL, number, NULL, NULL)
+                              : meet(instruction, SCOPE_WORKGROUP, is_aligned ? "ALIGNED" : NULL,
+                                     NULL, vote && needs_all ? expr_not(vote) : vote, number);
     if (reduces)
         ptx_write(instruction, destination,
                   counts      ? sum
@@ -99,7 +103,12 @@ static void lift_vote(Instruction *instruction)
                            ? expr_binary(OP_SHL, expr_resize(holds, WORD), own_lane(instruction))
                            : expr_select(holds, expr_constant_like(lanes, 1),
                                          expr_constant_like(lanes, 1 << WORD / 2));
-    const Expr *sum = meet(instruction, SCOPE_WAVEFRONT, false, lanes, vote, NULL);
+    VoteMode mode = is_ballot    ? VOTE_BALLOT
+                    : is_any     ? VOTE_ANY
+                    : is_uniform ? VOTE_UNIFORM
+                                 : VOTE_ALL;
+    const Expr *sum =
+        emit(instruction, PTX_VOTE, WORD, lanes, vote, expr_constant_like(lanes, mode))->result;
     const Expr *any = expr_is_nonzero(expr_resize(sum, WORD / 2)),
                *all = expr_is_zero(expr_extract(sum, WORD / 2, WORD / 2));
     ptx_write(instruction, destination,
@@ -145,10 +154,11 @@ static void lift_shuffle(Instruction *instruction)
         emit_snapshot(instruction->thread, instruction->position,
                       expr_not(mode->op == OP_SUB ? expr_binary(OP_SLT, other, bound)
                                                   : expr_binary(OP_SLT, bound, other)));
+    const Expr *source =
+        expr_with_constant(OP_OR, expr_resize(expr_select(is_valid, other, lane), 2 * WORD),
+                           (Bits)(mode - modes) << WORD);
     ptx_write(instruction, destination,
-              emit(instruction, PTX_SHUFFLE, WORD, lanes, value, expr_select(is_valid, other, lane))
-                  ->result,
-              word);
+              emit(instruction, PTX_SHUFFLE, WORD, lanes, value, source)->result, word);
     if (says_if_valid)
         ptx_write(instruction, says_if_valid, is_valid, predicate);
 }
@@ -161,13 +171,6 @@ static void lift_stop(Instruction *instruction)
 static void lift_sleep(Instruction *instruction)
 {
     ptx_read_source(instruction, ptx_take_type(instruction));
-}
-
-/* A kernel must not write what it reads so, and doing that is a race as for any plain load. */
-static void lift_load(Instruction *instruction)
-{
-    ptx_take(instruction, "nc");
-    ptx_lift_load(instruction);
 }
 
 static void lift_multiply(Instruction *instruction)
@@ -240,7 +243,6 @@ const Row *ptx_find_launched_row(const char *mnemonic)
         {"exit", lift_stop, .detail = PTX_EXIT},
         {"trap", lift_stop, .detail = PTX_FAIL},
         {"nanosleep", lift_sleep},
-        {"ld", lift_load, .detail = "GEN", .moves_b128 = true},
         {"mul", lift_multiply, OP_MUL, OP_MUL, OP_FMUL},
         {"fma", lift_fused_multiply_add},
         {"popc", lift_count},

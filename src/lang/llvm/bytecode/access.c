@@ -47,7 +47,16 @@ static CodeOp *emit_access(Compiler *compiler, CodeKind kind, CodeOperand a, Cod
     op->ordering = op->failure_ordering = ordering;
     op->scope = scope;
     op->marks = ordering_is_atomic(ordering) ? atomic_marks(instruction) : 0;
-    op->flags = kind != CODE_FENCE && LLVMGetVolatile(instruction) ? CODE_IS_VOLATILE : 0;
+    if (kind == CODE_FENCE)
+        return op;
+    op->flags = (LLVMGetVolatile(instruction) ? CODE_IS_VOLATILE : 0) |
+                (metadata_of(instruction, "invariant.load") ? CODE_IS_READ_ONLY : 0);
+    unsigned space =
+        LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(instruction, kind == CODE_STORE)));
+    op->space = space == GLOBAL_ADDRESS_SPACE  ? IN_GLOBAL_MEMORY
+                : space == LOCAL_ADDRESS_SPACE ? IN_SHARED_MEMORY
+                                               : IN_ANY_MEMORY;
+    op->alignments[0] = LLVMGetAlignment(instruction);
     return op;
 }
 
@@ -84,6 +93,7 @@ static void compile_load(Compiler *compiler)
             address_plus(compiler, code_operand(compiler, 0), scalars.leaves[i].offset);
         uint32_t result = code_register(compiler, load) + i;
         CodeOp *op = emit_access(compiler, CODE_LOAD, address, CODE_NONE, CODE_NONE);
+        op->alignments[0] *= !scalars.leaves[i].offset;
         op->flags |= needs_value(load) ? CODE_NEEDS_VALUE : 0;
         code_result(compiler, op, result, scalars.leaves[i].type.width);
     }
@@ -100,8 +110,13 @@ static void compile_store(Compiler *compiler)
     for (unsigned i = 0; i < scalars.count; i++) {
         CodeOperand address =
             address_plus(compiler, code_operand(compiler, 1), scalars.leaves[i].offset);
-        emit_access(compiler, CODE_STORE, address, code_scalar(compiler, value, i), CODE_NONE)
-            ->width = scalars.leaves[i].type.width;
+        CodeOp *op =
+            emit_access(compiler, CODE_STORE, address, code_scalar(compiler, value, i), CODE_NONE);
+        op->width = scalars.leaves[i].type.width;
+        op->alignments[0] *= !scalars.leaves[i].offset;
+        /* Clang may store a vector of three as one of four. */
+        if (LLVMIsAShuffleVectorInst(value) && LLVMGetMaskValue(value, i) == LLVMGetUndefMaskElem())
+            op->flags |= CODE_IS_PADDING;
     }
 }
 

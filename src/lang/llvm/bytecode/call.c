@@ -87,6 +87,16 @@ static CodeOperand perform(const PrimitiveCall *call)
     return call->arguments[0];
 }
 
+static CodeOperand move_bytes(const PrimitiveCall *call)
+{
+    CodeOp *op = emit_row(call);
+    for (unsigned i = 0; call->instruction && i < G_N_ELEMENTS(op->alignments); i++) {
+        LLVMAttributeRef alignment = attribute_at(call->instruction, i + 1, "align");
+        op->alignments[i] = alignment ? (unsigned)LLVMGetEnumAttributeValue(alignment) : 0;
+    }
+    return call->arguments[0];
+}
+
 static CodeOperand ask(const PrimitiveCall *call)
 {
     return code_result(call->compiler, emit_row(call), CODE_NONE, POINTER_WIDTH);
@@ -274,8 +284,8 @@ static const PrimitiveFunction primitives[] = {
     {"_ZnwmSt11align_val_t* _ZnamSt11align_val_t*", call_aligned_new},
     {"free _ZdlPv* _ZdaPv*", perform, CODE_FREE, 1},
     {"malloc_usable_size", ask, CODE_SIZE_OF, 1},
-    {"memcpy memmove llvm.memcpy.* llvm.memmove.*", perform, CODE_COPY, 3},
-    {"memset llvm.memset.*", perform, CODE_FILL, 3},
+    {"memcpy memmove llvm.memcpy.* llvm.memmove.*", move_bytes, CODE_COPY, 3},
+    {"memset llvm.memset.*", move_bytes, CODE_FILL, 3},
 
     {"__fenceline_defined", define, CODE_MOVE, 1},
     {"__fenceline_choose", ask, CODE_CHOOSE, 1},

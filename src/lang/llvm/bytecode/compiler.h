@@ -29,6 +29,10 @@ typedef struct {
     /* Only for a kernel. */
     const LaunchRequest *request;
     CodeGlobal *dynamic_shared;
+    /* NULL-terminated. */
+    const char **parameter_names;
+    /* One that was given no value. A misspelt --arg, which may be the cause, is reported first. */
+    const char *unset_parameter;
 } Linker;
 
 /* Each is still empty. */

@@ -5,7 +5,13 @@
 #include "lang/llvm/builtins.h"
 #include "lang/llvm/bytecode/compiler.h"
 
-enum { LOCAL_ADDRESS_SPACE = 3, BUFFER_ALIGNMENT = 256 };
+/* NVPTX, AMDGPU and SPIR agree on the first two. */
+enum {
+    GLOBAL_ADDRESS_SPACE = 1,
+    LOCAL_ADDRESS_SPACE = 3,
+    CONSTANT_ADDRESS_SPACE = 4,
+    BUFFER_ALIGNMENT = 256
+};
 
 /* For a fence or a barrier that orders these FenceFlags. */
 static inline unsigned marks_of_memories(unsigned memories)
@@ -42,8 +48,9 @@ void launch_begin(Linker *linker, const LaunchRequest *request, const char *path
 /* Makes the buffers, and the entries that run the function at `kernel` in every thread. */
 void launch_compile(Linker *linker, const char *path, uint64_t kernel,
                     const KernelParameter *parameters, unsigned count);
-/* Call it last. It gives each group its own copy of shared memory. */
-void launch_finish(Linker *linker);
+/* Call it last. It sets the variables that --arg names, and gives each group its own copy of shared
+ * memory. */
+void launch_finish(Linker *linker, const char *path);
 /* All the shared variables that have no size of their own are this one. */
 CodeGlobal *launch_dynamic_shared(Linker *linker, DebugVariable variable);
 
@@ -53,6 +60,9 @@ CodeOperand code_grid_value(Compiler *compiler, const GridQuantity *quantity, un
  * memories the latter orders. */
 uint32_t code_barrier(Compiler *compiler, Scope extent, Ordering ordering, unsigned marks,
                       unsigned flags, const CodeOperand operands[3]);
+
+/* barrier_loops.c. It sets `barrier_loops`, once all the functions are compiled. */
+void mark_barrier_loops(const Bytecode *code);
 
 /* ir_kernel.c. It fails through the linker. */
 void compile_ir_launch(Linker *linker, const LaunchRequest *request, const char *path);

@@ -96,7 +96,10 @@ static void emit_barrier(const BuiltinUse *use, Chosen chosen)
     const CodeOperand operands[] = {
         in_wavefront && number != CODE_NONE ? number : code_constant(compiler, UINT64_MAX),
         CODE_NONE, in_wavefront ? CODE_NONE : number};
-    unsigned flags = use->builtin.family == FAMILY_INTRINSIC ? 0 : CODE_IS_ALIGNED;
+    unsigned flags =
+        use->builtin.family != FAMILY_INTRINSIC || use->builtin.flags & BUILTIN_IS_ALIGNED
+            ? CODE_IS_ALIGNED
+            : 0;
     if (ordering_at_least(chosen.ordering, ORDER_ACQ_REL) && chosen.memories & ALL_MEMORIES &&
         chosen.scope == chosen.extent) {
         code_barrier(compiler, chosen.extent, ORDER_ACQ_REL, marks_of_memories(chosen.memories),
@@ -127,6 +130,7 @@ static void emit_access(const BuiltinUse *use, Chosen chosen)
         code_emit(compiler, kinds[builtin->kind], argument(use, PARAMETER_OBJECT),
                   compares ? use->expected : use->operand, compares ? use->operand : CODE_NONE);
     op->width = use->width;
+    op->alignments[0] = use->width / 8;
     op->ordering = chosen.ordering;
     op->failure_ordering = compares ? chosen.failure_ordering : chosen.ordering;
     op->scope = ordering_is_atomic(chosen.ordering) ? chosen.scope : SCOPE_NONE;
@@ -337,6 +341,24 @@ static bool find_amd_index(const char *name, Builtin *builtin)
     return false;
 }
 
+/* Each type that may be read so is aligned to its size. */
+static void copy_read_only(Compiler *compiler, const CodeOperand *given)
+{
+    LLVMValueRef bytes = LLVMIsAConstantInt(LLVMGetOperand(compiler->instruction, 2));
+    unsigned size = bytes ? (unsigned)LLVMConstIntGetZExtValue(bytes) : 0;
+    CodeOp *op = code_emit(compiler, CODE_COPY, given[0], given[1], given[2]);
+    op->flags = CODE_IS_READ_ONLY;
+    op->alignments[1] = size & (size - 1) ? 0 : MIN(size, MAX_WIDTH / 8);
+}
+
+/* A load of no bytes is no event, yet its address is checked. */
+static void require_not_own(Compiler *compiler, CodeOperand address)
+{
+    CodeOp *op = code_emit(compiler, CODE_LOAD, address, CODE_NONE, CODE_NONE);
+    op->space = IN_GLOBAL_OR_SHARED;
+    code_result(compiler, op, CODE_NONE, 0);
+}
+
 static bool compile_own_function(Compiler *compiler, const char *name)
 {
     LLVMValueRef call = compiler->instruction;
@@ -346,13 +368,21 @@ static bool compile_own_function(Compiler *compiler, const char *name)
         given[i] = i < count ? code_operand(compiler, i) : CODE_NONE;
     LLVMValueRef first = count ? LLVMIsAConstantInt(LLVMGetOperand(call, 0)) : NULL;
     uint64_t extent = first ? LLVMConstIntGetZExtValue(first) : SCOPE_NONE;
-    if (g_str_equal(name, "barrier") && extent >= SCOPE_WAVEFRONT && extent <= SCOPE_AGENT)
+    bool is_aligned = g_str_equal(name, "aligned_barrier");
+    if ((is_aligned || g_str_equal(name, "barrier")) && extent >= SCOPE_WAVEFRONT &&
+        extent <= SCOPE_AGENT)
         deliver(compiler, code_barrier(compiler, (Scope)extent, ORDER_ACQ_REL, MARK_LOCAL,
-                                       extent == SCOPE_WORKGROUP ? CODE_IS_ALIGNED : 0,
+                                       is_aligned ? CODE_IS_ALIGNED : 0,
                                        (CodeOperand[]){given[1], given[2], CODE_NONE}));
     else if (g_str_equal(name, "vote") || g_str_equal(name, "shuffle"))
-        deliver(compiler, code_barrier(compiler, SCOPE_WAVEFRONT, ORDER_MONOTONIC, MARK_LOCAL,
-                                       count > 2 ? CODE_SHUFFLES : 0, given));
+        deliver(compiler,
+                code_barrier(compiler, SCOPE_WAVEFRONT, ORDER_MONOTONIC, MARK_LOCAL,
+                             CODE_EXCHANGES | (g_str_equal(name, "shuffle") ? CODE_SHUFFLES : 0),
+                             given));
+    else if (g_str_equal(name, "copy_read_only"))
+        copy_read_only(compiler, given);
+    else if (g_str_equal(name, "require_not_own"))
+        require_not_own(compiler, given[0]);
     else if (g_str_equal(name, "shared_of"))
         deliver(compiler,
                 code_result(compiler,
@@ -374,8 +404,9 @@ static bool compile_nvvm_intrinsic(Compiler *compiler, const char *name)
          "shfl.sync.\\1.b32 $0|$1, $3, $4, $5, $2;"},
         {"^vote\\.(all|any|uni)\\.sync$", "vote.sync.\\1.pred $0, $2, $1;"},
         {"^vote\\.ballot\\.sync$", "vote.sync.ballot.b32 $0, $2, $1;"},
-        {"^barrier\\.cta\\.red\\.popc(\\.aligned)?\\.all$", "bar.red.popc.u32 $0, $1, $2;"},
-        {"^barrier\\.cta\\.red\\.(and|or)(\\.aligned)?\\.all$", "bar.red.\\1.pred $0, $1, $2;"},
+        {"^barrier\\.cta\\.red\\.popc(\\.aligned)?\\.all$", "barrier.red.popc\\1.u32 $0, $1, $2;"},
+        {"^barrier\\.cta\\.red\\.(and|or)(\\.aligned)?\\.all$",
+         "barrier.red.\\1\\2.pred $0, $1, $2;"},
         {"^barrier0\\.popc$", "{ .reg .pred p; setp.ne.b32 p, $1, 0; bar.red.popc.u32 $0, 0, p; }"},
         {"^barrier0\\.(and|or)$",
          "{ .reg .pred p; setp.ne.b32 p, $1, 0; bar.red.\\1.pred p, 0, p; selp.b32 $0, 1, 0, p; }"},

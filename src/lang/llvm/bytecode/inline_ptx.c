@@ -98,6 +98,33 @@ static char *wrap(Compiler *compiler, const char *text, const char *constraints,
     return g_strdup_printf("%s)\n{\n%s\n%s\n%s\n}\n", heading->str, before->str, body, after->str);
 }
 
+/* PTX's manual on inline assembly: without volatile a statement may be moved or deleted, and
+ * without the clobber the compiler may move accesses across it. */
+static void check_qualifiers(Compiler *compiler, const CodeFunction *function,
+                             const char *constraints)
+{
+    LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(compiler->instruction));
+    g_auto(GStrv) parts = g_strsplit(constraints, ",", -1);
+    if (!assembly || g_strv_contains((const char *const *)parts, "~{memory}"))
+        return;
+    bool communicates = false, orders = false;
+    for (const CodeOp *op = function->ops; op < function->ops + function->op_count; op++) {
+        communicates |= op->kind == CODE_STORE || ordering_is_atomic(op->ordering);
+        orders |= ordering_acquires(op->ordering) || ordering_releases(op->ordering);
+    }
+    Bytecode *code = compiler->linker->code;
+    if (communicates && !LLVMGetInlineAsmHasSideEffects(assembly))
+        code_refuse(compiler,
+                    "the compiler may move or delete this asm, which other threads take part in: "
+                    "make it volatile, with a \"memory\" clobber");
+    else if (orders && !code->warning)
+        code->warning =
+            arena_printf(code->arena,
+                         "the asm at %s:%u orders memory, yet has no \"memory\" clobber; the "
+                         "compiler was trusted not to move accesses across it",
+                         compiler->line.file, compiler->line.number);
+}
+
 void compile_inline_ptx(Compiler *compiler, const char *text, const char *constraints)
 {
     LLVMValueRef call = compiler->instruction;
@@ -116,8 +143,8 @@ void compile_inline_ptx(Compiler *compiler, const char *text, const char *constr
     g_autofree CodeOperand *arguments = g_new(CodeOperand, count + 1);
     for (unsigned i = 0; i < count; i++)
         arguments[i] = code_operand(compiler, i);
-    code_call(
-        compiler,
-        code_constant(compiler, compile_ptx_function(compiler->linker, kernel, "inline PTX", true)),
-        arguments, count, code_register(compiler, call), outputs.count);
+    uint64_t address = compile_ptx_function(compiler->linker, kernel, "inline PTX", true);
+    check_qualifiers(compiler, bytecode_function_at(compiler->linker->code, address), constraints);
+    code_call(compiler, code_constant(compiler, address), arguments, count,
+              code_register(compiler, call), outputs.count);
 }

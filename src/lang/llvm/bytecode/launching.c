@@ -87,31 +87,50 @@ static DebugVariable array_of(Arena *arena, const char *name, const DebugType *e
 }
 
 /* What is not an array of scalars is filled with words of 32 bits. */
-static uint64_t add_buffer(Linker *linker, const KernelParameter *parameter, const char *contents)
+static GByteArray *read_contents(Linker *linker, const KernelParameter *parameter,
+                                 const char *contents)
 {
-    Arena *arena = linker->code->arena;
     const DebugType *type = parameter->element;
     bool is_scalar =
         type && type->bytes && type->bytes <= sizeof(uint64_t) && type->kind < DEBUG_STRUCT;
     unsigned each = is_scalar ? (unsigned)type->bytes : sizeof(int32_t);
-    g_auto(GStrv) texts = g_strsplit(contents ? contents : "", ",", -1);
+    g_auto(GStrv) texts = g_strsplit(contents, ",", -1);
     unsigned count = g_strv_length(texts);
     count -= count > 1 && !*texts[count - 1];
-    if (contents && !count)
+    if (!count)
         fail_in(&linker->error, ERROR_INPUT, NULL, "--arg %s needs at least one number",
                 parameter->name);
-    CodeGlobal *buffer =
-        linker_add_global(linker, contents ? count * each : MAX_BUFFER_BYTES, BUFFER_ALIGNMENT);
-    buffer->variable = array_of(arena, parameter->name, type, buffer->bytes);
-    uint8_t *initial = contents ? ARENA_NEW(arena, uint8_t, buffer->bytes) : NULL;
-    for (unsigned i = 0; initial && i < count; i++) {
+    GByteArray *bytes = g_byte_array_new();
+    for (unsigned i = 0; i < count; i++) {
         Bits bits =
             read_element(linker, parameter, texts[i], 8 * each,
                          is_scalar ? type->kind == DEBUG_FLOAT : strchr(contents, '.') != NULL);
         for (unsigned byte = 0; byte < each; byte++)
-            initial[i * each + byte] = (uint8_t)(bits >> 8 * byte);
+            g_byte_array_append(bytes, &(uint8_t){(uint8_t)(bits >> 8 * byte)}, 1);
     }
-    buffer->initial = initial;
+    return bytes;
+}
+
+static void set_contents(Linker *linker, CodeGlobal *global, const GByteArray *bytes)
+{
+    if (bytes->len > global->bytes)
+        fail_in(&linker->error, ERROR_INPUT, NULL, "--arg gives '%s' more than it holds",
+                global->variable.name);
+    else if (bytes->len)
+        global->initial =
+            memcpy(ARENA_NEW(linker->code->arena, uint8_t, global->bytes), bytes->data, bytes->len);
+    global->is_unset = false;
+}
+
+static uint64_t add_buffer(Linker *linker, const KernelParameter *parameter, const char *contents)
+{
+    g_autoptr(GByteArray) bytes = contents ? read_contents(linker, parameter, contents) : NULL;
+    CodeGlobal *buffer =
+        linker_add_global(linker, bytes ? bytes->len : MAX_BUFFER_BYTES, BUFFER_ALIGNMENT);
+    buffer->variable =
+        array_of(linker->code->arena, parameter->name, parameter->element, buffer->bytes);
+    if (bytes)
+        set_contents(linker, buffer, bytes);
     return buffer->address;
 }
 
@@ -150,41 +169,68 @@ static Bits argument_for(Linker *linker, const char *path, const KernelParameter
     if (parameter->kind == PASSED_GLOBAL_POINTER ||
         (parameter->kind == PASSED_WORD && (!text || strchr(text, ','))))
         return add_buffer(linker, parameter, text);
+    if (!text && !linker->unset_parameter)
+        linker->unset_parameter = parameter->name;
     if (!text)
-        return fail_in(&linker->error, ERROR_INPUT, path,
-                       "the parameter '%s' needs a value: give --arg %s=VALUE", parameter->name,
-                       parameter->name);
+        return 0;
     g_autofree char *copy = g_strdup(text);
     return read_element(linker, parameter, copy, parameter->width, parameter->kind == PASSED_FLOAT);
 }
 
 /* A parameter goes by its name, or by its place from 0. */
-static void match_arguments(Linker *linker, const char *path, const KernelParameter *parameters,
-                            unsigned count, const char **texts)
+static bool find_parameter(const Linker *linker, const char *name, guint64 *index)
 {
-    g_autofree const char **names = g_new0(const char *, count + 1);
+    const char **names = linker->parameter_names;
+    for (*index = 0; names[*index]; ++*index) {
+        if (g_str_equal(names[*index], name))
+            return true;
+    }
+    return *index && g_ascii_string_to_unsigned(name, 10, 0, *index - 1, index, NULL);
+}
+
+static void match_arguments(Linker *linker, const KernelParameter *parameters, unsigned count,
+                            const char **texts)
+{
+    linker->parameter_names = ARENA_NEW(linker->code->arena, const char *, count + 1);
     for (unsigned i = 0; i < count; i++)
-        names[i] = parameters[i].name;
+        linker->parameter_names[i] = parameters[i].name;
     for (const char *const *argument = linker->request->arguments; argument && *argument;
          argument++) {
         g_autofree char *name = g_strndup(*argument, strcspn(*argument, "="));
         guint64 index = 0;
-        while (index < count && !g_str_equal(names[index], name))
-            index++;
-        if (index == count)
-            g_ascii_string_to_unsigned(name, 10, 0, count, &index, NULL);
-        g_autofree char *hint = suggest_nearest(name, names);
         if (!strchr(*argument, '='))
             fail_in(&linker->error, ERROR_INPUT, NULL, "--arg takes NAME=VALUE, not '%s'",
                     *argument);
-        else if (index == count)
-            fail_in(&linker->error, ERROR_INPUT, path, "the kernel has no parameter '%s'%s", name,
-                    hint);
+        else if (!find_parameter(linker, name, &index))
+            continue;
         else if (texts[index])
             fail_in(&linker->error, ERROR_INPUT, NULL, "--arg gives '%s' twice", name);
         else
             texts[index] = *argument + strlen(name) + 1;
     }
+}
+
+/* An argument that names no parameter gives a variable the value that the host would. */
+static void set_variable(Linker *linker, const char *path, const char *argument)
+{
+    g_autofree char *name = g_strndup(argument, strcspn(argument, "="));
+    guint64 index = 0;
+    if (find_parameter(linker, name, &index))
+        return;
+    for (unsigned i = 0; i < linker->code->globals->len; i++) {
+        CodeGlobal *global = linker->code->globals->pdata[i];
+        if (global->is_local || g_strcmp0(global->variable.name, name) != 0)
+            continue;
+        KernelParameter variable = {name, .element = global->variable.type};
+        while (variable.element && variable.element->kind == DEBUG_ARRAY)
+            variable.element = variable.element->element;
+        g_autoptr(GByteArray) bytes = read_contents(linker, &variable, argument + strlen(name) + 1);
+        set_contents(linker, global, bytes);
+        return;
+    }
+    g_autofree char *hint = suggest_nearest(name, linker->parameter_names);
+    fail_in(&linker->error, ERROR_INPUT, path,
+            "the kernel has no parameter '%s', and uses no such variable%s", name, hint);
 }
 
 /* Under occupancy-bound execution a cluster that starts is fair, so a hang is one of some clusters
@@ -221,7 +267,7 @@ void launch_compile(Linker *linker, const char *path, uint64_t kernel,
 {
     g_autofree const char **texts = g_new0(const char *, count + 1);
     g_autofree CodeOperand *arguments = g_new(CodeOperand, count + 1);
-    match_arguments(linker, path, parameters, count, texts);
+    match_arguments(linker, parameters, count, texts);
     Compiler compiler =
         compiler_begin(linker, linker->program, linker_add_function(linker, "start"));
     compiler.function->parameter_count = compiler.function->register_count = 2;
@@ -234,12 +280,17 @@ void launch_compile(Linker *linker, const char *path, uint64_t kernel,
     linker->code->thread_entry = compiler.function;
 }
 
-/* A barrier of the whole grid needs a cooperative launch, which keeps every group resident. */
-void launch_finish(Linker *linker)
+void launch_finish(Linker *linker, const char *path)
 {
     Bytecode *code = linker->code;
-    if (code->launch->widest_barrier == SCOPE_AGENT)
-        code->launch->scheduler = SCHEDULER_FAIR;
+    for (const char *const *argument = linker->request->arguments; argument && *argument;
+         argument++)
+        set_variable(linker, path, *argument);
+    if (linker->unset_parameter)
+        fail_in(&linker->error, ERROR_INPUT, path,
+                "the parameter '%s' needs a value: give --arg %s=VALUE", linker->unset_parameter,
+                linker->unset_parameter);
+    mark_barrier_loops(code);
     code->process_entry = compile_starter(linker);
     unsigned groups = launch_group_count(code->launch);
     for (unsigned i = 0, count = code->globals->len; i < count; i++) {
@@ -251,6 +302,7 @@ void launch_finish(Linker *linker)
             copy->variable = window->variable;
             copy->is_local = true;
             copy->window = window;
+            copy->group = group;
             copies[group] = copy;
         }
         window->copies = copies;

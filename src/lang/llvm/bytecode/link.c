@@ -90,6 +90,12 @@ const CodeGlobal *linker_global(Linker *linker, LLVMValueRef variable)
     global->is_thread_local = LLVMIsThreadLocal(variable);
     global->is_external = is_external;
     global->is_local = is_local;
+    /* A __constant__ that starts as all zeroes is there for the host to set. */
+    if (linker->request && !is_external && LLVMIsExternallyInitialized(variable) &&
+        LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == CONSTANT_ADDRESS_SPACE) {
+        global->is_constant = true;
+        global->is_unset = LLVMIsNull(LLVMGetInitializer(variable));
+    }
     g_hash_table_insert(linker->globals, variable, global);
     if (!is_external && !is_local)
         g_queue_push_tail(&linker->pending, variable);
@@ -321,7 +327,7 @@ Bytecode *ir_compile_program(const IrModule *module, const char *path, const Lau
     if (!request)
         code->thread_entry = compile_thread_entry(&linker);
     else if (!linker.error)
-        launch_finish(&linker);
+        launch_finish(&linker, path);
     compile_pending(&linker);
     if (linker.error) {
         g_propagate_error(error, linker.error);

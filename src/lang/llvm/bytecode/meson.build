@@ -1,5 +1,6 @@
 sources += files(
   'access.c',
+  'barrier_loops.c',
   'call.c',
   'compute.c',
   'device_calls.c',

@@ -1,6 +1,8 @@
 /* A function of PTX, from the decoder's neutral instructions to bytecode. */
 #include "lang/llvm/bytecode/device.h"
 
+#include "lang/call.h"
+#include "lang/ptx/decode.h"
 #include "lang/ptx/kernel.h"
 
 #include <string.h>
@@ -132,9 +134,15 @@ static void translate_access(Translator *translator, const Instr *instr)
         op->ordering = op->failure_ordering = ordering_of(&instr->tags);
     op->scope = instr->scope;
     op->width = instr->result ? instr->result->width : instr->value->width;
+    op->alignments[0] = instr->alignment;
+    op->space = tags_have(&instr->tags, PTX_GLOBAL_TAG)   ? IN_GLOBAL_MEMORY
+                : tags_have(&instr->tags, PTX_SHARED_TAG) ? IN_SHARED_MEMORY
+                : instr->kind == INSTR_RMW                ? IN_GLOBAL_OR_SHARED
+                                                          : IN_ANY_MEMORY;
     if (!instr->result)
         return;
-    op->flags = CODE_NEEDS_VALUE;
+    op->flags =
+        CODE_NEEDS_VALUE | (tags_have(&instr->tags, NON_COHERENT_TAG) ? CODE_IS_READ_ONLY : 0);
     op->result_count = op->kind == CODE_COMPARE_EXCHANGE ? 2 : 1;
     op->result = code_temporaries(compiler, op->result_count);
     code_move(compiler, register_of(translator, instr->result), op->result);
@@ -153,6 +161,7 @@ static const CodeGlobal *global_of(const Translator *translator, unsigned index)
     global->variable = name;
     global->is_local = variable->space == SPACE_SHARED;
     global->is_constant = variable->space == SPACE_CONSTANT;
+    global->is_unset = global->is_constant && !variable->initial;
     global->is_external = variable->is_unknown;
     if (variable->initial)
         global->initial = memcpy(ARENA_NEW(linker->code->arena, uint8_t, variable->bytes),
@@ -174,10 +183,12 @@ static CodeOperand translate_operation(Translator *translator, const Instr *inst
                              global_of(translator, (unsigned)instr->address->value)->address);
     if (g_str_equal(name, PTX_BARRIER))
         return code_barrier(compiler, instr->scope,
-                            instr->tags.count ? ORDER_MONOTONIC : ORDER_ACQ_REL, MARK_LOCAL, 0,
+                            tags_have(&instr->tags, "RLX") ? ORDER_MONOTONIC : ORDER_ACQ_REL,
+                            MARK_LOCAL, tags_have(&instr->tags, "ALIGNED") ? CODE_IS_ALIGNED : 0,
                             operands);
-    if (g_str_equal(name, PTX_SHUFFLE))
-        return code_barrier(compiler, SCOPE_WAVEFRONT, ORDER_MONOTONIC, MARK_LOCAL, CODE_SHUFFLES,
+    if (g_str_equal(name, PTX_VOTE) || g_str_equal(name, PTX_SHUFFLE))
+        return code_barrier(compiler, SCOPE_WAVEFRONT, ORDER_MONOTONIC, MARK_LOCAL,
+                            CODE_EXCHANGES | (g_str_equal(name, PTX_SHUFFLE) ? CODE_SHUFFLES : 0),
                             operands);
     if (g_str_equal(name, PTX_ALLOCATE))
         return code_result(compiler,
@@ -194,7 +205,7 @@ static CodeOperand translate_operation(Translator *translator, const Instr *inst
         code_emit(compiler, g_str_equal(name, PTX_TO_FLOAT) ? CODE_TO_FLOAT : CODE_FROM_FLOAT,
                   operands[0], CODE_NONE, CODE_NONE);
     op->operand_width = instr->address->width;
-    op->flags = instr->tags.count ? CODE_IS_SIGNED : 0;
+    op->flags = CODE_SATURATES | (instr->tags.count ? CODE_IS_SIGNED : 0);
     return code_result(compiler, op, CODE_NONE, instr->result->width);
 }
 
@@ -361,7 +372,7 @@ static void compile_entry(Linker *linker, const PtxKernel *kernel, const char *n
         launch_compile(linker, path, compile_ptx_function(linker, kernel, name, false), parameters,
                        frame->count);
     if (!linker->error)
-        launch_finish(linker);
+        launch_finish(linker, path);
 }
 
 Bytecode *ptx_compile_kernel(const Source *source, const LaunchRequest *request, GError **error)
