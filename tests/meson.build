@@ -11,6 +11,7 @@ test_sources = files(
   'ci_test.c',
   'driver_test.c',
   'engine_test.c',
+  'enumerator_test.c',
   'envelope_test.c',
   'expectations.c',
   'explain_test.c',

@@ -2,26 +2,7 @@
 #pragma once
 
 #include "check/search.h"
-#include "gate/order/context.h"
-#include "gate/order/partners.h"
-
-typedef struct {
-    /* By slot. */
-    uint8_t tokens[MAX_SLOTS];
-} Outcome;
-
-/* What all contexts of a run share. */
-typedef struct {
-    const Target *target;
-    /* By SideKind. */
-    const Model *models[2];
-    Partners *partners;
-    /* For the target's side of a context with a signal handler. A thread sees its own accesses in
-     * order, so on a processor this is `sc`. */
-    const Model *handler_model;
-    /* Only the families that the solver's contexts leave out are tried. */
-    bool is_beside_proof;
-} OrderSetup;
+#include "gate/order/context_events.h"
 
 typedef struct {
     const Context *context;
@@ -40,15 +21,6 @@ typedef struct {
     gint64 deadline;
     GError **error;
 } ContextGraph;
-
-/* A barrier that is a fence for no more threads than meet at it may work through the meeting alone,
- * as PTX's does. So in the source it promises nothing to a thread that does not come. */
-bool action_orders_only_meeting(const Action *action);
-/* Where the function's IR has a processor's fences, a seq_cst access has that processor's too,
- * before or after it. They have the system's scope. */
-bool operation_has_expanded_fence(const Operation *operation, const ActionList *function,
-                                  bool is_leading);
-#define EXPANDED_FENCE_TAGS "A SC"
 
 /* Borrows `context`. The questions below set `error`, and after that all answer no. */
 ContextGraph *context_graph_new(const OrderSetup *setup, const Skeleton *skeleton,
@@ -74,6 +46,5 @@ char *context_graph_axioms_against(ContextGraph *check, Term goal);
 
 Outcome context_graph_outcome_of(const ContextGraph *check, const Execution *execution);
 Outcome critical_outcome(const Context *context);
-TagSet context_object_tags(const Target *target, SideKind side, MemoryKind memory);
 /* "x", "y" and so on, the function's first. It lives in `arena`. */
 const char *context_location_name(Arena *arena, const Skeleton *skeleton, unsigned location);

@@ -1,5 +1,6 @@
 sources += files(
   'context.c',
+  'context_events.c',
   'context_graph.c',
   'cycle.c',
   'example.c',
@@ -8,5 +9,7 @@ sources += files(
   'order.c',
   'partners.c',
   'prover.c',
+  'selection.c',
   'skeleton.c',
 )
+subdir('enumeration')

@@ -1,19 +1,7 @@
 #include "gate/order/order.h"
 
 #include "base/memo.h"
-
-enum { MAX_SELECTED_STYLES = 4 };
-
-/* The contexts of one family that are worth putting to the target: the weakest styles in which the
- * source forbids something and has no race. A stronger one would ask less of the function. */
-typedef struct {
-    Styles styles[MAX_SELECTED_STYLES];
-    unsigned count;
-    /* Of Outcome, for an exhaustive context. */
-    GArray *allowed;
-    /* The source forbids nothing, but the target could still race. */
-    bool is_vacuous;
-} Selection;
+#include "gate/order/selection.h"
 
 /* For all skeletons with one source side. */
 typedef struct {
@@ -26,7 +14,7 @@ typedef struct {
  * target. One number can be set atomically. */
 enum { STATE_OPEN, STATE_CLAIMED, STATE_PASSED, STATE_DOUBTED, STATE_FAILED, STATE_KINDS };
 
-typedef struct {
+typedef struct Answers {
     const Plan *plan;
     int *states;
     OrderFault *fault;
@@ -36,22 +24,9 @@ struct Order {
     const OrderSetup *setup;
     Memo *plans;
     Memo *answers_by_skeleton;
+    /* Of ContextEnumerator: those that no thread is using. */
+    GAsyncQueue *enumerators;
 };
-
-typedef struct {
-    const OrderSetup *setup;
-    const Skeleton *skeleton;
-    Answers *answers;
-    gint64 deadline;
-    GError **error;
-} Question;
-
-static void selection_free(Selection *selection)
-{
-    if (selection && selection->allowed)
-        g_array_unref(selection->allowed);
-    g_free(selection);
-}
 
 static void plan_free(void *data)
 {
@@ -74,7 +49,8 @@ static void answers_free(void *data)
 Order *order_new(const OrderSetup *setup)
 {
     Order *order = g_new(Order, 1);
-    *order = (Order){setup, memo_new(plan_free), memo_new(answers_free)};
+    *order = (Order){setup, memo_new(plan_free), memo_new(answers_free),
+                     g_async_queue_new_full((GDestroyNotify)context_enumerator_free)};
     return order;
 }
 
@@ -82,141 +58,8 @@ void order_free(Order *order)
 {
     memo_free(order->answers_by_skeleton);
     memo_free(order->plans);
+    g_async_queue_unref(order->enumerators);
     g_free(order);
-}
-
-static ContextGraph *build_side(const Question *question, const Context *context, SideKind side)
-{
-    return context_graph_new(question->setup, question->skeleton, context, side, question->deadline,
-                             question->error);
-}
-
-static bool has_seq_cst(const Context *context)
-{
-    for (unsigned i = 0; i < context->thread_count; i++) {
-        for (unsigned j = 0; j < context->threads[i].count; j++) {
-            if (context->threads[i].steps[j].operation.ordering == ORDER_SEQ_CST)
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool build(const Question *question, Context *context, const Family *family, Styles styles)
-{
-    const Target *target = question->setup->target;
-    return context_build(context, question->skeleton, target, family, styles) &&
-           !(target->lacks_seq_cst && has_seq_cst(context) &&
-             !skeleton_has_seq_cst(question->skeleton));
-}
-
-static bool race_is_fault(const Question *question)
-{
-    return target_race_is_fault(question->setup->target);
-}
-
-/* Each slot could hold the initial value, or that of any write to its location. */
-static double count_conceivable_outcomes(const ContextGraph *check)
-{
-    const Graph *graph = check->graph;
-    const Object *object = program_observable(check->program, 0)->object;
-    unsigned values = 0;
-    for (const Event *event = graph->events; event < graph->events + graph->event_count; event++)
-        values += event->kind == EVENT_WRITE && event->reaches->object == object &&
-                  term_is_constant(graph->terms, event->value);
-    double count = 1;
-    for (unsigned i = 0; i < check->context->slot_count; i++)
-        count *= values;
-    return count;
-}
-
-/* Returns false if the source has a race there. */
-static bool select_exhaustive(const Question *question, const Family *family, Styles styles,
-                              Selection *selection)
-{
-    Context context;
-    g_autoptr(ContextGraph) check = build(question, &context, family, styles)
-                                        ? build_side(question, &context, SIDE_SOURCE)
-                                        : NULL;
-    if (!check || context_graph_race(check))
-        return false;
-    selection->styles[0] = styles;
-    selection->allowed = context_graph_outcomes(check);
-    selection->is_vacuous = family->place == PLACE_ONE_LOCATION &&
-                            selection->allowed->len >= count_conceivable_outcomes(check);
-    selection->count =
-        selection->allowed->len > 0 && (!selection->is_vacuous || race_is_fault(question));
-    return true;
-}
-
-/* A barrier that is no fence needs the caller's. An access that nothing orders must be atomic. */
-static void select_meeting(const Question *question, const Family *family, Selection *selection)
-{
-    if (!select_exhaustive(question, family, (Styles){0}, selection))
-        select_exhaustive(question, family,
-                          family_meets_caller(family) ? (Styles){.own = STYLE_ACQ_REL_FENCE}
-                                                      : (Styles){.others = STYLE_ACQ_REL_ACCESSES},
-                          selection);
-}
-
-static bool select_if_constraining(const Question *question, const Family *family, Styles styles,
-                                   Selection *selection)
-{
-    Context context;
-    g_autoptr(ContextGraph) check = build(question, &context, family, styles)
-                                        ? build_side(question, &context, SIDE_SOURCE)
-                                        : NULL;
-    if (!check || context_graph_allows(check, check->is_critical) || context_graph_race(check))
-        return false;
-    selection->styles[selection->count++] = styles;
-    return true;
-}
-
-/* An access that is not seq_cst can end an edge of such a cycle only behind a seq_cst fence. The
- * contexts of two threads do not take that on trust, and so would show a stronger source model. */
-static bool rests_on_callers_fence(const Question *question, const Family *family)
-{
-    return family->thread_count > 2 && family_needs_seq_cst(family) &&
-           (family->place == PLACE_ENTERS || family->place == PLACE_LEAVES) &&
-           !edge_rows[family->edges[family->place == PLACE_LEAVES ? 0 : family->edge_count - 1]]
-                .synchronises &&
-           !skeleton_has_seq_cst(question->skeleton);
-}
-
-static void select_own_styles(const Question *question, const Family *family, Style others,
-                              Selection *selection)
-{
-    if (rests_on_callers_fence(question, family)) {
-        select_if_constraining(question, family, (Styles){STYLE_SEQ_CST_FENCE, others}, selection);
-        return;
-    }
-    if (select_if_constraining(question, family, (Styles){STYLE_BARE, others}, selection) ||
-        family->place == PLACE_SPANS || family->place == PLACE_RELAYS ||
-        family->variant == VARIANT_EXCHANGE_AS_FENCE)
-        return;
-    for (Style own = STYLE_ACQ_REL_ACCESSES; own <= STYLE_ACQ_REL_FENCE; own++) {
-        if (!select_if_constraining(question, family, (Styles){own, others}, selection) &&
-            family_needs_seq_cst(family))
-            select_if_constraining(question, family, (Styles){own + STYLE_STEP, others}, selection);
-    }
-}
-
-static Selection *select_contexts(const Question *question, const Family *family)
-{
-    Selection *selection = g_new0(Selection, 1);
-    if (family->place == PLACE_MEETS) {
-        select_meeting(question, family, selection);
-    } else if (family->place == PLACE_ONE_LOCATION || family->place == PLACE_ROUND_TRIP) {
-        select_exhaustive(question, family, (Styles){0}, selection);
-    } else if (family->variant == VARIANT_EXCHANGE_AS_FENCE) {
-        select_own_styles(question, family, STYLE_BARE, selection);
-    } else {
-        Style first =
-            family_needs_seq_cst(family) ? STYLE_SEQ_CST_ACCESSES : STYLE_ACQ_REL_ACCESSES;
-        select_own_styles(question, family, first, selection);
-        select_own_styles(question, family, first + 1, selection);
-    }
-    return selection;
 }
 
 static const Family *family_at(const Question *question, unsigned index)
@@ -228,17 +71,33 @@ static const Selection *selection_at(const Question *question, unsigned index)
 {
     Selection **place = &question->answers->plan->selections[index];
     if (!g_atomic_pointer_get(place)) {
-        Selection *selection = select_contexts(question, family_at(question, index));
+        Selection *selection = selection_new(question, family_at(question, index));
         if (*question->error || !g_atomic_pointer_compare_and_exchange(place, NULL, selection))
             selection_free(selection);
     }
     return g_atomic_pointer_get(place);
 }
 
+/* Most contexts pass. A fault needs a witness, which only the graph gives. */
+static bool surely_passes(const Question *question, const Selection *selection,
+                          const Context *context)
+{
+    ContextEnumerator *enumerator = question->enumerator;
+    if (*question->error || !context_enumerator_load(enumerator, question->skeleton, context,
+                                                     SIDE_TARGET, question->error))
+        return false;
+    Enumeration forbidden = selection->allowed
+                                ? context_enumerator_find_other(enumerator, selection->allowed)
+                                : context_enumerator_find_critical(enumerator);
+    return forbidden == ENUMERATION_NONE &&
+           (!target_race_is_fault(question->setup->target) ||
+            context_enumerator_find_race(enumerator) == ENUMERATION_NONE);
+}
+
 /* Sets the fault's outcome, and its race. */
 static bool target_fails(const Question *question, const Selection *selection, OrderFault *fault)
 {
-    g_autoptr(ContextGraph) check = build_side(question, &fault->context, SIDE_TARGET);
+    g_autoptr(ContextGraph) check = question_graph(question, &fault->context, SIDE_TARGET);
     if (!check)
         return false;
     Term is_forbidden = selection->allowed ? check->premises : check->is_critical;
@@ -249,7 +108,9 @@ static bool target_fails(const Question *question, const Selection *selection, O
             term_and(check->graph->terms, is_forbidden, term_not(check->graph->terms, is_allowed));
     }
     g_autoptr(Execution) execution = context_graph_find(check, is_forbidden, NULL);
-    fault->race = !execution && race_is_fault(question) ? context_graph_race(check) : NULL;
+    fault->race = !execution && target_race_is_fault(question->setup->target)
+                      ? context_graph_race(check)
+                      : NULL;
     if (fault->race)
         execution = context_graph_find(check, check->premises, fault->race);
     if (execution)
@@ -270,8 +131,10 @@ static int try_family(const Question *question, unsigned index, OrderFault *faul
     const Selection *selection = selection_at(question, index);
     fault->family = *family_at(question, index);
     for (unsigned i = 0; selection && i < selection->count; i++) {
-        build(question, &fault->context, &fault->family, selection->styles[i]);
-        if (!target_fails(question, selection, fault))
+        context_build(&fault->context, question->skeleton, question->setup->target, &fault->family,
+                      selection->styles[i]);
+        if (surely_passes(question, selection, &fault->context) ||
+            !target_fails(question, selection, fault))
             continue;
         return is_doubted(question->skeleton, &fault->family)
                    ? STATE_DOUBTED
@@ -309,7 +172,7 @@ static bool blames_atomicity(const char *axioms)
 
 static void explain(const Question *question, GArray *allowed, OrderFault *fault)
 {
-    g_autoptr(ContextGraph) source = build_side(question, &fault->context, SIDE_SOURCE);
+    g_autoptr(ContextGraph) source = question_graph(question, &fault->context, SIDE_SOURCE);
     if (!source)
         return;
     g_autofree char *axiom = fault->race
@@ -402,6 +265,7 @@ static const Plan *find_plan(Order *order, const Skeleton *skeleton, unsigned ma
     return memo_add(order->plans, key, plan);
 }
 
+/* The caller gives the enumerator back. */
 static Question pose(Order *order, const Skeleton *skeleton, unsigned max_threads, gint64 deadline,
                      GError **error)
 {
@@ -414,7 +278,9 @@ static Question pose(Order *order, const Skeleton *skeleton, unsigned max_thread
         answers->states = g_new0(int, answers->plan->families->len);
         answers = memo_add(order->answers_by_skeleton, key, answers);
     }
-    return (Question){order->setup, skeleton, answers, deadline, error};
+    ContextEnumerator *spare = g_async_queue_try_pop(order->enumerators);
+    return (Question){order->setup, skeleton, spare ? spare : context_enumerator_new(order->setup),
+                      answers,      deadline, error};
 }
 
 bool order_ask(Order *order, const Skeleton *skeleton, unsigned max_threads, gint64 deadline,
@@ -424,6 +290,7 @@ bool order_ask(Order *order, const Skeleton *skeleton, unsigned max_threads, gin
     Question question = pose(order, skeleton, max_threads, deadline, &failure);
     *answer = (OrderAnswer){0};
     try_families(&question, answer);
+    g_async_queue_push(order->enumerators, question.enumerator);
     if (failure)
         g_propagate_error(error, failure);
     return !failure;
@@ -440,5 +307,6 @@ GArray *order_failing_families(Order *order, const Skeleton *skeleton, unsigned 
         if ((state < STATE_PASSED ? settle(&question, i) : state) % STATE_KINDS == STATE_FAILED)
             g_array_append_vals(failing, family_at(&question, i), 1);
     }
+    g_async_queue_push(order->enumerators, question.enumerator);
     return failure ? NULL : g_steal_pointer(&failing);
 }

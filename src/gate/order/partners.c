@@ -4,9 +4,13 @@
 
 #include <string.h>
 
+enum { KIND_COUNT = OPERATION_FENCE + 1, SIZE_COUNT = sizeof(Bits) + 1 };
+enum { PLACE_COUNT = KIND_COUNT * ORDER_COUNT * SCOPE_COUNT * MEMORY_KIND_COUNT * SIZE_COUNT * 4 };
+
 struct Partners {
     const JudgeOptions *options;
-    Memo *lifted;
+    /* Each context asks for several, so this is a table that needs no lock. */
+    Partner *lifted[PLACE_COUNT];
 };
 
 static const char *const kind_names[] = {"load", "store", "exchange", "fence"};
@@ -22,14 +26,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Partner, partner_free)
 
 Partners *partners_new(const JudgeOptions *options)
 {
-    Partners *partners = g_new(Partners, 1);
-    *partners = (Partners){options, memo_new((GDestroyNotify)partner_free)};
+    Partners *partners = g_new0(Partners, 1);
+    partners->options = options;
     return partners;
 }
 
 void partners_free(Partners *partners)
 {
-    memo_free(partners->lifted);
+    for (unsigned i = 0; i < PLACE_COUNT; i++)
+        g_clear_pointer(&partners->lifted[i], partner_free);
     g_free(partners);
 }
 
@@ -227,16 +232,21 @@ static bool find_shortest_run(Partners *partners, Partner *partner, GError **err
                    "the partner's lowering of '%s' does not do that operation", description);
 }
 
+static unsigned place_of(const Operation *operation, bool is_compiled)
+{
+    g_assert(operation->bytes < SIZE_COUNT);
+    unsigned place = operation->kind * ORDER_COUNT + operation->ordering;
+    place = (place * SCOPE_COUNT + operation->scope) * MEMORY_KIND_COUNT + operation->memory;
+    return ((place * SIZE_COUNT + operation->bytes) * 2 + operation->discards_result) * 2 +
+           is_compiled;
+}
+
 /* `compiled` is NULL for the reference mapping. */
 static const Partner *get(Partners *partners, const Lowered *compiled, const Operation *operation,
                           GError **error)
 {
-    g_autoptr(GByteArray) key = g_byte_array_new();
-    unsigned fields[] = {operation->kind,   operation->ordering, operation->scope,
-                         operation->memory, operation->bytes,    operation->discards_result,
-                         compiled != NULL};
-    KEY_APPEND(key, fields);
-    const Partner *known = memo_find(partners->lifted, key);
+    Partner **place = &partners->lifted[place_of(operation, compiled != NULL)];
+    const Partner *known = g_atomic_pointer_get(place);
     if (known)
         return known;
     g_autoptr(Partner) partner = g_new0(Partner, 1);
@@ -244,7 +254,9 @@ static const Partner *get(Partners *partners, const Lowered *compiled, const Ope
     if (!open_partner(partners->options, compiled, partner, error) ||
         !find_shortest_run(partners, partner, error))
         return NULL;
-    return memo_add(partners->lifted, key, g_steal_pointer(&partner));
+    if (g_atomic_pointer_compare_and_exchange(place, NULL, partner))
+        return g_steal_pointer(&partner);
+    return g_atomic_pointer_get(place);
 }
 
 const Partner *partners_get(Partners *partners, const Operation *operation, GError **error)

@@ -1,0 +1,5 @@
+sources += files(
+  'enumerator.c',
+  'small_relation.c',
+  'small_valuation.c',
+)
