@@ -65,9 +65,44 @@ const char *arena_strdup(Arena *arena, const char *text)
     return arena_strndup(arena, text, strlen(text));
 }
 
+/* Returns the length, or `size` if the text does not fit or the format has more than %s and %u. */
+static size_t format_name(char *text, size_t size, const char *format, va_list arguments)
+{
+    size_t length = 0;
+    for (; *format && length < size; format++) {
+        char digits[sizeof "4294967295"] = "";
+        char *first = digits + sizeof digits - 1;
+        const char *part = first;
+        if (*format != '%') {
+            text[length++] = *format;
+        } else if (*++format == 's') {
+            part = va_arg(arguments, const char *);
+        } else if (*format == 'u') {
+            for (unsigned rest = va_arg(arguments, unsigned); rest > 0 || !*first; rest /= 10)
+                *--first = (char)('0' + rest % 10);
+            part = first;
+        } else {
+            part = NULL;
+        }
+        if (!part)
+            return size;
+        while (*part && length < size)
+            text[length++] = *part++;
+    }
+    return length;
+}
+
+/* Each mention of a register makes a name such as "0:r1", for which the C library takes ten times
+ * as long as format_name. */
 const char *arena_printf(Arena *arena, const char *format, ...)
 {
+    char name[64];
     va_list arguments;
+    va_start(arguments, format);
+    size_t length = format_name(name, sizeof name, format, arguments);
+    va_end(arguments);
+    if (length < sizeof name)
+        return arena_strndup(arena, name, length);
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);

@@ -75,10 +75,30 @@ bool matrix_is_irreflexive(Matrix matrix)
     return true;
 }
 
+static bool is_narrow_acyclic(Matrix matrix)
+{
+    uint64_t left = 0;
+    for (unsigned event = matrix.rows; event-- > 0;) {
+        uint64_t up_to_here = ~UINT64_C(0) >> (WORD_BITS - 1 - event);
+        left |= (uint64_t)((matrix.bits[event] & (left | up_to_here)) != 0) << event;
+    }
+    for (uint64_t before = 0; left != before;) {
+        before = left;
+        for (uint64_t rest = left; rest;) {
+            unsigned event = WORD_BITS - 1 - (unsigned)__builtin_clzll(rest);
+            rest ^= UINT64_C(1) << event;
+            left ^= (uint64_t)((matrix.bits[event] & left) == 0) << event;
+        }
+    }
+    return left == 0;
+}
+
 /* Peels off events with no edge to one that is left; a cycle is never peeled. Going backwards
  * takes a whole thread in one round. */
 bool matrix_is_acyclic(Matrix matrix)
 {
+    if (matrix.words == 1)
+        return is_narrow_acyclic(matrix);
     uint64_t *left = g_newa(uint64_t, matrix.words);
     memset(left, 0xff, matrix.words * sizeof(uint64_t));
     Matrix remaining = {left, 1, matrix.words};
@@ -191,8 +211,8 @@ void matrix_sequence(Matrix result, Matrix first, Matrix second)
 {
     if (result.words == 1) {
         uint64_t useful = 0;
-        for (unsigned row = 0; row < second.rows; row++)
-            useful |= (uint64_t)(second.bits[row] != 0) << row;
+        for (unsigned row = second.rows; row-- > 0;)
+            useful = 2 * useful + (second.bits[row] != 0);
         for (unsigned row = 0; row < result.rows; row++) {
             uint64_t reached = 0;
             for (uint64_t middle = first.bits[row] & useful; middle; middle &= middle - 1)
@@ -212,6 +232,13 @@ void matrix_sequence(Matrix result, Matrix first, Matrix second)
 void matrix_inverse(Matrix result, Matrix relation)
 {
     matrix_clear(result);
+    if (result.words == 1) {
+        for (unsigned from = 0; from < relation.rows; from++) {
+            for (uint64_t to = relation.bits[from]; to; to &= to - 1)
+                result.bits[lowest_bit(to)] |= UINT64_C(1) << from;
+        }
+        return;
+    }
     for (unsigned from = 0; from < relation.rows; from++) {
         for (unsigned word = 0; word < relation.words; word++) {
             for (uint64_t to = relation.bits[from * relation.words + word]; to; to &= to - 1)

@@ -79,7 +79,7 @@ static bool is_blank(char character)
     return g_ascii_isspace(character) || character == '\v';
 }
 
-static void skip_blanks_and_comments(Scanner *scanner)
+G_NO_INLINE static char skip_blanks_and_comments(Scanner *scanner)
 {
     static const char no_break_space[] = "\xC2\xA0";
     if (scanner_failed(scanner))
@@ -87,8 +87,10 @@ static void skip_blanks_and_comments(Scanner *scanner)
     while (scanner->at < scanner->end) {
         char next = scanner->source->text[scanner->at];
         if (g_ascii_isalnum(next))
-            return;
-        if (next == '\n' && (scanner->comments & COMMENT_MARGIN)) {
+            return next;
+        if (next == ' ') {
+            scanner->at++;
+        } else if (next == '\n' && (scanner->comments & COMMENT_MARGIN)) {
             size_t margin = strspn(scanner->source->text + scanner->at, "\n \t;");
             scanner->at = MIN(scanner->at + margin, scanner->end);
         } else if (is_blank(next) && !(next == '\n' && scanner->newline_is_token)) {
@@ -103,19 +105,29 @@ static void skip_blanks_and_comments(Scanner *scanner)
         } else if ((scanner->comments & COMMENT_ML) && is_at(scanner, "(*")) {
             skip_block_comment(scanner, "(*", "*)", true);
         } else {
-            return;
+            return next;
         }
     }
+    return '\0';
 }
 
-/* A parser asks many times at each token, so most calls have nothing to skip. */
-static inline void skip_blanks(Scanner *scanner)
+static bool starts_token(const char *text)
 {
-    unsigned char next = (unsigned char)char_at(scanner, scanner->at);
-    bool is_token = next > ' ' && next < 0x80 && next != '/' && next != '#' && next != ';' &&
-                    next != '@' && (next != '(' || char_at(scanner, scanner->at + 1) != '*');
-    if (!is_token || *scanner->error)
-        skip_blanks_and_comments(scanner);
+    unsigned char next = (unsigned char)text[0];
+    if (next > '@')
+        return next < 0x80;
+    return next > ' ' && next != '/' && next != '#' && next != ';' && next != '@' &&
+           (next != '(' || text[1] != '*');
+}
+
+/* Returns the next character. A parser asks many times at each token, so most calls have nothing to
+ * skip. */
+static inline char skip_blanks(Scanner *scanner)
+{
+    const char *next = scanner->source->text + scanner->at;
+    if (scanner->at < scanner->end && starts_token(next) && !*scanner->error)
+        return *next;
+    return skip_blanks_and_comments(scanner);
 }
 
 static bool starts_name(char character)
@@ -175,32 +187,38 @@ Position scanner_position(Scanner *scanner)
 
 char scanner_peek(Scanner *scanner)
 {
-    skip_blanks(scanner);
-    return char_at(scanner, scanner->at);
+    return skip_blanks(scanner);
 }
 
 bool scanner_at_end(Scanner *scanner)
 {
-    return scanner_peek(scanner) == '\0';
+    return skip_blanks(scanner) == '\0';
+}
+
+/* The first character is known to match. */
+G_NO_INLINE static bool match_rest(Scanner *scanner, const char *text, bool passes)
+{
+    size_t length = 0;
+    for (; text[length]; length++) {
+        if (char_at(scanner, scanner->at + length) != text[length])
+            return false;
+    }
+    bool ends_like_name =
+        length > 0 && (g_ascii_isalnum(text[length - 1]) || text[length - 1] == '_');
+    if (ends_like_name && continues_name(scanner, char_at(scanner, scanner->at + length)))
+        return false;
+    scanner->at += passes ? length : 0;
+    return true;
 }
 
 bool scanner_sees(Scanner *scanner, const char *text)
 {
-    skip_blanks(scanner);
-    if (char_at(scanner, scanner->at) != text[0] || !is_at(scanner, text))
-        return false;
-    size_t length = strlen(text);
-    bool ends_like_name =
-        length > 0 && (g_ascii_isalnum(text[length - 1]) || text[length - 1] == '_');
-    return !ends_like_name || !continues_name(scanner, char_at(scanner, scanner->at + length));
+    return skip_blanks(scanner) == text[0] && match_rest(scanner, text, false);
 }
 
 bool scanner_accept(Scanner *scanner, const char *text)
 {
-    if (!scanner_sees(scanner, text))
-        return false;
-    scanner->at += strlen(text);
-    return true;
+    return skip_blanks(scanner) == text[0] && match_rest(scanner, text, true);
 }
 
 bool scanner_expect(Scanner *scanner, const char *text)

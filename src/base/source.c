@@ -24,10 +24,12 @@ Source *source_from_bytes(const char *path, const void *bytes, size_t length)
     const char *from = source->text;
     if (g_str_has_prefix(from, byte_order_mark))
         from += strlen(byte_order_mark);
-    for (; *from; from++) {
-        if (from[0] != '\r')
-            source->text[source->length++] = *from;
-        else if (from[1] != '\n')
+    while (*from) {
+        size_t run = strcspn(from, "\r");
+        memmove(source->text + source->length, from, run);
+        source->length += run;
+        from += run;
+        if (*from && *++from != '\n')
             source->text[source->length++] = '\n';
     }
     source->text[source->length] = '\0';

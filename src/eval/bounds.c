@@ -27,8 +27,7 @@ static Relation events_with_tag(Arena *arena, const Graph *graph, Tag tag)
     return events;
 }
 
-/* NULL if the program, and not the execution, gives the leaf. */
-static const Interval *chosen_relation(const Candidate *candidate, const Node *node)
+const Interval *leaf_chosen(const Candidate *candidate, const Node *node)
 {
     if (node->kind == NODE_CHOSEN_ORDER)
         return &candidate->orders[node->order];
@@ -37,15 +36,19 @@ static const Interval *chosen_relation(const Candidate *candidate, const Node *n
     return node->kind == NODE_PRIMITIVE && node->primitive == PRIMITIVE_CO ? &candidate->co : NULL;
 }
 
-bool bounds_leaf_is_plain(const Bounds *bounds, const Node *node)
+Relation leaf_given(Arena *arena, const Graph *graph, const Node *node)
 {
-    return !chosen_relation(bounds->candidate, node) && bounds->given[node->id].guarded_count == 0;
+    if (node->kind == NODE_TAG)
+        return events_with_tag(arena, graph, node->tag);
+    if (node->kind == NODE_PRIMITIVE)
+        return graph->primitives[node->primitive];
+    return (Relation){(node->is_set ? set_new : matrix_new)(arena, graph->event_count)};
 }
 
 static void load_leaf(const Bounds *bounds, Matrix result, const Node *node, Bound bound)
 {
     const Candidate *candidate = bounds->candidate;
-    const Interval *chosen = chosen_relation(candidate, node);
+    const Interval *chosen = leaf_chosen(candidate, node);
     const Relation *given = &bounds->given[node->id];
     Matrix all = chosen ? chosen->at[bound] : given->always;
     if (given->guarded_count > 0) {
@@ -59,16 +62,6 @@ static void load_leaf(const Bounds *bounds, Matrix result, const Node *node, Bou
     matrix_restrict_range(result, all, candidate->executed.at[bound]);
     if (!node->is_set)
         matrix_restrict_domain(result, candidate->executed.at[bound], result);
-}
-
-bool bounds_update_leaf(const Bounds *bounds, const Node *node, Bound bound)
-{
-    Matrix fresh = node->is_set ? bounds->spare_set : bounds->spare_relation;
-    load_leaf(bounds, fresh, node, bound);
-    if (matrix_equal(fresh, bounds->of[node->id].at[bound]))
-        return false;
-    matrix_copy(bounds->of[node->id].at[bound], fresh);
-    return true;
 }
 
 static void apply_sequence(const Bounds *bounds, Matrix result, const Node *node, Bound bound)
@@ -188,12 +181,8 @@ Bounds bounds_new(Arena *arena, const Model *model, const Candidate *candidate)
 {
     unsigned size = candidate->graph->event_count;
     bool is_complete = !candidate->knowledge;
-    Bounds bounds = {model,
-                     candidate,
-                     ARENA_NEW(arena, Interval, model->node_count),
-                     ARENA_NEW(arena, Relation, model->node_count),
-                     matrix_new(arena, size),
-                     set_new(arena, size)};
+    Bounds bounds = {model, candidate, ARENA_NEW(arena, Interval, model->node_count),
+                     ARENA_NEW(arena, Relation, model->node_count)};
     uint8_t *settled = ARENA_NEW(arena, uint8_t, model->node_count);
     for (unsigned id = 0; id < model->node_count; id++) {
         Matrix lower = (model->nodes[id]->is_set ? set_new : matrix_new)(arena, size);
@@ -203,12 +192,8 @@ Bounds bounds_new(Arena *arena, const Model *model, const Candidate *candidate)
     }
     for (unsigned id = 0; id < model->node_count; id++) {
         const Node *node = model->nodes[id];
-        if (node->kind == NODE_TAG)
-            bounds.given[id] = events_with_tag(arena, candidate->graph, node->tag);
-        else if (node->kind == NODE_PRIMITIVE)
-            bounds.given[id] = candidate->graph->primitives[node->primitive];
-        else if (node->kind == NODE_EMPTY)
-            bounds.given[id].always = bounds.of[id].at[LOWER];
+        if (node_is_leaf(node))
+            bounds.given[id] = leaf_given(arena, candidate->graph, node);
         if (node->kind == NODE_CHOSEN_ORDER && !is_complete)
             narrow_order(&bounds, node);
         if (!node_is_leaf(node) && node->cycle_end == 0) {

@@ -12,8 +12,6 @@ typedef struct {
     Interval *of;
     /* By node: what the graph says of a leaf. */
     Relation *given;
-    Matrix spare_relation;
-    Matrix spare_set;
 } Bounds;
 
 /* Computes every node. Lives in `arena`, and borrows the rest. Narrows the candidate's chosen
@@ -24,11 +22,12 @@ bool node_is_leaf(const Node *node);
 /* Which bound of the right operand gives that bound of the node. */
 Bound bound_of_right(const Node *node, Bound bound);
 
-/* Whether the leaf changes only when the events executed do. */
-bool bounds_leaf_is_plain(const Bounds *bounds, const Node *node);
-/* Recomputes a leaf from the candidate, and returns whether it changed. */
-bool bounds_update_leaf(const Bounds *bounds, const Node *node, Bound bound);
-/* Recomputes any other node from its operands; for a node on a cycle, the whole cycle. */
+/* What the execution chooses for a leaf, or NULL; and otherwise what the program gives it, which
+ * lives in `arena` or in the graph. Neither is restricted to the events executed. */
+const Interval *leaf_chosen(const Candidate *candidate, const Node *node);
+Relation leaf_given(Arena *arena, const Graph *graph, const Node *node);
+
+/* Recomputes a node that is no leaf from its operands; for a node on a cycle, the whole cycle. */
 void bounds_update(const Bounds *bounds, const Node *node, Bound bound);
 
 /* The bound that shows whether a check can still hold. */

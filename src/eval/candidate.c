@@ -13,10 +13,10 @@ static void allocate(Arena *arena, Candidate *candidate, size_t extra_bytes)
     unsigned size = graph->event_count;
     unsigned words = graph->primitives[PRIMITIVE_ALL].always.words;
     size_t extra_words = extra_bytes / sizeof(uint64_t) + 1;
-    size_t value_words = graph->terms->count * (sizeof(Bits) / sizeof(uint64_t));
     size_t matrix_words = (size_t)2 * words * (1 + size * (2 + candidate->order_count));
-    candidate->block_bytes =
-        sizeof(uint64_t) * (matrix_words + value_words + extra_words) + graph->terms->count;
+    size_t first_value =
+        (sizeof(uint64_t) * (matrix_words + extra_words) + graph->terms->count) / sizeof(Bits) + 1;
+    candidate->block_bytes = sizeof(Bits) * (first_value + graph->terms->count);
     candidate->block = arena_alloc(arena, candidate->block_bytes);
 
     uint64_t *next = candidate->block;
@@ -26,9 +26,9 @@ static void allocate(Arena *arena, Candidate *candidate, size_t extra_bytes)
     candidate->orders = ARENA_NEW(arena, Interval, candidate->order_count);
     for (unsigned i = 0; i < candidate->order_count; i++)
         candidate->orders[i] = carve(&next, size, words);
-    candidate->values = (Bits *)next;
-    candidate->extra = next + value_words;
-    candidate->knowledge = (uint8_t *)(next + value_words + extra_words);
+    candidate->extra = next;
+    candidate->knowledge = (uint8_t *)(next + extra_words);
+    candidate->values = (Bits *)candidate->block + first_value;
 }
 
 static void bound_communication(Candidate *candidate)
@@ -136,13 +136,37 @@ void candidate_update_executed(Candidate *candidate)
     const Graph *graph = candidate->graph;
     if (candidate->may_reach)
         narrow_by_addresses(candidate);
-    for (Bound bound = LOWER; bound <= UPPER; bound++) {
-        matrix_clear(candidate->executed.at[bound]);
-        for (unsigned event = 0; event < graph->event_count; event++) {
-            if (candidate_holds(candidate, graph->events[event].guard, bound))
-                set_add(candidate->executed.at[bound], event);
+    for (unsigned word = 0; word < candidate->executed.at[LOWER].words; word++) {
+        uint64_t must = 0, may = 0;
+        unsigned first = word * WORD_BITS;
+        for (unsigned event = MIN(first + WORD_BITS, graph->event_count); event-- > first;) {
+            Term guard = graph->events[event].guard;
+            must = 2 * must + (guard == TERM_TRUE || candidate_holds(candidate, guard, LOWER));
+            may = 2 * may + (guard == TERM_TRUE || candidate_holds(candidate, guard, UPPER));
         }
+        candidate->executed.at[LOWER].bits[word] = must;
+        candidate->executed.at[UPPER].bits[word] = may;
     }
+}
+
+/* For rows of one word. */
+static bool include_narrow(uint64_t *lower, uint64_t *upper, unsigned rows, unsigned from,
+                           unsigned to)
+{
+    uint64_t earlier = 0;
+    for (unsigned row = rows; row-- > 0;)
+        earlier = 2 * earlier + (lower[row] >> from & 1);
+    earlier |= UINT64_C(1) << from;
+    uint64_t later = lower[to] | UINT64_C(1) << to;
+    for (uint64_t rest = earlier; rest; rest &= rest - 1) {
+        int row = __builtin_ctzll(rest);
+        lower[row] |= later;
+        if (lower[row] & ~upper[row])
+            return false;
+    }
+    for (uint64_t rest = later; rest; rest &= rest - 1)
+        upper[__builtin_ctzll(rest)] &= ~earlier;
+    return true;
 }
 
 bool order_include(Interval order, unsigned from, unsigned to)
@@ -151,6 +175,10 @@ bool order_include(Interval order, unsigned from, unsigned to)
     Matrix upper = order.at[UPPER];
     if (!matrix_has(upper, from, to))
         return false;
+    if (matrix_has(lower, from, to))
+        return true;
+    if (lower.words == 1)
+        return include_narrow(lower.bits, upper.bits, lower.rows, from, to);
     for (unsigned earlier = 0; earlier < lower.rows; earlier++) {
         Matrix row = matrix_row(lower, earlier);
         if (earlier != from && !set_has(row, from))

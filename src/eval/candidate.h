@@ -28,8 +28,8 @@ typedef struct {
     /* By term. `knowledge` holds a Knowledge, and is NULL if all are known. */
     uint8_t *knowledge;
     Bits *values;
-    /* One block holds all of the above and then `extra`, so that a search can save it in one copy.
-     */
+    /* One block holds `extra` and all of the above, with the values last, so that a search can save
+     * it in one copy. */
     void *block;
     size_t block_bytes;
     void *extra;

@@ -1,5 +1,7 @@
 #include "eval/dataflow.h"
 
+#include <string.h>
+
 /* TERM_FALSE if the event is no consumer. */
 static Term consumed_by(const Graph *graph, unsigned consumer)
 {
@@ -9,6 +11,42 @@ static Term consumed_by(const Graph *graph, unsigned consumer)
     return is_read ? graph->events[consumer].value : TERM_FALSE;
 }
 
+static void mark_event_terms(const Graph *graph, bool *marked)
+{
+    for (const Event *event = graph->events; event < graph->events + graph->event_count; event++) {
+        marked[event->guard] = marked[event->value] = true;
+        for (unsigned i = 0; i < event->reach_count; i++)
+            marked[event->reaches[i].condition] = marked[event->reaches[i].happens] = true;
+        for (unsigned i = 0; i < event->tag_count; i++)
+            marked[event->tags[i].condition] = true;
+    }
+    for (Primitive primitive = 0; primitive < PRIMITIVE_COUNT; primitive++) {
+        for (unsigned i = 0; i < graph->primitives[primitive].guarded_count; i++)
+            marked[graph->primitives[primitive].guarded[i].condition] = true;
+    }
+    for (unsigned i = 0; i < graph->joined_reads->len; i++)
+        marked[g_array_index(graph->joined_reads, JoinedRead, i).pieces] = true;
+    marked[graph->assumed] = true;
+}
+
+void dataflow_focus(Dataflow *flow, Term goal, const Term *terms, unsigned count)
+{
+    const TermPool *pool = flow->candidate->graph->terms;
+    bool *is_followed = memcpy(flow->is_followed, flow->shapes_events, pool->count);
+    is_followed[goal] = true;
+    for (unsigned i = 0; i < count; i++)
+        is_followed[terms[i]] = true;
+    term_mark_operands(pool, is_followed);
+    flow->open_count = flow->variable_count = 0;
+    for (Term term = 0; term < pool->count; term++) {
+        Operator op = term_node(pool, term)->op;
+        if (op == OP_VARIABLE)
+            flow->variables[flow->variable_count++] = flow->open_count;
+        if (op == OP_VARIABLE || (op != OP_CONSTANT && is_followed[term]))
+            flow->open_terms[flow->open_count++] = term;
+    }
+}
+
 Dataflow dataflow_new(Arena *arena, Candidate *candidate, unsigned *sources)
 {
     const Graph *graph = candidate->graph;
@@ -16,17 +54,16 @@ Dataflow dataflow_new(Arena *arena, Candidate *candidate, unsigned *sources)
     Dataflow flow = {candidate,
                      sources,
                      ARENA_NEW(arena, unsigned, count),
+                     ARENA_NEW(arena, bool, count),
+                     ARENA_NEW(arena, bool, count),
                      ARENA_NEW(arena, Term, count),
                      .variables = ARENA_NEW(arena, unsigned, graph->terms->variable_count),
                      .pieces = ARENA_NEW(arena, Term, count),
                      .visited_in = ARENA_NEW(arena, unsigned, count)};
-    for (Term term = 0; term < count; term++) {
+    for (Term term = 0; term < count; term++)
         flow.consumer[term] = NO_EVENT;
-        if (term_node(graph->terms, term)->op == OP_VARIABLE)
-            flow.variables[flow.variable_count++] = flow.open_count;
-        if (!term_is_constant(graph->terms, term))
-            flow.open_terms[flow.open_count++] = term;
-    }
+    mark_event_terms(graph, flow.shapes_events);
+    dataflow_focus(&flow, TERM_TRUE, NULL, 0);
     for (unsigned event = 0; event < graph->event_count; event++) {
         sources[event] = NO_EVENT;
         if (consumed_by(graph, event) != TERM_FALSE)
@@ -147,6 +184,11 @@ bool dataflow_propagate(const Dataflow *flow)
             candidate->values[term] = value;
         }
     }
+    /* Once the two agree, every guard is known. */
+    Interval executed = candidate->executed;
+    if (!candidate->may_reach && executed.at[LOWER].words == 1 &&
+        executed.at[LOWER].bits[0] == executed.at[UPPER].bits[0])
+        return true;
     candidate_update_executed(candidate);
     return all_have_reaches(candidate);
 }

@@ -11,7 +11,10 @@ typedef struct {
     unsigned *sources;
     /* By term: a variable's consumer, or NO_EVENT. */
     unsigned *consumer;
-    /* The terms that are not constants. */
+    /* By term: whether the events are made of it; and scratch space of that size. */
+    bool *shapes_events;
+    bool *is_followed;
+    /* The terms that are followed and are not constants. */
     Term *open_terms;
     unsigned open_count;
     /* The places of the variables among them. */
@@ -23,8 +26,11 @@ typedef struct {
     unsigned walk;
 } Dataflow;
 
-/* Lives in `arena`. */
+/* Lives in `arena`. It follows only the terms that the events and their relations are made of: no
+ * other may be assumed or asked for, and others stay unknown. */
 Dataflow dataflow_new(Arena *arena, Candidate *candidate, unsigned *sources);
+/* From now on it follows these too, in place of those that it was last given. */
+void dataflow_focus(Dataflow *flow, Term goal, const Term *terms, unsigned count);
 
 /* Both return false on a contradiction. */
 bool dataflow_assume(const Dataflow *flow, Term truth, bool value);

@@ -1,11 +1,18 @@
 sources += files(
+  'backtrack.c',
   'bounds.c',
   'candidate.c',
+  'coherence.c',
   'dataflow.c',
   'direct.c',
   'execution.c',
+  'guess.c',
   'narrow.c',
+  'partial.c',
   'plan.c',
+  'probe.c',
   'query.c',
   'replay.c',
+  'tasks.c',
+  'waits.c',
 )

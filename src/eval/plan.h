@@ -1,7 +1,7 @@
 /* plan.h: a model compiled, for one graph, to a flat program that tests partial executions.
  *
  * What does not depend on the execution is evaluated once, checks that cannot fail are dropped, and
- * a step runs again only if a leaf under it has changed. */
+ * a task runs again only if one of its inputs has changed. */
 #pragma once
 
 #include "eval/bounds.h"

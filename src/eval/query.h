@@ -42,12 +42,18 @@ typedef struct {
     bool *met_value_cycle;
 } Query;
 
-/* The tuples that a query has found, as GBytes of Bits. An engine adds to it, and skips what
+typedef struct {
+    unsigned count;
+    Bits values[];
+} Tuple;
+
+/* The set of each Tuple that a query has found. An engine adds to it, and skips what
  * another engine has put there. */
 typedef GHashTable Found;
 
 Found *found_new(void);
 /* `values` is by term. */
 bool found_has(Found *found, const Query *query, const Bits *values);
-/* Records the execution's tuple and calls back. Returns whether the search should go on. */
+/* Records the execution's tuple, and calls back if it is new. Returns whether the search should go
+ * on. */
 bool found_report(Found *found, const Query *query, const Execution *execution);

@@ -188,8 +188,8 @@ static Term simplify_same_operands(TermPool *pool, Operator op, Term operand)
 Term term_binary(TermPool *pool, Operator op, Term left, Term right)
 {
     unsigned operand_width = term_width(pool, left);
-    unsigned width = operator_is_comparison(op) ? 1 : operand_width;
     g_assert(operand_width == term_width(pool, right));
+    unsigned width = operator_is_comparison(op) ? 1 : operand_width;
     bool left_is_constant = term_is_constant(pool, left);
     bool right_is_constant = term_is_constant(pool, right);
     if (left_is_constant && right_is_constant)
@@ -262,16 +262,23 @@ Term term_select(TermPool *pool, Term condition, Term if_true, Term if_false)
 
 Term term_not(TermPool *pool, Term value)
 {
+    if (value <= TERM_TRUE)
+        return !value;
     return term_binary(pool, OP_XOR, value, term_constant(pool, term_width(pool, value), ALL_ONES));
 }
 
+/* Most guards are plainly true or false, so those cases come first. */
 Term term_and(TermPool *pool, Term left, Term right)
 {
+    if (left <= TERM_TRUE && right <= TERM_TRUE)
+        return left & right;
     return term_binary(pool, OP_AND, left, right);
 }
 
 Term term_or(TermPool *pool, Term left, Term right)
 {
+    if (left <= TERM_TRUE && right <= TERM_TRUE)
+        return left | right;
     return term_binary(pool, OP_OR, left, right);
 }
 
@@ -323,7 +330,8 @@ void term_evaluate_all(const TermPool *pool, Bits *values)
 void term_mark_operands(const TermPool *pool, bool *marked)
 {
     for (Term term = pool->count; term-- > 0;) {
-        for (unsigned i = 0; marked[term] && i < operator_arity(pool->nodes[term].op); i++)
-            marked[pool->nodes[term].operands[i]] = true;
+        const TermNode *node = &pool->nodes[term];
+        for (unsigned i = marked[term] && node->depth > 0 ? operator_arity(node->op) : 0; i-- > 0;)
+            marked[node->operands[i]] = true;
     }
 }

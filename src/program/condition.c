@@ -61,7 +61,11 @@ char *program_format_value(const Program *program, const Observable *observable,
 
 static void append_key(GString *text, const Observable *observable)
 {
-    g_string_append_printf(text, observable->object ? "[%s]" : "%s", observable->key);
+    if (observable->object)
+        g_string_append_c(text, '[');
+    g_string_append(text, observable->key);
+    if (observable->object)
+        g_string_append_c(text, ']');
 }
 
 static void append_proposition(GString *text, const Program *program,
@@ -75,7 +79,7 @@ static void append_proposition(GString *text, const Program *program,
         const Observable *observable = program_observable(program, proposition->observable);
         g_autofree char *value = program_format_value(program, observable, proposition->value);
         append_key(text, observable);
-        g_string_append_printf(text, "=%s", value);
+        g_string_append(g_string_append_c(text, '='), value);
         break;
     }
     case PROPOSITION_SAME_VALUE:

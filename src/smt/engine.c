@@ -29,7 +29,6 @@ struct SmtEngine {
     Formula *raises;
     /* A time-out has stopped this solver in the middle of a check. */
     bool was_interrupted;
-    bool has_lost_formulas;
 };
 
 static bool has_floats(const TermPool *pool)
@@ -139,7 +138,7 @@ static void pose(SmtEngine *engine, const Query *query, Found *found, Formula ac
     GHashTableIter tuples;
     g_hash_table_iter_init(&tuples, found);
     for (void *tuple; g_hash_table_iter_next(&tuples, &tuple, NULL);)
-        block_tuple(engine, query, active, g_bytes_get_data(tuple, NULL));
+        block_tuple(engine, query, active, ((const Tuple *)tuple)->values);
 }
 
 /* Most models exclude such cycles themselves, so they are ruled out only as they turn up. */
@@ -170,8 +169,16 @@ static bool block_value_cycle(SmtEngine *engine, const Query *query, Formula act
     return true;
 }
 
-static SearchStatus enumerate(SmtEngine *engine, const Query *query, Found *found, Formula active,
-                              GError **error)
+typedef enum {
+    ANSWER_COMPLETE = SEARCH_COMPLETE,
+    ANSWER_TIMED_OUT = SEARCH_TIMED_OUT,
+    ANSWER_FAILED = SEARCH_FAILED,
+    /* A witness has shown that the solver dropped some of its formulas. */
+    ANSWER_LOST_FORMULAS,
+} Answer;
+
+static Answer enumerate(SmtEngine *engine, const Query *query, Found *found, Formula active,
+                        GError **error)
 {
     const Execution *execution = engine->execution;
     const Source *source = execution->graph->program->source;
@@ -181,47 +188,45 @@ static SearchStatus enumerate(SmtEngine *engine, const Query *query, Found *foun
         choices_read_model(&engine->choices, engine->execution);
         const char *objection = replay_objection(engine->model, query, execution);
         bool is_wrong = objection || found_has(found, query, execution->values);
-        if (is_wrong && engine->was_interrupted) {
-            engine->has_lost_formulas = true;
-            return SEARCH_TIMED_OUT;
-        }
+        if (is_wrong && engine->was_interrupted)
+            return ANSWER_LOST_FORMULAS;
         if (is_wrong) {
             fail_in(error, ERROR_INTERNAL, source ? source->path : NULL,
                     "internal: Z3 and the evaluator disagree on %s; please report this",
                     objection ? objection : "the values");
-            return SEARCH_FAILED;
+            return ANSWER_FAILED;
         }
         if (block_value_cycle(engine, query, active))
             continue;
         if (!found_report(found, query, execution))
-            return SEARCH_COMPLETE;
+            return ANSWER_COMPLETE;
         for (unsigned i = 0; i < query->distinct_count; i++)
             tuple[i] = execution->values[query->distinct[i]];
         block_tuple(engine, query, active, tuple);
     }
     if (result == PROOF_UNSATISFIABLE)
-        return SEARCH_COMPLETE;
+        return ANSWER_COMPLETE;
     engine->was_interrupted = true;
     if (solver_is_spent(engine->solver, query->deadline - CLOCK_SLACK_MICROSECONDS))
-        return SEARCH_TIMED_OUT;
+        return ANSWER_TIMED_OUT;
     /* The logics in use are decidable, so there is no other reason to stop early. */
     fail_in(error, ERROR_MEMORY, source ? source->path : NULL, "given up: Z3 ran out of memory");
-    return SEARCH_FAILED;
+    return ANSWER_FAILED;
 }
 
-static SearchStatus answer(SmtEngine *engine, const Query *query, Found *found, GError **error)
+static Answer answer(SmtEngine *engine, const Query *query, Found *found, GError **error)
 {
     if (query->flag && !bounds_pass(&engine->bounds, query->flag, bound_for_check(query->flag)))
-        return SEARCH_COMPLETE;
+        return ANSWER_COMPLETE;
     /* All that belongs to this query hangs on one assumption, so what Z3 learns outlives it. */
     Formula active = solver_fresh(engine->solver);
-    SearchStatus status = SEARCH_TIMED_OUT;
+    Answer result = ANSWER_TIMED_OUT;
     if (encode_checks(engine, query, active)) {
         pose(engine, query, found, active);
-        status = enumerate(engine, query, found, active, error);
+        result = enumerate(engine, query, found, active, error);
     }
     solver_require(engine->solver, solver_not(engine->solver, active));
-    return status;
+    return result;
 }
 
 static void forget_encoding(SmtEngine *engine)
@@ -230,22 +235,21 @@ static void forget_encoding(SmtEngine *engine)
     drop_solver(engine);
     memset(engine->raises, 0, sizeof(Formula) * engine->model->flag_count);
     engine->axioms_encoded = 0;
-    engine->was_interrupted = engine->has_lost_formulas = false;
+    engine->was_interrupted = false;
 }
 
 /* If a time-out stops Z3 while it takes in new formulas, it may drop them. That only admits more
  * executions, which the replay catches, and the question is then put to a new solver. */
 SearchStatus smt_engine_run(SmtEngine *engine, const Query *query, Found *found, GError **error)
 {
-    SearchStatus status = encode_graph(engine, query->deadline)
-                              ? answer(engine, query, found, error)
-                              : SEARCH_TIMED_OUT;
-    if (engine->has_lost_formulas) {
+    Answer result = encode_graph(engine, query->deadline) ? answer(engine, query, found, error)
+                                                          : ANSWER_TIMED_OUT;
+    if (result == ANSWER_LOST_FORMULAS) {
         forget_encoding(engine);
         return smt_engine_run(engine, query, found, error);
     }
-    if (status != SEARCH_TIMED_OUT || !engine->solver || !solver_is_full(engine->solver))
-        return status;
+    if (result != ANSWER_TIMED_OUT || !engine->solver || !solver_is_full(engine->solver))
+        return (SearchStatus)result;
     const Source *source = engine->execution->graph->program->source;
     fail_in(error, ERROR_LIMIT, source ? source->path : NULL,
             "the test needs more formulas than the limit of %d; try a smaller --unroll, or fewer "

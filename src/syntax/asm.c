@@ -234,9 +234,11 @@ bool asm_unknown_instruction(Statement *statement)
 
 const void *asm_find_row(const void *rows, size_t count, size_t row_bytes, const char *name)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; name && i < count; i++) {
         const void *row = (const char *)rows + i * row_bytes;
-        if (g_strcmp0(*(const char *const *)row, name) == 0)
+        const char *own = *(const char *const *)row;
+        /* Most rows differ in the first two characters, which spares a call. */
+        if (own && own[0] == name[0] && (!name[0] || own[1] == name[1]) && strcmp(own, name) == 0)
             return row;
     }
     return NULL;
@@ -252,12 +254,15 @@ const void *asm_expect_row(const void *rows, size_t count, size_t row_bytes, Sta
 
 bool asm_numbered_name(const char *name, const char *prefix, unsigned limit, unsigned *number)
 {
-    if (limit == 0 || !g_str_has_prefix(name, prefix))
-        return false;
-    const char *digits = name + strlen(prefix);
-    guint64 value = 0;
-    if (!g_ascii_string_to_unsigned(digits, 10, 0, limit - 1, &value, NULL) ||
-        (digits[0] == '0' && digits[1] != '\0'))
+    for (; *prefix; prefix++, name++) {
+        if (*name != *prefix)
+            return false;
+    }
+    uint64_t value = 0;
+    const char *end = name;
+    for (; g_ascii_isdigit(*end) && value < limit; end++)
+        value = 10 * value + (unsigned)(*end - '0');
+    if (end == name || *end || value >= limit || (name[0] == '0' && name[1]))
         return false;
     *number = (unsigned)value;
     return true;

@@ -4,10 +4,8 @@
 
 static bool is_word_character(char c, const char *extras)
 {
-    if (c == '\0')
-        return false;
-    return g_ascii_isalnum(c) || (unsigned char)c >= 0x80 || strchr("_.$", c) ||
-           (extras && strchr(extras, c));
+    return g_ascii_isalnum(c) || (unsigned char)c >= 0x80 || c == '_' || c == '.' || c == '$' ||
+           (extras && c != '\0' && strchr(extras, c));
 }
 
 const char *asm_accept_word(Scanner *scanner, const char *extras)
@@ -15,7 +13,7 @@ const char *asm_accept_word(Scanner *scanner, const char *extras)
     if (!is_word_character(scanner_peek(scanner), NULL))
         return NULL;
     const char *text = scanner->source->text;
-    size_t begin = scanner_position(scanner).offset;
+    size_t begin = scanner->at;
     size_t end = begin;
     while (end < scanner->end && is_word_character(text[end], extras))
         end++;
@@ -64,7 +62,7 @@ bool asm_seek_statement(Scanner *scanner)
         else if (next == '\n' || next == ';')
             asm_skip_token(scanner);
         else
-            return !scanner_at_end(scanner);
+            return next != '\0';
     }
 }
 
@@ -86,9 +84,14 @@ void asm_skip_token(Scanner *scanner)
 size_t asm_skip_until(Scanner *scanner, const char *stops)
 {
     size_t end = scanner->at;
-    while (!scanner_at_end(scanner) && !strchr(stops, scanner_peek(scanner))) {
-        asm_skip_token(scanner);
-        end = scanner->at;
+    const char *text = scanner->source->text;
+    for (char next; (next = scanner_peek(scanner)) && !strchr(stops, next); end = scanner->at) {
+        if (next == '"')
+            asm_skip_token(scanner);
+        else
+            scanner->at++;
+        while (scanner->at < scanner->end && g_ascii_isalnum(text[scanner->at]))
+            scanner->at++;
     }
     return end;
 }

@@ -231,7 +231,7 @@ static void read_if_mistyped(const Scanner *scanner, size_t at, size_t after, Pr
     static const char *const spellings[] = {"expect", "expectation", NULL};
     const char *text = scanner->source->text;
     if (after - at < strlen("xpct") || after - at > strlen("expectations") ||
-        !(strchr("eExX", text[at]) || g_ascii_tolower(text[at + 1]) == 'x'))
+        !(strchr("eExX", text[at]) || text[at + 1] == 'x' || text[at + 1] == 'X'))
         return;
     g_autofree char *word = g_strndup(text + at, after - at);
     if (!is_near(word, spellings))
@@ -259,9 +259,10 @@ static void read_if_mistyped(const Scanner *scanner, size_t at, size_t after, Pr
 static size_t find_word(const Scanner *scanner, size_t *at)
 {
     const char *text = scanner->source->text;
-    while (*at < scanner->end && !g_ascii_isalpha(text[*at]))
-        ++*at;
     size_t after = *at;
+    while (after < scanner->end && !g_ascii_isalpha(text[after]))
+        after++;
+    *at = after;
     while (after < scanner->end && g_ascii_isalpha(text[after]))
         after++;
     return after;
@@ -278,7 +279,8 @@ static bool read_if_directive(Scanner *scanner, size_t word, size_t after, Progr
 {
     const char *text = scanner->source->text;
     size_t length = strlen(keyword) - 1;
-    if (after - word < length || strncmp(text + after - length, keyword, length + 1) != 0)
+    if (text[after] != ':' || after - word < length ||
+        strncmp(text + after - length, keyword, length + 1) != 0)
         return false;
     Scanner rest = scanner_slice(scanner, after + 1, directive_end(scanner, after + 1));
     rest.comments = 0;

@@ -208,8 +208,8 @@ const Expr *machine_register(Machine *machine, const char *name, unsigned width)
 const Expr *machine_numbered_register(Machine *machine, const char *prefix, unsigned number,
                                       unsigned width)
 {
-    g_autofree char *name = g_strdup_printf("%s%u", prefix, number);
-    return machine_register(machine, name, width);
+    return machine_register(machine, arena_printf(machine->thread->arena, "%s%u", prefix, number),
+                            width);
 }
 
 const Expr *machine_undefined(Machine *machine, unsigned width)

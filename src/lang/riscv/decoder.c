@@ -48,6 +48,8 @@ static const char *const fpr_names[REGISTER_COUNT] = {
 static bool register_number(const char *name, const char *prefix, const char *const *names,
                             unsigned *number)
 {
+    if (asm_numbered_name(name, prefix, REGISTER_COUNT, number))
+        return true;
     g_autofree char *lower = g_ascii_strdown(name, -1);
     for (*number = 0; *number < REGISTER_COUNT; ++*number)
         if (g_str_equal(lower, names[*number]))

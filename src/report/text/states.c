@@ -4,7 +4,7 @@
 
 /* A long listing repeats a few values, and formatting each anew would take longer than finding the
  * states did. */
-enum { REMEMBERED_VALUES = 32 };
+enum { REMEMBERED_VALUES = 16 };
 
 typedef struct {
     Bits value;
@@ -18,8 +18,9 @@ static void append_entry(GString *out, const Program *program, unsigned index, B
     const Observable *observable = program_observable(program, index);
     g_autofree char *text = program_format_value(program, observable, value);
     if (style == STATE_AS_HERD) {
-        g_string_append_printf(out, observable->object ? "[%s]=%s;" : "%s=%s;", observable->key,
-                               text);
+        g_string_append(observable->object ? g_string_append_c(out, '[') : out, observable->key);
+        g_string_append(out, observable->object ? "]=" : "=");
+        g_string_append_c(g_string_append(out, text), ';');
         return;
     }
     json_append_text(out, observable->key);

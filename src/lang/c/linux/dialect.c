@@ -205,7 +205,6 @@ Program *linux_or_c_read(const Source *source, const LinuxOptions *options, cons
                          GError **error)
 {
     Kernel kernel = {options ? *options : (LinuxOptions){0}};
-    kernel.options.macros = kernel.options.macros ? kernel.options.macros : macros_builtin();
     g_autoptr(GError) c_error = NULL;
     g_autoptr(GError) kernel_error = NULL;
     g_autoptr(Program) in_c = c_dialect.read(source, &c_error);
@@ -214,6 +213,7 @@ Program *linux_or_c_read(const Source *source, const LinuxOptions *options, cons
     Scanner result;
     if (stays_c && !find_result(in_c, &result, &kernel_error))
         return g_steal_pointer(&in_c);
+    kernel.options.macros = kernel.options.macros ? kernel.options.macros : macros_builtin();
     g_autoptr(Program) in_kernel = read_as_kernel(source, &kernel, &kernel_error);
     if (stays_c && in_kernel)
         program_warn(in_c, scanner_position(&result),
