@@ -9,6 +9,7 @@ test_sources = files(
   'cat_test.c',
   'check_test.c',
   'ci_test.c',
+  'compare_test.c',
   'driver_test.c',
   'engine_test.c',
   'enumerator_test.c',

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "compare/difference.h"
+#include "compare/implication.h"
 #include "synthesis/exclusion.h"
 
 /* Up to this size a search is quick, so several tests are found and the plainest is shown. */
@@ -11,12 +12,18 @@ enum { LARGEST_WITH_CHOICE = 4, CHOICES = 6 };
 typedef struct {
     Direction direction;
     const CompareOptions *options;
+    /* As in ProgramSpace. */
+    bool *implied_axioms;
+    bool counts_races;
+    /* The models' form shows that there is nothing to find, at any size. */
+    bool is_settled;
     unsigned size;
     /* Of Difference. */
     GArray *found;
     /* Unless all tests are sought, the first race is kept here, and no more are looked for. */
     Difference race;
     ComparisonStatus status;
+    Draft unconfirmed;
 } DirectedSearch;
 
 static ProgramSpace space_of(const DirectedSearch *search, const Skeleton **operations)
@@ -32,7 +39,8 @@ static ProgramSpace space_of(const DirectedSearch *search, const Skeleton **oper
                           .location_tag = location_tag ? g_quark_from_string(location_tag) : 0,
                           .levels = alphabet->levels,
                           .links = alphabet->links,
-                          .counts_races = alphabet->counts_races[allowing] && !search->race.kind};
+                          .counts_races = search->counts_races,
+                          .implied_axioms = search->implied_axioms};
     space.avoids_races = !space.counts_races;
     for (unsigned i = 0; i < space.operation_count; i++)
         operations[i] = &alphabet_instruction(alphabet, i)->skeleton;
@@ -81,15 +89,17 @@ static bool take_example(DirectedSearch *search, Synthesis *synthesis, const Exa
             draft_of_example(example, (const Instruction *const *)alphabet->instructions->pdata)};
     Draft given = difference.draft;
     difference.kind = confirm_completing(direction, &difference.draft);
-    if (difference.kind == DIFFERENCE_NONE)
+    if (difference.kind == DIFFERENCE_NONE) {
         search->status = COMPARISON_UNCONFIRMED;
-    bool wants_race = alphabet->counts_races[direction->allowing] && !search->race.kind;
-    if (difference.kind < (wants_race ? DIFFERENCE_RACE : DIFFERENCE_OUTCOME))
+        search->unconfirmed = given;
+    }
+    if (difference.kind < (search->counts_races ? DIFFERENCE_RACE : DIFFERENCE_OUTCOME))
         return false;
     difference.kind = shrink(direction, &difference.draft, difference.kind,
                              finds_all ? SHRINK_BY_WEAKENING : SHRINK_FOR_READING);
     if (difference.kind == DIFFERENCE_RACE && !finds_all) {
         search->race = difference;
+        search->counts_races = false;
         return true;
     }
     g_array_append_val(search->found, difference);
@@ -128,7 +138,7 @@ static void *search_size(size_t index, void *context)
     if (index > 0 && searches->options->jobs == 1 && !searches->options->finds_all &&
         searches->found->len > 0)
         return NULL;
-    while (search_space(&searches[index])) {
+    while (!searches[index].is_settled && search_space(&searches[index])) {
     }
     return NULL;
 }
@@ -195,6 +205,26 @@ static bool finish_differences(ModelComparison *comparison, GError **error)
     return true;
 }
 
+static DirectedSearch begin_search(const ModelComparison *comparison, unsigned allowing)
+{
+    const Alphabet *alphabet = comparison->alphabet;
+    const Model *own = alphabet->sides[allowing].model;
+    const Model *other = alphabet->sides[!allowing].model;
+    DirectedSearch search = {{alphabet, allowing, comparison->options.engine},
+                             &comparison->options,
+                             .counts_races = alphabet->counts_races[allowing],
+                             .found = g_array_new(FALSE, FALSE, sizeof(Difference))};
+    if (alphabet->sides[0].is_mapped || alphabet->sides[1].is_mapped)
+        return search;
+    search.implied_axioms = ARENA_NEW(comparison->arena, bool, other->axiom_count);
+    implied_axioms(own, other, search.implied_axioms);
+    search.counts_races = search.counts_races && !races_are_implied(own, other);
+    search.is_settled = !search.counts_races;
+    for (unsigned i = 0; i < other->axiom_count; i++)
+        search.is_settled &= search.implied_axioms[i];
+    return search;
+}
+
 /* Returns how many there are. The first is preferred: that a mapping allows too much matters more
  * than that it allows too little. */
 static unsigned begin_searches(const ModelComparison *comparison, DirectedSearch *searches)
@@ -204,12 +234,21 @@ static unsigned begin_searches(const ModelComparison *comparison, DirectedSearch
     unsigned count = 0;
     for (unsigned i = 0; i < 2; i++) {
         if (!comparison->options.skips[first ^ i])
-            searches[count++] =
-                (DirectedSearch){{alphabet, first ^ i, comparison->options.engine},
-                                 &comparison->options,
-                                 .found = g_array_new(FALSE, FALSE, sizeof(Difference))};
+            searches[count++] = begin_search(comparison, first ^ i);
     }
     return count;
+}
+
+static void take_status(ModelComparison *comparison, const DirectedSearch *search)
+{
+    if (search->status == COMPARISON_UNCONFIRMED && comparison->status == COMPARISON_COMPLETE) {
+        g_autofree char *text =
+            direction_write(&search->direction, &search->unconfirmed, search->direction.allowing,
+                            "unconfirmed", NULL, NULL);
+        comparison->unconfirmed = text ? arena_strdup(comparison->arena, text) : NULL;
+    }
+    if (search->status != COMPARISON_COMPLETE && comparison->status != COMPARISON_TIMED_OUT)
+        comparison->status = search->status;
 }
 
 static void search_sizes(ModelComparison *comparison, DirectedSearch *searches, unsigned count)
@@ -227,11 +266,8 @@ static void search_sizes(ModelComparison *comparison, DirectedSearch *searches, 
             found += searches[i].found->len;
         if (found && !options->finds_all)
             return;
-        for (unsigned i = 0; i < count; i++) {
-            if (searches[i].status != COMPARISON_COMPLETE &&
-                comparison->status != COMPARISON_TIMED_OUT)
-                comparison->status = searches[i].status;
-        }
+        for (unsigned i = 0; i < count; i++)
+            take_status(comparison, &searches[i]);
         if (comparison->status == COMPARISON_TIMED_OUT)
             return;
         comparison->searched += comparison->status == COMPARISON_COMPLETE;

@@ -48,6 +48,8 @@ typedef struct {
     const Alphabet *alphabet;
     CompareOptions options;
     ComparisonStatus status;
+    /* Under COMPARISON_UNCONFIRMED, one such test, unless it cannot be written. */
+    const char *unconfirmed;
     /* No difference of so many events or fewer has been missed. */
     unsigned searched;
     /* Of Difference, the smallest first. Unless all are sought there is at most one, which is a

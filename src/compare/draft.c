@@ -2,6 +2,8 @@
 
 #include "syntax/scope_tree.h"
 
+#include <string.h>
+
 enum { ABSENT = MAX_EXAMPLE_LOCATIONS };
 
 Draft draft_of_example(const Example *example, const Instruction *const *instructions)
@@ -136,6 +138,43 @@ char *draft_shape(const Draft *draft)
         g_string_append_c(shape, letters[draft->steps[i].instruction->kind]);
     }
     return g_string_free(shape, FALSE);
+}
+
+/* A thread's steps depend only on one another, so their sources all move as far as they do. */
+static void append_thread(Draft *sorted, const Draft *draft, unsigned thread)
+{
+    for (unsigned i = 0; i < draft->step_count; i++) {
+        if (draft->steps[i].thread != thread)
+            continue;
+        unsigned place = sorted->step_count++;
+        DraftStep *step = &sorted->steps[place];
+        *step = draft->steps[i];
+        step->guards = step->guards << place >> i;
+        for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+            step->links[kind] = step->links[kind] << place >> i;
+    }
+}
+
+static bool comes_before(const char *one, const char *other)
+{
+    return strlen(one) != strlen(other) ? strlen(one) > strlen(other) : strcmp(one, other) > 0;
+}
+
+void draft_sort_threads(Draft *draft)
+{
+    g_autofree char *shape = draft_shape(draft);
+    g_auto(GStrv) shapes = g_strsplit(shape, "+", -1);
+    Draft sorted = *draft;
+    sorted.step_count = 0;
+    for (unsigned placed = 0; placed < draft->thread_count; placed++) {
+        unsigned next = 0;
+        for (unsigned thread = 1; thread < draft->thread_count; thread++)
+            next = comes_before(shapes[thread], shapes[next]) ? thread : next;
+        append_thread(&sorted, draft, next);
+        *shapes[next] = '\0';
+    }
+    draft_tidy(&sorted);
+    *draft = sorted;
 }
 
 static Scope scope_between(const Draft *draft, unsigned one, unsigned other)

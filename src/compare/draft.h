@@ -37,6 +37,8 @@ Draft draft_of_example(const Example *example, const Instruction *const *instruc
 /* Call after a step has had its instruction changed, or set to NULL to remove it. Drops what then
  * refers to nothing, and numbers the rest afresh. */
 void draft_tidy(Draft *draft);
+/* Orders the threads by their shapes, so that a test's name does not depend on the solver. */
+void draft_sort_threads(Draft *draft);
 
 unsigned draft_location_kind(const Draft *draft, unsigned location);
 /* Static. */

@@ -228,7 +228,9 @@ static const EventSyntax lisa_syntax = {
     63,
     .set_value = "mov r99 {n}",
     .data_dependency = "mov r98 (xor {r} {r}); mov r99 (add r99 r98)",
+    .address_dependency = "mov r98 (xor {r} {r}); mov r97 (add {a} r98)",
     .control_dependency = "b[] {r} {l}; {l}:",
+    .dependent_address = "r97",
 };
 
 #define HSA_SCOPE ",<agent|wg|system|wave|wi>]"

@@ -4,6 +4,7 @@ sources += files(
   'confirm.c',
   'difference.c',
   'draft.c',
+  'implication.c',
   'instruction.c',
   'language.c',
   'lowering.c',

@@ -68,6 +68,7 @@ static bool replace_instruction(Shrinker *shrinker, unsigned index)
             continue;
         Draft changed = *shrinker->draft;
         changed.steps[index].instruction = other;
+        changed.steps[index].is_observed |= !old->has_result;
         if (keep_if_confirmed(shrinker, &changed))
             return true;
     }
@@ -157,6 +158,9 @@ DifferenceKind shrink(const Direction *direction, Draft *draft, DifferenceKind k
                 has_changed |= changes[change](&shrinker, i);
         }
     }
+    Draft sorted = *draft;
+    draft_sort_threads(&sorted);
+    keep_if_confirmed(&shrinker, &sorted);
     remove_final_values(&shrinker);
     remove_observations(&shrinker);
     return shrinker.kind;

@@ -121,8 +121,10 @@ static const SourceMapping *mapping_of(const char *family)
     return NULL;
 }
 
-/* Source code may hold a barrier that a model for that language has never heard of. */
-static bool check_barriers(const Program *program, const Model *model, GError **error)
+/* Source code may hold a barrier that a model for that language has never heard of, and so may any
+ * test that runs under `sc`. */
+static bool check_barriers(const Dialect *dialect, const Program *program, const Model *model,
+                           GError **error)
 {
     for (unsigned i = 0; i < model->node_count; i++) {
         if (model->nodes[i]->kind == NODE_PRIMITIVE &&
@@ -133,11 +135,11 @@ static bool check_barriers(const Program *program, const Model *model, GError **
         const GPtrArray *instructions = program_thread(program, i)->instructions;
         for (unsigned j = 0; j < instructions->len; j++) {
             const Instr *instr = instructions->pdata[j];
-            if (instr->kind == INSTR_BARRIER && instr->ordering != ORDER_NONE)
-                return fail_at(
-                    error, ERROR_INPUT, instr->position,
-                    "the model '%s' gives no meaning to a barrier; use one of: llvm, opencl, ptx",
-                    model->name);
+            bool is_source = instr->ordering != ORDER_NONE;
+            if (instr->kind == INSTR_BARRIER && (is_source || model_builtin_text(model->name)))
+                return fail_at(error, ERROR_INPUT, instr->position,
+                               "the model '%s' gives no meaning to a barrier; use one of: %s",
+                               model->name, is_source ? "llvm, opencl, ptx" : dialect->models[0]);
         }
     }
     return true;
@@ -161,6 +163,6 @@ bool dialect_pair(const Dialect *dialect, const Program *program, ModelLibrary *
                                                                               : NULL;
     const Vocabulary *vocabulary = mapping ? mapping->vocabulary : program->vocabulary;
     *pairing = (Pairing){model_library_get(library, name, vocabulary, error), mapping};
-    return pairing->model && check_barriers(program, pairing->model, error) &&
+    return pairing->model && check_barriers(dialect, program, pairing->model, error) &&
            annotations_are_declared(program, pairing, error);
 }

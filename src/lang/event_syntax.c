@@ -48,7 +48,7 @@ static void add_cells(EventWriter *writer, const char *code, const WrittenEvent 
                              register_number(writer, operand), syntax->suffix)},
         {"{n}", event->written},
         {"{e}", event->read},
-        {"{x}", event->location},
+        {"{x}", address},
         {"{a}", address},
         {"{s}", syntax->scopes[event->scope]},
         {"{l}", arena_printf(writer->arena, "LC%02u", writer->labels)},
@@ -103,7 +103,9 @@ bool event_writer_add(EventWriter *writer, const WrittenEvent *event, RegisterSe
         event_writer_add_code(writer, syntax->set_value, event, 0);
         add_for_each(writer, syntax->data_dependency, event, event->value_from);
     }
-    const char *address = strstr(event->code, "{a}") ? hold_address(writer, event->location) : NULL;
+    const char *address = event->kind == OPERATION_FENCE ? NULL
+                          : strstr(event->code, "{a}")   ? hold_address(writer, event->location)
+                                                         : event->location;
     for (RegisterSet rest = event->address_from; address && syntax->address_dependency && rest;
          rest &= rest - 1) {
         add_cells(writer, syntax->address_dependency, event, rest, address);

@@ -32,8 +32,8 @@ struct EventSyntax {
     /* What {r} holds after a store-conditional that succeeds. */
     unsigned success;
     /* Each may be NULL. The first comes before a write, and sets the register that its row stores.
-     * The others make the value, the address and all that follows depend on {r}. The address is
-     * then in `dependent_address`. */
+     * The others make the value, the address and all that follows depend on {r}. The second
+     * starts from {a}, and `dependent_address` then stands for the row's {a} or {x}. */
     const char *set_value;
     const char *data_dependency;
     const char *address_dependency;

@@ -100,7 +100,10 @@ static void require_no_explanation(const Synthesis *synthesis, UnknownExecution 
 {
     Solver *solver = synthesis->allowed.solver;
     g_ptr_array_add(excuses, synthesis->is_race);
-    g_ptr_array_add(excuses, unknown_execution_is_forbidden(execution));
+    bool is_corresponding = execution == synthesis->forbidden.execution;
+    g_ptr_array_add(excuses,
+                    unknown_execution_is_forbidden(
+                        execution, is_corresponding ? synthesis->space.implied_axioms : NULL));
     g_ptr_array_add(excuses, solver_not(solver, unknown_outcome_shows(
                                                     outcome, &synthesis->allowed.outcome, true)));
     solver_require(solver, solver_any(solver, excuses));

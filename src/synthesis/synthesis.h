@@ -50,6 +50,9 @@ typedef struct {
     bool counts_races;
     /* Or else, that model too must see no race in its execution. */
     bool avoids_races;
+    /* May be NULL. By axiom of the forbidding model: every execution that the other allows meets
+     * it. Both sides of each operation must then be alike. */
+    const bool *implied_axioms;
 } ProgramSpace;
 
 typedef struct {

@@ -39,8 +39,11 @@ static void add_condition(const Builder *builder, Formula premise, Formula concl
                     solver_or(builder->solver, solver_not(builder->solver, premise), conclusion));
 }
 
+/* As in eval/candidate.c, no instruction reads what it writes itself, whatever the model says. */
 static void add_sources(const Builder *builder, unsigned read)
 {
+    static const Node same_instance = {.kind = NODE_PRIMITIVE,
+                                       .primitive = PRIMITIVE_SAME_INSTANCE};
     Solver *solver = builder->solver;
     const UnknownEvents *events = builder->events;
     Formula initial = builder->execution->reads_initial[read] =
@@ -59,6 +62,8 @@ static void add_sources(const Builder *builder, unsigned read)
         *edge =
             add_decision(builder, (Decision){DECISION_SOURCE, write, read, .matters = solver->yes});
         add_condition(builder, *edge, loc);
+        add_condition(builder, *edge,
+                      solver_not(solver, unknown_events_leaf(events, &same_instance, read, write)));
         for (unsigned i = 0; i < sources->len; i++)
             add_condition(builder, *edge, solver_not(solver, sources->pdata[i]));
         g_ptr_array_add(sources, *edge);
@@ -260,9 +265,14 @@ static Formula any_check(UnknownExecution *execution, const Check *checks, unsig
     return solver_any(solver, premises);
 }
 
-Formula unknown_execution_is_forbidden(UnknownExecution *execution)
+Formula unknown_execution_is_forbidden(UnknownExecution *execution, const bool *holds)
 {
-    return any_check(execution, execution->model->axioms, execution->model->axiom_count, false);
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Check));
+    for (unsigned i = 0; i < execution->model->axiom_count; i++) {
+        if (!holds || !holds[i])
+            g_array_append_val(open, execution->model->axioms[i]);
+    }
+    return any_check(execution, (const Check *)open->data, open->len, false);
 }
 
 Formula unknown_execution_has_race(UnknownExecution *execution)

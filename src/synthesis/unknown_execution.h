@@ -58,6 +58,7 @@ void unknown_execution_free(UnknownExecution *execution);
 
 void unknown_execution_require_allowed(UnknownExecution *execution);
 void unknown_execution_require_no_race(UnknownExecution *execution);
-/* A formula that holds only if some axiom fails; and only if there is a race. */
-Formula unknown_execution_is_forbidden(UnknownExecution *execution);
+/* A formula that holds only if some axiom fails; and only if there is a race. `holds` is
+ * NULL, or says by axiom that it is known not to fail. */
+Formula unknown_execution_is_forbidden(UnknownExecution *execution, const bool *holds);
 Formula unknown_execution_has_race(UnknownExecution *execution);

@@ -129,6 +129,6 @@ static Program *read_test(const Source *source, GError **error)
 }
 
 static const char *const headers[] = {"PTX", "ptx", NULL};
-static const char *const models[] = {"ptx", "ptx-6.0", NULL};
+static const char *const models[] = {"ptx", "ptx-6.0", "sc", NULL};
 
 const Dialect ptx_dialect = {"PTX litmus", headers, models, read_test};

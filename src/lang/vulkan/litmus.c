@@ -130,6 +130,6 @@ static Program *read_test(const Source *source, GError **error)
 }
 
 static const char *const headers[] = {"Vulkan", "VULKAN", "vulkan", NULL};
-static const char *const models[] = {"vulkan", NULL};
+static const char *const models[] = {"vulkan", "sc", NULL};
 
 const Dialect vulkan_dialect = {"Vulkan litmus", headers, models, read_test};

@@ -148,9 +148,10 @@ void compare_append_conclusion(GString *out, const ModelComparison *comparison)
     if (comparison->status == COMPARISON_UNCONFIRMED)
         g_string_append_printf(out,
                                "%s: the solver gave a test of %u events that the checker does not "
-                               "confirm.\n",
+                               "confirm.\n%s",
                                is_answered ? "There may be a smaller test" : "Undecided",
-                               comparison->searched + 1);
+                               comparison->searched + 1,
+                               comparison->unconfirmed ? comparison->unconfirmed : "");
     if (is_answered || comparison->searched == 0)
         return;
     if (comparison->status == COMPARISON_COMPLETE)
