@@ -62,12 +62,13 @@ add_project_arguments(
   language: 'c',
 )
 
+# Z3 is first because the loader searches in this order, and most symbols that it seeks are Z3's.
 dependencies = [
+  dependency('z3', version: '>= 4.8.12', include_type: 'system'),
   dependency('glib-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('jansson', include_type: 'system'),
   dependency('libcgraph', include_type: 'system'),
   dependency('libgvc', include_type: 'system'),
-  dependency('z3', version: '>= 4.8.12', include_type: 'system'),
   dependency('threads'),
   compiler.find_library('m'),
   llvm,
@@ -84,7 +85,8 @@ fenceline = executable(
   'src/cli/main.c',
   dependencies: core,
   link_language: 'cpp',
-  link_args: '-Wl,--gc-sections',
+  # Relocating the tables of LLVM and of the targets would take longer than checking a small test.
+  link_args: ['-Wl,--gc-sections', '-no-pie'],
   install: true,
 )
 

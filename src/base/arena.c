@@ -1,58 +1,112 @@
 #include "base/arena.h"
 
+#include "base/format.h"
+
+#include <sanitizer/asan_interface.h>
 #include <stdalign.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 16 << 10 };
+/* Memory is zeroed a little ahead, so that a small allocation needs no call, and a small arena
+ * touches little of its block. */
+enum { BLOCK_BYTES = 16 << 10, ZEROED_AHEAD = 512, MAX_SPARE_BLOCKS = 32 };
 
 typedef struct Block {
     struct Block *previous;
+    size_t bytes;
     max_align_t memory[];
 } Block;
 
+/* It lies in its own first block. */
 struct Arena {
     Block *blocks;
     char *free;
-    size_t free_bytes;
+    char *zeroed_end;
+    char *end;
 };
+
+/* A small test makes a dozen arenas, and malloc is slow to hand out blocks of this size, so each
+ * thread keeps some. */
+typedef struct {
+    Block *blocks[MAX_SPARE_BLOCKS];
+    unsigned count;
+} Spares;
+
+static void spares_free(void *data)
+{
+    Spares *spares = data;
+    while (spares->count > 0)
+        g_free(spares->blocks[--spares->count]);
+    g_free(spares);
+}
+
+static Spares *own_spares(void)
+{
+    static GPrivate key = G_PRIVATE_INIT(spares_free);
+    Spares *spares = g_private_get(&key);
+    if (!spares)
+        g_private_set(&key, spares = g_new0(Spares, 1));
+    return spares;
+}
+
+static char *add_block(Arena *arena, size_t bytes)
+{
+    Spares *spares = own_spares();
+    Block *block = bytes == BLOCK_BYTES && spares->count > 0 ? spares->blocks[--spares->count]
+                                                             : g_malloc(sizeof(Block) + bytes);
+    ASAN_UNPOISON_MEMORY_REGION(block->memory, bytes);
+    *block = (Block){arena->blocks, bytes};
+    arena->blocks = block;
+    return (char *)block->memory;
+}
 
 Arena *arena_new(void)
 {
-    return g_new0(Arena, 1);
+    Arena first = {0};
+    Arena *arena = arena_alloc(&first, sizeof first);
+    *arena = first;
+    return arena;
 }
 
 void arena_free(Arena *arena)
 {
-    while (arena && arena->blocks) {
-        Block *block = arena->blocks;
-        arena->blocks = block->previous;
-        g_free(block);
+    Spares *spares = own_spares();
+    for (Block *block = arena ? arena->blocks : NULL, *previous; block; block = previous) {
+        previous = block->previous;
+        if (block->bytes == BLOCK_BYTES && spares->count < MAX_SPARE_BLOCKS) {
+            ASAN_POISON_MEMORY_REGION(block->memory, BLOCK_BYTES);
+            spares->blocks[spares->count++] = block;
+        } else {
+            g_free(block);
+        }
     }
-    g_free(arena);
 }
 
-static void *add_block(Arena *arena, size_t bytes)
+G_NO_INLINE static void *allocate_and_zero(Arena *arena, size_t bytes)
 {
-    Block *block = g_malloc(sizeof(Block) + bytes);
-    block->previous = arena->blocks;
-    arena->blocks = block;
-    return block->memory;
+    if (bytes > (uintptr_t)arena->end - (uintptr_t)arena->free) {
+        if (bytes > BLOCK_BYTES / 2)
+            return memset(add_block(arena, bytes), 0, bytes);
+        arena->free = arena->zeroed_end = add_block(arena, BLOCK_BYTES);
+        arena->end = arena->free + BLOCK_BYTES;
+    }
+    void *memory = arena->free;
+    arena->free += bytes;
+    char *zeroed_end = arena->free + MIN(ZEROED_AHEAD, arena->end - arena->free);
+    memset(arena->zeroed_end, 0, (size_t)(zeroed_end - arena->zeroed_end));
+    arena->zeroed_end = zeroed_end;
+    return memory;
 }
 
 void *arena_alloc(Arena *arena, size_t bytes)
 {
     bytes = (bytes / alignof(max_align_t) + 1) * alignof(max_align_t);
-    if (bytes > BLOCK_BYTES / 4)
-        return memset(add_block(arena, bytes), 0, bytes);
-    if (bytes > arena->free_bytes) {
-        arena->free = add_block(arena, BLOCK_BYTES);
-        arena->free_bytes = BLOCK_BYTES;
-    }
+    if (bytes > (uintptr_t)arena->zeroed_end - (uintptr_t)arena->free)
+        return allocate_and_zero(arena, bytes);
     void *memory = arena->free;
     arena->free += bytes;
-    arena->free_bytes -= bytes;
-    return memset(memory, 0, bytes);
+    return memory;
 }
 
 const char *arena_strndup(Arena *arena, const char *text, size_t length)
@@ -65,41 +119,12 @@ const char *arena_strdup(Arena *arena, const char *text)
     return arena_strndup(arena, text, strlen(text));
 }
 
-/* Returns the length, or `size` if the text does not fit or the format has more than %s and %u. */
-static size_t format_name(char *text, size_t size, const char *format, va_list arguments)
-{
-    size_t length = 0;
-    for (; *format && length < size; format++) {
-        char digits[sizeof "4294967295"] = "";
-        char *first = digits + sizeof digits - 1;
-        const char *part = first;
-        if (*format != '%') {
-            text[length++] = *format;
-        } else if (*++format == 's') {
-            part = va_arg(arguments, const char *);
-        } else if (*format == 'u') {
-            for (unsigned rest = va_arg(arguments, unsigned); rest > 0 || !*first; rest /= 10)
-                *--first = (char)('0' + rest % 10);
-            part = first;
-        } else {
-            part = NULL;
-        }
-        if (!part)
-            return size;
-        while (*part && length < size)
-            text[length++] = *part++;
-    }
-    return length;
-}
-
-/* Each mention of a register makes a name such as "0:r1", for which the C library takes ten times
- * as long as format_name. */
 const char *arena_printf(Arena *arena, const char *format, ...)
 {
     char name[64];
     va_list arguments;
     va_start(arguments, format);
-    size_t length = format_name(name, sizeof name, format, arguments);
+    size_t length = format_simply(name, sizeof name, format, arguments);
     va_end(arguments);
     if (length < sizeof name)
         return arena_strndup(arena, name, length);

@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'format.c',
   'matrix.c',
   'memo.c',
   'parallel.c',

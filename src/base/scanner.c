@@ -88,9 +88,7 @@ G_NO_INLINE static char skip_blanks_and_comments(Scanner *scanner)
         char next = scanner->source->text[scanner->at];
         if (g_ascii_isalnum(next))
             return next;
-        if (next == ' ') {
-            scanner->at++;
-        } else if (next == '\n' && (scanner->comments & COMMENT_MARGIN)) {
+        if (next == '\n' && (scanner->comments & COMMENT_MARGIN)) {
             size_t margin = strspn(scanner->source->text + scanner->at, "\n \t;");
             scanner->at = MIN(scanner->at + margin, scanner->end);
         } else if (is_blank(next) && !(next == '\n' && scanner->newline_is_token)) {
@@ -120,6 +118,19 @@ static bool starts_token(const char *text)
            (next != '(' || text[1] != '*');
 }
 
+/* Between most tokens there are only spaces. */
+G_NO_INLINE static char skip_spaces_first(Scanner *scanner)
+{
+    const char *text = scanner->source->text;
+    size_t at = scanner->at;
+    while (at < scanner->end && text[at] == ' ')
+        at++;
+    scanner->at = at;
+    if (*scanner->error || (at < scanner->end && !starts_token(text + at)))
+        return skip_blanks_and_comments(scanner);
+    return char_at(scanner, at);
+}
+
 /* Returns the next character. A parser asks many times at each token, so most calls have nothing to
  * skip. */
 static inline char skip_blanks(Scanner *scanner)
@@ -127,7 +138,7 @@ static inline char skip_blanks(Scanner *scanner)
     const char *next = scanner->source->text + scanner->at;
     if (scanner->at < scanner->end && starts_token(next) && !*scanner->error)
         return *next;
-    return skip_blanks_and_comments(scanner);
+    return skip_spaces_first(scanner);
 }
 
 static bool starts_name(char character)
@@ -233,9 +244,10 @@ const char *scanner_accept_name(Scanner *scanner)
 {
     if (!starts_name(scanner_peek(scanner)))
         return NULL;
-    size_t begin = scanner->at;
-    while (continues_name(scanner, char_at(scanner, scanner->at)))
-        scanner->at++;
+    size_t begin = scanner->at, end = begin + 1;
+    while (continues_name(scanner, char_at(scanner, end)))
+        end++;
+    scanner->at = end;
     return arena_strndup(scanner->arena, scanner->source->text + begin, scanner->at - begin);
 }
 
@@ -301,8 +313,13 @@ const char *scanner_take_until(Scanner *scanner, const char *stops)
         scanner->at = scanner->end;
     const char *text = scanner->source->text;
     size_t begin = scanner->at;
-    while (scanner->at < scanner->end && !strchr(stops, text[scanner->at]))
-        scanner->at++;
+    bool is_stop[UCHAR_MAX + 1] = {true};
+    for (; *stops; stops++)
+        is_stop[(unsigned char)*stops] = true;
+    size_t end = begin;
+    while (end < scanner->end && !is_stop[(unsigned char)text[end]])
+        end++;
+    scanner->at = end;
     return g_strstrip((char *)arena_strndup(scanner->arena, text + begin, scanner->at - begin));
 }
 

@@ -3,15 +3,25 @@
 #include "base/limits.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* The excerpt under a diagnostic shows this much on each side of the caret. */
 enum { EXCERPT_REACH = 120 };
 
 G_DEFINE_QUARK(fenceline_error, fenceline_error)
+
+/* With no early exit, the compiler takes many bytes at a time. */
+static bool is_plain_ascii(const signed char *bytes, size_t length)
+{
+    unsigned char has_other = 0;
+    for (size_t i = 0; i < length; i++)
+        has_other |= bytes[i] <= 0;
+    return !has_other;
+}
 
 Source *source_from_bytes(const char *path, const void *bytes, size_t length)
 {
@@ -19,7 +29,8 @@ Source *source_from_bytes(const char *path, const void *bytes, size_t length)
     Source *source = g_atomic_rc_box_new0(Source);
     source->path = g_strdup(path);
     source->bytes = g_bytes_new(bytes, length);
-    source->text = g_utf8_make_valid(length > 0 ? bytes : "", (gssize)length);
+    source->text = is_plain_ascii(bytes, length) ? g_strndup(length > 0 ? bytes : "", length)
+                                                 : g_utf8_make_valid(bytes, (gssize)length);
 
     const char *from = source->text;
     if (g_str_has_prefix(from, byte_order_mark))
@@ -42,63 +53,78 @@ Source *source_from_text(const char *path, const char *text)
 }
 
 /* g_file_get_contents would read an endless device or pipe until memory ran out. */
-static bool read_within_limit(FILE *file, const char *path, GString *contents, GError **error)
+static bool read_within_limit(int file, const char *path, GString *contents, GError **error)
 {
     char buffer[1 << 14];
-    while (!feof(file)) {
-        size_t count = fread(buffer, 1, sizeof buffer, file);
-        if (ferror(file))
+    for (ssize_t count; (count = read(file, buffer, sizeof buffer)) != 0;) {
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count < 0)
             return fail_in(error, ERROR_INPUT, path, "%s", g_strerror(errno));
-        if (contents->len + count > MAX_FILE_BYTES)
+        if (contents->len + (size_t)count > MAX_FILE_BYTES)
             return fail_in(error, ERROR_LIMIT, path, "the file is larger than the limit of %d MiB",
                            MAX_FILE_BYTES >> 20);
-        g_string_append_len(contents, buffer, (gssize)count);
+        g_string_append_len(contents, buffer, count);
     }
     return true;
 }
 
 static GMutex inputs_mutex;
-/* The set of identities of the files that this process has read, or is to read. */
-static GHashTable *inputs;
+/* The files that this process has read, or is to read: a set of identities, and a set of the paths
+ * that have not been looked up yet. Most runs write no file, and so never need to look them up. */
+static GHashTable *input_identities;
+static GHashTable *input_paths;
 
 /* The time tells a file from a deleted one, such as a compiler's output, whose inode it reuses. */
 static char *identity_of(const char *path)
 {
     struct stat status;
-    if ((g_str_equal(path, "-") ? fstat(fileno(stdin), &status) : stat(path, &status)) != 0)
+    if ((g_str_equal(path, "-") ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
         return NULL;
     return g_strdup_printf("%ju:%ju:%jd.%ld", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
                            (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
+static GHashTable *set_of_strings(GHashTable **set)
+{
+    return *set = *set ? *set : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
 void source_note_input(const char *path)
 {
-    char *identity = identity_of(path);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&inputs_mutex);
-    if (!inputs)
-        inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_hash_table_add(set_of_strings(&input_paths), g_strdup(path));
+}
+
+static gboolean look_up_input(void *path, void *value G_GNUC_UNUSED, void *identities)
+{
+    char *identity = identity_of(path);
     if (identity)
-        g_hash_table_add(inputs, identity);
+        g_hash_table_add(identities, identity);
+    return true;
 }
 
 bool source_is_input(const char *path)
 {
     g_autofree char *identity = identity_of(path);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&inputs_mutex);
-    return identity && inputs && g_hash_table_contains(inputs, identity);
+    g_hash_table_foreach_remove(set_of_strings(&input_paths), look_up_input,
+                                set_of_strings(&input_identities));
+    return identity && g_hash_table_contains(input_identities, identity);
 }
 
 static Source *read_file(const char *path, GError **error)
 {
-    FILE *file = g_str_equal(path, "-") ? stdin : fopen(path, "rb");
-    if (!file) {
+    bool is_standard_input = g_str_equal(path, "-");
+    int file = is_standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
         fail_in(error, ERROR_INPUT, path, "%s", g_strerror(errno));
         return NULL;
     }
     g_autoptr(GString) contents = g_string_new(NULL);
     bool is_read = read_within_limit(file, path, contents, error);
-    if (file != stdin)
-        fclose(file);
+    if (!is_standard_input)
+        close(file);
     return is_read ? source_from_bytes(path, contents->str, contents->len) : NULL;
 }
 

@@ -101,7 +101,6 @@ static void state_free(void *data)
 {
     State *state = data;
     execution_free(state->witness);
-    g_free(state->values);
     g_free(state);
 }
 
@@ -149,9 +148,13 @@ static bool note_state(const Execution *execution, void *context)
                        "listing them",
                        MAX_STATES);
     }
-    State *state = g_new(State, 1);
-    *state = (State){g_new0(Bits, program->observables->len), program->observables->len,
-                     execution->values[graph->condition] != 0};
+    struct {
+        State state;
+        Bits values[];
+    } *block = g_malloc(sizeof *block + sizeof(Bits) * program->observables->len);
+    State *state = &block->state;
+    *state =
+        (State){block->values, program->observables->len, execution->values[graph->condition] != 0};
     for (unsigned i = 0; i < state->value_count; i++) {
         const Observable *observable = program_observable(program, i);
         Bits value = observable->is_shown ? execution->values[graph->observed[i]] : 0;
@@ -383,7 +386,7 @@ Outcomes *enumerator_run(Enumerator *enumerator, const unsigned *choices, GError
         ask(&listing, enumerator->satisfies, note_verdict);
         ask(&listing, enumerator->violates, note_verdict);
     } else {
-        outcomes->states = g_ptr_array_new_with_free_func(state_free);
+        outcomes->states = g_ptr_array_new_full(32, state_free);
         ask_for_states(&listing, note_state);
     }
     ask_for_flags(&listing);

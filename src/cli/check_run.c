@@ -210,7 +210,7 @@ static void *answer_input(size_t offset, void *context)
     size_t index = run->first + offset;
     const Input *input = &run->inputs[index];
     Answer *answer = g_new(Answer, 1);
-    *answer = (Answer){run->request, input->path, g_string_new(NULL), g_string_new(NULL)};
+    *answer = (Answer){run->request, input->path, g_string_sized_new(1000), g_string_new(NULL)};
     answer->portfolio = portfolio_new(run->illustrator, index, input->path, answer->diagnostics);
     g_autoptr(GError) error = NULL;
     g_autoptr(Test) test = supervisor_begin(run->supervisor, index, input->path, &error)

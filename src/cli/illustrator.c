@@ -102,13 +102,14 @@ Portfolio *portfolio_new(const Illustrator *illustrator, size_t number, const ch
                          GString *diagnostics)
 {
     Portfolio *portfolio = g_new(Portfolio, 1);
-    *portfolio = (Portfolio){illustrator,
-                             path,
-                             diagnostics,
-                             arena_new(),
-                             g_string_new(NULL),
-                             .albums = g_array_new(false, false, sizeof(Album)),
-                             .section = section_new(number, path)};
+    *portfolio =
+        (Portfolio){illustrator,
+                    path,
+                    diagnostics,
+                    arena_new(),
+                    g_string_new(NULL),
+                    .albums = g_array_new(false, false, sizeof(Album)),
+                    .section = illustrator->options->page ? section_new(number, path) : NULL};
     return portfolio;
 }
 
@@ -239,7 +240,8 @@ void portfolio_add_comparison(Portfolio *portfolio, const GPtrArray *results)
 
 void portfolio_mark(Portfolio *portfolio, Result result)
 {
-    portfolio->section->has_result[result] = true;
+    if (portfolio->section)
+        portfolio->section->has_result[result] = true;
 }
 
 bool portfolio_timed_out(const Portfolio *portfolio)

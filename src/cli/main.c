@@ -5,6 +5,7 @@
 
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const Command *const commands[] = {&check_command,  &compare_command, &gate_command,
                                           &sweep_command,  &verify_command,  &models_command,
@@ -29,7 +30,7 @@ static ExitStatus print_and_free(char *text)
     return EXIT_DECIDED;
 }
 
-int main(int count, char **arguments)
+static ExitStatus run(int count, char **arguments)
 {
     /* Only so that GLib prints file names and help in the user's encoding. */
     setlocale(LC_CTYPE, "");
@@ -59,4 +60,16 @@ int main(int count, char **arguments)
     }
     g_autofree char *hint = suggest_nearest(word, names);
     return cli_usage_error("unknown command '%s'%s", word, hint);
+}
+
+/* The destructors of LLVM and the other libraries only free memory, and take a tenth of a short
+ * run. The leak checker does need an ordinary exit. */
+int main(int count, char **arguments)
+{
+    ExitStatus status = run(count, arguments);
+#ifndef __SANITIZE_ADDRESS__
+    fflush(NULL);
+    _Exit(status);
+#endif
+    return (int)status;
 }

@@ -131,6 +131,12 @@ static unsigned write_of(const Candidate *candidate, const unsigned *sources, un
                                                                                 : NO_EVENT;
 }
 
+/* Most edges are there already, from an earlier decision. */
+static bool require(Interval co, unsigned from, unsigned to)
+{
+    return matrix_has(co.at[LOWER], from, to) || order_include(co, from, to);
+}
+
 /* If the later event's write came first in co, then later -> earlier's write -> earlier -> later
  * would be a cycle of co or fr, rf, and po-loc. A read of a later write is a cycle too. */
 static bool follow_program_order(const Candidate *candidate, const unsigned *sources,
@@ -140,7 +146,7 @@ static bool follow_program_order(const Candidate *candidate, const unsigned *sou
     unsigned second = first == NO_EVENT ? NO_EVENT : write_of(candidate, sources, pair.to);
     if (second == NO_EVENT)
         return true;
-    return first == second ? second != pair.to : order_include(candidate->co, first, second);
+    return first == second ? second != pair.to : require(candidate->co, first, second);
 }
 
 /* No other thread's write comes between the source and the write: one that is after the source is
@@ -157,9 +163,9 @@ static bool keep_atomic(const Candidate *candidate, const unsigned *sources, Eve
         if (other == source || graph->events[other].thread == graph->events[write].thread ||
             !is_in_place(candidate, other))
             continue;
-        if (matrix_has(co.at[LOWER], source, other) && !order_include(co, write, other))
+        if (matrix_has(co.at[LOWER], source, other) && !require(co, write, other))
             return false;
-        if (matrix_has(co.at[LOWER], other, write) && !order_include(co, other, source))
+        if (matrix_has(co.at[LOWER], other, write) && !require(co, other, source))
             return false;
     }
     return true;

@@ -76,9 +76,17 @@ bool partial_is_at(const Partial *partial, unsigned event, unsigned location)
 bool partial_may_supply(const Partial *partial, unsigned write, unsigned consumer)
 {
     const Candidate *candidate = &partial->candidate;
-    return set_has(candidate->executed.at[UPPER], write) &&
-           (consumer < partial->graph->location_count ||
-            matrix_has(candidate->rf.at[UPPER], write, consumer));
+    if (!set_has(candidate->executed.at[UPPER], write))
+        return false;
+    if (consumer >= partial->graph->location_count)
+        return matrix_has(candidate->rf.at[UPPER], write, consumer);
+    /* A write that is known to be overwritten gives no final value. */
+    const uint64_t *later = matrix_row(candidate->co.at[LOWER], write).bits;
+    for (unsigned word = 0; word < candidate->co.at[LOWER].words; word++) {
+        if (later[word] & candidate->executed.at[LOWER].bits[word])
+            return false;
+    }
+    return true;
 }
 
 /* The initial write is last only if no other comes to the location. */
@@ -221,8 +229,20 @@ void partial_to_execution(const Partial *partial, Execution *execution)
     const TermPool *terms = partial->graph->terms;
     Bits *values = memcpy(execution->values, candidate->values, sizeof(Bits) * terms->count);
     for (Term term = 0; term < terms->count; term++) {
-        if (candidate->knowledge[term] != TERM_KNOWN && term_node(terms, term)->op != OP_VARIABLE)
-            values[term] = term_apply(terms, term_node(terms, term), values);
+        if (candidate->knowledge[term] == TERM_KNOWN)
+            continue;
+        /* Most of these terms are the test's condition, whose three operators are worth a short
+         * way. */
+        const TermNode *node = term_node(terms, term);
+        Bits left = values[node->operands[0]], right = values[node->operands[1]];
+        if (node->op == OP_AND)
+            values[term] = left & right;
+        else if (node->op == OP_OR)
+            values[term] = left | right;
+        else if (node->op == OP_EQ)
+            values[term] = left == right;
+        else if (node->op != OP_VARIABLE)
+            values[term] = term_apply(terms, node, values);
     }
     matrix_copy(execution->executed, candidate->executed.at[LOWER]);
     matrix_copy(execution->rf, candidate->rf.at[LOWER]);

@@ -29,8 +29,8 @@ struct Plan {
     /* The events executed, and the pairs of them, by Node.is_set. */
     Value executed[2];
     bool all_execute;
-    /* By node. A node on a cycle has its tasks in `inside`, and is in `values` only once something
-     * outside has used it. */
+    /* By node. A node on a cycle has its tasks in `inside`, and a copy in `values` if something
+     * outside uses it. */
     Value *values;
     Value *inside;
     /* By the first node of a cycle: the tasks that solve it. */
@@ -96,19 +96,14 @@ static Value load(Plan *plan, const Interval *chosen, Relation given, bool is_se
     return settle_if_equal(plan, value);
 }
 
+static Value compile_node(Plan *plan, const Node *node);
+
+/* Only what some check needs is compiled. */
 static Value value_of(Plan *plan, const Node *node)
 {
-    Value *value = &plan->values[node->id];
-    if (value->at[LOWER])
-        return *value;
-    Value solver = plan->solvers[node->cycle_begin];
-    for (Bound bound = LOWER; bound <= UPPER; bound++) {
-        value->at[bound] = tasks_evaluate(&plan->tasks, TASK_SOLUTION,
-                                          plan->inside[node->id].at[bound], solver.at[bound]);
-        if (is_constant(solver))
-            return *value = make_constant(plan, value->at[bound]);
-    }
-    return *value = settle_if_equal(plan, *value);
+    if (!plan->values[node->id].at[LOWER])
+        plan->values[node->id] = compile_node(plan, node);
+    return plan->values[node->id];
 }
 
 static void narrow_order(Plan *plan, const Node *node)
@@ -191,24 +186,50 @@ static Task *compile_solver(Plan *plan, unsigned begin, unsigned end, Bound boun
     return tasks_solve(&plan->tasks, cycle, inputs);
 }
 
-static void compile_node(Plan *plan, const Node *node)
+static Value compile_member(Plan *plan, const Node *node)
 {
-    if (node_is_leaf(node)) {
-        plan->values[node->id] = compile_leaf(plan, node);
-    } else if (node->cycle_end == 0) {
-        Recipe recipe = recipe_for(node);
-        plan->values[node->id] = combine(plan, recipe.operation, value_of(plan, recipe.left),
-                                         value_of(plan, recipe.right));
-    } else if (node->id == node->cycle_begin) {
-        if (!plan->inside) {
-            plan->inside = ARENA_NEW(plan->tasks.arena, Value, plan->model->node_count);
-            plan->solvers = ARENA_NEW(plan->tasks.arena, Value, plan->model->node_count);
-        }
-        Task *lower = compile_solver(plan, node->id, node->cycle_end, LOWER);
-        bool has_inputs = lower->left->operation != TASK_CONSTANT;
-        plan->solvers[node->id] = (Value){
-            {lower, has_inputs ? compile_solver(plan, node->id, node->cycle_end, UPPER) : lower}};
+    if (!plan->inside) {
+        plan->inside = ARENA_NEW(plan->tasks.arena, Value, plan->model->node_count);
+        plan->solvers = ARENA_NEW(plan->tasks.arena, Value, plan->model->node_count);
     }
+    unsigned begin = node->cycle_begin, end = node->cycle_end;
+    Value *solver = &plan->solvers[begin];
+    if (!solver->at[LOWER]) {
+        Task *lower = compile_solver(plan, begin, end, LOWER);
+        bool has_inputs = lower->left->operation != TASK_CONSTANT;
+        *solver = (Value){{lower, has_inputs ? compile_solver(plan, begin, end, UPPER) : lower}};
+    }
+    Value value;
+    for (Bound bound = LOWER; bound <= UPPER; bound++) {
+        value.at[bound] = tasks_evaluate(&plan->tasks, TASK_SOLUTION,
+                                         plan->inside[node->id].at[bound], solver->at[bound]);
+        if (is_constant(*solver))
+            return make_constant(plan, value.at[bound]);
+    }
+    return settle_if_equal(plan, value);
+}
+
+static bool is_empty(Plan *plan, const Node *node)
+{
+    return value_of(plan, node).at[LOWER] == plan->empty.at[LOWER];
+}
+
+static Value compile_node(Plan *plan, const Node *node)
+{
+    if (node->cycle_end > 0)
+        return compile_member(plan, node);
+    if (node_is_leaf(node))
+        return compile_leaf(plan, node);
+    Recipe recipe = recipe_for(node);
+    /* Where one empty operand empties the result, the other is not needed. A leaf is the cheaper
+     * one to try. */
+    if (recipe.operation != TASK_UNION &&
+        ((recipe.operation != TASK_DIFFERENCE && node_is_leaf(recipe.right) &&
+          is_empty(plan, recipe.right)) ||
+         is_empty(plan, recipe.left)))
+        return plan->empty;
+    Value left = value_of(plan, recipe.left);
+    return combine(plan, recipe.operation, left, value_of(plan, recipe.right));
 }
 
 static void list_tasks(Goal *goal, Task *task, Task **list)
@@ -250,8 +271,10 @@ Plan *plan_new(Arena *arena, const Model *model, const Candidate *candidate)
         tasks_add(&plan->tasks, TASK_CONSTANT, NULL, NULL);
     Value executed = plan->executed[true] = load(plan, &candidate->executed, (Relation){0}, true);
     plan->executed[false] = combine(plan, TASK_RESTRICTION, executed, executed);
-    for (unsigned id = 0; id < model->node_count; id++)
-        compile_node(plan, model->nodes[id]);
+    for (unsigned id = 0; model->order_count > 0 && id < model->node_count; id++) {
+        if (model->nodes[id]->kind == NODE_CHOSEN_ORDER)
+            value_of(plan, model->nodes[id]);
+    }
     /* A flag's goal is compiled when it is first asked for, but its first bounds are those of now.
      */
     for (unsigned i = 0; i < model->flag_count; i++)

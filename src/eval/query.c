@@ -23,9 +23,13 @@ Found *found_new(void)
     return g_hash_table_new_full(hash_tuple, equal_tuples, g_free, NULL);
 }
 
-static Tuple *tuple_of(const Query *query, const Bits *values)
+static size_t tuple_bytes(const Query *query)
 {
-    Tuple *tuple = g_malloc(sizeof(Tuple) + sizeof(Bits) * query->distinct_count);
+    return sizeof(Tuple) + sizeof(Bits) * query->distinct_count;
+}
+
+static Tuple *fill_tuple(Tuple *tuple, const Query *query, const Bits *values)
+{
     tuple->count = query->distinct_count;
     for (unsigned i = 0; i < query->distinct_count; i++)
         tuple->values[i] = values[query->distinct[i]];
@@ -34,12 +38,13 @@ static Tuple *tuple_of(const Query *query, const Bits *values)
 
 bool found_has(Found *found, const Query *query, const Bits *values)
 {
-    g_autofree Tuple *tuple = tuple_of(query, values);
-    return g_hash_table_contains(found, tuple);
+    Tuple *tuple = g_alloca(tuple_bytes(query));
+    return g_hash_table_contains(found, fill_tuple(tuple, query, values));
 }
 
 bool found_report(Found *found, const Query *query, const Execution *execution)
 {
-    bool is_new = g_hash_table_add(found, tuple_of(query, execution->values));
+    bool is_new =
+        g_hash_table_add(found, fill_tuple(g_malloc(tuple_bytes(query)), query, execution->values));
     return (!is_new || query->found(execution, query->context)) && query->distinct_count > 0;
 }

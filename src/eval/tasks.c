@@ -109,10 +109,14 @@ static void solve(const Tasks *tasks, const Cycle *cycle)
         for (size_t tile = 0; tile < tasks->side * tasks->side; tile++)
             cycle->members[i]->tiles[tile] = tile_of_row(0);
     }
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        for (unsigned i = 0; i < cycle->count; i++)
-            has_grown |= run(tasks, cycle->members[i]) && i >= cycle->first_name;
+    for (bool is_first = true, goes_on = true; goes_on; is_first = false) {
+        goes_on = false;
+        for (unsigned i = 0; i < cycle->count; i++) {
+            Task *member = cycle->members[i];
+            member->has_grown = (is_first || member->left->has_grown || member->right->has_grown) &&
+                                run(tasks, member);
+            goes_on |= member->has_grown && i >= cycle->first_name;
+        }
     }
 }
 

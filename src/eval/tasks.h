@@ -45,6 +45,8 @@ typedef struct {
 
 typedef struct Task {
     Operation operation;
+    /* For a member of a cycle: whether it changed when the solver last came to it. */
+    bool has_grown;
     /* It runs again only if one of these has changed since it ran. */
     struct Task *left;
     struct Task *right;

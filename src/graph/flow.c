@@ -11,13 +11,20 @@ static FlowNode *link_instructions(Arena *arena, const Thread *thread)
         if (nodes[i].instr->kind == INSTR_LABEL)
             label_at[nodes[i].instr->label] = i + 1;
     }
+    bool *is_target = ARENA_NEW(arena, bool, count);
     for (FlowNode *node = nodes; node < nodes + count; node++) {
         if (node->instr->kind != INSTR_BRANCH)
             continue;
         g_assert(label_at[node->instr->label] > 0);
         node->target = label_at[node->instr->label] - 1;
+        is_target[node->target] = true;
         if (!node->instr->condition)
             node->next = FLOW_NONE;
+    }
+    /* Assembly has a label before each statement. One that nothing jumps to does nothing. */
+    for (unsigned i = count; i-- > 1;) {
+        if (nodes[i].instr->kind == INSTR_LABEL && !is_target[i] && nodes[i - 1].next == i)
+            nodes[i - 1].next = nodes[i].next;
     }
     nodes[count] = (FlowNode){NULL, FLOW_NONE, FLOW_NONE};
     return nodes;

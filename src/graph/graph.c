@@ -102,8 +102,8 @@ static Graph *build_with_share(const Program *program, const GraphOptions *optio
                      .faults = g_array_new(FALSE, FALSE, sizeof(Fault)),
                      .options = *options};
     g_autoptr(GPtrArray) traces = g_ptr_array_new_with_free_func((GDestroyNotify)trace_free);
-    g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(Location));
-    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
+    g_autoptr(GArray) locations = g_array_sized_new(FALSE, FALSE, sizeof(Location), 4);
+    g_autoptr(GArray) events = g_array_sized_new(FALSE, FALSE, sizeof(Event), 16);
     g_autoptr(GArray) initial_writes = g_array_new(FALSE, FALSE, sizeof(InitialWrite));
     g_autoptr(GHashTable) ordered = g_hash_table_new(NULL, NULL);
     Builder builder = {graph,

@@ -48,19 +48,52 @@ static void relate_within_thread(const Graph *graph, unsigned from, unsigned to)
         matrix_add(always(graph, PRIMITIVE_PO), from, to);
 }
 
-static void relate_pair(const Graph *graph, unsigned from, unsigned to)
+static Matrix same_scope(const Graph *graph, Scope scope)
 {
-    unsigned one = graph->events[from].thread;
-    unsigned other = graph->events[to].thread;
-    if (from != to && (one == NO_THREAD || other == NO_THREAD))
-        return;
-    if (one == other)
-        relate_within_thread(graph, from, to);
-    Scope meet = one == other ? SCOPE_SINGLETHREAD
-                              : placement_meet(&program_thread(graph->program, one)->placement,
-                                               &program_thread(graph->program, other)->placement);
-    for (Scope scope = MAX(meet, SCOPE_WAVEFRONT); scope < SCOPE_SYSTEM; scope++)
-        matrix_add(always(graph, PRIMITIVE_SAME_WAVEFRONT + (scope - SCOPE_WAVEFRONT)), from, to);
+    return always(graph, PRIMITIVE_SAME_WAVEFRONT + (scope - SCOPE_WAVEFRONT));
+}
+
+/* An initial write is in no thread, and so is related only to itself. */
+static void relate_initial_writes(const Graph *graph)
+{
+    for (unsigned write = 0; write < graph->location_count; write++) {
+        relate_within_thread(graph, write, write);
+        for (Scope scope = SCOPE_WAVEFRONT; scope < SCOPE_SYSTEM; scope++)
+            matrix_add(same_scope(graph, scope), write, write);
+    }
+}
+
+static void relate_threads(const Graph *graph)
+{
+    const Program *program = graph->program;
+    unsigned count = program->threads->len;
+    /* A row for each thread. */
+    unsigned words = graph->movable.words;
+    Matrix events = {ARENA_NEW(graph->arena, uint64_t, count * words), count, words};
+    for (unsigned event = graph->location_count; event < graph->event_count; event++)
+        matrix_add(events, graph->events[event].thread, event);
+    for (unsigned one = 0; one < count; one++) {
+        Matrix own = matrix_row(events, one);
+        unsigned first = set_next(own, 0);
+        for (unsigned other = 0; first != SET_END && other < count; other++) {
+            Scope meet = placement_meet(&program_thread(program, one)->placement,
+                                        &program_thread(program, other)->placement);
+            for (Scope scope = MAX(meet, SCOPE_WAVEFRONT); scope < SCOPE_SYSTEM; scope++) {
+                for (unsigned word = 0; word < words; word++)
+                    matrix_row(same_scope(graph, scope), first).bits[word] |=
+                        matrix_row(events, other).bits[word];
+            }
+        }
+        FOR_EACH_MEMBER (from, own) {
+            for (Scope scope = SCOPE_WAVEFRONT; scope < SCOPE_SYSTEM; scope++) {
+                for (unsigned word = 0; word < words; word++)
+                    matrix_row(same_scope(graph, scope), from).bits[word] =
+                        matrix_row(same_scope(graph, scope), first).bits[word];
+            }
+            FOR_EACH_MEMBER (to, own)
+                relate_within_thread(graph, from, to);
+        }
+    }
 }
 
 /* Of GuardedEdge, by primitive; NULL while there are none. */
@@ -250,10 +283,8 @@ void add_relations(Builder *builder)
         graph->primitives[primitive].always =
             (primitive_is_set(primitive) ? set_new : matrix_new)(graph->arena, graph->event_count);
     add_sets(graph);
-    for (unsigned from = 0; from < graph->event_count; from++) {
-        for (unsigned to = 0; to < graph->event_count; to++)
-            relate_pair(graph, from, to);
-    }
+    relate_initial_writes(graph);
+    relate_threads(graph);
     add_semantic_dependencies(builder);
     add_guarded_relations(builder);
 }

@@ -1,3 +1,4 @@
+#include "base/format.h"
 #include "program/arithmetic.h"
 #include "program/program.h"
 
@@ -61,11 +62,7 @@ char *program_format_value(const Program *program, const Observable *observable,
 
 static void append_key(GString *text, const Observable *observable)
 {
-    if (observable->object)
-        g_string_append_c(text, '[');
-    g_string_append(text, observable->key);
-    if (observable->object)
-        g_string_append_c(text, ']');
+    format_append(text, observable->object ? "[%s]" : "%s", observable->key);
 }
 
 static void append_proposition(GString *text, const Program *program,
@@ -79,7 +76,7 @@ static void append_proposition(GString *text, const Program *program,
         const Observable *observable = program_observable(program, proposition->observable);
         g_autofree char *value = program_format_value(program, observable, proposition->value);
         append_key(text, observable);
-        g_string_append(g_string_append_c(text, '='), value);
+        format_append(text, "=%s", value);
         break;
     }
     case PROPOSITION_SAME_VALUE:

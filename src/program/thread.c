@@ -5,8 +5,8 @@ Thread *thread_new(Arena *arena, unsigned index)
     Thread *thread = g_new0(Thread, 1);
     thread->index = index;
     thread->placement = placement_sharing(index, SCOPE_AGENT);
-    thread->instructions = g_ptr_array_new();
-    thread->registers = g_ptr_array_new();
+    thread->instructions = g_ptr_array_sized_new(32);
+    thread->registers = g_ptr_array_sized_new(16);
     thread->registers_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     thread->arena = arena;
     return thread;

@@ -74,7 +74,7 @@ AsmCode *asm_code_new(const AsmSyntax *syntax)
     AsmCode *code = g_new0(AsmCode, 1);
     code->syntax = syntax;
     code->arena = arena_new();
-    code->statements = g_array_new(FALSE, FALSE, sizeof(StoredStatement));
+    code->statements = g_array_sized_new(FALSE, FALSE, sizeof(StoredStatement), 7);
     code->places = g_hash_table_new(g_str_hash, g_str_equal);
     code->numeric_labels = g_array_new(FALSE, FALSE, sizeof(NumericLabel));
     code->text = g_string_new(NULL);
@@ -107,13 +107,17 @@ const char *asm_code_text(const AsmCode *code)
 static void add_text(AsmCode *code, const StoredStatement *statement)
 {
     const char *text = statement->position.source->text;
-    for (size_t at = statement->position.offset; at < statement->operands_end; at++) {
+    size_t length = code->text->len;
+    size_t begin = statement->position.offset, end = MAX(begin, statement->operands_end);
+    char *out = g_string_set_size(code->text, length + end - begin + 1)->str;
+    for (size_t at = begin; at < end; at++) {
         if (!g_ascii_isspace(text[at]))
-            g_string_append_c(code->text, text[at]);
+            out[length++] = text[at];
         else if (!g_ascii_isspace(text[at + 1]))
-            g_string_append_c(code->text, ' ');
+            out[length++] = ' ';
     }
-    g_string_append_c(code->text, '\n');
+    out[length++] = '\n';
+    g_string_truncate(code->text, length);
 }
 
 static void define_label(AsmCode *code, Scanner *text, const char *name, Position position)

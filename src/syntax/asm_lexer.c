@@ -2,10 +2,17 @@
 
 #include <string.h>
 
+static bool is_among(char character, const char *characters)
+{
+    while (*characters && *characters != character)
+        characters++;
+    return *characters;
+}
+
 static bool is_word_character(char c, const char *extras)
 {
     return g_ascii_isalnum(c) || (unsigned char)c >= 0x80 || c == '_' || c == '.' || c == '$' ||
-           (extras && c != '\0' && strchr(extras, c));
+           (extras && is_among(c, extras));
 }
 
 const char *asm_accept_word(Scanner *scanner, const char *extras)
@@ -42,8 +49,21 @@ const char *asm_accept_symbol(Scanner *scanner)
     return arena_strdup(scanner->arena, name);
 }
 
+/* As in "li r1". Most statements begin so, and then they begin with no label. */
+static bool sees_word_and_operand(Scanner *scanner)
+{
+    if (!g_ascii_isalpha(scanner_peek(scanner)))
+        return false;
+    const char *next = scanner->source->text + scanner->at;
+    while (is_word_character(*next, NULL))
+        next++;
+    return next[0] == ' ' && g_ascii_isalnum(next[1]);
+}
+
 const char *asm_accept_label(Scanner *scanner)
 {
+    if (sees_word_and_operand(scanner))
+        return NULL;
     Scanner ahead = *scanner;
     const char *name = asm_accept_symbol(&ahead);
     /* PTX has mnemonics such as "ld.shared::cta". */
@@ -85,7 +105,7 @@ size_t asm_skip_until(Scanner *scanner, const char *stops)
 {
     size_t end = scanner->at;
     const char *text = scanner->source->text;
-    for (char next; (next = scanner_peek(scanner)) && !strchr(stops, next); end = scanner->at) {
+    for (char next; (next = scanner_peek(scanner)) && !is_among(next, stops); end = scanner->at) {
         if (next == '"')
             asm_skip_token(scanner);
         else

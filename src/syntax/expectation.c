@@ -234,7 +234,8 @@ static void read_if_mistyped(const Scanner *scanner, size_t at, size_t after, Pr
         !(strchr("eExX", text[at]) || text[at + 1] == 'x' || text[at + 1] == 'X'))
         return;
     g_autofree char *word = g_strndup(text + at, after - at);
-    if (!is_near(word, spellings))
+    /* Nearly every test has "exists", which is not near. */
+    if (g_str_equal(word, "exists") || !is_near(word, spellings))
         return;
     Attempt attempt = attempt_at(scanner, after, scanner->end, program->arena);
     Expectation expectation = {.position = {scanner->source, at}};
@@ -294,8 +295,14 @@ static bool read_if_directive(Scanner *scanner, size_t word, size_t after, Progr
 bool expectations_read_all(Scanner *scanner, Program *program)
 {
     Scanner all = scanner_slice(scanner, 0, scanner->source->length);
-    for (size_t at = 0, after = 0; !scanner_failed(&all) && (after = find_word(&all, &at)) > at;
-         at = after) {
+    const char *text = scanner->source->text;
+    for (size_t at = 0, after = 0; !scanner_failed(&all); at = after) {
+        /* A word with neither of these letters is no directive, mistyped or not. */
+        at += strcspn(text + at, "eExX");
+        while (at > after && g_ascii_isalpha(text[at - 1]))
+            at--;
+        if ((after = find_word(&all, &at)) == at)
+            break;
         if (!read_if_directive(&all, at, after, program))
             read_if_mistyped(&all, at, after, program);
     }

@@ -15,7 +15,7 @@ Litmus *litmus_new(const Source *source, const LitmusSyntax *syntax, GError **er
     litmus->program = program_new(source, syntax->vocabulary);
     litmus->scanner = scanner_new(source, litmus->program->arena, COMMENT_C | COMMENT_ML, error);
     litmus->syntax = syntax;
-    litmus->registers = g_array_new(FALSE, FALSE, sizeof(RegisterEntry));
+    litmus->registers = g_array_sized_new(FALSE, FALSE, sizeof(RegisterEntry), 8);
     litmus->locations = g_hash_table_new(g_str_hash, g_str_equal);
     return litmus;
 }

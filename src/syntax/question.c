@@ -36,13 +36,16 @@ bool thread_prefix_accept(Scanner *scanner, uint64_t *thread)
     const char *text = scanner->source->text;
     size_t begin = scanner_position(&ahead).offset;
     begin += text[begin] == 'P';
-    size_t digits = strspn(text + begin, "0123456789");
+    size_t digits = 0;
+    while (g_ascii_isdigit(text[begin + digits]))
+        digits++;
     if (digits == 0 || begin + digits >= ahead.end)
         return false;
     ahead.at = begin + digits;
     if (!scanner_accept(&ahead, ":"))
         return false;
-    *thread = g_ascii_strtoull(text + begin, NULL, 10);
+    *thread =
+        digits == 1 ? (uint64_t)(text[begin] - '0') : g_ascii_strtoull(text + begin, NULL, 10);
     *scanner = ahead;
     return true;
 }

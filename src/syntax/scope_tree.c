@@ -146,7 +146,7 @@ static void read_placement(Scanner *scanner, Thread *thread)
 Thread *thread_heading_read(Scanner *scanner, Program *program)
 {
     Position position = scanner_position(scanner);
-    g_autofree char *name = g_strdup_printf("P%u", program->threads->len);
+    const char *name = arena_printf(scanner->arena, "P%u", program->threads->len);
     if (!scanner_expect(scanner, name))
         return NULL;
     Thread *thread = program_add_thread(program, position, scanner->error);

@@ -28,12 +28,16 @@ static void read_headings(Table *table)
 static void read_cell(Table *table, AsmCode *column)
 {
     Scanner *scanner = &table->litmus->scanner;
-    size_t begin = scanner_position(scanner).offset;
+    char first = scanner_peek(scanner);
+    if (first == '|' || first == ';')
+        return;
+    size_t begin = scanner->at;
     while (asm_accept_label(scanner)) {
     }
     /* The ';' of "LOCK; ADD" does not end the row. */
     Scanner ahead = *scanner;
-    if (asm_find_prefix(table->dialect->assembly, asm_accept_word(&ahead, NULL)) &&
+    const AsmSyntax *syntax = table->dialect->assembly;
+    if (syntax->prefixes && asm_find_prefix(syntax, asm_accept_word(&ahead, NULL)) &&
         scanner_accept(&ahead, ";"))
         *scanner = ahead;
 
@@ -41,7 +45,8 @@ static void read_cell(Table *table, AsmCode *column)
     scanner->newline_is_token = true;
     size_t end = asm_skip_until(scanner, "|;\n");
     scanner->newline_is_token = false;
-    if (!scanner_sees(scanner, "|") && !scanner_sees(scanner, ";")) {
+    char stop = scanner_peek(scanner);
+    if (stop != '|' && stop != ';') {
         scanner_fail_at(scanner, ERROR_INPUT, (Position){scanner->source, end},
                         "expected ';' at the end of the row");
         return;

@@ -182,7 +182,10 @@ static const char *read_fence_set(Machine *machine)
     Position position = scanner_position(operands);
     const char *set = scanner_expect_name(operands, "a set of accesses, such as rw");
     machine_spell(machine, "%s", set);
-    if (!g_regex_match_simple("^i?o?r?w?$", set, 0, 0))
+    const char *rest = set;
+    for (const char *letter = "iorw"; *letter; letter++)
+        rest += *rest == *letter;
+    if (*rest)
         scanner_fail_at(operands, ERROR_INPUT, position,
                         "'%s' is not a set of accesses: use letters of 'iorw', in that order", set);
     return set + strspn(set, "io");

@@ -1,5 +1,6 @@
 #include "report/text/check_report.h"
 
+#include "base/format.h"
 #include "report/text/columns.h"
 #include "report/text/hang.h"
 #include "report/text/race.h"
@@ -17,39 +18,37 @@ static const struct {
 void check_append_condition(GString *out, const Program *program)
 {
     g_autofree char *condition = program_format_proposition(program, program->condition);
-    g_string_append_printf(out, "Condition %s (%s)\n", quantifiers[program->quantifier].keyword,
-                           condition);
+    format_append(out, "Condition %s (%s)\n", quantifiers[program->quantifier].keyword, condition);
 }
 
 void check_append_slips(GString *out, const Program *program)
 {
     for (unsigned i = 0; i < program->warnings->len; i++)
-        g_string_append_printf(out, "%s\n", (const char *)program->warnings->pdata[i]);
+        format_append(out, "%s\n", (const char *)program->warnings->pdata[i]);
 }
 
 void check_append_remarks(GString *out, const Outcomes *outcomes, const char *model)
 {
     if (!outcomes->can_finish && outcomes->status != OUTCOMES_TIMED_OUT)
-        g_string_append_printf(out, "Undecided%s%s: no execution finishes\n",
-                               model ? " under " : "", model ? model : "");
+        format_append(out, "Undecided%s%s: no execution finishes\n", model ? " under " : "",
+                      model ? model : "");
     if (outcomes->has_thin_air)
-        g_string_append_printf(out,
-                               "Thin air%s%s: a value can justify itself, and so be anything; only "
-                               "some such states are listed\n",
-                               model ? " under " : "", model ? model : "");
+        format_append(out,
+                      "Thin air%s%s: a value can justify itself, and so be anything; only "
+                      "some such states are listed\n",
+                      model ? " under " : "", model ? model : "");
     for (unsigned i = 0; i < outcomes->flags->len; i++) {
         const RaisedFlag *raised = &g_array_index(outcomes->flags, RaisedFlag, i);
         g_autofree char *description = flag_description(raised);
         if (!description && !model)
             continue;
-        g_string_append_printf(out, "%s (%s)%s%s%s%s\n", raised->flag->is_race ? "Race" : "Raised",
-                               raised->flag->name, model ? " under " : "", model ? model : "",
-                               description ? ": " : "", description ? description : "");
+        format_append(out, "%s (%s)%s%s%s%s\n", raised->flag->is_race ? "Race" : "Raised",
+                      raised->flag->name, model ? " under " : "", model ? model : "",
+                      description ? ": " : "", description ? description : "");
     }
     g_autofree char *hang = hang_description(outcomes);
     if (hang)
-        g_string_append_printf(out, "Hang%s%s: %s\n", model ? " under " : "", model ? model : "",
-                               hang);
+        format_append(out, "Hang%s%s: %s\n", model ? " under " : "", model ? model : "", hang);
     else if (!model && outcomes->graph->options.finds_hangs)
         g_string_append(out, outcomes->status == OUTCOMES_COMPLETE
                                  ? "No hang\n"
@@ -67,8 +66,7 @@ static unsigned count_satisfying(const Outcomes *outcomes)
 void check_append_text(GString *out, const Outcomes *outcomes)
 {
     const Program *program = outcomes->graph->program;
-    g_string_append_printf(out, "Test %s %s\n", program->name,
-                           quantifiers[program->quantifier].claim);
+    format_append(out, "Test %s %s\n", program->name, quantifiers[program->quantifier].claim);
     if (outcomes->status == OUTCOMES_TIMED_OUT) {
         g_string_append(out, "Timeout\n");
         return;
@@ -78,25 +76,23 @@ void check_append_text(GString *out, const Outcomes *outcomes)
     if (outcomes->states) {
         satisfying = count_satisfying(outcomes);
         violating = outcomes->states->len - satisfying;
-        g_string_append_printf(out, "States %u\n", outcomes->states->len);
+        format_append(out, "States %u\n", outcomes->states->len);
         states_append(out, outcomes, STATE_AS_HERD, "\n");
         g_string_append(out, outcomes->states->len > 0 ? "\n" : "");
     }
-    g_string_append_printf(out, "%s%s\n", outcomes->status == OUTCOMES_BOUNDED ? "Loop " : "",
-                           outcomes_ok(outcomes) ? "Ok" : "No");
+    format_append(out, "%s%s\n", outcomes->status == OUTCOMES_BOUNDED ? "Loop " : "",
+                  outcomes_ok(outcomes) ? "Ok" : "No");
     bool is_negated = program->quantifier == QUANTIFIER_NOT_EXISTS;
     if (outcomes->states)
-        g_string_append_printf(out, "Witnesses\nPositive: %u Negative: %u\n",
-                               is_negated ? violating : satisfying,
-                               is_negated ? satisfying : violating);
+        format_append(out, "Witnesses\nPositive: %u Negative: %u\n",
+                      is_negated ? violating : satisfying, is_negated ? satisfying : violating);
     for (unsigned i = 0; i < outcomes->flags->len; i++)
-        g_string_append_printf(out, "Flag %s\n",
-                               g_array_index(outcomes->flags, RaisedFlag, i).flag->name);
+        format_append(out, "Flag %s\n", g_array_index(outcomes->flags, RaisedFlag, i).flag->name);
     check_append_condition(out, program);
-    g_string_append_printf(out, "Observation %s %s", program->name,
-                           observation_name(outcomes_observation(outcomes)));
+    format_append(out, "Observation %s %s", program->name,
+                  observation_name(outcomes_observation(outcomes)));
     if (outcomes->states)
-        g_string_append_printf(out, " %u %u", satisfying, violating);
+        format_append(out, " %u %u", satisfying, violating);
     g_string_append_c(out, '\n');
     check_append_remarks(out, outcomes, NULL);
 }

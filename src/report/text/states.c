@@ -1,5 +1,6 @@
 #include "report/text/states.h"
 
+#include "base/format.h"
 #include "report/json.h"
 
 /* A long listing repeats a few values, and formatting each anew would take longer than finding the
@@ -18,9 +19,7 @@ static void append_entry(GString *out, const Program *program, unsigned index, B
     const Observable *observable = program_observable(program, index);
     g_autofree char *text = program_format_value(program, observable, value);
     if (style == STATE_AS_HERD) {
-        g_string_append(observable->object ? g_string_append_c(out, '[') : out, observable->key);
-        g_string_append(out, observable->object ? "]=" : "=");
-        g_string_append_c(g_string_append(out, text), ';');
+        format_append(out, observable->object ? "[%s]=%s;" : "%s=%s;", observable->key, text);
         return;
     }
     json_append_text(out, observable->key);
