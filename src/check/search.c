@@ -8,12 +8,17 @@
  * with the number of events. */
 enum { PATIENCE_IN_EVENT_STEPS = 1000000, FIRST_TURN_MICROSECONDS = 200000 };
 
+/* While Z3 is ahead, the direct engine's turns are this many times shorter. */
+enum { Z3_ADVANTAGE = 8 };
+
 struct Search {
     const Graph *graph;
     const Model *model;
     Engine engine;
     DirectEngine *direct;
     SmtEngine *smt;
+    /* When they last took turns, Z3 found more tuples, or it finished the query. */
+    bool z3_is_ahead;
 };
 
 Search *search_new(const Graph *graph, const Model *model, Engine engine)
@@ -41,7 +46,7 @@ static SearchStatus run_smt(Search *search, const Query *query, Found *found, GE
 }
 
 /* Neither engine wins on every hard test, and nothing cheap tells which will. So once the direct
- * engine stalls they take turns, of equal and growing length, and share what they find. */
+ * engine stalls they take turns, of growing length, and share what they find. */
 typedef struct {
     Search *search;
     const Query *query;
@@ -51,18 +56,22 @@ typedef struct {
     gint64 turn_length;
     /* Z3's latest. */
     SearchStatus status;
+    /* How many tuples were known when the direct engine's turn began. */
+    unsigned known;
 } Turns;
 
 static bool give_z3_a_turn(void *context)
 {
     Turns *turns = context;
     gint64 now = g_get_monotonic_time();
-    if (now - turns->turn_began < turns->turn_length)
+    Search *search = turns->search;
+    if (now - turns->turn_began < turns->turn_length / (search->z3_is_ahead ? Z3_ADVANTAGE : 1))
         return true;
+    unsigned by_direct = g_hash_table_size(turns->found) - turns->known;
     Query limited = *turns->query;
     limited.deadline = MIN(limited.deadline, now + turns->turn_length);
     g_autoptr(GError) error = NULL;
-    turns->status = run_smt(turns->search, &limited, turns->found, &error);
+    turns->status = run_smt(search, &limited, turns->found, &error);
     if (g_error_matches(error, FENCELINE_ERROR, ERROR_LIMIT) ||
         g_error_matches(error, FENCELINE_ERROR, ERROR_MEMORY)) {
         turns->status = SEARCH_TIMED_OUT;
@@ -73,6 +82,10 @@ static bool give_z3_a_turn(void *context)
         g_propagate_error(turns->error, g_steal_pointer(&error));
     turns->turn_began = g_get_monotonic_time();
     turns->turn_length *= 2;
+    unsigned by_z3 = g_hash_table_size(turns->found) - turns->known - by_direct;
+    turns->known += by_direct + by_z3;
+    if (by_z3 != by_direct || turns->status == SEARCH_COMPLETE)
+        search->z3_is_ahead = by_z3 > by_direct || turns->status == SEARCH_COMPLETE;
     return turns->status == SEARCH_TIMED_OUT;
 }
 
