@@ -2,7 +2,6 @@
 
 #include "base/format.h"
 
-#include <sanitizer/asan_interface.h>
 #include <stdalign.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -11,6 +10,13 @@
 /* Memory is zeroed a little ahead, so that a small allocation needs no call, and a small arena
  * touches little of its block. */
 enum { BLOCK_BYTES = 16 << 10, ZEROED_AHEAD = 512, MAX_SPARE_BLOCKS = 32 };
+
+/* AddressSanitizer sees a use after free only if the block really is freed. */
+#ifdef __SANITIZE_ADDRESS__
+enum { KEEPS_SPARES = 0 };
+#else
+enum { KEEPS_SPARES = 1 };
+#endif
 
 typedef struct Block {
     struct Block *previous;
@@ -55,7 +61,6 @@ static char *add_block(Arena *arena, size_t bytes)
     Spares *spares = own_spares();
     Block *block = bytes == BLOCK_BYTES && spares->count > 0 ? spares->blocks[--spares->count]
                                                              : g_malloc(sizeof(Block) + bytes);
-    ASAN_UNPOISON_MEMORY_REGION(block->memory, bytes);
     *block = (Block){arena->blocks, bytes};
     arena->blocks = block;
     return (char *)block->memory;
@@ -74,12 +79,10 @@ void arena_free(Arena *arena)
     Spares *spares = own_spares();
     for (Block *block = arena ? arena->blocks : NULL, *previous; block; block = previous) {
         previous = block->previous;
-        if (block->bytes == BLOCK_BYTES && spares->count < MAX_SPARE_BLOCKS) {
-            ASAN_POISON_MEMORY_REGION(block->memory, BLOCK_BYTES);
+        if (KEEPS_SPARES && block->bytes == BLOCK_BYTES && spares->count < MAX_SPARE_BLOCKS)
             spares->blocks[spares->count++] = block;
-        } else {
+        else
             g_free(block);
-        }
     }
 }
 
