@@ -32,13 +32,16 @@ static bool includes(const TagSet *whole, const TagSet *part)
     return true;
 }
 
-/* A plain access has no scope, and is below every atomic one whatever tags weaken that. */
+/* Whatever tags weaken an instruction, it is above a plain access if it has a scope, and above a
+ * store if it is an update without a result. */
 static bool orders_no_more(const Instruction *weaker, const Instruction *stronger)
 {
     return instruction_may_become(stronger, weaker) && weaker->scope <= stronger->scope &&
            includes(&stronger->implied_tags, &weaker->tags) &&
            (includes(&weaker->weakening_tags, &stronger->weakening_tags) ||
-            (weaker->scope == SCOPE_NONE && stronger->scope != SCOPE_NONE));
+            (weaker->scope == SCOPE_NONE && stronger->scope != SCOPE_NONE) ||
+            (weaker->kind != stronger->kind && weaker->kind == OPERATION_STORE &&
+             !stronger->has_result));
 }
 
 bool instruction_at_most(const Instruction *weaker, const Instruction *stronger)

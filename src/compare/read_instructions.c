@@ -43,11 +43,13 @@ static bool is_exclusive(const EventRow *row, OperationKind kind)
     return row->kind == kind && has_tag(row, "X") && !has_tag(row, "CAS");
 }
 
-/* A store-exclusive succeeds only after a load-exclusive, so the two are one update. */
+/* A store-exclusive succeeds only after a load-exclusive, so the two are one update. A
+ * compare-and-swap that fails may or may not write back, so it has no one list of events. */
 static void add_rows(Alphabet *alphabet, const EventSyntax *syntax, OperationKind kind)
 {
     for (const EventRow *row = syntax->rows; row->code; row++) {
-        if (row->kind != kind || is_exclusive(row, OPERATION_STORE))
+        if (row->kind != kind || is_exclusive(row, OPERATION_STORE) ||
+            (kind == OPERATION_LOAD && has_tag(row, "CAS")))
             continue;
         bool is_scoped = strstr(row->code, "{s}") != NULL;
         for (Scope scope = SCOPE_COUNT; scope-- > 0;) {

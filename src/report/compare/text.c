@@ -142,12 +142,12 @@ void compare_append_conclusion(GString *out, const ModelComparison *comparison)
                        g_array_index(differences, Difference, 0).kind == DIFFERENCE_OUTCOME;
     if (comparison->status == COMPARISON_TIMED_OUT)
         g_string_append_printf(out,
-                               "Undecided: the search for %u events ran out of time or memory; "
+                               "Undecided: the search at size %u ran out of time or memory; "
                                "--timeout gives it longer.\n",
                                comparison->searched + 1);
     if (comparison->status == COMPARISON_UNCONFIRMED)
         g_string_append_printf(out,
-                               "%s: the solver gave a test of %u events that the checker does not "
+                               "%s: the solver gave a test of size %u that the checker does not "
                                "confirm.\n%s",
                                is_answered ? "There may be a smaller test" : "Undecided",
                                comparison->searched + 1,
