@@ -180,8 +180,9 @@ Alphabet *alphabet_new(const AlphabetOptions *options, GError **error)
                              : alphabet_of_source(options, own, error);
     /* That C has races and `sc` or a processor has none tells nobody anything. */
     for (unsigned side = 0; alphabet && side < 2; side++)
-        alphabet->counts_races[side] = alphabet->sides[side].defines_races &&
-                                       (is_one_family || alphabet->sides[side].is_mapped ||
-                                        alphabet->sides[!side].defines_races);
+        alphabet->counts_races[side] =
+            alphabet->sides[side].defines_races &&
+            (is_one_family || alphabet->sides[side].is_mapped > alphabet->sides[!side].is_mapped ||
+             alphabet->sides[!side].defines_races);
     return alphabet;
 }

@@ -14,12 +14,6 @@ static bool mentions(const Model *model, NodeKind kind, unsigned what)
     return false;
 }
 
-static bool either_mentions(const Alphabet *alphabet, NodeKind kind, unsigned what)
-{
-    return mentions(alphabet->sides[0].model, kind, what) ||
-           mentions(alphabet->sides[1].model, kind, what);
-}
-
 /* Whether an event's own kind and tags decide if it is in the node. */
 static bool is_class(const Node *node)
 {
@@ -196,6 +190,55 @@ static void name_missing(Alphabet *alphabet, unsigned side)
     }
 }
 
+/* Sets, by node, whether it is empty in every test for lack of some tag. */
+static void find_empty_nodes(const Alphabet *alphabet, unsigned side, bool *is_empty)
+{
+    const Model *model = alphabet->sides[side].model;
+    for (unsigned id = 0; id < model->node_count; id++) {
+        const Node *node = model->nodes[id];
+        if (node->kind == NODE_TAG)
+            is_empty[id] = !some_event_has(alphabet, side, node->tag);
+        else if (node->kind == NODE_UNION)
+            is_empty[id] = is_empty[node->left->id] && is_empty[node->right->id];
+        else if (node->kind == NODE_RECURSIVE || node->kind == NODE_CHOSEN_ORDER || !node->left)
+            is_empty[id] = false;
+        else
+            is_empty[id] =
+                is_empty[node->left->id] ||
+                (node->right && node->kind != NODE_DIFFERENCE && is_empty[node->right->id]);
+    }
+}
+
+/* `is_skipped` is by node. */
+static void add_primitives(const Node *node, bool *is_skipped, bool *is_used)
+{
+    if (!node || is_skipped[node->id])
+        return;
+    is_skipped[node->id] = true;
+    if (node->kind == NODE_PRIMITIVE)
+        is_used[node->primitive] = true;
+    add_primitives(node->left, is_skipped, is_used);
+    add_primitives(node->right, is_skipped, is_used);
+}
+
+/* By Primitive: whether it can make a difference to a check, given the tags that events have. */
+typedef struct {
+    bool of[PRIMITIVE_COUNT];
+} Uses;
+
+static Uses find_uses(const Alphabet *alphabet, unsigned side)
+{
+    const Model *model = alphabet->sides[side].model;
+    g_autofree bool *is_skipped = g_new0(bool, model->node_count);
+    find_empty_nodes(alphabet, side, is_skipped);
+    Uses uses = {0};
+    for (unsigned i = 0; i < model->axiom_count; i++)
+        add_primitives(model->axioms[i].node, is_skipped, uses.of);
+    for (unsigned i = 0; i < model->flag_count; i++)
+        add_primitives(model->flags[i].node, is_skipped, uses.of);
+    return uses;
+}
+
 static bool can_write(const Language *language, LinkKind kind)
 {
     const EventSyntax *syntax = language->syntax;
@@ -205,16 +248,15 @@ static bool can_write(const Language *language, LinkKind kind)
 }
 
 /* Dependencies of data give every sdep that the others could. */
-static void choose_link(Alphabet *alphabet, LinkKind kind)
+static void choose_link(Alphabet *alphabet, const Uses *uses, LinkKind kind)
 {
     bool is_wanted = false;
     bool is_writable = true;
-    for (const ComparedModel *side = alphabet->sides; side < alphabet->sides + 2; side++) {
-        bool is_named =
-            mentions(side->model, NODE_PRIMITIVE, PRIMITIVE_ADDR + kind) ||
-            (kind == LINK_DATA && mentions(side->model, NODE_PRIMITIVE, PRIMITIVE_SDEP));
+    for (unsigned side = 0; side < 2; side++) {
+        bool is_named = uses[side].of[PRIMITIVE_ADDR + kind] ||
+                        (kind == LINK_DATA && uses[side].of[PRIMITIVE_SDEP]);
         is_wanted |= is_named;
-        is_writable &= !is_named || can_write(side->language, kind);
+        is_writable &= !is_named || can_write(alphabet->sides[side].language, kind);
     }
     if (is_wanted && is_writable)
         alphabet->links |= 1U << kind;
@@ -223,11 +265,11 @@ static void choose_link(Alphabet *alphabet, LinkKind kind)
 }
 
 /* Threads share local memory only within a workgroup. */
-static void choose_levels(Alphabet *alphabet)
+static void choose_levels(Alphabet *alphabet, const Uses *uses)
 {
     for (Scope level = SCOPE_WAVEFRONT; level < SCOPE_SYSTEM; level++) {
         Primitive same = PRIMITIVE_SAME_WAVEFRONT + (level - SCOPE_WAVEFRONT);
-        if (!either_mentions(alphabet, NODE_PRIMITIVE, same))
+        if (!uses[0].of[same] && !uses[1].of[same])
             continue;
         if (alphabet->language->levels & 1U << level)
             alphabet->levels |= 1U << level;
@@ -242,12 +284,14 @@ static void choose_levels(Alphabet *alphabet)
 
 void alphabet_reduce(Alphabet *alphabet)
 {
+    Uses uses[2];
     for (unsigned side = 0; side < 2; side++) {
+        uses[side] = find_uses(alphabet, side);
         if (answers_for_gaps(alphabet, side))
             name_missing(alphabet, side);
     }
     merge_instructions(alphabet);
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        choose_link(alphabet, kind);
-    choose_levels(alphabet);
+        choose_link(alphabet, uses, kind);
+    choose_levels(alphabet, uses);
 }
