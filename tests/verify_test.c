@@ -97,6 +97,68 @@ static void more_jobs_give_the_same_report(void **state)
     }
 }
 
+/* It has 7! executions. Two of them can be made faulty, and one to touch memory in a new way. */
+static const char permutations[] =
+    "#include \"" PROGRAMS "/common.h\"\natomic_int tickets;\n"
+    "void *take(void *place) { return (void *)(long)tickets++; }\n"
+    "int main(void) { pthread_t threads[7]; void *ticket;\n"
+    "  for (long i = 0; i < 7; i++) pthread_create(&threads[i], 0, take, (void *)i);\n"
+    "  long order = 0;\n"
+    "  for (int i = 0; i < 7; i++) {\n"
+    "    pthread_join(threads[i], &ticket); order = order * 10 + (long)ticket; }\n"
+    "  if (order == RARE) { atomic_int own = 0; own++; }\n"
+    "  assert(order != FORBIDDEN); assert(order != FORBIDDEN + 18); }\n";
+
+/* Leaves the lines of the shards in all.jsonl, and returns them. */
+static char *compare_shards_with_whole(const Scratch *scratch, unsigned count, const char *flags)
+{
+    GString *lines = g_string_new(NULL);
+    for (unsigned i = count; i > 0; i--) {
+        g_autoptr(Run) shard =
+            run_fenceline(scratch->path, "verify --json -m rc11 -j%u --shard %u/%u p.c -- %s", i, i,
+                          count, flags);
+        assert_true(shard->status || strstr(shard->out, "\"status\":\"partial\""));
+        g_string_append(lines, shard->out);
+    }
+    scratch_write(scratch, "all.jsonl", lines->str);
+    g_autoptr(Run) whole = run_fenceline(scratch->path, "verify -m rc11 p.c -- %s", flags);
+    g_autoptr(Run) joined = run_fenceline(scratch->path, "verify --join all.jsonl");
+    assert_string_equal(joined->out, whole->out);
+    assert_int_equal(joined->status, whole->status);
+    assert_int_equal(whole->status, !strstr(flags, "FORBIDDEN=-"));
+    return g_string_free(lines, false);
+}
+
+static void require_refusal_to_join(const Scratch *scratch, const char *lines, const char *cause)
+{
+    scratch_write(scratch, "some.jsonl", lines);
+    g_autoptr(Run) run = run_fenceline(scratch->path, "verify --join some.jsonl");
+    assert_int_equal(run->status, 2);
+    assert_contains(run->err, cause);
+}
+
+static void shards_join_to_the_whole_and_nothing_less(void **state)
+{
+    require_clang();
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "p.c", permutations);
+    g_autofree char *clean = compare_shards_with_whole(scratch, 4, "-DRARE=1 -DFORBIDDEN=-1");
+    g_autofree char *faulty = compare_shards_with_whole(scratch, 4, "-DRARE=1 -DFORBIDDEN=5204613");
+    g_autofree char *rare = compare_shards_with_whole(scratch, 2, "-DRARE=5204613 -DFORBIDDEN=-1");
+    assert_null(strstr(clean, "\"executions\":5040"));
+    assert_contains(rare, "\"executions\":5040");
+
+    const char *others = strchr(clean, '\n') + 1;
+    g_autofree char *twice = g_strconcat(clean, others, NULL);
+    g_autofree char *mixed =
+        g_strdup_printf("%.*s\n%s", (int)strcspn(faulty, "\n"), faulty, others);
+    require_refusal_to_join(scratch, others, "shard 4/4 is missing");
+    require_refusal_to_join(scratch, twice, "shard 3/4 is given twice");
+    require_refusal_to_join(scratch, mixed, "different runs");
+    require_refusal_to_join(scratch, "{\"file\":\"p.c\"}\n", "line 1 is not from");
+    require_refusal_to_join(scratch, "", "no shard");
+}
+
 static void a_time_out_is_undecided(void **state)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -154,6 +216,7 @@ static void a_sweep_weakens_what_it_can_and_strengthens_what_it_must(void **stat
 TEST_SUITE(verify, cmocka_unit_test(each_program_gets_the_answers_that_it_states),
            cmocka_unit_test(a_fault_goes_to_json_junit_a_picture_and_a_page),
            cmocka_unit_test(more_jobs_give_the_same_report),
+           cmocka_unit_test(shards_join_to_the_whole_and_nothing_less),
            cmocka_unit_test(a_time_out_is_undecided),
            cmocka_unit_test(what_cannot_be_verified_is_refused_by_name),
            cmocka_unit_test(a_sweep_weakens_what_it_can_and_strengthens_what_it_must))

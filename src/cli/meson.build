@@ -20,6 +20,7 @@ sources += files(
   'sweep_command.c',
   'targets_command.c',
   'verify_command.c',
+  'verify_join.c',
   'verify_run.c',
   'version.c',
 )

@@ -63,6 +63,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VerifyFlags, verify_flags_clear)
 bool verify_flags_read_launch(const VerifyFlags *flags, LaunchRequest *request, GError **error);
 
 ExitStatus verify_programs(const VerifyFlags *flags, const CommonOptions *common);
+/* The operands are files of JSON lines. */
+ExitStatus verify_join(const CommonOptions *common);
 
 /* Each is for the one operand of `sweep`. The first says whether its name or the options show that
  * it is a program. The last does nothing, and returns false, unless it can be loaded as one. */

@@ -16,6 +16,7 @@ static ExitStatus run_verify(char **arguments)
 {
     g_auto(VerifyFlags) flags = {0};
     g_autofree char *progress = NULL;
+    gboolean joins = false;
     const GOptionEntry entries[] = {
         {"model", 'm', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.models,
          "A built-in model or a .cat file (default: llvm, or ptx for PTX)", "MODEL"},
@@ -24,6 +25,8 @@ static ExitStatus run_verify(char **arguments)
          "Write one page with each fault and its picture", "FILE"},
         {"no-symmetry", 0, 0, G_OPTION_ARG_NONE, &flags.ignores_symmetry,
          "Try threads that are alike in every order", NULL},
+        {"join", 0, 0, G_OPTION_ARG_NONE, &joins,
+         "Join what the shards of a run printed with --json; each FILE holds such lines", NULL},
         VERIFY_ENTRIES(&flags),
         LAUNCH_ENTRIES(&flags),
         G_OPTION_ENTRY_NULL,
@@ -31,6 +34,11 @@ static ExitStatus run_verify(char **arguments)
     g_auto(CommonOptions) common = {0};
     if (!cli_parse(&verify_command, entries, arguments, &common))
         return EXIT_BAD_INPUT;
+    if (joins &&
+        (!common.operands || common.shard_count > 1 || flags.page || flags.folder || flags.junit))
+        return cli_usage_error("--join needs the shards' files, and writes only text or --json");
+    if (joins)
+        return verify_join(&common);
     if (!common.operands)
         return cli_usage_error("verify needs a program in C, C++ or LLVM IR, or a kernel");
     if (flags.models && flags.models[1])
@@ -47,7 +55,9 @@ const Command verify_command = {
     .examples = "  fenceline verify lock.c\n"
                 "  fenceline verify -m rc11 --draw pictures queue.cpp -- -DTHREADS=3 -Iinclude\n"
                 "  fenceline verify --grid 2x32 --arg n=64 --progress obe scan.cu\n"
-                "  fenceline verify --unroll 3 --junit verify.xml tests/*.c\n",
+                "  fenceline verify --unroll 3 --junit verify.xml tests/*.c\n"
+                "  fenceline verify --json --shard 1/4 lock.c > 1.jsonl\n"
+                "  fenceline verify --join 1.jsonl 2.jsonl 3.jsonl 4.jsonl\n",
     .run = run_verify,
     .takes_programs = true,
 };

@@ -5,7 +5,7 @@
 #include "cli/progress.h"
 #include "report/folder.h"
 #include "report/json.h"
-#include "report/verify/report.h"
+#include "report/verify/shards.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -79,7 +79,8 @@ static Run run_new(const VerifyFlags *flags, const CommonOptions *common, bool s
                   common->has_timeout ? common->timeout_seconds : 0,
                   common->jobs,
                   show_progress,
-                  .uses_symmetry = !flags->ignores_symmetry},
+                  .uses_symmetry = !flags->ignores_symmetry,
+                  .shard = {common->shard - 1, common->shard_count}},
                  .progress = progress_new(),
                  .format = PICTURE_SVG,
                  .sections = g_ptr_array_new_with_free_func((GDestroyNotify)section_free),
@@ -141,8 +142,12 @@ static bool draw(Run *run, const Verification *verification, char **path, GError
                                       g_bytes_get_size(contents), error);
 }
 
-static void print_json(json_t *line)
+/* Takes the line. `verification` may be NULL. */
+static void print_json(const Run *run, json_t *line, const Verification *verification,
+                       const char *report, const char *warnings)
 {
+    if (run->options.shard.count > 1)
+        shard_describe(line, run->options.shard, verification, report, warnings);
     g_autofree char *text = json_line(line);
     json_decref(line);
     cli_print(text);
@@ -164,11 +169,14 @@ static void add_case(Run *run, const JunitCase *test)
     junit_add_case(run->cases, test);
 }
 
-static ExitStatus report_error(Run *run, const char *path, const GError *error)
+static ExitStatus report_error(Run *run, const char *path, const Verification *verification,
+                               const GError *error)
 {
+    g_autofree char *message = g_strconcat(error->message, "\n", NULL);
     g_autofree char *summary = error_summary(error);
     if (run->common->json)
-        print_json(program_json_error(path, run->model_name, error));
+        print_json(run, program_json_error(path, run->model_name, error), verification, "",
+                   message);
     add_case(run, &(JunitCase){run->model_name, path, "error", "error", summary, error->message});
     Section *section = add_section(run, path);
     section->has_result[RESULT_ERROR] = true;
@@ -188,7 +196,8 @@ static ExitStatus report(Run *run, const ProgramResult *result)
     program_append_text(text, result);
     program_append_doubts(doubts, result);
     JunitCase test = {run->model_name, verification->path};
-    if (fault || status != VERIFIED_COMPLETE)
+    bool is_done = status == VERIFIED_COMPLETE || status == VERIFIED_PARTIAL;
+    if (fault || !is_done)
         test = (JunitCase){test.class_name,
                            test.name,
                            fault ? "failure" : "error",
@@ -205,7 +214,7 @@ static ExitStatus report(Run *run, const ProgramResult *result)
     if (run->common->json) {
         json_t *line = program_json(result);
         json_set_text(line, "picture", picture);
-        print_json(line);
+        print_json(run, line, verification, text->str, doubts->str);
     } else {
         if (picture)
             g_string_append_printf(text, "Picture %s\n", picture);
@@ -214,7 +223,7 @@ static ExitStatus report(Run *run, const ProgramResult *result)
     fputs(doubts->str, stderr);
     if (error)
         return cli_report_error(error);
-    return fault ? EXIT_FINDING : status == VERIFIED_COMPLETE ? EXIT_DECIDED : EXIT_UNDECIDED;
+    return fault ? EXIT_FINDING : is_done ? EXIT_DECIDED : EXIT_UNDECIDED;
 }
 
 static ExitStatus judge(Run *run, Verification *verification)
@@ -229,7 +238,7 @@ static ExitStatus judge(Run *run, Verification *verification)
     progress_hide(&run->progress);
     return has_run
                ? report(run, &(ProgramResult){verification, run->seeks_weakest ? &weakest : NULL})
-               : report_error(run, verification->path, error);
+               : report_error(run, verification->path, verification, error);
 }
 
 static ExitStatus write_reports(const Run *run, ExitStatus status)
@@ -254,15 +263,13 @@ static ExitStatus run_all(const VerifyFlags *flags, const CommonOptions *common,
     interrupt_guard();
     if (!find_model(&run, common->operands[0], &refusal) || !open_outputs(&run, &refusal))
         return cli_report_error(refusal);
-    size_t begin = 0, end = 0;
-    cli_shard_range(common, g_strv_length(common->operands), &begin, &end);
     ExitStatus status = EXIT_DECIDED;
-    for (char **path = common->operands + begin; path < common->operands + end; path++) {
+    for (char **path = common->operands; *path; path++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Verification) verification =
             find_model(&run, *path, &error) ? verification_new(*path, &run.options, &error) : NULL;
         status = exit_status_worst(status, verification ? judge(&run, verification)
-                                                        : report_error(&run, *path, error));
+                                                        : report_error(&run, *path, NULL, error));
     }
     return write_reports(&run, status);
 }

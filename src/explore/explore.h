@@ -67,6 +67,12 @@ typedef struct {
 
 void finding_free(Finding *finding);
 
+/* One of `count` processes that share a search, from 0. A count below 2 stands for the whole. */
+typedef struct {
+    unsigned index;
+    unsigned count;
+} Shard;
+
 typedef struct {
     RunOptions run;
     const Model *model;
@@ -81,6 +87,7 @@ typedef struct {
     bool (*confirm)(const Finding *finding, void *context);
     /* Of the executions that differ only by a permutation of like threads, some are left out. */
     bool uses_symmetry;
+    Shard shard;
 } ExploreOptions;
 
 /* Apart from a time-out, none of it depends on the number of jobs. */
@@ -93,6 +100,14 @@ typedef struct {
     /* The first place at which an execution was cut; its message is NULL if none was. */
     Action cut;
     bool has_timed_out;
+    /* Of uint32_t, or NULL: the ways that lead to those two, which put them in the search's order.
+     */
+    GArray *finding_path;
+    GArray *cut_path;
+    /* Only the shard's parts were explored. Together, shards with one `division` leave none out. A
+     * shard explores the whole if it learns what the others may not have. */
+    bool is_partial;
+    uint64_t division;
 } Exploration;
 
 void exploration_clear(Exploration *exploration);

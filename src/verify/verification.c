@@ -23,7 +23,8 @@ Verification *verification_new(const char *path, const VerifyOptions *options, G
                                     options->jobs,
                                     options->show_progress,
                                     .context = options->context,
-                                    .uses_symmetry = options->uses_symmetry && !code->launch}};
+                                    .uses_symmetry = options->uses_symmetry && !code->launch,
+                                    .shard = options->shard}};
     return verification;
 }
 
@@ -109,10 +110,11 @@ bool verification_explore(Verification *verification, GError **error)
                        refusal->line.number ? name_line(arena, refusal->line) : verification->path,
                        "%s", refusal->message);
     }
-    verification->status = finding                      ? VERIFIED_COMPLETE
-                           : exploration->has_timed_out ? VERIFIED_TIMED_OUT
-                           : exploration->cut.message   ? VERIFIED_BOUNDED
-                                                        : VERIFIED_COMPLETE;
+    verification->status = finding                                 ? VERIFIED_COMPLETE
+                           : exploration->has_timed_out            ? VERIFIED_TIMED_OUT
+                           : exploration->cut.message              ? VERIFIED_BOUNDED
+                           : verification->options.shard.count > 1 ? VERIFIED_PARTIAL
+                                                                   : VERIFIED_COMPLETE;
     verification->widens_atomics = registry_has_mixed_atomics(verification->registry);
     return true;
 }

@@ -16,9 +16,16 @@ typedef struct {
     void (*show_progress)(uint64_t executions, double share, void *context);
     void *context;
     bool uses_symmetry;
+    Shard shard;
 } VerifyOptions;
 
-typedef enum { VERIFIED_COMPLETE, VERIFIED_BOUNDED, VERIFIED_TIMED_OUT } VerifiedStatus;
+/* The last is a shard's, in place of the first, unless it has a fault. */
+typedef enum {
+    VERIFIED_COMPLETE,
+    VERIFIED_BOUNDED,
+    VERIFIED_TIMED_OUT,
+    VERIFIED_PARTIAL
+} VerifiedStatus;
 
 typedef struct {
     const char *path;

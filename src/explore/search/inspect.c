@@ -122,12 +122,6 @@ static bool inspect_what_was_deferred(Searcher *searcher)
                            MAX(events[0], events[1]), flag);
 }
 
-static void note_cut(const Searcher *searcher, const Action *cut)
-{
-    if (!searcher->task->cut.message)
-        searcher->task->cut = *cut;
-}
-
 static void count_execution(Searcher *searcher)
 {
     const History *history = searcher->history;
@@ -138,20 +132,20 @@ static void count_execution(Searcher *searcher)
         is_finished &= action->kind == ACTION_FINISHED;
         has_exited |= action->kind == ACTION_EXITED;
         if (action->kind == ACTION_CUT)
-            note_cut(searcher, action);
+            team_note_cut(searcher, action);
     }
     const Launch *launch = searcher->options->run.code->launch;
     bool is_partial_launch = is_finished && launch &&
                              history->started_count <= launch_range(launch, 0, SCOPE_AGENT).count;
     if (!is_partial_launch && (is_finished || has_exited)) {
-        searcher->task->executions++;
+        searcher->task->executions += division_counts_end(searcher);
         searcher->unreported_executions++;
         if (searcher->options->observe)
             searcher->options->observe(history, searcher->options->context);
     } else if (!is_partial_launch && history_hangs(history)) {
         report(searcher, FINDING_HANG, NO_INDEX, NO_INDEX, NULL);
     } else {
-        searcher->task->blocked++;
+        searcher->task->blocked += division_counts_end(searcher);
     }
 }
 
@@ -208,8 +202,8 @@ void inspect_overflow(Searcher *searcher, const ThreadHistory *thread)
         team_abandon(searcher);
         return;
     }
-    note_cut(searcher, &(Action){ACTION_CUT, .line = thread->state->action.line,
-                                 .message = "an execution ran past the limit on events"});
-    searcher->task->blocked++;
+    team_note_cut(searcher, &(Action){ACTION_CUT, .line = thread->state->action.line,
+                                      .message = "an execution ran past the limit on events"});
+    searcher->task->blocked += division_counts_end(searcher);
     team_note_end(searcher);
 }

@@ -3,6 +3,7 @@ sources += files(
   'inspect.c',
   'revisit.c',
   'search.c',
+  'shard.c',
   'symmetry.c',
   'team.c',
   'waits.c',

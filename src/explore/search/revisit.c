@@ -212,10 +212,9 @@ void revisit(Searcher *searcher, uint32_t writer, uint32_t read)
     uint32_t first_read = pending->count;
     pair_with_read(searcher, first, reader, deletion.stamp);
     uint32_t count = searcher->is_over ? 0 : pending->count - first_read;
-    uint32_t depth = count > 1 ? fork_open(searcher, count) : NO_INDEX;
     searcher->next_stamp++;
-    for (bool has_more = count > 0; has_more; has_more = count > 1 && fork_next(searcher, depth)) {
-        uint32_t way = first_read + (count > 1 ? searcher->forks[depth].index : 0);
+    for (uint32_t i = fork_first(searcher, count); i != NO_INDEX; i = fork_next(searcher, count)) {
+        uint32_t way = first_read + i;
         history_push(history, &pending->events[pending->events[way].position]);
         if (inspect_top(searcher)) {
             history_push(history, &pending->events[way]);
@@ -224,8 +223,6 @@ void revisit(Searcher *searcher, uint32_t writer, uint32_t read)
         }
         history_pop_to(history, base);
     }
-    if (!count)
-        team_note_end(searcher);
     searcher->next_stamp--;
     restore_events(searcher, &deletion);
 }

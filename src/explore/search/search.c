@@ -71,10 +71,8 @@ static bool advance(Searcher *searcher, const ThreadHistory *thread)
         pending->count = first;
         return add(searcher, &pending->events[first]);
     }
-    uint32_t depth = count > 1 ? fork_open(searcher, count) : NO_INDEX;
-    for (bool has_more = count > 0; has_more; has_more = count > 1 && fork_next(searcher, depth)) {
-        HistoryEvent *way =
-            &pending->events[first + (count > 1 ? searcher->forks[depth].index : 0)];
+    for (uint32_t i = fork_first(searcher, count); i != NO_INDEX; i = fork_next(searcher, count)) {
+        HistoryEvent *way = &pending->events[first + i];
         if (!way->before) {
             revisit(searcher, id, way->source);
             continue;
@@ -84,8 +82,6 @@ static bool advance(Searcher *searcher, const ThreadHistory *thread)
         history_pop(searcher->history);
         searcher->next_stamp--;
     }
-    if (!count)
-        team_note_end(searcher);
     pending->count = first;
     return false;
 }

@@ -19,8 +19,23 @@ typedef struct {
     GArray *path;
     uint64_t executions;
     uint64_t blocked;
+    /* The first, and the path to it or NULL. */
     Action cut;
+    GArray *cut_path;
 } Task;
+
+/* How the search is cut into parts for shards. */
+typedef struct {
+    Shard shard;
+    /* How many forks lie above a part. */
+    uint32_t depth;
+    bool is_survey;
+    /* What the survey found. Every shard explores the part in which that met a fault, and so ends.
+     */
+    uint64_t parts;
+    uint64_t digest;
+    uint64_t faulty_part;
+} Division;
 
 typedef struct Team Team;
 
@@ -36,6 +51,8 @@ typedef struct {
     Registry *registry;
     Team *team;
     Task *task;
+    /* NULL if the search is not shared with other processes. */
+    Division *division;
     StateCache *states;
     History *history;
     Checker *checker;
@@ -62,9 +79,10 @@ typedef struct {
 /* Explores what lies beyond the history, and leaves that as it was. */
 void search_onwards(Searcher *searcher);
 
-/* `count` is at least 2. Returns the fork's depth. fork_next closes it when it returns false. */
-uint32_t fork_open(Searcher *searcher, uint32_t count);
-bool fork_next(Searcher *searcher, uint32_t depth);
+/* Each of `count` ways that the searcher is to take, and then NO_INDEX. */
+uint32_t fork_first(Searcher *searcher, uint32_t count);
+uint32_t fork_next(Searcher *searcher, uint32_t count);
+void team_note_cut(Searcher *searcher, const Action *cut);
 /* Call at each end of the search, whether or not that is an execution. */
 void team_note_end(Searcher *searcher);
 /* Both end the searcher's task. The first takes the finding. */
@@ -72,6 +90,14 @@ void team_report(Searcher *searcher, Finding *finding);
 void team_abandon(Searcher *searcher);
 /* For when the registry has more classes. It may end the task. */
 void searcher_renew_checker(Searcher *searcher);
+
+/* Whether another survey is needed, for which it then sets the depth. */
+bool division_deepen(Division *division);
+/* Whether to take the way in hand from the last fork. */
+bool division_enters(const Searcher *searcher);
+/* Every shard meets the ends that lie above the parts, and one of them counts each. */
+bool division_counts_end(const Searcher *searcher);
+void division_note_finding(const Searcher *searcher);
 
 static inline HistoryEvent *event_stack_grow(EventStack *stack)
 {

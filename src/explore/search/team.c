@@ -11,6 +11,7 @@ struct Team {
     const ExploreOptions *options;
     Registry *registry;
     const Prologue *prologue;
+    Division *division;
 
     GMutex lock;
     GCond has_news;
@@ -28,8 +29,23 @@ struct Team {
     double share;
 };
 
-uint32_t fork_open(Searcher *searcher, uint32_t count)
+static uint32_t take_way(Searcher *searcher)
 {
+    for (Fork *fork = &searcher->forks[searcher->fork_count - 1];
+         fork->index < fork->end && !searcher->is_over; fork->index++) {
+        if (!searcher->division || division_enters(searcher))
+            return fork->index;
+    }
+    searcher->fork_count--;
+    return NO_INDEX;
+}
+
+uint32_t fork_first(Searcher *searcher, uint32_t count)
+{
+    if (!count)
+        team_note_end(searcher);
+    if (count < 2)
+        return count ? 0 : NO_INDEX;
     uint32_t depth = searcher->fork_count++;
     if (depth == searcher->fork_capacity) {
         searcher->fork_capacity = 2 * depth + 64;
@@ -43,16 +59,17 @@ uint32_t fork_open(Searcher *searcher, uint32_t count)
         fork->index = MIN(g_array_index(path, uint32_t, depth), count - 1);
         fork->end = fork->index + 1;
     }
-    return depth;
+    if (searcher->division && searcher->fork_count == searcher->division->depth)
+        fork->share *= searcher->division->shard.count;
+    return take_way(searcher);
 }
 
-bool fork_next(Searcher *searcher, uint32_t depth)
+uint32_t fork_next(Searcher *searcher, uint32_t count)
 {
-    Fork *fork = &searcher->forks[depth];
-    if (++fork->index < fork->end && !searcher->is_over)
-        return true;
-    searcher->fork_count--;
-    return false;
+    if (count == 1)
+        return NO_INDEX;
+    searcher->forks[searcher->fork_count - 1].index++;
+    return take_way(searcher);
 }
 
 static GArray *path_to(const Searcher *searcher, uint32_t depth)
@@ -89,6 +106,7 @@ static void add_task(Team *team, GArray *path)
 static void task_free(void *task)
 {
     g_array_unref(((Task *)task)->path);
+    g_clear_pointer(&((Task *)task)->cut_path, g_array_unref);
     g_free(task);
 }
 
@@ -131,6 +149,14 @@ void team_note_end(Searcher *searcher)
         talk(searcher);
 }
 
+void team_note_cut(Searcher *searcher, const Action *cut)
+{
+    if (searcher->task->cut_path)
+        return;
+    searcher->task->cut = *cut;
+    searcher->task->cut_path = path_to(searcher, searcher->fork_count);
+}
+
 void team_report(Searcher *searcher, Finding *finding)
 {
     Team *team = searcher->team;
@@ -146,6 +172,7 @@ void team_report(Searcher *searcher, Finding *finding)
         finding_free(team->finding);
         g_clear_pointer(&team->finding_path, g_array_unref);
         team->finding = finding;
+        division_note_finding(searcher);
         team->finding_path = g_steal_pointer(&path);
     }
     searcher->is_over = true;
@@ -197,7 +224,8 @@ static Task *take_task(Team *team, bool has_finished_one)
 static void *work(size_t index, void *context)
 {
     Team *team = context;
-    Searcher searcher = {team->options, team->registry, team, take_task(team, false)};
+    Searcher searcher = {team->options, team->registry, team, take_task(team, false),
+                         team->division};
     (void)index;
     if (!searcher.task)
         return NULL;
@@ -236,33 +264,34 @@ static void gather(Team *team, Exploration *exploration)
 {
     g_ptr_array_sort(team->tasks, compare_tasks);
     for (unsigned i = 0; i < team->tasks->len; i++) {
-        const Task *task = team->tasks->pdata[i];
+        Task *task = team->tasks->pdata[i];
         if (is_past_finding(team, task->path))
             break;
         exploration->executions += task->executions;
         exploration->blocked += task->blocked;
-        if (!exploration->cut.message)
+        if (!exploration->cut_path) {
             exploration->cut = task->cut;
+            exploration->cut_path = g_steal_pointer(&task->cut_path);
+        }
     }
     exploration->finding = team->finding;
+    exploration->finding_path = team->finding_path;
     exploration->has_timed_out = team->is_abandoned && !team->finding;
 }
 
-static bool explore_once(const ExploreOptions *options, Registry *registry,
-                         Exploration *exploration, GError **error)
+/* `team` has its first four fields. */
+static bool search(Team team, Exploration *exploration, GError **error)
 {
-    registry_restart(registry);
-    g_autoptr(Prologue) prologue = prologue_run(&options->run, registry);
-    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free);
-    Team team = {options, registry, prologue, .tasks = tasks};
+    const ExploreOptions *options = team.options;
+    g_autoptr(GPtrArray) tasks = team.tasks = g_ptr_array_new_with_free_func(task_free);
     g_mutex_init(&team.lock);
     g_cond_init(&team.has_news);
     add_task(&team, g_array_new(false, false, sizeof(uint32_t)));
     if (options->observe)
         options->observe(NULL, options->context);
     parallel_in_order(options->jobs, options->jobs, work, take_nothing, &team);
+    exploration_clear(exploration);
     gather(&team, exploration);
-    g_clear_pointer(&team.finding_path, g_array_unref);
     g_cond_clear(&team.has_news);
     g_mutex_clear(&team.lock);
     if (team.error)
@@ -270,13 +299,43 @@ static bool explore_once(const ExploreOptions *options, Registry *registry,
     return !team.error;
 }
 
+/* The registry is not restarted after the survey, so what that has allocated has one address in all
+ * the shards. `*shard` becomes the whole if this one then learns something. */
+static bool explore_once(const ExploreOptions *options, Registry *registry, Shard *shard,
+                         Exploration *exploration, GError **error)
+{
+    registry_restart(registry);
+    g_autoptr(Prologue) prologue = prologue_run(&options->run, registry);
+    if (shard->count < 2)
+        return search((Team){options, registry, prologue}, exploration, error);
+    Division division = {*shard};
+    ExploreOptions survey = {options->run, options->model, 1,
+                             .uses_symmetry = options->uses_symmetry};
+    while (division_deepen(&division)) {
+        if (!search((Team){&survey, registry, prologue, &division}, exploration, error))
+            return false;
+        if (registry_is_outdated(registry) || exploration->has_timed_out) {
+            exploration->executions = exploration->blocked = 0;
+            return true;
+        }
+    }
+    registry_freeze(registry);
+    if (!search((Team){options, registry, prologue, &division}, exploration, error))
+        return false;
+    exploration->is_partial = true;
+    exploration->division = hash_step(division.digest, division.depth);
+    if (registry_is_outdated(registry))
+        *shard = (Shard){0};
+    return true;
+}
+
 bool explore(const ExploreOptions *options, Registry *registry, Exploration *exploration,
              GError **error)
 {
     registry_forget_cuts(registry);
+    Shard shard = options->shard;
     do {
-        exploration_clear(exploration);
-        if (!explore_once(options, registry, exploration, error))
+        if (!explore_once(options, registry, &shard, exploration, error))
             return false;
     } while (registry_is_outdated(registry) && g_get_monotonic_time() <= options->run.deadline);
     if (registry_is_outdated(registry)) {
@@ -289,5 +348,7 @@ bool explore(const ExploreOptions *options, Registry *registry, Exploration *exp
 void exploration_clear(Exploration *exploration)
 {
     finding_free(exploration->finding);
+    g_clear_pointer(&exploration->finding_path, g_array_unref);
+    g_clear_pointer(&exploration->cut_path, g_array_unref);
     *exploration = (Exploration){0};
 }

@@ -1,5 +1,6 @@
 sources += files(
   'json.c',
   'page.c',
+  'shards.c',
   'text.c',
 )

@@ -58,7 +58,8 @@ bool program_picture(Arena *arena, const Verification *verification, Picture *pi
 
 static Result result_of_program(const ProgramResult *result)
 {
-    static const Result by_status[] = {RESULT_SAFE, RESULT_BOUNDED, RESULT_UNDECIDED};
+    static const Result by_status[] = {RESULT_SAFE, RESULT_BOUNDED, RESULT_UNDECIDED,
+                                       RESULT_UNDECIDED};
     const FaultReport *fault = result->verification->fault;
     if (!fault)
         return by_status[program_result_status(result)];

@@ -14,12 +14,18 @@ typedef struct {
 } ProgramResult;
 
 VerifiedStatus program_result_status(const ProgramResult *result);
-/* "complete", "bounded" or "timeout". */
+/* "complete", "bounded", "timeout" or "partial". */
 const char *verified_status_name(VerifiedStatus status);
 /* Where an execution was cut, if the status is bounded. */
 const Action *program_result_cut(const ProgramResult *result);
 
 void program_append_text(GString *out, const ProgramResult *result);
+/* Two parts of that: the line for a whole program without a fault, and what the result's JSON says
+ * was left out. */
+void program_append_clean(GString *out, const char *path, const char *model, VerifiedStatus status,
+                          uint64_t executions);
+void program_append_caveats(GString *out, const json_t *line);
+#define NO_EXECUTION_FINISHES "no execution gets past its assumptions to the end"
 /* Why the result is bounded or timed out; nothing if it is complete. */
 void program_append_doubts(GString *out, const ProgramResult *result);
 /* "update top: NULL -> &pool[0]". It lives in `arena`. */

@@ -16,7 +16,7 @@ VerifiedStatus program_result_status(const ProgramResult *result)
 
 const char *verified_status_name(VerifiedStatus status)
 {
-    static const char *const names[] = {"complete", "bounded", "timeout"};
+    static const char *const names[] = {"complete", "bounded", "timeout", "partial"};
     return names[status];
 }
 
@@ -177,21 +177,32 @@ static void append_weakest(GString *out, Arena *arena, const ProgramResult *resu
             weakest->is_safe_as_written ? "no fault" : "a fault", bound, changes->str, kept);
 }
 
-static void append_buffering_races(GString *out, Arena *arena, const Verification *verification)
+void program_append_caveats(GString *out, const json_t *line)
 {
-    const GArray *races = verification->buffering_races;
-    if (races->len)
-        g_string_append_printf(
-            out,
-            "Load buffering (a cycle in po | rf) was not fully explored, and %s may "
-            "allow it here:\n",
-            verification->options.model->name);
-    for (unsigned i = 0; i < races->len; i++) {
-        const BufferingRace *race = &g_array_index(races, BufferingRace, i);
+    json_t *races = json_is_object(json_object_get(line, "fault"))
+                        ? NULL
+                        : json_object_get(line, "load_buffering");
+    if (json_array_size(races))
         g_string_append_printf(out,
-                               "  the read at %s may take the write at %s, to which it leads\n",
-                               name_line(arena, race->read), name_line(arena, race->write));
+                               "Load buffering (a cycle in po | rf) was not fully explored, and %s "
+                               "may allow it here:\n",
+                               json_string_value(json_object_get(line, "model")));
+    for (size_t i = 0; i < json_array_size(races); i++) {
+        const char *read = "", *write = "";
+        json_unpack(json_array_get(races, i), "{ssss}", "read", &read, "write", &write);
+        g_string_append_printf(
+            out, "  the read at %s may take the write at %s, to which it leads\n", read, write);
     }
+    if (json_is_true(json_object_get(line, "widens_atomics")))
+        g_string_append(
+            out, "Atomics of different sizes overlap; each was taken to act on the widest.\n");
+}
+
+void program_append_clean(GString *out, const char *path, const char *model, VerifiedStatus status,
+                          uint64_t executions)
+{
+    g_string_append_printf(out, "%s under %s: no fault%s, in %" PRIu64 " execution%s\n", path,
+                           model, bound_of(status), executions, executions == 1 ? "" : "s");
 }
 
 void program_append_text(GString *out, const ProgramResult *result)
@@ -200,6 +211,7 @@ void program_append_text(GString *out, const ProgramResult *result)
     const Verification *verification = result->verification;
     const char *model = verification->options.model->name;
     uint64_t count = verification->exploration.executions;
+    Shard shard = verification->options.shard;
     if (verification->fault)
         append_fault(out, arena, verification);
     if (result->weakest)
@@ -207,15 +219,17 @@ void program_append_text(GString *out, const ProgramResult *result)
     else if (verification->fault)
         g_string_append_printf(out, "%s under %s: a fault (%s)\n", verification->path, model,
                                verification->fault->kind);
+    else if (shard.count > 1)
+        g_string_append_printf(
+            out,
+            "%s under %s: undecided until the shards are joined; shard %u/%u has "
+            "no fault%s, in %" PRIu64 " execution%s\n",
+            verification->path, model, shard.index + 1, shard.count, bound_of(verification->status),
+            count, count == 1 ? "" : "s");
     else
-        g_string_append_printf(out, "%s under %s: no fault%s, in %" PRIu64 " execution%s\n",
-                               verification->path, model, bound_of(verification->status), count,
-                               count == 1 ? "" : "s");
-    if (!verification->fault)
-        append_buffering_races(out, arena, verification);
-    if (verification->widens_atomics)
-        g_string_append(
-            out, "Atomics of different sizes overlap; each was taken to act on the widest.\n");
+        program_append_clean(out, verification->path, model, verification->status, count);
+    json_auto_t *line = program_json(result);
+    program_append_caveats(out, line);
 }
 
 void program_append_doubts(GString *out, const ProgramResult *result)
@@ -233,8 +247,7 @@ void program_append_doubts(GString *out, const ProgramResult *result)
         g_string_append_printf(out, "%s: warning: %s; faults may be missing\n",
                                cut->line.number ? name_line(arena, cut->line) : verification->path,
                                cut->message);
-    else if (!result->weakest && !verification->fault && !verification->exploration.executions)
-        g_string_append_printf(out,
-                               "%s: warning: no execution gets past its assumptions to the end\n",
-                               verification->path);
+    else if (!result->weakest && !verification->fault && !verification->exploration.executions &&
+             verification->status == VERIFIED_COMPLETE)
+        g_string_append_printf(out, "%s: warning: " NO_EXECUTION_FINISHES "\n", verification->path);
 }
