@@ -258,6 +258,7 @@ static GateRequest request_of(const GateFlags *flags, const CommonOptions *commo
                      .timeout_seconds = common->timeout_seconds},
         .judge = {.source_model = flags->source_model,
                   .unroll = common->unroll,
+                  .accepts_bound = common->has_unroll,
                   .max_threads = (unsigned)flags->max_threads,
                   .timeout_seconds = common->timeout_seconds,
                   .lists_faults = flags->baseline || flags->write_baseline,

@@ -54,8 +54,8 @@ static Pair *lift(const Subject *subject, PairOptions options, GError **error)
     return pair_new(subject, &options, error);
 }
 
-static void judge_lifting(Judge *judge, const Subject *subject, const PairOptions *options,
-                          gint64 deadline, Judgement *judgement, Tally *tally)
+static Retries judge_lifting(Judge *judge, const Subject *subject, const PairOptions *options,
+                             gint64 deadline, Judgement *judgement, Tally *tally)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Pair) pair = lift(subject, *options, &error);
@@ -69,7 +69,7 @@ static void judge_lifting(Judge *judge, const Subject *subject, const PairOption
         /* A generic pointer's other memory comes second, so until then no size is finished. */
         if (pair && (!pair->has_generic_pointer || options->generic_memory == MEMORY_LOCAL))
             note_finished_size(judgement, lifting.finished);
-        return;
+        return (Retries){RETRIES_NONE};
     }
     if (judgement->verdict == VERDICT_UNSOUND)
         quote_function(judgement, pair);
@@ -86,7 +86,7 @@ static void judge_lifting(Judge *judge, const Subject *subject, const PairOption
     tally->levels |= lifting.levels;
     tally->is_proved |= lifting.is_proved;
     tally->has_generic_pointer = pair->has_generic_pointer;
-    if (pair->lowered.trace->cut != TERM_FALSE)
+    if (pair->lowered.trace->cut != TERM_FALSE || lifting.retries.coverage != RETRIES_NONE)
         tally->retries = MAX(tally->retries, (int)pair->options.unroll);
     for (unsigned i = 0; pair->lowered.module && i < side_step_count(&pair->lowered); i++) {
         const Instr *instr = side_step(&pair->lowered, i)->instr;
@@ -95,13 +95,39 @@ static void judge_lifting(Judge *judge, const Subject *subject, const PairOption
     }
     if (pair->call.assumption)
         tally->assumption = pair->call.assumption;
+    return lifting.retries;
+}
+
+/* Raises the bound in `options` for as long as a loop carries state that the proof does not cover.
+ * The state may settle, or its harm may show. */
+static void judge_deep_enough(Judge *judge, const Subject *subject, PairOptions *options,
+                              gint64 deadline, Judgement *judgement, Tally *tally)
+{
+    RetryCoverage accepted = judge->options.accepts_bound ? RETRIES_COUNTED : RETRIES_BOUNDED;
+    unsigned contexts = tally->contexts;
+    Retries retries = judge_lifting(judge, subject, options, deadline, judgement, tally);
+    while (retries.coverage > accepted && judgement->verdict == VERDICT_SOUND) {
+        Retries uncovered = retries;
+        if (uncovered.deeper) {
+            options->unroll = uncovered.deeper;
+            tally->contexts = contexts;
+            judgement->contexts = 0;
+            retries = judge_lifting(judge, subject, options, deadline, judgement, tally);
+        }
+        if (!uncovered.deeper || judgement->verdict == VERDICT_UNKNOWN) {
+            g_autoptr(GError) error = NULL;
+            fail_uncovered(&error, &uncovered);
+            judgement_give_up(judgement, error);
+        }
+    }
+    tally->coverage = MAX(tally->coverage, retries.coverage);
 }
 
 /* With generic pointers in one memory. */
 static void judge_in_memory(Judge *judge, const Subject *subject, PairOptions options,
                             gint64 deadline, Judgement *judgement, Tally *tally)
 {
-    judge_lifting(judge, subject, &options, deadline, judgement, tally);
+    judge_deep_enough(judge, subject, &options, deadline, judgement, tally);
     if (judgement->verdict != VERDICT_SOUND || !tally->has_plain_load_of_ir)
         return;
     options.loads_poison = true;

@@ -24,6 +24,8 @@ typedef struct {
     bool lists_faults;
     /* If not 0, the solver chooses the contexts, with up to this many accesses and fences. */
     unsigned prove;
+    /* A loop of the source that counts is judged within `unroll`, and does not give `unknown`. */
+    bool accepts_bound;
 } JudgeOptions;
 
 /* Remembers every answer that other functions can share, so make one for a whole run. Any number

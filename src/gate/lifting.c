@@ -395,6 +395,8 @@ static RunsStatus examine(Lifting *lifting)
         lifting->has_listed_faults = true;
         rule_accesses_reach(&rules);
     }
+    if (status == RUNS_SOUND && !*lifting->error && lifting->judgement->verdict == VERDICT_SOUND)
+        lifting->retries = retries_examine(&request, proof, lifting->error);
     return status;
 }
 

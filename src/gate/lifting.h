@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gate/judge_state.h"
+#include "gate/values/retries.h"
 
 /* The state of judging one function under one set of PairOptions. */
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     unsigned size;
     unsigned finished;
     bool is_proved;
+    /* Set if the lifting is sound within the bound on loops. */
+    Retries retries;
 } Lifting;
 
 /* The caller sets the fields up to `max_threads`. The answer is in the judgement, or the error. */

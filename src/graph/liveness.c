@@ -1,15 +1,8 @@
 #include "graph/liveness.h"
 
-/* Bytes of private memory that some run accessed together. */
 typedef struct {
-    const Object *object;
-    uint64_t address;
-    unsigned width;
-} Piece;
-
-typedef struct {
-    /* The variables of the pieces that its runs accessed. */
-    GSList *pieces;
+    /* The variables of the cells that its runs accessed. */
+    GSList *cells;
     bool is_shared;
     /* Its operands have been marked. */
     bool is_needed;
@@ -17,13 +10,19 @@ typedef struct {
     GSList *live;
 } NodeUse;
 
-/* The variables are numbered: the registers, the reservation, and then the pieces. */
+/* The variables are numbered: the registers, the reservation, and then the cells. */
 struct Liveness {
     const Program *program;
     const Thread *thread;
     const Flow *flow;
     unsigned reservation;
-    GArray *pieces;
+    GArray *cells;
+    /* Of Expr: what counts at the end, besides the program's observables. */
+    GSList *results;
+    /* States are compared only in loops. So the nodes before the first loop do not matter, nor do
+     * the registers that no later node sets. */
+    unsigned first_head;
+    bool *may_change;
     /* By node. */
     NodeUse *uses;
     /* Pairs of a node and a variable that is live on entry to it: all, and those still to be passed
@@ -44,42 +43,72 @@ Liveness *liveness_new(const Program *program, const Thread *thread, const Flow 
                            thread,
                            flow,
                            thread->registers->len,
-                           g_array_new(false, false, sizeof(Piece)),
+                           g_array_new(false, false, sizeof(Cell)),
+                           NULL,
+                           0,
+                           g_new0(bool, thread->registers->len),
                            g_new0(NodeUse, flow->count),
                            g_hash_table_new(NULL, NULL),
                            g_array_new(false, false, sizeof(Mark))};
+    while (liveness->first_head < flow->count && !flow->nodes[liveness->first_head].is_loop_head)
+        liveness->first_head++;
+    for (unsigned node = liveness->first_head; node < flow->count; node++) {
+        const Instr *instr = flow->nodes[node].instr;
+        if (!instr)
+            continue;
+        const Expr *targets[] = {instr->result, instr->wrote, instr->result_state};
+        for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
+            if (targets[i])
+                liveness->may_change[targets[i]->value] = true;
+        }
+    }
     return liveness;
 }
 
 void liveness_free(Liveness *liveness)
 {
     for (unsigned node = 0; node < liveness->flow->count; node++) {
-        g_slist_free(liveness->uses[node].pieces);
+        g_slist_free(liveness->uses[node].cells);
         g_slist_free(liveness->uses[node].live);
     }
     g_free(liveness->uses);
-    g_array_unref(liveness->pieces);
+    g_array_unref(liveness->cells);
+    g_slist_free(liveness->results);
+    g_free(liveness->may_change);
     g_hash_table_unref(liveness->marked);
     g_array_unref(liveness->open);
     g_free(liveness);
 }
 
-static const Piece *piece_of(const Liveness *liveness, unsigned variable)
+static const Cell *cell_of(const Liveness *liveness, unsigned variable)
 {
-    return &g_array_index(liveness->pieces, Piece, variable - liveness->reservation - 1);
+    return &g_array_index(liveness->cells, Cell, variable - liveness->reservation - 1);
 }
 
-static unsigned variable_of(Liveness *liveness, Piece piece)
+void liveness_note_cell(Liveness *liveness, unsigned node, const Cell *cell)
 {
-    unsigned index = 0;
-    for (; index < liveness->pieces->len; index++) {
-        const Piece *known = &g_array_index(liveness->pieces, Piece, index);
-        if (known->address == piece.address && known->width == piece.width)
-            break;
-    }
-    if (index == liveness->pieces->len)
-        g_array_append_val(liveness->pieces, piece);
-    return liveness->reservation + 1 + index;
+    unsigned index = cell_index(liveness->cells, cell);
+    if (index == liveness->cells->len)
+        g_array_append_vals(liveness->cells, cell, 1);
+    void *variable = GUINT_TO_POINTER(liveness->reservation + 1 + index);
+    NodeUse *use = &liveness->uses[node];
+    if (!g_slist_find(use->cells, variable))
+        use->cells = g_slist_prepend(use->cells, variable);
+}
+
+void liveness_note_event(Liveness *liveness, unsigned node)
+{
+    liveness->uses[node].is_shared = true;
+}
+
+void liveness_note_result(Liveness *liveness, const Expr *result)
+{
+    liveness->results = g_slist_prepend(liveness->results, (void *)result);
+}
+
+void liveness_ignore(Liveness *liveness, const Expr *reg)
+{
+    liveness->may_change[reg->value] = false;
 }
 
 bool liveness_note_run(Liveness *liveness, unsigned node, const Path *path)
@@ -92,23 +121,22 @@ bool liveness_note_run(Liveness *liveness, unsigned node, const Path *path)
     const Object *object =
         address->op == OP_CONSTANT ? program_object_at(liveness->program, address->value) : NULL;
     unsigned width = (instr->kind == INSTR_STORE ? instr->value : instr->result)->width;
-    NodeUse *use = &liveness->uses[node];
     if (!object || !object->is_private ||
         address->value + width / 8 > object->address + object->bytes) {
-        use->is_shared = true;
+        liveness_note_event(liveness, node);
         return true;
     }
-    void *variable =
-        GUINT_TO_POINTER(variable_of(liveness, (Piece){object, address->value, width}));
-    if (!g_slist_find(use->pieces, variable))
-        use->pieces = g_slist_prepend(use->pieces, variable);
+    liveness_note_cell(liveness, node,
+                       &(Cell){object, (int64_t)(address->value - object->address), width});
     return false;
 }
 
 static void mark(Liveness *liveness, unsigned node, unsigned variable)
 {
     size_t key = (size_t)variable * liveness->flow->count + node;
-    if (!g_hash_table_add(liveness->marked, GSIZE_TO_POINTER(key)))
+    if (node < liveness->first_head ||
+        (variable < liveness->reservation && !liveness->may_change[variable]) ||
+        !g_hash_table_add(liveness->marked, GSIZE_TO_POINTER(key)))
         return;
     g_array_append_vals(liveness->open, &(Mark){node, variable}, 1);
     NodeUse *use = &liveness->uses[node];
@@ -119,7 +147,9 @@ static void mark(Liveness *liveness, unsigned node, unsigned variable)
 static void mark_registers(Liveness *liveness, unsigned node, const Expr *expr,
                            const Expr *assigned)
 {
-    if (!expr)
+    /* This is how code clears a register, or sets a bit, whatever it held. */
+    if (!expr || ((expr->op == OP_XOR || expr->op == OP_SUB || expr->op == OP_EQ) &&
+                  expr_equal(expr->operands[0], expr->operands[1])))
         return;
     if (expr->op == OP_VARIABLE && !(assigned && assigned->value == expr->value))
         mark(liveness, node, (unsigned)expr->value);
@@ -137,11 +167,12 @@ static void mark_operands(Liveness *liveness, unsigned node)
     const Expr *assigned = instr->kind == INSTR_RMW ? instr->result : NULL;
     mark_registers(liveness, node, instr->value, assigned);
     mark_registers(liveness, node, instr->condition, assigned);
+    mark_registers(liveness, node, instr->value_state, NULL);
     mark_registers(liveness, node, instr->barrier.resource, NULL);
     if (instr->kind == INSTR_STORE && instr->is_exclusive)
         mark(liveness, node, liveness->reservation);
-    for (GSList *piece = use->pieces; piece && instr->kind != INSTR_STORE; piece = piece->next)
-        mark(liveness, node, GPOINTER_TO_UINT(piece->data));
+    for (GSList *cell = use->cells; cell && instr->kind != INSTR_STORE; cell = cell->next)
+        mark(liveness, node, GPOINTER_TO_UINT(cell->data));
 }
 
 /* Whether the node matters only through the variables that it sets. */
@@ -149,37 +180,43 @@ static bool only_assigns(const Instr *instr, const NodeUse *use)
 {
     bool is_plain_access =
         (instr->kind == INSTR_LOAD || instr->kind == INSTR_STORE) && !instr->is_exclusive;
-    return instr->kind == INSTR_ASSIGN || (is_plain_access && use->pieces && !use->is_shared);
+    return instr->kind == INSTR_ASSIGN || (is_plain_access && use->cells && !use->is_shared);
 }
 
 typedef enum { KEEPS, MAY_CHANGE, REPLACES } Effect;
 
-static Effect effect_on_piece(const Liveness *liveness, unsigned node, const Piece *piece)
+static Effect effect_on_cell(const Liveness *liveness, unsigned node, const Cell *cell)
 {
     const Instr *instr = liveness->flow->nodes[node].instr;
     const NodeUse *use = &liveness->uses[node];
-    uint64_t end = piece->address + piece->width / 8;
-    for (GSList *link = use->pieces; link && instr->kind != INSTR_LOAD; link = link->next) {
-        const Piece *written = piece_of(liveness, GPOINTER_TO_UINT(link->data));
-        uint64_t written_end = written->address + written->width / 8;
-        if (written->address >= end || written_end <= piece->address)
+    int64_t end = cell->offset + cell->width / 8;
+    unsigned places = 0;
+    bool overlaps = false;
+    bool covers = false;
+    for (GSList *link = use->cells; link && instr->kind != INSTR_LOAD; link = link->next) {
+        const Cell *written = cell_of(liveness, GPOINTER_TO_UINT(link->data));
+        int64_t written_end = written->offset + written->width / 8;
+        places += written->is_state == cell->is_state;
+        if (written->object != cell->object || written->is_state != cell->is_state)
             continue;
-        bool is_certain = only_assigns(instr, use) && !use->pieces->next;
-        return is_certain && written->address <= piece->address && end <= written_end ? REPLACES
-                                                                                      : MAY_CHANGE;
+        overlaps |= written->offset < end && cell->offset < written_end;
+        covers |= written->offset <= cell->offset && end <= written_end;
     }
-    return KEEPS;
+    return covers && places == 1 && only_assigns(instr, use) ? REPLACES
+           : overlaps                                        ? MAY_CHANGE
+                                                             : KEEPS;
 }
 
 static Effect effect_on(const Liveness *liveness, unsigned node, unsigned variable)
 {
     const Instr *instr = liveness->flow->nodes[node].instr;
     if (variable > liveness->reservation)
-        return effect_on_piece(liveness, node, piece_of(liveness, variable));
+        return effect_on_cell(liveness, node, cell_of(liveness, variable));
     bool is_set = variable == liveness->reservation
                       ? instr->is_exclusive
                       : (instr->result && instr->result->value == variable) ||
-                            (instr->wrote && instr->wrote->value == variable);
+                            (instr->wrote && instr->wrote->value == variable) ||
+                            (instr->result_state && instr->result_state->value == variable);
     return is_set ? REPLACES : KEEPS;
 }
 
@@ -190,6 +227,8 @@ static void mark_observed(Liveness *liveness, unsigned end)
         if (!observable->object && observable->thread == liveness->thread->index)
             mark_registers(liveness, end, observable->value, NULL);
     }
+    for (const GSList *link = liveness->results; link; link = link->next)
+        mark_registers(liveness, end, link->data, NULL);
 }
 
 /* By node, one more than the head of the outermost loop that it is in, or else 0. */
@@ -209,13 +248,14 @@ static unsigned *find_outermost_loops(Arena *arena, const Flow *flow)
 static void mark_effects(Liveness *liveness)
 {
     const Flow *flow = liveness->flow;
-    for (unsigned node = 0; node < flow->count; node++) {
+    for (unsigned node = liveness->first_head; node < flow->count; node++) {
         const Instr *instr = flow->nodes[node].instr;
         if (!instr) {
             mark_observed(liveness, node);
             continue;
         }
         mark_registers(liveness, node, instr->address, NULL);
+        mark_registers(liveness, node, instr->frame_top, NULL);
         if (!only_assigns(instr, &liveness->uses[node]))
             mark_operands(liveness, node);
     }
@@ -254,24 +294,31 @@ static Term value_in(const Liveness *liveness, Path *path, unsigned variable)
         return path_evaluate(path, liveness->thread->registers->pdata[variable]).term;
     if (variable == liveness->reservation)
         return path->reservation.term;
-    const Piece *piece = piece_of(liveness, variable);
-    return path_load_private(path, &(Cell){piece->object,
-                                           (int64_t)(piece->address - piece->object->address),
-                                           piece->width})
-        .term;
+    return path_load_private(path, cell_of(liveness, variable)).term;
+}
+
+GArray *liveness_state(const Liveness *liveness, unsigned node, Path *path)
+{
+    GArray *state = g_array_new(false, false, sizeof(Term));
+    for (GSList *link = liveness->uses[node].live; link; link = link->next) {
+        unsigned variable = GPOINTER_TO_UINT(link->data);
+        Term value = value_in(liveness, path, variable);
+        g_array_append_val(state, value);
+        if (variable == liveness->reservation)
+            g_array_append_val(state, path->holds_reservation);
+    }
+    return state;
 }
 
 Term liveness_same_state(const Liveness *liveness, unsigned node, Path *one, Path *other)
 {
     TermPool *pool = one->machine->pool;
+    g_autoptr(GArray) before = liveness_state(liveness, node, one);
+    g_autoptr(GArray) after = liveness_state(liveness, node, other);
     Term same = TERM_TRUE;
-    for (GSList *link = liveness->uses[node].live; link && same != TERM_FALSE; link = link->next) {
-        unsigned variable = GPOINTER_TO_UINT(link->data);
-        Term before = value_in(liveness, one, variable);
-        same = term_and(pool, same, term_equal(pool, before, value_in(liveness, other, variable)));
-        if (variable == liveness->reservation)
-            same = term_and(pool, same,
-                            term_equal(pool, one->holds_reservation, other->holds_reservation));
-    }
+    for (unsigned i = 0; i < before->len && same != TERM_FALSE; i++)
+        same = term_and(
+            pool, same,
+            term_equal(pool, g_array_index(before, Term, i), g_array_index(after, Term, i)));
     return same;
 }

@@ -8,6 +8,7 @@ sources += files(
   'halves.c',
   'liveness.c',
   'locations.c',
+  'loop_log.c',
   'observe.c',
   'path.c',
   'pieces.c',

@@ -116,11 +116,11 @@ static void add_missing_cells(Path *path)
     }
 }
 
-static unsigned index_of_cell(const Machine *machine, const Cell *wanted)
+unsigned cell_index(const GArray *cells, const Cell *wanted)
 {
     unsigned index = 0;
-    for (; index < machine->cells->len; index++) {
-        const Cell *cell = cell_at(machine, index);
+    for (; index < cells->len; index++) {
+        const Cell *cell = &g_array_index(cells, Cell, index);
         if (cell->object == wanted->object && cell->offset == wanted->offset &&
             cell->width == wanted->width && cell->is_state == wanted->is_state)
             break;
@@ -130,14 +130,17 @@ static unsigned index_of_cell(const Machine *machine, const Cell *wanted)
 
 bool machine_has_cell(const Machine *machine, const Cell *cell)
 {
-    return index_of_cell(machine, cell) < machine->cells->len;
+    return cell_index(machine->cells, cell) < machine->cells->len;
 }
 
 static unsigned find_cell(Path *path, const Cell *wanted)
 {
-    unsigned index = index_of_cell(path->machine, wanted);
+    unsigned index = cell_index(path->machine->cells, wanted);
     if (index == path->machine->cells->len)
         g_array_append_vals(path->machine->cells, wanted, 1);
+    if (path->machine->accesses)
+        g_array_append_vals(path->machine->accesses,
+                            &g_array_index(path->machine->cells, Cell, index), 1);
     add_missing_cells(path);
     return index;
 }

@@ -16,6 +16,8 @@ typedef struct {
     const Thread *thread;
     /* Of Cell: the pieces of private memory accessed so far. */
     GArray *cells;
+    /* Of Cell. If set, each load or store of private memory is appended. */
+    GArray *accesses;
 } Machine;
 
 Machine *machine_new(TermPool *pool, const Thread *thread);
@@ -59,6 +61,8 @@ typedef struct {
     Term initial;
 } Cell;
 
+/* Where an array of Cell has those bytes, or else its length. */
+unsigned cell_index(const GArray *cells, const Cell *wanted);
 /* Whether some path has accessed just those bytes. If so, `initial` is not used again. */
 bool machine_has_cell(const Machine *machine, const Cell *cell);
 Value path_load_private(Path *path, const Cell *cell);

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "graph/execute.h"
+#include "graph/loop_log.h"
 #include "graph/rounds.h"
 
 enum {
@@ -60,6 +61,7 @@ typedef struct {
     size_t work;
     Position position;
     GError **error;
+    bool logs_loops;
 
     /* The rest is NULL unless this is a thread of a test, and may have a loop. */
     Counting *counting;
@@ -262,7 +264,11 @@ static bool run_node(Unroller *unroller, unsigned at)
     } else if (node->instr->kind == INSTR_BRANCH) {
         branch(unroller, path, at);
     } else {
+        Trace *trace = unroller->trace;
+        unsigned first_step = trace->steps->len;
         execute(unroller, path, node->instr);
+        if (trace->loops)
+            loop_log_note_run(trace->loops, at, trace->steps->len > first_step);
         send(unroller, path, at, node->next);
     }
     return true;
@@ -336,6 +342,9 @@ static void cut_round(Unroller *unroller, const Loop *loop, unsigned at)
 static bool run_round(Unroller *unroller, Loop *loop)
 {
     loop->was_left = loop->tested_counter = false;
+    if (unroller->trace->loops)
+        loop_log_start_round(unroller->trace->loops, unroller->trace, unroller->waiting[loop->head],
+                             loop->counted > unroller->options.unroll);
     unsigned preamble = loop->head;
     FOR_EACH_MEMBER (at, loop->body) {
         if (at == preamble && unroller->waiting[at] &&
@@ -402,11 +411,16 @@ static bool run_loop(Unroller *unroller, unsigned head)
         return exceed(unroller, "more instructions", MAX_STEPS);
     if (unroller->counting && !has_exit_test(unroller, &loop))
         unroller->counting[head] = COUNT_ALL;
+    LoopLog *log = has_waiting_path(unroller, loop.body) ? unroller->trace->loops : NULL;
+    if (log)
+        loop_log_enter(log, head, loop.body);
     unroller->innermost = &loop;
     bool is_done = true;
     while (is_done && has_waiting_path(unroller, loop.body))
         is_done = run_round(unroller, &loop) && count_round(unroller, &loop);
     unroller->innermost = outer;
+    if (log)
+        loop_log_leave(log, unroller->trace);
     return is_done;
 }
 
@@ -451,6 +465,8 @@ static Trace *unroll_thread(Unroller *unroller, TermPool *pool, const Thread *th
         unroller->rounds = rounds_new(trace, unroller->liveness);
         unroller->arrivals = ARENA_NEW(machine->arena, const Arrival *, unroller->flow.count);
     }
+    if (unroller->logs_loops)
+        trace->loops = loop_log_new(unroller->program, g_steal_pointer(&machine), unroller->flow);
     if (unroller->options.scheduler != SCHEDULER_FAIR)
         offer_suspension(unroller, TERM_TRUE, (Position){0});
     bool is_done = run_thread(unroller, start);
@@ -460,7 +476,7 @@ static Trace *unroll_thread(Unroller *unroller, TermPool *pool, const Thread *th
         rounds_free(unroller->rounds);
         liveness_free(unroller->liveness);
     }
-    Path *end = unroller->finished ? unroller->finished : path_new(machine);
+    Path *end = unroller->finished ? unroller->finished : path_new(unroller->machine);
     for (unsigned i = 0; i < thread->registers->len; i++)
         trace->final_registers[i] = path_evaluate(end, thread->registers->pdata[i]).term;
     path_free(end);
@@ -470,7 +486,8 @@ static Trace *unroll_thread(Unroller *unroller, TermPool *pool, const Thread *th
 Trace *trace_thread(TermPool *pool, const Program *program, const Thread *thread, unsigned unroll,
                     const RegisterInput *inputs, unsigned input_count, GError **error)
 {
-    Unroller unroller = {program, .options = {unroll}, MAX_EVENTS, .error = error};
+    Unroller unroller = {program, .options = {unroll}, MAX_EVENTS, .error = error,
+                         .logs_loops = flow_may_loop(thread)};
     return unroll_thread(&unroller, pool, thread, inputs, input_count);
 }
 
@@ -531,6 +548,7 @@ void trace_free(Trace *trace)
     g_array_unref(trace->lassos);
     g_array_unref(trace->suspensions);
     g_free(trace->final_registers);
+    loop_log_free(trace->loops);
     g_free(trace);
 }
 

@@ -85,6 +85,8 @@ typedef struct {
     Position position;
 } Suspension;
 
+typedef struct LoopLog LoopLog;
+
 typedef struct {
     /* Of Step, in program order. */
     GArray *steps;
@@ -102,6 +104,8 @@ typedef struct {
     GArray *suspensions;
     /* By register index; meaningful if it neither was cut nor faulted. */
     Term *final_registers;
+    /* Only trace_thread sets it, and only if the thread may loop. */
+    LoopLog *loops;
 } Trace;
 
 /* With no steps, and room for so many final registers. */

@@ -105,7 +105,7 @@ bool callees_have_type(const Callees *callees, const char *name)
 }
 
 /* The count is kept in unary, so that it simplifies where paths join. */
-static const Expr *has_made(const Call *call, unsigned count)
+const Expr *call_has_made(const Call *call, unsigned count)
 {
     g_autofree char *name = g_strdup_printf("has made %u calls", count);
     return thread_register(call->thread, name, 1);
@@ -120,7 +120,7 @@ static const Expr *next_answer(const Call *call, unsigned question, unsigned wid
 {
     const Expr *answer = answer_in_row(call->thread->arena, 0, question, width);
     for (unsigned made = 1; made < MAX_CALLS_IN_RUN; made++)
-        answer = expr_select(has_made(call, made),
+        answer = expr_select(call_has_made(call, made),
                              answer_in_row(call->thread->arena, made, question, width), answer);
     return answer;
 }
@@ -246,6 +246,11 @@ void callees_finish_source(Call *call)
     }
 }
 
+uint64_t answer_of_first_call(uint64_t identity)
+{
+    return FIRST_ANSWER + (identity - FIRST_ANSWER) % ANSWER_COUNT;
+}
+
 bool symbol_is_answer(uint64_t identity)
 {
     return identity >= FIRST_ANSWER;
@@ -291,7 +296,7 @@ void call_unknown(Call *call, UnknownCall *unknown)
     if (unknown->type->is_constant)
         return;
     if (!call->is_source)
-        call_unsupported_if(call, position, has_made(call, MAX_CALLS_IN_RUN),
+        call_unsupported_if(call, position, call_has_made(call, MAX_CALLS_IN_RUN),
                             "one run makes more than %d calls that are not followed; lower "
                             "--unroll, or gate smaller functions",
                             MAX_CALLS_IN_RUN);
@@ -311,8 +316,8 @@ void call_unknown(Call *call, UnknownCall *unknown)
     instr->call_type = unknown->type;
     unknown->throws = emit_snapshot(thread, position, next_answer(call, ANSWER_THROWS, 1));
     for (unsigned made = MAX_CALLS_IN_RUN; made > 0; made--)
-        emit_assign(thread, position, has_made(call, made),
-                    made > 1 ? has_made(call, made - 1) : thread_constant(thread, 1, 1));
+        emit_assign(thread, position, call_has_made(call, made),
+                    made > 1 ? call_has_made(call, made - 1) : thread_constant(thread, 1, 1));
     emit_branch(thread, position, call_is_unwinding(call), call_stop_label(call));
 }
 

@@ -66,6 +66,10 @@ const Expr *answered_result(Arena *arena, unsigned call, const PassedType *type,
 const Expr *answered_throw(Arena *arena, unsigned call);
 /* Whether a symbol stands for something that a callee answers. */
 bool symbol_is_answer(uint64_t identity);
+/* For such a symbol, the one that answers the same question for a run's first call. */
+uint64_t answer_of_first_call(uint64_t identity);
+/* A register that is set once the run has made so many calls, from 1 to MAX_CALLS_IN_RUN. */
+const Expr *call_has_made(const Call *call, unsigned count);
 /* NULL beyond the limit on objects. */
 const Expr *call_function_address(Call *call, const char *name, unsigned width, GError **error);
 

@@ -28,6 +28,7 @@ class Gate:
     def command(self, source: str, assembly: str) -> list[str]:
         # A difference that one thread shows needs no large context.
         return [self.program, "gate", "--target", self.target.name, "--clang", CLANG,
+                "--unroll", "2",
                 "--max-threads", "2", "--lowered", assembly, source]
 
     def judge(self, versions: Sequence[Version], folder: Path) -> dict[Version, Answer]:

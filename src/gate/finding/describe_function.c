@@ -63,6 +63,10 @@ const char *describe_bounds(const JudgeOptions *options, Judgement *judgement, c
     if (tally->retries >= 0)
         g_string_append_printf(text, ", %d %s", tally->retries,
                                tally->retries == 1 ? "retry" : "retries");
+    if (judgement->verdict == VERDICT_SOUND && tally->coverage != RETRIES_NONE)
+        g_string_append(text, tally->coverage == RETRIES_PROVED
+                                  ? "; values for any number of retries"
+                                  : "; values only within that bound");
     bool is_scoped =
         target->scopes[SCOPE_WORKGROUP] != NULL || (tally->levels & ~(1U << SCOPE_SYSTEM));
     const char *separator = "; placed across ";

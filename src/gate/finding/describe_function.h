@@ -1,7 +1,7 @@
 /* describe_function.h: what a judgement says of the function as a whole, whatever its fault. */
 #pragma once
 
-#include "gate/values/pair.h"
+#include "gate/values/retries.h"
 
 /* What holds of the function over all its liftings. */
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     bool has_generic_pointer;
     /* The bound on loops, or -1 if the lowering has none. */
     int retries;
+    RetryCoverage coverage;
     bool has_plain_load_of_ir;
     const char *assumption;
     const char *other_abi;

@@ -45,6 +45,8 @@ typedef struct {
     Term formula;
     /* The source's behaviour is undefined, or past the bound on its loops: anything will do. */
     bool is_unconstrained;
+    /* If so, it is the second of those. */
+    bool is_cut;
     /* It is so only by merging, forwarding or reordering reads before source step `end`. That
      * counts only if some other run, which is put to the order question, pairs those reads alike.
      */

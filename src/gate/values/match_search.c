@@ -72,8 +72,9 @@ static Term write_agrees(Matcher *matcher, unsigned index, StatedValue lowered)
 
 /* A read with no value does not make this provisional: its variable stays free, so the proof covers
  * whatever it sees. */
-static bool accept_unconstrained(Matcher *matcher, Cursor at)
+static bool accept_unconstrained(Matcher *matcher, Cursor at, bool is_cut)
 {
+    matcher->match->is_cut = is_cut;
     matcher->match->is_unconstrained = true;
     matcher->match->is_provisional = at.has_moved_read;
     matcher->match->end = at.step;
@@ -95,10 +96,10 @@ static bool finish(Matcher *matcher, Cursor at)
     Term is_undefined = term_or(matcher->pool, matcher_image(matcher, pair->source.faulted),
                                 term_not(matcher->pool, matcher_image(matcher, source->assumed)));
     if (matcher_settle(matcher, is_undefined))
-        return accept_unconstrained(matcher, at);
+        return accept_unconstrained(matcher, at, false);
     /* A wait that the lowering does not make is no excuse for one that ends early. */
     if (matcher_settle(matcher, matcher_image(matcher, source->cut)))
-        return !at.has_lost_read && accept_unconstrained(matcher, at);
+        return !at.has_lost_read && accept_unconstrained(matcher, at, true);
     if (!check_effects(matcher, at.frontier, &at.budget) || !can_pay(matcher, at.budget) ||
         !check_calls(matcher) || !check_barriers(matcher) || !require_no_traps(matcher))
         return false;
@@ -431,7 +432,7 @@ static bool explore(Matcher *matcher, Cursor at)
         return choose(matcher, at, MATCH_UNSEEN, NO_STEP, 0, TERM_TRUE);
     if (matcher_settle(matcher,
                        matcher_image(matcher, pair->source.accesses[at.step].is_undefined)))
-        return accept_unconstrained(matcher, at);
+        return accept_unconstrained(matcher, at, false);
     matcher->match->steps[at.step].address = matcher_image(matcher, step->address);
     matcher->match->steps[at.step].value = TERM_FALSE;
     return step->kind == EVENT_READ ? match_read(matcher, at) : match_write(matcher, at);

@@ -5,6 +5,7 @@
 #include "gate/values/cuts.h"
 #include "gate/values/escapes.h"
 #include "gate/values/proof_cache.h"
+#include "graph/loop_log.h"
 #include "program/rmw.h"
 
 /* Where x86-64 and AArch64 start to give address spaces a meaning: segments, and narrow pointers.
@@ -113,6 +114,18 @@ static const char *objection_to(const Pair *pair, const Side *side, unsigned ind
     return NULL;
 }
 
+/* The count of calls only says which answers come next, and is no state of the function's. */
+static void describe_state(Liveness *liveness, const Call *call, bool has_calls)
+{
+    for (unsigned count = 1; has_calls && count <= MAX_CALLS_IN_RUN; count++)
+        liveness_ignore(liveness, call_has_made(call, count));
+    for (unsigned i = 0; i < call->signature->result.part_count; i++) {
+        liveness_note_result(liveness, call->results[i]);
+        liveness_note_result(liveness, call->result_states[i]);
+    }
+    liveness_note_result(liveness, call->has_stopped);
+}
+
 static bool run_side(Pair *pair, Side *side, const Call *call, unsigned unroll, GError **error)
 {
     side->trace = trace_thread(pair->pool, pair->program, side->thread, unroll, side->inputs,
@@ -137,13 +150,17 @@ static bool run_side(Pair *pair, Side *side, const Call *call, unsigned unroll, 
             return fail_at(error, ERROR_UNSUPPORTED, fault->position, "%s", fault->message);
         side->faulted = term_or(pair->pool, side->faulted, fault->guard);
     }
+    bool has_calls = false;
     for (unsigned i = 0; i < side_step_count(side); i++) {
-        pair->has_calls |= step_is_of_call(side_step(side, i));
+        has_calls |= step_is_of_call(side_step(side, i));
         const char *objection = objection_to(pair, side, i);
         if (objection)
             return fail_at(error, ERROR_UNSUPPORTED, side_step(side, i)->instr->position, "%s",
                            objection);
     }
+    pair->has_calls |= has_calls;
+    if (side->trace->loops)
+        describe_state(side->trace->loops->liveness, call, has_calls);
     describe_accesses(pair, side);
     return true;
 }

@@ -40,7 +40,7 @@ typedef struct {
 /* The bound holds for nested loops together: a compare-and-swap loop round a reservation loop has
  * as many attempts as either alone. That is only so where the source has no loop of its own. An
  * instruction that may read whole or in halves makes an attempt in either way. */
-static Term find_within_bound(const Pair *pair)
+Term attempts_are_within_bound(const Pair *pair, const bool *is_left_out)
 {
     TermPool *pool = pair->pool;
     const Side *lowered = &pair->lowered;
@@ -57,7 +57,8 @@ static Term find_within_bound(const Pair *pair)
         for (unsigned j = 0; step->kind == EVENT_READ && step->instr->is_exclusive && j < i; j++) {
             const Step *earlier = side_step(lowered, j);
             if (earlier->kind != EVENT_READ || !earlier->instr->is_exclusive ||
-                earlier->instr->position.offset != step->instr->position.offset)
+                earlier->instr->position.offset != step->instr->position.offset ||
+                (is_left_out && (is_left_out[i] || is_left_out[j])))
                 continue;
             runs = term_binary(pool, OP_ADD, runs,
                                term_resize(pool, earlier->guard, COUNTER_WIDTH, false));
@@ -147,6 +148,7 @@ static bool explain(Search *search, Sample *sample)
         return false;
     }
     search->is_explained = term_or(search->pool, search->is_explained, match->formula);
+    search->proof->passes_source_bound |= match->is_unconstrained && match->is_cut;
     if (!match->is_provisional)
         search->is_surely_explained =
             term_or(search->pool, search->is_surely_explained, match->formula);
@@ -373,7 +375,7 @@ static bool explain_all_runs(Search *search)
         term_and(pool, term_and(pool, pair->lowered.trace->assumed, pair->is_laid_out),
                  term_not(pool, source_is_undefined(pair, &pair->source, true)));
     Term ends = term_and(pool, term_or(pool, pair->returns, pair->lowered.faulted),
-                         find_within_bound(pair));
+                         attempts_are_within_bound(pair, NULL));
     proof->is_relevant = term_and(pool, term_and(pool, proof->has_valid_arguments, ends),
                                   repeated_reads_agree(pair));
     search->is_explained = search->is_surely_explained = TERM_FALSE;

@@ -53,11 +53,17 @@ typedef struct {
     bool is_undisturbed;
     /* There were too many ways to explain it for all to be tried. */
     bool gave_up;
+    /* Some run is let pass because the source goes past its own bound on loops. */
+    bool passes_source_bound;
 } ValueProof;
 
 ValueProof *value_proof_new(const ProofRequest *request, GError **error);
 void value_proof_free(ValueProof *proof);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ValueProof, value_proof_free)
+
+/* When a run keeps to the bound that nested loops share. The steps that `is_left_out` marks do not
+ * count; it may be NULL. */
+Term attempts_are_within_bound(const Pair *pair, const bool *is_left_out);
 
 /* A run of the match in which values and addresses coincide only where the match needs them to, so
  * that it has few other explanations. The caller frees it. */
