@@ -144,6 +144,17 @@ static void a_lowering_gets_a_test_of_its_own(void **state)
     assert_contains(target->out, " Sometimes ");
 }
 
+static void amdgpu_gets_the_lowerings_of_its_generation(void **state)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_edited(scratch, "weak.cat", "amdgpu", "empty rmw & ((fr & excludes); co) as atomicity",
+                 "");
+    g_autoptr(Run) run =
+        run_fenceline(scratch->path, "compare amdgpu weak.cat --target gfx1030 --out t.litmus");
+    assert_contains(run->out, "forbids it by atomicity.\n\nGFX1030 ");
+    assert_expectations_met(scratch, "t.litmus");
+}
+
 static void bad_requests_are_refused(void **state)
 {
     static const char *const cases[][2] = {
@@ -154,7 +165,7 @@ static void bad_requests_are_refused(void **state)
         {"sc tso --mapping leading-sync", "--mapping is for comparing"},
         {"c11 power --mapping leading-sync,trailing", "the mappings of ppc64le are"},
         {"lkmm power", "no mapping between them"},
-        {"llvm amdgpu", "cannot write AMDGPU code"},
+        {"c11 power --target gfx900", "--target names a generation"},
         {"sc tso --out models/tso.cat", "would overwrite this model"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -395,6 +406,7 @@ TEST_SUITE(compare, cmocka_unit_test(sc_and_tso_differ_by_store_buffering),
            cmocka_unit_test(two_versions_of_a_file_keep_their_own_expectations),
            cmocka_unit_test(models_may_differ_only_in_a_race),
            cmocka_unit_test(a_lowering_gets_a_test_of_its_own),
+           cmocka_unit_test(amdgpu_gets_the_lowerings_of_its_generation),
            cmocka_unit_test(bad_requests_are_refused),
            cmocka_unit_test(sc_refuses_a_barrier_that_it_would_ignore),
            cmocka_unit_test(an_axiom_implies_a_weaker_one_and_not_the_reverse),

@@ -17,6 +17,7 @@ typedef struct {
     gboolean finds_all;
     char *allowed_by;
     char *mappings;
+    char *target;
     char *out;
     IllustratorOptions illustrations;
 } Flags;
@@ -25,6 +26,7 @@ static void flags_clear(Flags *flags)
 {
     g_free(flags->allowed_by);
     g_free(flags->mappings);
+    g_free(flags->target);
     g_free(flags->out);
     illustrator_options_clear(&flags->illustrations);
 }
@@ -87,7 +89,7 @@ static bool save(const Run *run, const Difference *difference, json_t *paths, GE
 {
     if (!run->flags->out)
         return true;
-    const char *suffix = run->alphabet->language->layout == LAYOUT_IR ? ".ll" : ".litmus";
+    const char *suffix = run->alphabet->sides[0].language->layout == LAYOUT_IR ? ".ll" : ".litmus";
     g_autofree char *first =
         run->folder ? output_folder_path(run->folder,
                                          output_folder_claim(run->folder, difference->name), suffix)
@@ -227,6 +229,8 @@ static ExitStatus run_compare(char **arguments)
          "Look only for what this one of the two allows", "MODEL"},
         {"mapping", 0, 0, G_OPTION_ARG_FILENAME, &flags.mappings,
          "Lower by this reference mapping, or by any mix of several", "NAME,..."},
+        {"target", 0, 0, G_OPTION_ARG_FILENAME, &flags.target,
+         "Lower for this generation of AMDGPU (default: gfx942)", "NAME"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags.out,
          "Write the test to FILE; with --all, each test into that folder", "FILE"},
         {"draw", 0, 0, G_OPTION_ARG_FILENAME, &flags.illustrations.folder,
@@ -245,6 +249,8 @@ static ExitStatus run_compare(char **arguments)
                                cli_test_options(&common, NULL),
                                (const char *const *)mappings};
     g_autoptr(GError) error = NULL;
+    if (flags.target && !(options.target = target_find(flags.target, &error)))
+        return cli_report_error(error);
     g_autoptr(Alphabet) alphabet = alphabet_new(&options, &error);
     CheckOptions check = direction_check_options(&(Direction){.engine = common.engine});
     g_autoptr(Illustrator) illustrator =

@@ -54,11 +54,6 @@ static bool find_languages(const AlphabetOptions *options, const Language **lang
         const char *family = model_library_family(options->library, options->models[side], error);
         if (!family)
             return false;
-        if (g_str_equal(family, "AMDGPU"))
-            return fail_in(error, ERROR_UNSUPPORTED, NULL,
-                           "compare cannot write AMDGPU code, which '%s' is a model of; "
-                           "'gate --prove' searches the contexts of its lowerings",
-                           options->models[side]);
         languages[side] = language_of_family(family);
     }
     *is_one_family = languages[0] && languages[0] == languages[1];
@@ -77,6 +72,7 @@ void alphabet_free(Alphabet *alphabet)
         return;
     g_ptr_array_unref(alphabet->instructions);
     g_ptr_array_unref(alphabet->left_out);
+    g_ptr_array_unref(alphabet->partners);
     arena_free(alphabet->arena);
 }
 
@@ -98,18 +94,30 @@ static bool defines_races(const Model *model)
     return false;
 }
 
+static const Target *target_of(const AlphabetOptions *options, const Language *language)
+{
+    if (options->target && language->layout == LAYOUT_CALLS)
+        return options->target;
+    return language->target ? target_find(language->target, NULL) : NULL;
+}
+
 /* `own` has each model's own language. */
 static Alphabet *alphabet_in(const AlphabetOptions *options, const Language *language,
                              const Language *const *own, GError **error)
 {
     Arena *arena = arena_new();
     g_autoptr(Alphabet) alphabet = ARENA_NEW(arena, Alphabet, 1);
-    *alphabet = (Alphabet){arena, *options, .language = language, .instructions = g_ptr_array_new(),
-                           .left_out = g_ptr_array_new()};
+    *alphabet =
+        (Alphabet){arena,
+                   *options,
+                   .language = language,
+                   .instructions = g_ptr_array_new(),
+                   .left_out = g_ptr_array_new(),
+                   .are_alike = own[0] == own[1],
+                   .partners = g_ptr_array_new_with_free_func((GDestroyNotify)partners_free)};
     for (unsigned side = 0; side < 2; side++) {
         bool is_mapped = own[side]->vocabulary != language->vocabulary;
-        const Target *target =
-            is_mapped && own[side]->target ? target_find(own[side]->target, error) : NULL;
+        const Target *target = is_mapped ? target_of(options, own[side]) : NULL;
         alphabet->sides[side] =
             (ComparedModel){options->models[side],
                             model_library_get(options->library, options->models[side],
@@ -140,6 +148,11 @@ static Alphabet *alphabet_of_source(const AlphabetOptions *options, const Langua
                                     GError **error)
 {
     const Language *const *language = language_all();
+    if (own[0]->layout == LAYOUT_CALLS || own[1]->layout == LAYOUT_CALLS) {
+        while ((*language)->layout != LAYOUT_IR)
+            language++;
+        return alphabet_in(options, *language, own, error);
+    }
     Alphabet *best = alphabet_in(options, *language, own, error);
     while (best && best->left_out_tag_count > 0 && !alphabet_has_two_tests(best) &&
            is_source(*++language)) {
@@ -168,6 +181,15 @@ static bool check_mapped(const AlphabetOptions *options, const Language *const *
     return true;
 }
 
+/* That C has races and `sc` has none tells nobody anything, nor does a race that a mapping removes.
+ * One that it adds is a fault. */
+static bool races_matter(const ComparedModel *own, const ComparedModel *other, bool is_one_family)
+{
+    return own->defines_races &&
+           (own->is_mapped != other->is_mapped ? own->is_mapped
+                                               : is_one_family || other->defines_races);
+}
+
 Alphabet *alphabet_new(const AlphabetOptions *options, GError **error)
 {
     const Language *own[2];
@@ -175,14 +197,19 @@ Alphabet *alphabet_new(const AlphabetOptions *options, GError **error)
     if (!find_languages(options, own, &is_one_family, error) ||
         (own[0] != own[1] && !check_mapped(options, own, error)))
         return NULL;
-    Alphabet *alphabet = own[0] == own[1] && !is_source(own[0])
+    if (options->target && !(options->target->list && !options->target->event_syntax &&
+                             (options->target->vocabulary == own[0]->vocabulary ||
+                              options->target->vocabulary == own[1]->vocabulary))) {
+        fail_in(error, ERROR_INPUT, NULL,
+                "--target names a generation for a model of AMDGPU, as in 'compare llvm amdgpu "
+                "--target gfx1030'");
+        return NULL;
+    }
+    Alphabet *alphabet = own[0] == own[1] && !is_source(own[0]) && own[0]->layout != LAYOUT_CALLS
                              ? alphabet_in(options, own[0], own, error)
                              : alphabet_of_source(options, own, error);
-    /* That C has races and `sc` or a processor has none tells nobody anything. */
     for (unsigned side = 0; alphabet && side < 2; side++)
         alphabet->counts_races[side] =
-            alphabet->sides[side].defines_races &&
-            (is_one_family || alphabet->sides[side].is_mapped > alphabet->sides[!side].is_mapped ||
-             alphabet->sides[!side].defines_races);
+            races_matter(&alphabet->sides[side], &alphabet->sides[!side], is_one_family);
     return alphabet;
 }

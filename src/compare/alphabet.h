@@ -11,6 +11,8 @@ typedef struct {
     TestOptions test_options;
     /* NULL, or the NULL-terminated names of the reference mappings to mix. */
     const char *const *mappings;
+    /* May be NULL. The generation for which a model of AMDGPU gets its code. */
+    const Target *target;
 } AlphabetOptions;
 
 typedef struct {
@@ -18,7 +20,7 @@ typedef struct {
     const Model *model;
     /* That of its test. */
     const Language *language;
-    /* If set, its test is the lowering of a C program by this processor's reference mapping. */
+    /* If set, its test is the lowering of the program by this target's reference mapping. */
     const Target *target;
     /* It sees the program through a mapping: that one, or the one that `check` uses. */
     bool is_mapped;
@@ -32,6 +34,10 @@ typedef struct {
     Arena *arena;
     AlphabetOptions options;
     ComparedModel sides[2];
+    /* Both models see the same events, and run one test. */
+    bool are_alike;
+    /* Of Partners, which the instructions borrow from. */
+    GPtrArray *partners;
     /* That in which the instructions are chosen. */
     const Language *language;
     /* Of Instruction. Of several that neither model tells apart, only the first is here. */
@@ -60,7 +66,7 @@ static inline const Instruction *alphabet_instruction(const Alphabet *alphabet, 
 /* Each side has a test of its own. */
 static inline bool alphabet_has_two_tests(const Alphabet *alphabet)
 {
-    return alphabet->sides[0].target || alphabet->sides[1].target;
+    return !alphabet->are_alike && (alphabet->sides[0].target || alphabet->sides[1].target);
 }
 
 /* alphabet_new calls these three in order. The first lists the instructions of its language, and

@@ -214,7 +214,7 @@ static DirectedSearch begin_search(const ModelComparison *comparison, unsigned a
                              &comparison->options,
                              .counts_races = alphabet->counts_races[allowing],
                              .found = g_array_new(FALSE, FALSE, sizeof(Difference))};
-    if (alphabet->sides[0].is_mapped || alphabet->sides[1].is_mapped)
+    if (!alphabet->are_alike)
         return search;
     search.implied_axioms = ARENA_NEW(comparison->arena, bool, other->axiom_count);
     implied_axioms(own, other, search.implied_axioms);

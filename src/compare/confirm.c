@@ -93,6 +93,11 @@ static DifferenceKind confirm_guarding(const Direction *direction, Draft *draft)
 {
     Draft unguarded = *draft;
     DifferenceKind best = confirm(direction, draft);
+    /* With no way to write a guard, it stays open whether the race could be kept away. */
+    for (unsigned side = 0; side < 2 && best == DIFFERENCE_UNDEFINED; side++) {
+        if (direction->alphabet->sides[side].language->layout == LAYOUT_CALLS)
+            return DIFFERENCE_NONE;
+    }
     for (int spares_writes = 0; spares_writes < 2; spares_writes++) {
         if (best == DIFFERENCE_NONE || best == DIFFERENCE_OUTCOME)
             break;

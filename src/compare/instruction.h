@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/language.h"
+#include "gate/order/partners.h"
 #include "synthesis/synthesis.h"
 
 enum { MAX_PARTS = 6 };
@@ -21,6 +22,8 @@ typedef struct {
     /* A bit for each part that all later code has a control dependency on. */
     unsigned exit_control;
     Scope scope;
+    /* Under LAYOUT_CALLS, in place of all that. */
+    const Partner *partner;
 } Code;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "lang/aarch64/aarch64.h"
 #include "lang/aarch64/decoder.h"
+#include "lang/amdgpu/decoder.h"
 #include "lang/arm/arm.h"
 #include "lang/arm/decoder.h"
 #include "lang/c/linux/linux.h"
@@ -64,6 +65,7 @@ static const Language ir_language = {
     FAMILIES("C", "OpenCL"),
     &source_vocabulary,
     .layout = LAYOUT_IR,
+    .header = "; litmus:",
     .pointers = {"ptr", "ptr addrspace(3)"},
     .levels = ALL_LEVELS,
     .patterns =
@@ -287,14 +289,17 @@ static const Language vulkan_language = {
                  {OPERATION_FENCE, "<av|vis>device"}),
 };
 
+static const Language amdgpu_language = {
+    "AMDGPU", FAMILIES("AMDGPU"),     &amdgpu_vocabulary,
+    "gfx942", .layout = LAYOUT_CALLS, .levels = GPU_LEVELS | 1U << SCOPE_WAVEFRONT,
+};
+
 const Language *const *language_all(void)
 {
     static const Language *const all[] = {
-        &c_language,   &ir_language,      &opencl_language,
-        &x86_language, &aarch64_language, &arm_language,
-        &ppc_language, &riscv_language,   &ptx_language,
-        &hsa_language, &vulkan_language,  &linux_language,
-        NULL,
+        &c_language,      &ir_language,    &opencl_language, &x86_language, &aarch64_language,
+        &arm_language,    &ppc_language,   &riscv_language,  &ptx_language, &hsa_language,
+        &vulkan_language, &linux_language, &amdgpu_language, NULL,
     };
     return all;
 }

@@ -18,7 +18,13 @@ typedef struct {
     unsigned location_kinds;
 } Pattern;
 
-typedef enum { LAYOUT_COLUMNS, LAYOUT_C, LAYOUT_IR } Layout;
+typedef enum {
+    LAYOUT_COLUMNS,
+    LAYOUT_C,
+    LAYOUT_IR,
+    /* It has no instructions of its own, and its tests are only ever lowered from IR. */
+    LAYOUT_CALLS,
+} Layout;
 
 typedef struct {
     /* For reports: "PowerPC". */
@@ -26,7 +32,7 @@ typedef struct {
     /* NULL-terminated: the words that open the title of a model for it. */
     const char *const *families;
     const Vocabulary *vocabulary;
-    /* The name of the processor whose reference mapping leads here from C, or NULL. */
+    /* The name of the target whose reference mapping leads here from source code, or NULL. */
     const char *target;
     /* `check` maps source code here for a model whose title starts with the first family. */
     bool has_source_mapping;

@@ -1,6 +1,6 @@
-/* A processor's side of an instruction of C is what the gate makes of its reference mapping. */
+/* A target's side of an instruction of source code is what the gate makes of its reference mapping.
+ */
 #include "compare/alphabet.h"
-#include "gate/order/partners.h"
 #include "lang/reference.h"
 
 /* `parts` has the part of each action. */
@@ -41,37 +41,63 @@ static bool find_code(const Alphabet *alphabet, const Target *target, const Acti
     return true;
 }
 
-static bool lower(const Alphabet *alphabet, unsigned side, Partners *partners,
+/* Of an instruction of IR: it is volatile, or orders only one memory. */
+static bool is_qualified(const Instruction *instruction)
+{
+    return tags_have(&instruction->tags, "VOLATILE") ||
+           tags_have(&instruction->weakening_tags, "ONE_AS") ||
+           (instruction->kind == OPERATION_FENCE &&
+            tags_have(&instruction->tags, "GLOBAL") != tags_have(&instruction->tags, "LOCAL"));
+}
+
+/* Returns whether the target's reference mapping has a row for it. */
+static bool find_operation(const Target *target, const Instruction *instruction,
+                           Operation *operation)
+{
+    bool is_atomic = ordering_is_atomic(instruction->ordering);
+    *operation = (Operation){instruction->kind, instruction->ordering,
+                             is_atomic ? instruction->scope : SCOPE_NONE,
+                             instruction->skeleton.memories[0], 4};
+    return (!is_atomic ||
+            (target->scopes[operation->scope] && operation->scope != SCOPE_SINGLETHREAD)) &&
+           target_space_of(target, operation->memory) && operation->ordering != ORDER_UNORDERED;
+}
+
+static bool lower(const Alphabet *alphabet, unsigned side, const Partner *partner,
                   Instruction *instruction, GError **error)
 {
-    Operation operation = {instruction->kind, instruction->ordering,
-                           ordering_is_atomic(instruction->ordering) ? SCOPE_SYSTEM : SCOPE_NONE,
-                           .bytes = 4};
-    const Partner *partner = partners_get_reference(partners, &operation, error);
-    if (!partner)
-        return false;
-    instruction->skeleton.sides[side] = partner->skeleton->sides[SIDE_TARGET];
-    return find_code(alphabet, alphabet->sides[side].target, &instruction->skeleton.sides[side],
-                     &instruction->codes[side], error);
+    const ComparedModel *compared = &alphabet->sides[side];
+    ActionList *list = &instruction->skeleton.sides[side];
+    *list = partner->skeleton->sides[SIDE_TARGET];
+    instruction->codes[side].partner = partner;
+    return compared->language->layout == LAYOUT_CALLS ||
+           find_code(alphabet, compared->target, list, &instruction->codes[side], error);
 }
 
 /* Puts a copy of each instruction, lowered by that mapping, at the end of `lowered`. */
 static bool lower_all(const Alphabet *alphabet, unsigned side, const char *mapping,
                       GPtrArray *lowered, GError **error)
 {
-    JudgeOptions options = {alphabet->sides[side].target};
-    if (!reference_mapping_find(options.target, mapping, &options.target_options.mapping, error))
+    JudgeOptions *options = ARENA_NEW(alphabet->arena, JudgeOptions, 1);
+    options->target = alphabet->sides[side].target;
+    if (!reference_mapping_find(options->target, mapping, &options->target_options.mapping, error))
         return false;
-    Partners *partners = partners_new(&options);
-    bool is_lowered = true;
-    for (unsigned i = 0; is_lowered && i < alphabet->instructions->len; i++) {
+    Partners *partners = partners_new(options);
+    g_ptr_array_add(alphabet->partners, partners);
+    for (unsigned i = 0; i < alphabet->instructions->len; i++) {
+        Operation operation;
+        if ((alphabet->language->layout == LAYOUT_IR &&
+             is_qualified(alphabet_instruction(alphabet, i))) ||
+            !find_operation(options->target, alphabet_instruction(alphabet, i), &operation))
+            continue;
         Instruction *copy = ARENA_NEW(alphabet->arena, Instruction, 1);
         *copy = *alphabet_instruction(alphabet, i);
         g_ptr_array_add(lowered, copy);
-        is_lowered = lower(alphabet, side, partners, copy, error);
+        const Partner *partner = partners_get_reference(partners, &operation, error);
+        if (!partner || !lower(alphabet, side, partner, copy, error))
+            return false;
     }
-    partners_free(partners);
-    return is_lowered;
+    return true;
 }
 
 /* A read shows the value of the first side's read, which a mapping may have put after a fence. */
@@ -94,6 +120,8 @@ bool alphabet_lower(Alphabet *alphabet, GError **error)
         const Target *target = alphabet->sides[side].target;
         if (!target)
             continue;
+        for (MemoryKind memory = 0; memory < MEMORY_KIND_COUNT; memory++)
+            alphabet->sides[side].object_tags[memory] = tags_of(target->object_tags[memory]);
         has_choice |= target->mappings != NULL;
         const char *const *mapping =
             target->mappings && alphabet->options.mappings ? alphabet->options.mappings : usual;

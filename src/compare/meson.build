@@ -12,6 +12,7 @@ sources += files(
   'reduce.c',
   'shrink.c',
   'write.c',
+  'write_calls.c',
   'write_columns.c',
   'write_functions.c',
 )

@@ -167,7 +167,8 @@ static bool some_event_has(const Alphabet *alphabet, unsigned side, Tag tag)
 static bool answers_for_gaps(const Alphabet *alphabet, unsigned side)
 {
     const ComparedModel *own = &alphabet->sides[side];
-    return !own->is_mapped || (!own->target && alphabet->sides[!side].is_mapped);
+    return alphabet->are_alike || !own->is_mapped ||
+           (!own->target && alphabet->sides[!side].is_mapped);
 }
 
 static void name_missing(Alphabet *alphabet, unsigned side)
@@ -242,6 +243,8 @@ static Uses find_uses(const Alphabet *alphabet, unsigned side)
 static bool can_write(const Language *language, LinkKind kind)
 {
     const EventSyntax *syntax = language->syntax;
+    if (language->layout == LAYOUT_CALLS)
+        return false;
     return !syntax || (kind == LINK_ADDR   ? syntax->address_dependency
                        : kind == LINK_DATA ? syntax->data_dependency
                                            : syntax->control_dependency);
@@ -267,11 +270,14 @@ static void choose_link(Alphabet *alphabet, const Uses *uses, LinkKind kind)
 /* Threads share local memory only within a workgroup. */
 static void choose_levels(Alphabet *alphabet, const Uses *uses)
 {
+    unsigned written = alphabet->language->levels;
+    for (const ComparedModel *side = alphabet->sides; side < alphabet->sides + 2; side++)
+        written &= side->language->levels ? side->language->levels : written;
     for (Scope level = SCOPE_WAVEFRONT; level < SCOPE_SYSTEM; level++) {
         Primitive same = PRIMITIVE_SAME_WAVEFRONT + (level - SCOPE_WAVEFRONT);
         if (!uses[0].of[same] && !uses[1].of[same])
             continue;
-        if (alphabet->language->levels & 1U << level)
+        if (written & 1U << level)
             alphabet->levels |= 1U << level;
         else
             leave_out(alphabet, primitive_name(same));

@@ -108,13 +108,5 @@ char *write_columns(const Writing *writing, GError **error)
         if (!write_thread(&writer, thread, columns->pdata[thread], error))
             return NULL;
     }
-    GString *text = g_string_new(NULL);
-    write_opening(text, writing);
-    g_string_append_c(text, '{');
-    for (unsigned i = 0; i < initial->len; i++)
-        g_string_append_printf(text, " %s;", (const char *)initial->pdata[i]);
-    g_string_append(text, " }\n");
-    listing_append_columns(text, (GPtrArray *const *)columns->pdata, columns->len);
-    write_closing(text, writing, equations);
-    return g_string_free(text, FALSE);
+    return write_table(writing, writing->language->header, initial, columns, equations);
 }

@@ -175,7 +175,7 @@ char *write_functions(const Writing *writing)
     g_autoptr(GPtrArray) equations = g_ptr_array_new_with_free_func(g_free);
     Writer writer = {writing, writing->draft,     writing->language->layout == LAYOUT_IR,
                      arena,   g_string_new(NULL), equations};
-    write_opening(writer.text, writing);
+    write_opening(writer.text, writing, writing->language->header);
     write_locations(&writer);
     for (unsigned thread = 0; thread < writing->draft->thread_count; thread++)
         write_thread(&writer, thread);

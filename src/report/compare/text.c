@@ -29,6 +29,8 @@ static void append_mapping_verdict(GString *out, const Alphabet *alphabet, unsig
                                "That only shows the mapping to be stronger than needed; "
                                "--allowed-by %s asks whether it is sound.\n",
                                stronger->name);
+    if (weaker->target && weaker->target->caveat && !stronger->is_mapped)
+        g_string_append_printf(out, "Note: %s.\n", weaker->target->caveat);
 }
 
 void compare_append_difference(GString *out, const ModelComparison *comparison,
@@ -104,6 +106,8 @@ static void append_coverage(GString *out, const Alphabet *alphabet)
         g_autofree char *names = known && chosen ? g_strjoinv(" and ", (char **)chosen)
                                                  : g_strdup(known ? known[0] : "its mapping");
         g_string_append_printf(out, "; %s through %s", side->name, names);
+        if (side->language->layout == LAYOUT_CALLS)
+            g_string_append_printf(out, " for %s", side->target->name);
     }
     g_string_append(out, ".\nLeft out: loops, mixed sizes");
     for (unsigned side = 0; side < 2; side++) {
