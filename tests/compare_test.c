@@ -45,6 +45,7 @@ static void sc_and_tso_differ_by_store_buffering(void **state)
                               " movl (y),%r8d | movl (x),%r8d ;\n"
                               "exists (0:r8=0 /\\ 1:r8=0)\n");
     assert_expectations_met(scratch, "sb.litmus");
+    assert_contains(run->out, "\"pictures\":[\"pictures/WR+WR-tso.dot\",\"pictures/WR+WR-sc.");
     g_autofree char *picture = scratch_read(scratch, "pictures/WR+WR-sc.forbidden.dot");
     assert_non_null(picture);
 }
@@ -127,6 +128,19 @@ static void models_may_differ_only_in_a_race(void **state)
     g_autoptr(Run) with_sc = run_fenceline(NULL, "compare sc rc11 --events 2");
     assert_int_equal(with_sc->status, 0);
     assert_contains(with_sc->out, "programs that race under rc11");
+}
+
+static void a_guard_keeps_the_other_executions_from_racing(void **state)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(
+        scratch, "my model.cat",
+        "C \"\"\ninclude \"c11.cat\"\nundefined_unless empty conflict \\ (A * A) as any-conflict");
+    g_autoptr(Run) run =
+        run_fenceline(scratch->path, "compare c11 'my model.cat' --events 3 --out t.litmus");
+    assert_contains(run->out, "memory_order_acquire);\n  if (r0 == ");
+    assert_contains(run->err, "my model.cat: warning: no expect line names this model");
+    assert_expectations_met(scratch, "t.litmus");
 }
 
 static void a_lowering_gets_a_test_of_its_own(void **state)
@@ -405,6 +419,7 @@ TEST_SUITE(compare, cmocka_unit_test(sc_and_tso_differ_by_store_buffering),
            cmocka_unit_test(all_lists_the_known_tests_of_tso),
            cmocka_unit_test(two_versions_of_a_file_keep_their_own_expectations),
            cmocka_unit_test(models_may_differ_only_in_a_race),
+           cmocka_unit_test(a_guard_keeps_the_other_executions_from_racing),
            cmocka_unit_test(a_lowering_gets_a_test_of_its_own),
            cmocka_unit_test(amdgpu_gets_the_lowerings_of_its_generation),
            cmocka_unit_test(bad_requests_are_refused),

@@ -45,9 +45,8 @@ typedef struct {
 static void show_size(void *context, unsigned size, unsigned found)
 {
     Run *run = context;
-    g_autofree char *activity = found
-                                    ? g_strdup_printf("Searching %u events, %u found", size, found)
-                                    : g_strdup_printf("Searching %u events", size);
+    g_autofree char *activity = found ? g_strdup_printf("Searching size %u, %u found", size, found)
+                                      : g_strdup_printf("Searching size %u", size);
     /* The bar may stand for minutes, so it must not be skipped for coming soon after the last. */
     progress_hide(&run->progress);
     progress_show(&run->progress, activity, size - 1, (size_t)run->flags->events);
@@ -157,6 +156,13 @@ static bool report(const Run *run, const ModelComparison *comparison, GError **e
     for (unsigned i = 0; i < differences->len; i++) {
         if (!report_difference(run, comparison, &g_array_index(differences, Difference, i), error))
             return false;
+    }
+    for (unsigned side = 0; run->flags->out && differences->len > 0 && side < 2; side++) {
+        if (g_array_index(differences, Difference, 0).lacks_expectation[side])
+            fprintf(stderr,
+                    "%s: warning: no expect line names this model, since that takes a name that "
+                    "ends in .cat and has no blanks or brackets\n",
+                    run->alphabet->sides[side].name);
     }
     g_autoptr(GString) out = g_string_new(NULL);
     if (!run->common->json) {

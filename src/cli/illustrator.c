@@ -282,7 +282,6 @@ static bool write_album(const Illustrator *illustrator, const Album *album, GStr
 {
     const char *stem = output_folder_claim(illustrator->folder, album->name);
     bool is_written = true;
-    g_string_append(mention, album->is_in_json ? ",\"pictures\":[" : "");
     for (unsigned index = 0; is_written && index < album->contents->len; index++) {
         GBytes *contents = album->contents->pdata[index];
         g_autofree char *path =
@@ -290,13 +289,12 @@ static bool write_album(const Illustrator *illustrator, const Album *album, GStr
         is_written = output_replace(path, g_bytes_get_data(contents, NULL),
                                     g_bytes_get_size(contents), error);
         if (is_written && album->is_in_json) {
-            g_string_append(mention, index > 0 ? "," : "");
+            g_string_append(mention, mention->len > 0 ? "," : "");
             json_append_text(mention, path);
         } else if (is_written) {
             g_string_append_printf(mention, "Picture %s\n", path);
         }
     }
-    g_string_append(mention, album->is_in_json ? "]" : "");
     return is_written;
 }
 
@@ -305,14 +303,20 @@ bool illustrator_take(Illustrator *illustrator, Portfolio *portfolio, GString *o
 {
     bool is_written = true;
     size_t inserted = 0;
+    g_autoptr(GString) mention = g_string_new(NULL);
     for (unsigned index = 0; index < portfolio->albums->len; index++) {
         const Album *album = &g_array_index(portfolio->albums, Album, index);
-        g_autoptr(GString) mention = g_string_new(NULL);
-        is_written &= write_album(illustrator, album, mention, error);
-        g_string_insert(output, (gssize)(album->offset + inserted), mention->str);
-        inserted += mention->len;
+        is_written &= write_album(illustrator, album, mention, is_written ? error : NULL);
         g_ptr_array_unref(album->suffixes);
         g_ptr_array_unref(album->contents);
+        /* A line that is about several models has one list for them all. */
+        if (index + 1 < portfolio->albums->len && album[1].offset == album->offset)
+            continue;
+        if (album->is_in_json)
+            g_string_append_c(g_string_prepend(mention, ",\"pictures\":["), ']');
+        g_string_insert(output, (gssize)(album->offset + inserted), mention->str);
+        inserted += mention->len;
+        g_string_truncate(mention, 0);
     }
     g_autoptr(Section) section = portfolio->section;
     /* --differences leaves nothing to say of a test on which the models agree. */

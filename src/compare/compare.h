@@ -31,6 +31,8 @@ typedef struct {
     const char *name;
     /* By side, with `expect` lines. They are one string unless the alphabet has two tests. */
     const char *tests[2];
+    /* By side: no `expect` line can name its model. */
+    bool lacks_expectation[2];
     /* The axioms that forbid the outcome, with commas between; or the flag that is raised. NULL if
      * there was no time to find them. */
     const char *reason;

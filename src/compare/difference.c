@@ -74,6 +74,7 @@ bool difference_finish(Difference *difference, const Direction *direction, Arena
             return false;
         lines[side] =
             expectation_for(difference, checked.outcomes, alphabet->sides[side].name, arena);
+        difference->lacks_expectation[side] = !lines[side];
         if (difference->kind == DIFFERENCE_RACE && checked.outcomes->has_race)
             difference->reason = race_flag(checked.outcomes);
         else if (difference->kind == DIFFERENCE_OUTCOME && outcome_is_forbidden(checked.outcomes))
