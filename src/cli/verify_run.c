@@ -6,6 +6,7 @@
 #include "report/folder.h"
 #include "report/json.h"
 #include "report/verify/shards.h"
+#include "verify/kernel_model.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -88,7 +89,6 @@ static Run run_new(const VerifyFlags *flags, const CommonOptions *common, bool s
                  .cases = g_string_new(NULL)};
 }
 
-/* Here `ptx` stands for that model's form for kernels, which has races. */
 static bool find_model(Run *run, const char *path, GError **error)
 {
     const VerifyFlags *flags = run->flags;
@@ -98,10 +98,9 @@ static bool find_model(Run *run, const char *path, GError **error)
     run->model_name = flags->models                            ? flags->models[0]
                       : program_language(path) == LANGUAGE_PTX ? "ptx"
                                                                : "llvm";
-    if (is_kernel && g_str_equal(run->model_name, "ptx"))
-        model_library_add(library, "ptx", model_include_text("ptx-kernels"));
-    run->options.model = model_library_get(
-        library, run->model_name, is_kernel ? &kernel_vocabulary : &source_vocabulary, error);
+    run->options.model =
+        is_kernel ? kernel_model_get(library, run->model_name, error)
+                  : model_library_get(library, run->model_name, &source_vocabulary, error);
     return run->options.model;
 }
 

@@ -2,6 +2,7 @@
 
 #include "explore/model/checker.h"
 #include "explore/single_run.h"
+#include "verify/kernel_model.h"
 #include "verify/load_buffering.h"
 #include "verify/names.h"
 
@@ -46,8 +47,7 @@ static bool explore_kernel(Verification *verification, GError **error)
 {
     const ExploreOptions *options = &verification->options;
     Exploration *exploration = &verification->exploration;
-    bool is_decided = g_strv_contains((const char *const[]){"llvm", "opencl", "ptx", NULL},
-                                      options->model->name) &&
+    bool is_decided = kernel_model_suits_single_run(options->model) &&
                       single_run(&options->run, verification->registry, exploration);
     if (is_decided &&
         (!exploration->finding ||
