@@ -15,6 +15,12 @@ typedef enum {
     FINDING_RACE,
     FINDING_FREED,
     FINDING_UNINITIALISED,
+    /* One of `first` and `second` reads as read-only what the other writes. */
+    FINDING_NOT_READ_ONLY,
+    /* `first` is to the shared memory of another group, which need not have started, or may have
+     * exited. */
+    FINDING_GROUP_NOT_STARTED,
+    FINDING_GROUP_EXITED,
     /* The threads that have not finished all wait for what will never come; or they can repeat the
      * events from `first` on for ever. */
     FINDING_HANG,

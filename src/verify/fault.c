@@ -22,9 +22,10 @@ static const char *name_operation(const FoundEvent *event)
     const Action *action = &event->action;
     bool updates = event->class.role == ROLE_RMW_READ || action->is_update;
     if (action->purpose == PURPOSE_BARRIER)
-        return action->op->flags & CODE_SHUFFLES ? "shuffle"
-               : updates                         ? "come to a barrier"
-                                                 : "pass the barrier";
+        return action->op->flags & CODE_SHUFFLES    ? "shuffle"
+               : action->op->flags & CODE_EXCHANGES ? "vote"
+               : updates                            ? "come to a barrier"
+                                                    : "pass the barrier";
     if (action->purpose == PURPOSE_LOCK)
         return updates ? "lock" : "find locked";
     if (action->purpose != PURPOSE_ACCESS)
@@ -99,7 +100,7 @@ static void add_trace(FaultReport *report, Namer *namer, const bool *matters)
             g_array_append_val(report->trace, step);
         }
         g_array_index(report->trace, TraceStep, steps[index]).is_at_fault |=
-            finding->kind >= FINDING_RACE && finding->kind <= FINDING_UNINITIALISED &&
+            finding->kind >= FINDING_RACE && finding->kind < FINDING_HANG &&
             (index == finding->first || index == finding->second);
     }
 }
@@ -180,6 +181,14 @@ static void describe_pair(FaultReport *report, Namer *namer)
         finding->kind == FINDING_RACE && second->kind != ACTION_FREE ? second->line : first->line;
     if (finding->kind == FINDING_UNINITIALISED) {
         report->message = arena_printf(report->arena, "read of %s, which is uninitialised", place);
+    } else if (finding->kind == FINDING_NOT_READ_ONLY) {
+        report->message = arena_printf(report->arena,
+                                       "%s is written by the kernel, yet read as read-only", place);
+    } else if (finding->kind == FINDING_GROUP_NOT_STARTED ||
+               finding->kind == FINDING_GROUP_EXITED) {
+        report->message = arena_printf(
+            report->arena, "access to %s of another group, which may %s", place,
+            finding->kind == FINDING_GROUP_EXITED ? "have exited" : "not have started");
     } else if (second->kind == ACTION_FREE && first->kind != ACTION_ALLOCATE) {
         const Allocation *freed = second->location->allocation;
         report->message = arena_printf(report->arena, "%s of %s",

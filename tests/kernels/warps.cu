@@ -67,6 +67,7 @@ __global__ void neighbours()
         own = blockIdx.y * 10 + blockIdx.x;
     cluster.sync();
     assert(*cluster.map_shared_rank(&own, !cluster.block_rank()) == blockIdx.y * 10 + !blockIdx.x);
+    cluster.sync();
 }
 
 __global__ void __cluster_dims__(CLUSTER) paired()

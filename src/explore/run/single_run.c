@@ -25,6 +25,8 @@ typedef struct {
     Visit write;
     /* Of Visit: enough of the reads since then that a write which races with any races with one. */
     GArray *reads;
+    /* A read that takes it for read-only, if this has an operation. */
+    Visit read_only;
     /* Of a barrier's word: what its threads bring, and the last clock that was added to that. */
     Clock clocks[MEMORY_KINDS];
     Clock joined[MEMORY_KINDS];
@@ -35,6 +37,10 @@ typedef struct {
     uint32_t epoch;
     unsigned actions;
     Clock clocks[MEMORY_KINDS];
+    /* Only a barrier of the cluster tells a thread that another group has started, or keeps that
+     * group from exiting. The action is its last access to one since then, if it has a location. */
+    bool has_met_cluster;
+    Action remote;
 } Runner;
 
 typedef enum { RUN_GOES_ON, RUN_WAITS, RUN_FOUND_FAULT, RUN_GIVES_UP } Progress;
@@ -129,15 +135,15 @@ static uint32_t add_event(const Run *run, ActionKind kind, const MemoryLocation 
     return events->len - 1;
 }
 
-/* `earlier` is NULL if the fault is the read of what nothing has written. */
-static Progress report_access(Run *run, const Action *action, const Visit *visit,
+/* `earlier` is NULL if the access is at fault on its own. */
+static Progress report_access(Run *run, FindingKind kind, const Action *action, const Visit *visit,
                               const Visit *earlier)
 {
-    if (earlier && run->has_fence)
+    if (kind == FINDING_RACE && run->has_fence)
         return RUN_GIVES_UP;
     const MemoryLocation *location = action->location;
     const Cell *cell = cell_at(run, location);
-    begin_finding(run, earlier ? FINDING_RACE : FINDING_UNINITIALISED);
+    begin_finding(run, kind);
     uint32_t other = add_event(run, ACTION_WRITE, location, NULL, location->initial);
     if (cell->write_count)
         other = add_event(run, ACTION_WRITE, location, &cell->write, cell->value);
@@ -179,7 +185,7 @@ static void note_read(const Run *run, Cell *cell, const Visit *visit, const Runn
         g_array_append_vals(cell->reads, visit, 1);
 }
 
-static Progress inspect_access(Run *run, const Runner *runner, Cell *cell)
+static Progress inspect_access(Run *run, Runner *runner, Cell *cell)
 {
     const Action *action = &runner->interpreter.action;
     EventClass class = class_of(run, action);
@@ -188,18 +194,28 @@ static Progress inspect_access(Run *run, const Runner *runner, Cell *cell)
     MemoryKind memory = class.marks & MARK_LOCAL ? IN_LOCAL : IN_GLOBAL;
     Visit visit = {runner->interpreter.thread, runner->epoch, action->op, action->line};
     if (cell->write_count && !happens_before(run, &cell->write, runner, memory))
-        return report_access(run, action, &visit, &cell->write);
+        return report_access(run, FINDING_RACE, action, &visit, &cell->write);
+    if (action_is_read_only(action))
+        cell->read_only = visit;
+    if (cell->read_only.op && (cell->write_count || action->kind == ACTION_WRITE))
+        return report_access(run, FINDING_NOT_READ_ONLY, action, &visit,
+                             cell->write_count ? &cell->write : &cell->read_only);
+    if (action_remote_variable(action, run->options->code->launch, visit.thread)) {
+        runner->remote = *action;
+        if (!runner->has_met_cluster)
+            return report_access(run, FINDING_GROUP_NOT_STARTED, action, &visit, NULL);
+    }
     if (action->kind == ACTION_READ) {
         if (action->needs_value && !cell->write_count &&
             cell->value.undefined == width_mask(8 * action->location->bytes))
-            return report_access(run, action, &visit, NULL);
+            return report_access(run, FINDING_UNINITIALISED, action, &visit, NULL);
         note_read(run, cell, &visit, runner, memory);
         return RUN_GOES_ON;
     }
     for (unsigned i = 0; cell->reads && i < cell->reads->len; i++) {
         const Visit *read = &g_array_index(cell->reads, Visit, i);
         if (!happens_before(run, read, runner, memory))
-            return report_access(run, action, &visit, read);
+            return report_access(run, FINDING_RACE, action, &visit, read);
     }
     clear_cell(cell);
     cell->write = visit;
@@ -208,7 +224,14 @@ static Progress inspect_access(Run *run, const Runner *runner, Cell *cell)
 
 static void synchronise(const Run *run, Runner *runner, Cell *cell)
 {
-    EventClass class = class_of(run, &runner->interpreter.action);
+    const Action *action = &runner->interpreter.action;
+    if (action->class == CLASS_UNSEEN)
+        return;
+    if (action->op->scope >= SCOPE_CLUSTER) {
+        runner->has_met_cluster = true;
+        runner->remote.location = NULL;
+    }
+    EventClass class = class_of(run, action);
     const bool orders[] = {
         [IN_GLOBAL] = !(class.marks & MARK_NOT_GLOBAL), [IN_LOCAL] = class.marks & MARK_LOCAL};
     runner->epoch += class.role == ROLE_RMW_WRITE;
@@ -244,6 +267,10 @@ static Progress take_step(Run *run, Runner *runner)
 {
     Interpreter *interpreter = &runner->interpreter;
     const Action *action = &interpreter->action;
+    if (action->kind == ACTION_FINISHED && runner->remote.location)
+        return report_access(
+            run, FINDING_GROUP_EXITED, &runner->remote,
+            &(Visit){interpreter->thread, 0, runner->remote.op, runner->remote.line}, NULL);
     if (action_has_stopped(action))
         return report_stop(run, interpreter);
     /* The choices of the thread that starts the grid are of which groups ever start. */

@@ -151,7 +151,8 @@ static void count_execution(Searcher *searcher)
 
 void inspect_end(Searcher *searcher)
 {
-    if (checker_allows_all(searcher->checker) && inspect_what_was_deferred(searcher))
+    if (checker_allows_all(searcher->checker) && inspect_what_was_deferred(searcher) &&
+        (!searcher->options->run.code->launch || inspect_kernel(searcher)))
         count_execution(searcher);
     team_note_end(searcher);
 }

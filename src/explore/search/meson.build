@@ -1,6 +1,7 @@
 sources += files(
   'finding.c',
   'inspect.c',
+  'inspect_kernel.c',
   'revisit.c',
   'search.c',
   'shard.c',

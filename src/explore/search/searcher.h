@@ -145,6 +145,8 @@ bool inspect_top(Searcher *searcher);
 bool inspect_thread(Searcher *searcher, uint32_t thread);
 /* For a thread whose next event starts from a state that it has been in before. */
 bool inspect_repetition(Searcher *searcher, const ThreadHistory *thread);
+/* For an execution of a kernel that has gone as far as it can. */
+bool inspect_kernel(Searcher *searcher);
 /* When no thread can go on. */
 void inspect_end(Searcher *searcher);
 /* When the execution has grown past a limit, in this thread. */

@@ -237,6 +237,11 @@ void program_append_doubts(GString *out, const ProgramResult *result)
     g_autoptr(Arena) arena = arena_new();
     const Verification *verification = result->verification;
     const Action *cut = program_result_cut(result);
+    if (registry_is_cooperative(verification->registry))
+        g_string_append_printf(out,
+                               "%s: warning: the kernel synchronises its whole grid, so every "
+                               "group was taken to be resident\n",
+                               verification->path);
     if (verification->code->warning)
         g_string_append_printf(out, "%s: warning: %s\n", verification->path,
                                verification->code->warning);
