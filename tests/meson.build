@@ -10,6 +10,7 @@ test_sources = files(
   'check_test.c',
   'ci_test.c',
   'compare_test.c',
+  'decision_diagram_test.c',
   'driver_test.c',
   'engine_test.c',
   'enumerator_test.c',

@@ -4,6 +4,7 @@ sources += files(
   'barriers.c',
   'calls.c',
   'cuts.c',
+  'decision_diagram.c',
   'equivalence.c',
   'escapes.c',
   'facts.c',
