@@ -6,6 +6,9 @@ enum {
     FUNCTIONS_PER_TIMEOUT = 256,
     /* Where failures are dense, a run takes this many functions, so that each failure is cheap. */
     WINDOW_AFTER_FAILURES = 16,
+    /* After so many functions in a row have failed alone, the next is tried alone at once. Halving
+     * would take two runs for each. */
+    FAILURES_IN_A_STREAK = 2,
     /* A shorter start of a line, such as "}", says nothing about the function that holds it. */
     MIN_TELLING_PREFIX = 8,
 };
@@ -15,6 +18,7 @@ typedef struct {
     GArray *results;
     bool has_run;
     bool has_tried_empty_module;
+    unsigned streak;
     /* The compiler's complaint, once it is known to fail whatever it is given. */
     char *hopeless;
     GError **error;
@@ -199,9 +203,11 @@ static bool sweep(Isolation *isolation, const GArray *pending, GArray *cleared)
                     g_strdup(isolation->hopeless);
             continue;
         }
+        done = isolation->streak >= FAILURES_IN_A_STREAK ? 1 : done;
         g_auto(Attempt) attempt = {.members = members, .count = done};
         if (!attempt_run(isolation, &attempt))
             return false;
+        isolation->streak = attempt.run->output ? 0 : isolation->streak + (done == 1);
         if (attempt.run->output || done == 1) {
             for (unsigned i = 0; i < done; i++)
                 settle(isolation, members[i], attempt.run);

@@ -181,11 +181,13 @@ static GStrv command_words(const Tool *tool, const Workspace *workspace)
     return g_strv_builder_end(words);
 }
 
-/* A crash is routine here, and symbolising its stack takes longer than compiling. */
+/* A crash is routine here, and symbolising its stack takes longer than compiling. Even without a
+ * symboliser, LLVM searches its library for each frame's name, unless it is asked for markup. */
 static GStrv child_environment(const Workspace *workspace)
 {
     GStrv environment = g_get_environ();
     environment = g_environ_setenv(environment, "LLVM_DISABLE_SYMBOLIZATION", "1", false);
+    environment = g_environ_setenv(environment, "LLVM_ENABLE_SYMBOLIZER_MARKUP", "1", false);
     return g_environ_setenv(environment, "TMPDIR", workspace->folder, true);
 }
 
@@ -331,7 +333,8 @@ static const char *telling_line(char **lines)
             pass = strstr(*line, "Running pass");
     for (char **line = lines; *line && !pass; line++)
         if (**line && !g_str_has_prefix(*line, "PLEASE submit"))
-            return g_str_has_prefix(*line, "Stack dump") ? NULL : *line;
+            return g_str_has_prefix(*line, "Stack dump") || g_str_has_prefix(*line, "{{{") ? NULL
+                                                                                           : *line;
     return pass;
 }
 
