@@ -193,18 +193,43 @@ static Judgement *judge_as_embedded(Judge *judge, const Subject *subject, PairOp
     return is_sound ? embedded : alone;
 }
 
+/* In PTX and AMDGPU code, all that a strict lifting leaves out is the wait that opens a callable
+ * function. More events never allow more outcomes, so a function that is sound without that wait is
+ * sound with it. Most are, and then need only the strict lifting. */
+static bool is_best_judged_strictly(const Target *target, const Subject *subject)
+{
+    return target->scopes[SCOPE_WORKGROUP] && !target_race_is_fault(target) &&
+           !subject->is_inline && subject->function->signature.convention == CONVENTION_C;
+}
+
+/* A note, or a fault, may be there only for lack of the wait. */
+static bool settles_function(const Judgement *strict, const Tally *tally, gint64 deadline)
+{
+    if (strict->verdict == VERDICT_UNKNOWN)
+        return g_get_monotonic_time() >= deadline;
+    return !tally->assumption || (strict->verdict == VERDICT_SOUND && strict->notes->len == 0);
+}
+
 Judgement *judge_function(Judge *judge, const Subject *subject)
 {
     gint64 deadline = judge_deadline(judge);
     Tally tally;
     PairOptions options = {judge->options.unroll, MEMORY_GLOBAL, .partners = judge->setup.partners};
+    PairOptions strictly = options;
+    strictly.is_strict = true;
+    g_autoptr(Judgement) strict = NULL;
+    if (is_best_judged_strictly(judge->options.target, subject)) {
+        strict = judge_liftings(judge, subject, strictly, deadline, &tally);
+        if (settles_function(strict, &tally, deadline))
+            return g_steal_pointer(&strict);
+        deadline = judge_deadline(judge);
+    }
     Judgement *judgement = judge_liftings(judge, subject, options, deadline, &tally);
     if (tally.is_unobserved && subject->function->signature.convention != CONVENTION_C)
         return judge_as_embedded(judge, subject, options, deadline, judgement);
     const char *assumption = tally.assumption;
     if (judgement->verdict == VERDICT_SOUND && assumption) {
-        options.is_strict = true;
-        g_autoptr(Judgement) strict = judge_liftings(judge, subject, options, deadline, &tally);
+        strict = strict ? strict : judge_liftings(judge, subject, strictly, deadline, &tally);
         if (strict->verdict != VERDICT_SOUND)
             judgement_add_note(judgement, assumption);
     } else if (judgement->verdict == VERDICT_UNSOUND && tally.other_abi) {

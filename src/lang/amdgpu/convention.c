@@ -162,13 +162,17 @@ static void collect_results(Decoder *decoder)
 
 /* From v40 on, every other eight registers are the caller's. Newer compilers stripe the scalar
  * registers too, where older ones save them all from the return address on. */
-static void require_restored(Machine *machine)
+static void require_restored(Decoder *decoder)
 {
+    Machine *machine = &decoder->machine;
     enum { STRIPE = 8, FIRST_SAVED_VGPR = 40, FIRST_SAVED_SGPR = 30, LAST_SAVED_SGPR = 103 };
-    for (unsigned first = FIRST_SAVED_VGPR; first < 256; first += 2 * STRIPE)
-        machine_require_all_restored(machine, "v", first, first + STRIPE - 1);
+    for (unsigned number = FIRST_SAVED_VGPR; number < VGPR_COUNT; number++) {
+        if (number / STRIPE % 2 == 1 && decoder->vectors[number])
+            machine_require_all_restored(machine, "v", number, number);
+    }
     for (unsigned number = FIRST_SAVED_SGPR; number <= LAST_SAVED_SGPR; number++) {
-        if (number >= FIRST_SAVED_VGPR && number / STRIPE % 2 == 1)
+        if ((number >= FIRST_SAVED_VGPR && number / STRIPE % 2 == 1) ||
+            !(decoder->lanes[number] || decoder->other_bits[number]))
             continue;
         char shown[8];
         g_snprintf(shown, sizeof shown, "s%u", number);
@@ -212,7 +216,7 @@ bool amdgpu_lift(const void *file, Call *call, GError **error)
     call->doubts_mixed_scopes = true;
     call->needs_relayed_release = decoder.is_cu_mode && output->generation->major >= 10;
     if (!call->starts_thread)
-        require_restored(&decoder.machine);
+        require_restored(&decoder);
     collect_results(&decoder);
     return true;
 }

@@ -92,6 +92,12 @@ typedef struct {
 
     /* The rest belongs to the decoder. */
     Pending *pending;
+    /* By number, once they are mentioned: the parts of each scalar register, and each vector one.
+     */
+    const Expr *lanes[FIRST_VGPR];
+    const Expr *other_bits[FIRST_VGPR];
+    const Expr *apertures[FIRST_VGPR];
+    const Expr *vectors[VGPR_COUNT];
     Operands operands;
     /* Set while the last instruction was "exec &= ~retired", as it is at the end of a loop. */
     const Expr *retired_lane;

@@ -88,6 +88,12 @@ typedef struct {
     unsigned younger;
 } Visit;
 
+/* NULL unless the instruction opens a statement. */
+static Effects *effects_of(const Pending *pending, const Instr *instr)
+{
+    return instr->kind == INSTR_FAULT ? g_hash_table_lookup(pending->statements, instr) : NULL;
+}
+
 static const Instr *instr_at(const Pending *pending, unsigned index)
 {
     return g_ptr_array_index(pending->thread->instructions, index);
@@ -109,7 +115,7 @@ static void follow_load(const Pending *pending, const unsigned *label_at, unsign
                         Counter counter)
 {
     unsigned count = pending->thread->instructions->len;
-    const Effects *load = g_hash_table_lookup(pending->statements, instr_at(pending, start));
+    const Effects *load = effects_of(pending, instr_at(pending, start));
     /* One more than the fewest younger operations with which each instruction has been reached. */
     g_autofree uint8_t *fewest = g_new0(uint8_t, count);
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Visit));
@@ -122,7 +128,7 @@ static void follow_load(const Pending *pending, const unsigned *label_at, unsign
              visit.index++) {
             fewest[visit.index] = (uint8_t)(visit.younger + 1);
             const Instr *instr = instr_at(pending, visit.index);
-            Effects *later = g_hash_table_lookup(pending->statements, instr);
+            Effects *later = effects_of(pending, instr);
             if (later && !pass_statement(load, counter, later, &visit))
                 break;
             if (instr->kind != INSTR_BRANCH)
@@ -141,7 +147,7 @@ static void settle_faults(const Pending *pending)
     unsigned kept = 0;
     for (unsigned i = 0; i < instructions->len; i++) {
         Instr *instr = g_ptr_array_index(instructions, i);
-        const Effects *effects = g_hash_table_lookup(pending->statements, instr);
+        const Effects *effects = effects_of(pending, instr);
         if (effects && !effects->unfinished.source)
             continue;
         if (effects) {
@@ -161,7 +167,7 @@ void pending_insert_faults(Pending *pending)
         if (instr_at(pending, i)->kind == INSTR_LABEL)
             label_at[instr_at(pending, i)->label] = i;
     for (unsigned i = 0; i < count; i++) {
-        const Effects *effects = g_hash_table_lookup(pending->statements, instr_at(pending, i));
+        const Effects *effects = effects_of(pending, instr_at(pending, i));
         for (Counter counter = 0; effects && counter < COUNTER_COUNT; counter++)
             if (effects->loaded.count && effects->occupies[counter])
                 follow_load(pending, label_at, i, counter);

@@ -8,28 +8,31 @@ static const Expr *constant(const Decoder *decoder, unsigned width, uint64_t val
     return thread_constant(decoder->machine.thread, width, value);
 }
 
-static const Expr *scalar_part(Decoder *decoder, const char *part, unsigned number, unsigned width,
-                               bool starts_as_zero)
+static const Expr *scalar_part(Decoder *decoder, const Expr **known, const char *part,
+                               unsigned number, unsigned width, bool starts_as_zero)
 {
+    g_assert(number < FIRST_VGPR);
+    if (known[number])
+        return known[number];
     char name[32];
     g_snprintf(name, sizeof name, "%s.%u", part, number);
-    return starts_as_zero ? thread_register(decoder->machine.thread, name, width)
-                          : machine_register(&decoder->machine, name, width);
+    return known[number] = starts_as_zero ? thread_register(decoder->machine.thread, name, width)
+                                          : machine_register(&decoder->machine, name, width);
 }
 
 const Expr *amdgpu_lane(Decoder *decoder, unsigned number)
 {
-    return scalar_part(decoder, "lane", number, 1, number >= EXEC);
+    return scalar_part(decoder, decoder->lanes, "lane", number, 1, number >= EXEC);
 }
 
 static const Expr *other_bits(Decoder *decoder, unsigned number)
 {
-    return scalar_part(decoder, "others", number, 31, number >= EXEC);
+    return scalar_part(decoder, decoder->other_bits, "others", number, 31, number >= EXEC);
 }
 
 static const Expr *aperture_in(Decoder *decoder, unsigned number)
 {
-    return scalar_part(decoder, "aperture", number, APERTURE_BITS, true);
+    return scalar_part(decoder, decoder->apertures, "aperture", number, APERTURE_BITS, true);
 }
 
 const Expr *amdgpu_scc(Decoder *decoder)
@@ -39,9 +42,13 @@ const Expr *amdgpu_scc(Decoder *decoder)
 
 const Expr *amdgpu_register_value(Decoder *decoder, unsigned number)
 {
-    if (number >= FIRST_VGPR)
-        return machine_numbered_register(&decoder->machine, "v", number - FIRST_VGPR, 32);
-    return expr_concat(other_bits(decoder, number), amdgpu_lane(decoder, number));
+    if (number < FIRST_VGPR)
+        return expr_concat(other_bits(decoder, number), amdgpu_lane(decoder, number));
+    unsigned vector = number - FIRST_VGPR;
+    g_assert(vector < VGPR_COUNT);
+    if (!decoder->vectors[vector])
+        decoder->vectors[vector] = machine_numbered_register(&decoder->machine, "v", vector, 32);
+    return decoder->vectors[vector];
 }
 
 static bool is_scalar_register(const Operand *operand)
@@ -238,6 +245,5 @@ const Expr *amdgpu_holds_aperture(Decoder *decoder, const Operand *operand, Aper
 
 bool amdgpu_is_mentioned(const Decoder *decoder, unsigned number)
 {
-    g_autofree char *name = g_strdup_printf("lane.%u", number);
-    return thread_find_register(decoder->machine.thread, name) != NULL;
+    return decoder->lanes[number] != NULL;
 }
