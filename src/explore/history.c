@@ -179,7 +179,7 @@ static uint32_t find_elder(History *history, const HistoryEvent *spawn)
     return history->events[spawn->previous].before->action.other->id;
 }
 
-void history_push(History *history, const HistoryEvent *pushed)
+void history_try(History *history, const HistoryEvent *pushed)
 {
     uint32_t index = history->count++;
     HistoryEvent *event = &history->events[index];
@@ -210,7 +210,13 @@ void history_push(History *history, const HistoryEvent *pushed)
         if (event->kind == ACTION_WRITE)
             insert_write(history, here, index);
     }
-    find_prefix(history->prefixes, event, index);
+}
+
+void history_push(History *history, const HistoryEvent *pushed)
+{
+    uint32_t index = history->count;
+    history_try(history, pushed);
+    find_prefix(history->prefixes, &history->events[index], index);
     if (history->dependencies != history->prefixes)
         find_dependencies(history, index);
 }

@@ -99,6 +99,8 @@ History *history_new(StateCache *states, const ThreadIdentity *first_thread);
 void history_free(History *history);
 
 void history_push(History *history, const HistoryEvent *pushed);
+/* The same, for an event that only the checker will look at: it gets no prefix. */
+void history_try(History *history, const HistoryEvent *pushed);
 void history_pop(History *history);
 /* Pushes the initial write, unless the location has one. */
 LocationHistory *history_open_location(History *history, const MemoryLocation *location);

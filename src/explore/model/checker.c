@@ -13,6 +13,7 @@ typedef struct {
     const Formula *formula;
     bool is_about_cycles;
     bool is_deferred;
+    bool is_symmetric;
     /* By class. */
     NewCycles *cycles;
 } Rule;
@@ -127,21 +128,39 @@ static uint64_t axiom_bit(unsigned index)
     return UINT64_C(1) << MIN(index, LAST_AXIOM_BIT);
 }
 
-static const Formula *broken_atomicity(Algebra *algebra)
+static const Formula *step_of(Algebra *algebra, FormulaKind kind, bool is_external)
+{
+    const Formula *step = formula_primitive(algebra, kind);
+    return is_external ? formula_apply(algebra, FORMULA_DIFFERENCE, step,
+                                       formula_primitive(algebra, FORMULA_INT))
+                       : step;
+}
+
+static const Formula *broken_atomicity(Algebra *algebra, bool is_external)
 {
     const Formula *between =
-        formula_apply(algebra, FORMULA_SEQUENCE, formula_primitive(algebra, FORMULA_FR),
-                      formula_primitive(algebra, FORMULA_CO));
+        formula_apply(algebra, FORMULA_SEQUENCE, step_of(algebra, FORMULA_FR, is_external),
+                      step_of(algebra, FORMULA_CO, is_external));
     const Formula *back =
         formula_apply(algebra, FORMULA_INVERSE, formula_primitive(algebra, FORMULA_RMW), NULL);
     return formula_apply(algebra, FORMULA_SEQUENCE, between, back);
+}
+
+static bool is_sequential_consistency(Algebra *algebra, const Formula *cycles)
+{
+    bool has_all = cycles->kind == FORMULA_CLOSURE;
+    for (FormulaKind kind = FORMULA_PO; has_all && kind <= FORMULA_FR; kind++)
+        has_all = formula_is_part_of(algebra, formula_primitive(algebra, kind), cycles->left);
+    return has_all;
 }
 
 static void plan_axioms(Checker *checker, const Growths *growths, Registry *registry)
 {
     Algebra *algebra = checker->algebra;
     GArray *axioms = checker->axioms;
-    const Formula *atomicity = broken_atomicity(algebra);
+    const Formula *atomicity = broken_atomicity(algebra, false);
+    const Formula *external_atomicity = broken_atomicity(algebra, true);
+    bool is_atomic_among_threads = false, is_sequential = false;
     bool is_atomic = atomicity->kind == FORMULA_EMPTY, follows_source = is_atomic;
     uint64_t assumptions = UINT64_MAX >> 1;
     for (unsigned i = 0; i < axioms->len; i++) {
@@ -150,9 +169,14 @@ static void plan_axioms(Checker *checker, const Growths *growths, Registry *regi
         assumptions &= traits.can_fail && !traits.can_prune ? ~axiom_bit(i) : UINT64_MAX;
         if (traits.can_prune && rule->is_about_cycles) {
             is_atomic |= rule->formula == atomicity;
+            is_atomic_among_threads |= rule->formula == external_atomicity;
+            is_sequential |= is_sequential_consistency(algebra, rule->formula);
             follows_source |= sketch_has_cycle_if_update_precedes_source(algebra, rule->formula);
         }
     }
+    /* The two halves of an update are next to each other in po, so a write of their own thread that
+     * came between them would make a cycle. */
+    is_atomic |= is_atomic_among_threads && is_sequential;
     assumptions = registry_agree(registry, assumptions | (uint64_t)(is_atomic && follows_source)
                                                              << ATOMIC_UPDATES_BIT);
     checker->facts.updates_are_atomic = assumptions >> ATOMIC_UPDATES_BIT;
@@ -168,7 +192,11 @@ static void plan_axioms(Checker *checker, const Growths *growths, Registry *regi
             else
                 rule->cycles[class].is_incomplete = growth[rule->formula->id].gains;
         }
-        if (!traits_of(algebra, growths, rule).can_fail)
+        /* The search itself keeps an update next to its source, once it knows that it may. */
+        bool is_enforced = checker->facts.updates_are_atomic && !rule->is_deferred &&
+                           rule->is_about_cycles &&
+                           (rule->formula == atomicity || rule->formula == external_atomicity);
+        if (is_enforced || !traits_of(algebra, growths, rule).can_fail)
             g_array_remove_index(axioms, i);
     }
 }
@@ -190,6 +218,7 @@ static void plan_races(Checker *checker, const Growths *growths)
         Rule *rule = &g_array_index(checker->races, Rule, i);
         rule->is_deferred = rule->is_about_cycles || !rule->check->is_negated ||
                             !traits_of(algebra, growths, rule).keeps_old_pairs;
+        rule->is_symmetric = formula_is_symmetric(algebra, rule->formula);
         bool needs_plain = rule->formula->is_within_location;
         for (unsigned class = 0; class < algebra->class_count; class ++)
             needs_plain &= plain >> class & 1 || !(rule->formula->may[class] & ~plain);
@@ -302,11 +331,8 @@ static bool find_pair(Evaluator *evaluator, const Rule *rule, uint32_t pair[2])
     if (rule->is_about_cycles && rule->formula->kind == FORMULA_CLOSURE)
         return has_cycle(evaluator, rule->formula->left);
     for (uint32_t event = evaluator->history->count; event-- > 0;) {
-        EMPTY_SET(one, evaluator);
         EMPTY_SET(image, evaluator);
-        bit_add(one, event);
-        if (!(rule->formula->range >> evaluator->history->events[event].class & 1) ||
-            !add_image(evaluator, rule->formula, BACKWARD, one, image))
+        if (!add_event_image(evaluator, rule->formula, BACKWARD, event, image))
             continue;
         uint32_t other = bits_last_below(image, evaluator->history->count);
         if (rule->is_about_cycles ? bit_has(image, event) : other != NO_INDEX) {
@@ -320,14 +346,13 @@ static bool find_pair(Evaluator *evaluator, const Rule *rule, uint32_t pair[2])
 
 static bool has_shape(Evaluator *evaluator, const NewCycles *cycles)
 {
-    EMPTY_SET(top, evaluator);
-    bit_add(top, evaluator->history->count - 1);
+    uint32_t top = evaluator->history->count - 1;
     for (const CycleShape *shape = cycles->shapes; shape < cycles->shapes + cycles->shape_count;
          shape++) {
         EMPTY_SET(reached, evaluator);
         EMPTY_SET(reaching, evaluator);
-        if (add_image(evaluator, shape->leaving, FORWARD, top, reached) &&
-            add_image(evaluator, shape->returning, BACKWARD, top, reaching) &&
+        if (add_event_image(evaluator, shape->leaving, FORWARD, top, reached) &&
+            add_event_image(evaluator, shape->returning, BACKWARD, top, reaching) &&
             bits_add_common(reached, reached, reaching, evaluator->words))
             return true;
     }
@@ -369,14 +394,12 @@ uint32_t checker_find_race(Checker *checker, uint32_t event, const Check **flag)
         const Rule *rule = &g_array_index(checker->races, Rule, i);
         if (rule->is_deferred)
             continue;
-        EMPTY_SET(one, evaluator);
         EMPTY_SET(others, evaluator);
-        bit_add(one, event);
-        add_image(evaluator, rule->formula, BACKWARD, one, others);
-        add_image(evaluator, rule->formula, FORWARD, one, others);
+        add_event_image(evaluator, rule->formula, BACKWARD, event, others);
+        if (!rule->is_symmetric)
+            add_event_image(evaluator, rule->formula, FORWARD, event, others);
         *flag = rule->check;
-        FOR_EACH_EVENT(other, others, evaluator)
-        {
+        FOR_EACH_EVENT (other, others, evaluator) {
             if (!are_apart(evaluator->history, event, other))
                 return other;
         }

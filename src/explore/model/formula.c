@@ -201,8 +201,7 @@ static Pairs possible_pairs(const Algebra *algebra, FormulaKind kind, const Form
     return may;
 }
 
-/* False may mean that it is not known. */
-static bool is_part_of(const Algebra *algebra, const Formula *part, const Formula *whole)
+bool formula_is_part_of(const Algebra *algebra, const Formula *part, const Formula *whole)
 {
     if (part == whole || part->kind == FORMULA_EMPTY)
         return true;
@@ -214,9 +213,43 @@ static bool is_part_of(const Algebra *algebra, const Formula *part, const Formul
         return !beyond;
     }
     if (part->kind == FORMULA_UNION)
-        return is_part_of(algebra, part->left, whole) && is_part_of(algebra, part->right, whole);
-    return whole->kind == FORMULA_UNION &&
-           (is_part_of(algebra, part, whole->left) || is_part_of(algebra, part, whole->right));
+        return formula_is_part_of(algebra, part->left, whole) &&
+               formula_is_part_of(algebra, part->right, whole);
+    return whole->kind == FORMULA_UNION && (formula_is_part_of(algebra, part, whole->left) ||
+                                            formula_is_part_of(algebra, part, whole->right));
+}
+
+static bool inverts(const Formula *one, const Formula *other)
+{
+    return one->kind == FORMULA_INVERSE && one->left == other;
+}
+
+/* Whether it is symmetric, but for the classes of the events in its pairs. */
+static bool has_symmetric_shape(const Algebra *algebra, const Formula *formula)
+{
+    const Formula *left = formula->left, *right = formula->right;
+    switch (formula->kind) {
+    case FORMULA_SEQUENCE:
+        return (left->kind == FORMULA_FILTER && has_symmetric_shape(algebra, right)) ||
+               (right->kind == FORMULA_FILTER && has_symmetric_shape(algebra, left));
+    case FORMULA_UNION:
+        return inverts(left, right) || inverts(right, left) ||
+               (formula_is_symmetric(algebra, left) && formula_is_symmetric(algebra, right));
+    case FORMULA_INTERSECTION:
+        return has_symmetric_shape(algebra, left) && has_symmetric_shape(algebra, right);
+    case FORMULA_DIFFERENCE:
+        return has_symmetric_shape(algebra, left) && formula_is_symmetric(algebra, right);
+    default:
+        return formula->kind <= FORMULA_PAIRS ||
+               (formula->kind >= FORMULA_LOC && formula->kind <= FORMULA_CLUSTER);
+    }
+}
+
+bool formula_is_symmetric(const Algebra *algebra, const Formula *formula)
+{
+    Pairs inverse = possible_pairs(algebra, FORMULA_INVERSE, formula, NULL);
+    return !memcmp(inverse.rows, formula->may, algebra->class_count * sizeof(uint64_t)) &&
+           has_symmetric_shape(algebra, formula);
 }
 
 static bool depends_only_on_classes(const Formula *formula)
@@ -248,9 +281,9 @@ static const Formula *simplify_sequence(Algebra *algebra, const Formula *left, c
 static const Formula *simplify_intersection(Algebra *algebra, const Formula *left,
                                             const Formula *right, const Pairs *may)
 {
-    if (is_part_of(algebra, left, right))
+    if (formula_is_part_of(algebra, left, right))
         return left;
-    if (is_part_of(algebra, right, left))
+    if (formula_is_part_of(algebra, right, left))
         return right;
     if (depends_only_on_classes(left) && depends_only_on_classes(right))
         return make(algebra, MIN(left->kind, right->kind), NULL, NULL, may);
@@ -282,7 +315,7 @@ static const Formula *simplify_difference(Algebra *algebra, const Formula *left,
     }
     if (!common)
         return left;
-    if (is_part_of(algebra, left, right))
+    if (formula_is_part_of(algebra, left, right))
         return filter(algebra, 0);
     if (right->kind == FORMULA_PAIRS ||
         (left->kind == FORMULA_FILTER && right->kind == FORMULA_FILTER))
@@ -321,9 +354,9 @@ static const Formula *simplify(Algebra *algebra, FormulaKind kind, const Formula
     case FORMULA_INVERSE:
         return simplify_inverse(algebra, left, may);
     case FORMULA_UNION:
-        if (is_part_of(algebra, left, right))
+        if (formula_is_part_of(algebra, left, right))
             return right;
-        if (is_part_of(algebra, right, left))
+        if (formula_is_part_of(algebra, right, left))
             return left;
         return depends_only_on_classes(left) && left->kind == right->kind
                    ? make(algebra, left->kind, NULL, NULL, may)

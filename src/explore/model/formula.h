@@ -80,6 +80,9 @@ void algebra_free(Algebra *algebra);
 const Formula *formula_of(Algebra *algebra, const Node *node);
 const Formula *formula_identity(Algebra *algebra);
 const Formula *formula_primitive(Algebra *algebra, FormulaKind kind);
+/* For both, false may mean that it is not known. */
+bool formula_is_part_of(const Algebra *algebra, const Formula *part, const Formula *whole);
+bool formula_is_symmetric(const Algebra *algebra, const Formula *formula);
 /* `right` is NULL for an operator that takes one operand. */
 const Formula *formula_apply(Algebra *algebra, FormulaKind kind, const Formula *left,
                              const Formula *right);

@@ -49,7 +49,7 @@ static Table *table_of(Evaluator *evaluator, const Formula *formula)
         table->sets = g_new(uint64_t, (size_t)HISTORY_CAPACITY * HISTORY_WORDS);
     else
         table->sets = g_new(uint64_t, triangle_offset(HISTORY_CAPACITY));
-    if (formula->kind == FORMULA_INTERSECTION || formula->kind == FORMULA_DIFFERENCE)
+    if (formula->kind != FORMULA_FILTER && formula->kind != FORMULA_RECURSIVE)
         table->is_known = g_new0(uint64_t, HISTORY_WORDS);
     g_array_append_val(evaluator->used, formula->id);
     return table;
@@ -90,8 +90,8 @@ static bool add_pairs_image(const Evaluator *evaluator, const Formula *formula, 
 {
     const History *history = evaluator->history;
     uint64_t classes = 0;
-    FOR_EACH_EVENT(event, set, evaluator)
-    classes |= UINT64_C(1) << history->events[event].class;
+    FOR_EACH_EVENT (event, set, evaluator)
+        classes |= UINT64_C(1) << history->events[event].class;
     uint64_t related = related_classes(evaluator->algebra, formula, direction, classes);
     for (uint32_t event = 0; related && event < history->count; event++)
         image[event / WORD_BITS] |= (related >> history->events[event].class & 1)
@@ -104,10 +104,8 @@ static bool add_image_of_one(Evaluator *evaluator, const Formula *formula, Direc
                              uint32_t event, uint64_t *image)
 {
     const HistoryEvent *events = evaluator->history->events;
-    EMPTY_SET(one, evaluator);
     EMPTY_SET(left, evaluator);
-    bit_add(one, event);
-    if (!add_image(evaluator, formula->left, direction, one, left))
+    if (!add_event_image(evaluator, formula->left, direction, event, left))
         return false;
     uint64_t news = 0;
     for (unsigned word = 0; word < evaluator->words; word++)
@@ -116,17 +114,15 @@ static bool add_image_of_one(Evaluator *evaluator, const Formula *formula, Direc
         return true;
     if (formula->right->kind == FORMULA_PAIRS) {
         const uint64_t *may = formula->right->may;
-        FOR_EACH_EVENT(other, left, evaluator)
-        {
+        FOR_EACH_EVENT (other, left, evaluator) {
             if (!(direction == FORWARD ? may[events[event].class] >> events[other].class & 1
                                        : may[events[other].class] >> events[event].class & 1))
                 bit_remove(left, other);
         }
-        bits_add_common(image, left, left, evaluator->words);
-        return true;
+        return bits_add_common(image, left, left, evaluator->words);
     }
     EMPTY_SET(right, evaluator);
-    add_image(evaluator, formula->right, direction, one, right);
+    add_event_image(evaluator, formula->right, direction, event, right);
     for (unsigned word = 0; word < evaluator->words; word++)
         image[word] |=
             left[word] & (formula->kind == FORMULA_DIFFERENCE ? ~right[word] : right[word]);
@@ -173,11 +169,8 @@ static const Table *closure_rows(Evaluator *evaluator, const Formula *formula, u
 {
     Table *table = table_of(evaluator, formula);
     for (; table->count < end; table->count++) {
-        EMPTY_SET(one, evaluator);
         EMPTY_SET(row, evaluator);
-        bit_add(one, table->count);
-        if (formula->range >> evaluator->history->events[table->count].class & 1 &&
-            add_image(evaluator, formula->left, BACKWARD, one, row))
+        if (add_event_image(evaluator, formula->left, BACKWARD, table->count, row))
             add_closure_rows(evaluator, table, row, table->count, row);
         keep_row(table, table->count, row);
     }
@@ -226,28 +219,31 @@ static bool add_closure_image(Evaluator *evaluator, const Formula *formula, Dire
     return bits_add_common(image, reached, reached, evaluator->words);
 }
 
+/* For a settled formula, backward. */
+static bool add_kept_row(Evaluator *evaluator, const Formula *formula, uint32_t event,
+                         uint64_t *image)
+{
+    Table *table = table_of(evaluator, formula);
+    for (; table->count <= event; table->count++)
+        bit_remove(table->is_known, table->count);
+    if (!bit_has(table->is_known, event)) {
+        EMPTY_SET(row, evaluator);
+        if (formula->kind == FORMULA_SEQUENCE)
+            add_event_image(evaluator, formula, BACKWARD, event, row);
+        else
+            add_image_of_one(evaluator, formula, BACKWARD, event, row);
+        keep_row(table, event, row);
+        bit_add(table->is_known, event);
+    }
+    return add_row(image, table->sets, event);
+}
+
 static bool add_image_one_by_one(Evaluator *evaluator, const Formula *formula, Direction direction,
                                  const uint64_t *set, uint64_t *image)
 {
-    Table *table =
-        formula->is_settled && direction == BACKWARD ? table_of(evaluator, formula) : NULL;
-    for (; table && table->count < evaluator->history->count; table->count++)
-        bit_remove(table->is_known, table->count);
-    uint64_t classes = direction == FORWARD ? formula->domain : formula->range;
     bool has_any = false;
-    FOR_EACH_EVENT(event, set, evaluator)
-    {
-        if (!(classes >> evaluator->history->events[event].class & 1))
-            continue;
-        if (table && !bit_has(table->is_known, event)) {
-            EMPTY_SET(row, evaluator);
-            add_image_of_one(evaluator, formula, direction, event, row);
-            keep_row(table, event, row);
-            bit_add(table->is_known, event);
-        }
-        has_any |= table ? add_row(image, table->sets, event)
-                         : add_image_of_one(evaluator, formula, direction, event, image);
-    }
+    FOR_EACH_EVENT (event, set, evaluator)
+        has_any |= add_event_image(evaluator, formula, direction, event, image);
     return has_any;
 }
 
@@ -341,6 +337,95 @@ static bool add_sequence_image(Evaluator *evaluator, const Formula *formula, Dir
                      set, middle) &&
            add_image(evaluator, direction == FORWARD ? formula->right : formula->left, direction,
                      middle, image);
+}
+
+/* The only member, or NO_INDEX. */
+static uint32_t sole_member(const uint64_t *set, unsigned words)
+{
+    uint32_t member = NO_INDEX;
+    for (unsigned word = 0; word < words; word++) {
+        if (!set[word])
+            continue;
+        if (member != NO_INDEX || set[word] & (set[word] - 1))
+            return NO_INDEX;
+        member = word * WORD_BITS + (uint32_t)__builtin_ctzll(set[word]);
+    }
+    return member;
+}
+
+static G_GNUC_NO_INLINE bool add_event_sequence_image(Evaluator *evaluator, const Formula *first,
+                                                      const Formula *second, Direction direction,
+                                                      uint32_t event, uint64_t *image)
+{
+    EMPTY_SET(middle, evaluator);
+    if (!add_event_image(evaluator, first, direction, event, middle))
+        return false;
+    uint32_t next = sole_member(middle, evaluator->words);
+    if (next == NO_INDEX)
+        return add_image(evaluator, second, direction, middle, image);
+    /* Many reads take one write, so what leads to that is worth keeping. */
+    if (direction == BACKWARD && first->kind == FORMULA_RF && second->kind == FORMULA_SEQUENCE &&
+        second->is_settled)
+        return add_kept_row(evaluator, second, next, image);
+    return add_event_image(evaluator, second, direction, next, image);
+}
+
+static G_GNUC_NO_INLINE bool add_singleton_image(Evaluator *evaluator, const Formula *formula,
+                                                 Direction direction, uint32_t event,
+                                                 uint64_t *image)
+{
+    EMPTY_SET(one, evaluator);
+    bit_add(one, event);
+    return add_image(evaluator, formula, direction, one, image);
+}
+
+bool add_event_image(Evaluator *evaluator, const Formula *formula, Direction direction,
+                     uint32_t event, uint64_t *image)
+{
+    uint64_t class = UINT64_C(1) << evaluator->history->events[event].class;
+    for (bool has_any = false;;) {
+        const Formula *first = direction == FORWARD ? formula->left : formula->right;
+        const Formula *second = direction == FORWARD ? formula->right : formula->left;
+        if (!(class & (direction == FORWARD ? formula->domain : formula->range)))
+            return has_any;
+        switch (formula->kind) {
+        case FORMULA_FILTER:
+            bit_add(image, event);
+            return true;
+        case FORMULA_INVERSE:
+            formula = formula->left;
+            direction = !direction;
+            continue;
+        case FORMULA_UNION:
+            if (class & (direction == FORWARD ? formula->left->domain : formula->left->range))
+                has_any |= add_event_image(evaluator, formula->left, direction, event, image);
+            formula = formula->right;
+            continue;
+        case FORMULA_SEQUENCE:
+            formula = second;
+            if (first->kind == FORMULA_FILTER)
+                continue;
+            return add_event_sequence_image(evaluator, first, second, direction, event, image) ||
+                   has_any;
+        case FORMULA_INTERSECTION:
+        case FORMULA_DIFFERENCE:
+            return (formula->is_settled && direction == BACKWARD
+                        ? add_kept_row(evaluator, formula, event, image)
+                        : add_image_of_one(evaluator, formula, direction, event, image)) ||
+                   has_any;
+        case FORMULA_CLOSURE:
+            if (formula->is_settled && direction == BACKWARD)
+                return add_row(image, closure_rows(evaluator, formula, event + 1)->sets, event) ||
+                       has_any;
+            return add_singleton_image(evaluator, formula, direction, event, image) || has_any;
+        default:
+            return (formula->kind >= FORMULA_PO && formula->kind <= FORMULA_CLUSTER
+                        ? add_primitive_event_image(evaluator, formula->kind, direction, event,
+                                                    image)
+                        : add_singleton_image(evaluator, formula, direction, event, image)) ||
+                   has_any;
+        }
+    }
 }
 
 bool add_image(Evaluator *evaluator, const Formula *formula, Direction direction,

@@ -42,7 +42,13 @@ void evaluator_catch_up(Evaluator *evaluator, Edges edges);
  * none. */
 bool add_image(Evaluator *evaluator, const Formula *formula, Direction direction,
                const uint64_t *set, uint64_t *image);
-/* The same for a primitive, from FORMULA_PO to FORMULA_CLUSTER. */
+/* The same for one event that a model sees. Most sets have only one, and its class rules out most
+ * of a formula. */
+bool add_event_image(Evaluator *evaluator, const Formula *formula, Direction direction,
+                     uint32_t event, uint64_t *image);
+/* The two for a primitive, from FORMULA_PO to FORMULA_CLUSTER. */
+bool add_primitive_event_image(const Evaluator *evaluator, FormulaKind kind, Direction direction,
+                               uint32_t event, uint64_t *image);
 bool add_primitive_image(const Evaluator *evaluator, FormulaKind kind, Direction direction,
                          const uint64_t *set, uint64_t *image);
 

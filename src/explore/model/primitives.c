@@ -7,8 +7,7 @@ static bool add_thread_image(const Evaluator *evaluator, FormulaKind kind, Direc
     const History *history = evaluator->history;
     EMPTY_SET(rest, evaluator);
     bits_add_common(rest, set, set, evaluator->words);
-    FOR_EACH_EVENT(event, rest, evaluator)
-    {
+    FOR_EACH_EVENT (event, rest, evaluator) {
         if (history->events[event].thread == NO_INDEX) {
             if (kind == FORMULA_INT)
                 bit_add(image, event);
@@ -37,8 +36,7 @@ static bool add_scope_image(const Evaluator *evaluator, Scope scope, const uint6
     const History *history = evaluator->history;
     EMPTY_SET(rest, evaluator);
     bits_add_common(rest, set, set, evaluator->words);
-    FOR_EACH_EVENT(event, rest, evaluator)
-    {
+    FOR_EACH_EVENT (event, rest, evaluator) {
         bit_add(image, event);
         if (history->events[event].thread == NO_INDEX)
             continue;
@@ -64,21 +62,17 @@ static void add_accesses(const History *history, uint32_t last, uint64_t *image)
 }
 
 /* The making and the freeing of an allocation overlap each of its locations. */
-static bool add_location_image(const Evaluator *evaluator, const uint64_t *set, uint64_t *image)
+static bool add_overlapping(const History *history, uint32_t event, uint64_t *image)
 {
-    const History *history = evaluator->history;
-    FOR_EACH_EVENT(event, set, evaluator)
-    {
-        const MemoryLocation *location = history->events[event].location;
-        if (!location)
-            continue;
-        add_accesses(history, history_at(history, location)->last, image);
-        add_accesses(history, history_lifetime(history, location), image);
-        for (uint32_t other = 0; !location->bytes && other < history->count; other++) {
-            const MemoryLocation *part = history->events[other].location;
-            if (part && part->allocation == location->allocation)
-                bit_add(image, other);
-        }
+    const MemoryLocation *location = history->events[event].location;
+    if (!location)
+        return false;
+    add_accesses(history, history_at(history, location)->last, image);
+    add_accesses(history, history_lifetime(history, location), image);
+    for (uint32_t other = 0; !location->bytes && other < history->count; other++) {
+        const MemoryLocation *part = history->events[other].location;
+        if (part && part->allocation == location->allocation)
+            bit_add(image, other);
     }
     return true;
 }
@@ -142,6 +136,50 @@ static bool add_neighbours(const History *history, FormulaKind kind, Direction d
     return first < end;
 }
 
+static bool add_own_events(const Evaluator *evaluator, FormulaKind kind, Direction direction,
+                           uint32_t event, uint64_t *image)
+{
+    const ThreadHistory *thread =
+        &evaluator->history->threads[evaluator->history->events[event].thread];
+    uint32_t middle = event / WORD_BITS;
+    uint64_t below = (UINT64_C(1) << event % WORD_BITS) - 1;
+    if (kind == FORMULA_INT || direction == BACKWARD) {
+        for (uint32_t word = 0; word < middle; word++)
+            image[word] |= ((const volatile uint64_t *)thread->events)[word];
+        image[middle] |= thread->events[middle] & (kind == FORMULA_INT ? UINT64_MAX : below);
+    }
+    if (kind == FORMULA_INT || direction == FORWARD) {
+        image[middle] |= thread->events[middle] & ~below << 1;
+        for (uint32_t word = middle + 1; word <= thread->last / WORD_BITS; word++)
+            image[word] |= ((const volatile uint64_t *)thread->events)[word];
+    }
+    return kind == FORMULA_INT || direction == BACKWARD || event != thread->last;
+}
+
+bool add_primitive_event_image(const Evaluator *evaluator, FormulaKind kind, Direction direction,
+                               uint32_t event, uint64_t *image)
+{
+    const History *history = evaluator->history;
+    if (kind == FORMULA_LOC)
+        return add_overlapping(history, event, image);
+    if ((kind == FORMULA_PO || kind == FORMULA_INT) && history->events[event].before)
+        return add_own_events(evaluator, kind, direction, event, image);
+    if (kind == FORMULA_PO || kind >= FORMULA_INT) {
+        EMPTY_SET(one, evaluator);
+        bit_add(one, event);
+        return add_primitive_image(evaluator, kind, direction, one, image);
+    }
+    uint32_t top = history->count - 1;
+    bool drops_any = kind != FORMULA_RMW && evaluator->edges != EDGES_ALL;
+    if (drops_any && direction == BACKWARD && event == top)
+        return false;
+    bool hides_top = drops_any && direction == FORWARD && !bit_has(image, top);
+    bool has_any = add_neighbours(history, kind, direction, event, image);
+    if (hides_top)
+        bit_remove(image, top);
+    return has_any;
+}
+
 bool add_primitive_image(const Evaluator *evaluator, FormulaKind kind, Direction direction,
                          const uint64_t *set, uint64_t *image)
 {
@@ -149,20 +187,8 @@ bool add_primitive_image(const Evaluator *evaluator, FormulaKind kind, Direction
         return add_thread_image(evaluator, kind, direction, set, image);
     if (kind > FORMULA_INT)
         return add_scope_image(evaluator, SCOPE_WAVEFRONT + (kind - FORMULA_WAVEFRONT), set, image);
-    if (kind == FORMULA_LOC)
-        return add_location_image(evaluator, set, image);
-
-    uint32_t top = evaluator->history->count - 1;
-    bool drops_any = kind != FORMULA_RMW && evaluator->edges != EDGES_ALL;
-    bool skips_top = drops_any && direction == BACKWARD;
-    bool hides_top = drops_any && !skips_top && !bit_has(image, top);
     bool has_any = false;
-    FOR_EACH_EVENT(event, set, evaluator)
-    {
-        if (event != top || !skips_top)
-            has_any |= add_neighbours(evaluator->history, kind, direction, event, image);
-    }
-    if (hides_top)
-        bit_remove(image, top);
+    FOR_EACH_EVENT (event, set, evaluator)
+        has_any |= add_primitive_event_image(evaluator, kind, direction, event, image);
     return has_any;
 }

@@ -14,7 +14,7 @@ static Causes causes_of_next(const History *history, const ThreadHistory *thread
     return (Causes){thread->last, history_next_twin(history, thread)};
 }
 
-static bool is_needed(const History *history, uint32_t event, Causes causes)
+static inline bool is_needed(const History *history, uint32_t event, Causes causes)
 {
     return history_depends(history, causes.previous, event) ||
            history_depends(history, causes.twin, event);

@@ -4,7 +4,7 @@
 
 static bool is_allowed(Searcher *searcher, const HistoryEvent *event, Edges edges)
 {
-    history_push(searcher->history, event);
+    history_try(searcher->history, event);
     bool is_allowed = checker_allows_top(searcher->checker, edges);
     history_pop(searcher->history);
     return is_allowed;
@@ -35,10 +35,14 @@ static bool is_too_old(Searcher *searcher, const HistoryEvent *event)
            !is_allowed(searcher, &other, EDGES_OUTWARD);
 }
 
-/* Returns false if neither this write nor any before it can be read. */
+/* Returns false if neither this write nor any before it can be read. `age` is how many writes
+ * follow it. The last but one is often too old, so that is asked first; an earlier one that is
+ * reached is more often allowed, which settles both questions. */
 static bool try_source(Searcher *searcher, const ThreadHistory *thread, uint32_t source,
-                       bool is_latest)
+                       uint32_t age)
 {
+    bool is_latest = !age, is_initial = !searcher->history->events[source].position;
+    bool asks_age_first = age == 1 && !is_initial;
     if (thread->elder != NO_INDEX && !symmetry_allows_source(searcher->history, thread, source))
         return true;
     for (unsigned variant = 0, variants = 1; variant < variants; variant++) {
@@ -48,10 +52,12 @@ static bool try_source(Searcher *searcher, const ThreadHistory *thread, uint32_t
             variants += may_fail_spuriously(searcher->history, thread);
         if (event_blocks(&event) && (variant || !is_latest))
             inspect_vain_read(searcher, &event);
-        else if (!is_latest && !variant && is_too_old(searcher, &event))
+        else if (asks_age_first && !variant && is_too_old(searcher, &event))
             return false;
         else if (is_latest || is_allowed(searcher, &event, EDGES_ALL))
             *event_stack_grow(&searcher->pending) = event;
+        else if (!asks_age_first && !is_initial && !variant && is_too_old(searcher, &event))
+            return false;
     }
     return true;
 }
@@ -60,7 +66,7 @@ void list_source(Searcher *searcher, const ThreadHistory *thread, uint32_t sourc
 {
     const HistoryEvent *write = &searcher->history->events[source];
     try_source(searcher, thread, source,
-               write->position + 1 == history_at(searcher->history, write->location)->write_count);
+               history_at(searcher->history, write->location)->write_count - 1 - write->position);
 }
 
 void list_sources(Searcher *searcher, const ThreadHistory *thread)
@@ -69,8 +75,7 @@ void list_sources(Searcher *searcher, const ThreadHistory *thread)
     const LocationHistory *here = history_at(searcher->history, action->location);
     uint32_t first = action->purpose >= PURPOSE_START ? here->write_count - 1 : 0;
     for (uint32_t position = here->write_count; position-- > first;) {
-        if (!try_source(searcher, thread, here->writes[position],
-                        position + 1 == here->write_count))
+        if (!try_source(searcher, thread, here->writes[position], here->write_count - 1 - position))
             break;
     }
 }
@@ -103,9 +108,13 @@ void list_places(Searcher *searcher, const ThreadHistory *thread)
         bool is_latest = event.position == natural && natural == here->write_count;
         if (is_atomic && splits_update(history, here, event.position))
             continue;
-        if (!is_latest && !is_fixed && !is_allowed(searcher, &event, EDGES_OUTWARD))
+        bool may_be_too_old = !is_latest && event.position > first;
+        bool asks_age_first = may_be_too_old && event.position + 1 == here->write_count;
+        if (asks_age_first && !is_allowed(searcher, &event, EDGES_OUTWARD))
             break;
         if (is_latest || is_allowed(searcher, &event, EDGES_ALL))
             *event_stack_grow(&searcher->pending) = event;
+        else if (may_be_too_old && !asks_age_first && !is_allowed(searcher, &event, EDGES_OUTWARD))
+            break;
     }
 }
