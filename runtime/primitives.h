@@ -22,6 +22,8 @@ void __fenceline_fail(const char *message);
 void __fenceline_refuse(const char *message);
 /* With zeroes for the bits that nothing has written. */
 word __fenceline_defined(word value);
+/* 0 if the program is for x86-64, 1 for PowerPC, and 2 for any other. */
+word __fenceline_architecture(void);
 word __fenceline_choose(word count);
 word __fenceline_spurious(void);
 void *__fenceline_side_word(const void *object, word index);

@@ -118,13 +118,8 @@ static int futex_wake(unsigned *futex, word most)
     return woken;
 }
 
-#ifdef __x86_64__
-enum { SYS_GETTID = 186, SYS_FUTEX = 202 };
-#elif defined __powerpc64__
-enum { SYS_GETTID = 207, SYS_FUTEX = 221 };
-#else
-enum { SYS_GETTID = 178, SYS_FUTEX = 98 };
-#endif
+/* By __fenceline_architecture. */
+static const long gettid_numbers[] = {186, 207, 178}, futex_numbers[] = {202, 221, 98};
 enum { FUTEX_WAIT = 0, FUTEX_WAKE = 1, FUTEX_WAIT_BITSET = 9, FUTEX_COMMAND = 127 };
 
 int gettid(void)
@@ -135,9 +130,10 @@ int gettid(void)
 long syscall(long number, unsigned *futex, int operation, unsigned value,
              const struct timespec *deadline, void *unused, unsigned bitset)
 {
-    if (number == SYS_GETTID)
+    if (number == gettid_numbers[__fenceline_architecture()])
         return gettid();
-    int command = number == SYS_FUTEX ? operation & FUTEX_COMMAND : -1;
+    int command =
+        number == futex_numbers[__fenceline_architecture()] ? operation & FUTEX_COMMAND : -1;
     if (command == FUTEX_WAKE)
         return futex_wake(futex, value);
     if (command != FUTEX_WAIT && (command != FUTEX_WAIT_BITSET || bitset != -1U))

@@ -5,7 +5,6 @@
 #include "lang/llvm/bytecode/compile.h"
 #include "verify/device_source.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 extern const EmbeddedFile runtime_embedded_files[];
@@ -30,14 +29,14 @@ ProgramLanguage program_language(const char *path)
     return g_strv_contains(cxx, extension) ? LANGUAGE_CXX : LANGUAGE_UNKNOWN;
 }
 
-static Source *run_clang(const LoadOptions *options, const char *path, const char *name,
-                         GStrvBuilder *builder, GError **error)
+static Source *run_clang(const LoadOptions *options, const char *path, GStrvBuilder *builder,
+                         GError **error)
 {
     /* No pass may run, whatever -O the user gives: one would remove races. */
     g_strv_builder_add_many(builder, "-Xclang", "-disable-llvm-passes", NULL);
     g_auto(GStrv) flags = g_strv_builder_end(builder);
     return clang_emit_ir(&(ClangJob){options->clang ? options->clang : default_clang(),
-                                     (const char *const *)flags, path, .name = name,
+                                     (const char *const *)flags, path,
                                      .timeout_seconds = CLANG_SECONDS},
                          error);
 }
@@ -55,7 +54,7 @@ static Source *compile_source(const char *path, const LoadOptions *options, GErr
                                 "-Wno-int-conversion", "-Wno-incompatible-pointer-types", NULL);
     if (options->clang_flags)
         g_strv_builder_addv(builder, (const char **)options->clang_flags);
-    return run_clang(options, path, NULL, builder, error);
+    return run_clang(options, path, builder, error);
 }
 
 /* Under --grid, a file of C++ is HIP, as it is for hipcc. */
@@ -74,7 +73,7 @@ static Source *compile_kernel(const char *path, const LoadOptions *options, GErr
     if (options->clang_flags)
         g_strv_builder_addv(builder, (const char **)options->clang_flags);
     g_autoptr(GError) cause = NULL;
-    Source *ir = run_clang(options, path, NULL, builder, &cause);
+    Source *ir = run_clang(options, path, builder, &cause);
     if (!ir)
         g_set_error(
             error, cause->domain, cause->code,
@@ -84,33 +83,11 @@ static Source *compile_kernel(const char *path, const LoadOptions *options, GErr
     return ir;
 }
 
-typedef struct {
-    const LoadOptions *options;
-    const IrModule *program;
-    IrModule *library;
-} Loader;
-
-static const IrModule *load_library(void *context, GError **error)
+static const IrModule *load_library(void *library, GError **error)
 {
-    Loader *loader = context;
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (const EmbeddedFile *file = runtime_embedded_files; file->path; file++)
-        g_string_append(text, file->text);
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp("fenceline-XXXXXX.c", &path, error);
-    if (descriptor < 0)
-        return NULL;
-    g_close(descriptor, NULL);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "-std=gnu17", "-O0", "-g0", "-w", "-ffreestanding", NULL);
-    if (*ir_module_triple(loader->program))
-        g_strv_builder_add_many(builder, "-target", ir_module_triple(loader->program), NULL);
     g_autoptr(Source) ir =
-        g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error)
-            ? run_clang(loader->options, path, "Fenceline's C library", builder, error)
-            : NULL;
-    g_unlink(path);
-    return loader->library = ir ? ir_module_read(ir, NULL, error) : NULL;
+        source_from_text("Fenceline's C library", runtime_embedded_files[0].text);
+    return *(IrModule **)library = ir_module_read(ir, NULL, error);
 }
 
 Bytecode *program_load(const char *path, const LoadOptions *options, GError **error)
@@ -141,9 +118,6 @@ Bytecode *program_load(const char *path, const LoadOptions *options, GError **er
         ir ? ir_module_read(ir, &(IrOptions){.keeps_debug_info = true}, error) : NULL;
     if (!module)
         return NULL;
-    Loader loader = {options, module};
-    Bytecode *code =
-        ir_compile_program(module, path, options->request, load_library, &loader, error);
-    ir_module_free(loader.library);
-    return code;
+    g_autoptr(IrModule) library = NULL;
+    return ir_compile_program(module, path, options->request, load_library, &library, error);
 }

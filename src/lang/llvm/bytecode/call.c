@@ -260,6 +260,22 @@ static CodeOperand unknown_size(const PrimitiveCall *call)
         is_lower_bound ? 0 : width_mask(scalar_width(call->compiler, call->instruction)));
 }
 
+static CodeOperand full_fence(const PrimitiveCall *call)
+{
+    CodeOp *op = code_emit(call->compiler, CODE_FENCE, CODE_NONE, CODE_NONE, CODE_NONE);
+    op->ordering = ORDER_SEQ_CST;
+    op->scope = SCOPE_SYSTEM;
+    return zero(call);
+}
+
+static CodeOperand name_architecture(const PrimitiveCall *call)
+{
+    const char *triple = ir_module_triple(call->compiler->linker->program);
+    return code_constant(call->compiler, !*triple || g_str_has_prefix(triple, "x86_64") ? 0
+                                         : g_str_has_prefix(triple, "powerpc64")        ? 1
+                                                                                        : 2);
+}
+
 static const PrimitiveFunction primitives[] = {
     {"pthread_create", create_thread, CODE_NEW_THREAD},
     {"pthread_join", join_thread, CODE_JOIN, 1},
@@ -288,6 +304,7 @@ static const PrimitiveFunction primitives[] = {
     {"memset llvm.memset.*", move_bytes, CODE_FILL, 3},
 
     {"__fenceline_defined", define, CODE_MOVE, 1},
+    {"__fenceline_architecture", name_architecture},
     {"__fenceline_choose", ask, CODE_CHOOSE, 1},
     {"__fenceline_spurious", ask, CODE_SPURIOUS},
     {"__fenceline_side_word", ask, CODE_SIDE_WORD, 2},
@@ -305,6 +322,7 @@ static const PrimitiveFunction primitives[] = {
      "_ZNSt8__detail18__waiter_pool_base13_M_leave_waitEv",
      zero, .replaces_definition = true},
 
+    {"llvm.x86.sse2.mfence", full_fence},
     {"llvm.va_start*", start_variadic, CODE_VARIADIC},
     {"llvm.stacksave*", save_stack},
     {"llvm.stackrestore*", restore_stack, CODE_END_VARIABLE, 1},
@@ -422,6 +440,22 @@ static void compile_ordinary_call(Compiler *compiler, LLVMValueRef callee)
               scalars_of(compiler, LLVMTypeOf(instruction)).count);
 }
 
+/* What compilers themselves emit for a seq_cst fence. Without the clobber it would order nothing
+ * that the compiler can move. */
+static bool is_full_barrier(LLVMValueRef assembly)
+{
+    static const char *const barriers[] = {"mfence", "dmb ish",     "dmb sy",       "sync",
+                                           "hwsync", "fence rw,rw", "fence rw, rw", NULL};
+    size_t length = 0;
+    const char *text = LLVMGetInlineAsmAsmString(assembly, &length);
+    g_autofree char *instruction = g_strndup(text, length);
+    text = LLVMGetInlineAsmConstraintString(assembly, &length);
+    g_autofree char *list = g_strndup(text, length);
+    g_auto(GStrv) constraints = g_strsplit(list, ",", 0);
+    return g_strv_contains(barriers, g_strstrip(instruction)) &&
+           g_strv_contains((const char *const *)constraints, "~{memory}");
+}
+
 void compile_call(Compiler *compiler)
 {
     LLVMValueRef callee = LLVMGetCalledValue(compiler->instruction);
@@ -434,6 +468,9 @@ void compile_call(Compiler *compiler)
     } else if (is_annotation(compiler->instruction) ||
                (compiler->linker->request && compile_device_call(compiler))) {
         return;
+    } else if (LLVMIsAInlineAsm(callee) && is_full_barrier(callee) &&
+               !LLVMGetFirstUse(compiler->instruction)) {
+        full_fence(&(PrimitiveCall){compiler});
     } else if (LLVMIsAInlineAsm(callee)) {
         code_refuse(compiler, "inline assembly is not supported");
     } else if (g_str_has_prefix(name, "llvm.")) {
