@@ -3,6 +3,8 @@ sources += files(
   'asm_code.c',
   'asm_data.c',
   'asm_file.c',
+  'asm_index.c',
+  'asm_layout.c',
   'asm_lexer.c',
   'expectation.c',
   'initial.c',
