@@ -244,7 +244,7 @@ static void write_entry(Disassembly *disassembly, const ElfSymbol *function, con
                                entry == 1 ? 1 : PPC64_LOCAL_ENTRY_OFFSET(function->other));
 }
 
-void write_functions(Disassembly *disassembly, unsigned section)
+void disassemble_functions(Disassembly *disassembly, unsigned section)
 {
     const GPtrArray *symbols = disassembly->symbols->pdata[section];
     for (unsigned i = 0; i < symbols->len; i++) {

@@ -123,4 +123,4 @@ bool is_cold_part(const ElfSymbol *symbol);
 
 /* code.c */
 
-void write_functions(Disassembly *disassembly, unsigned section);
+void disassemble_functions(Disassembly *disassembly, unsigned section);

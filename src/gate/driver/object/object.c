@@ -126,7 +126,7 @@ static void write_sections(Disassembly *disassembly)
         const GPtrArray *symbols = disassembly->symbols->pdata[i];
         if (section_holds_code(section)) {
             g_string_append(text, "\t.text\n");
-            write_functions(disassembly, i);
+            disassemble_functions(disassembly, i);
         } else if (section->flags & SHF_ALLOC &&
                    (symbols->len || g_tree_nnodes(disassembly->labels->pdata[i]))) {
             g_string_append_printf(text, "\t.section %s.%u\n",
