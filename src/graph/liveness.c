@@ -4,6 +4,7 @@ typedef struct {
     /* The variables of the cells that its runs accessed. */
     GSList *cells;
     bool is_shared;
+    bool is_unreached;
     /* Its operands have been marked. */
     bool is_needed;
     /* The variables that are live on entry. */
@@ -99,6 +100,11 @@ void liveness_note_cell(Liveness *liveness, unsigned node, const Cell *cell)
 void liveness_note_event(Liveness *liveness, unsigned node)
 {
     liveness->uses[node].is_shared = true;
+}
+
+void liveness_note_unreached(Liveness *liveness, unsigned node)
+{
+    liveness->uses[node].is_unreached = true;
 }
 
 void liveness_note_result(Liveness *liveness, const Expr *result)
@@ -254,6 +260,8 @@ static void mark_effects(Liveness *liveness)
             mark_observed(liveness, node);
             continue;
         }
+        if (liveness->uses[node].is_unreached)
+            continue;
         mark_registers(liveness, node, instr->address, NULL);
         mark_registers(liveness, node, instr->frame_top, NULL);
         if (!only_assigns(instr, &liveness->uses[node]))
@@ -277,7 +285,7 @@ void liveness_solve(Liveness *liveness, Horizon horizon)
         g_array_set_size(liveness->open, liveness->open->len - 1);
         for (GSList *link = flow->nodes[live.node].predecessors; link; link = link->next) {
             unsigned before = GPOINTER_TO_UINT(link->data);
-            if (loops && loops[before] != loops[live.node])
+            if (liveness->uses[before].is_unreached || (loops && loops[before] != loops[live.node]))
                 continue;
             Effect effect = effect_on(liveness, before, live.variable);
             if (effect != KEEPS)

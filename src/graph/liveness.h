@@ -17,6 +17,8 @@ bool liveness_note_run(Liveness *liveness, unsigned node, const Path *path);
 /* In place of that, each says one thing that a run of the node has done. */
 void liveness_note_cell(Liveness *liveness, unsigned node, const Cell *cell);
 void liveness_note_event(Liveness *liveness, unsigned node);
+/* No path has come to the node, so none is followed through it. */
+void liveness_note_unreached(Liveness *liveness, unsigned node);
 /* The expression's value at the end is observed too. It may be NULL. */
 void liveness_note_result(Liveness *liveness, const Expr *result);
 /* The register is never counted as live. */

@@ -17,6 +17,7 @@ LoopLog *loop_log_new(const Program *program, Machine *machine, Flow flow)
         (LoopLog){g_array_new(false, false, sizeof(LoopPass)), machine, flow, .innermost = NO_PASS};
     g_array_set_clear_func(log->passes, clear_pass);
     log->liveness = liveness_new(program, machine->thread, &log->flow);
+    log->has_run = ARENA_NEW(machine->arena, bool, flow.count);
     machine->accesses = g_array_new(false, false, sizeof(Cell));
     return log;
 }
@@ -32,11 +33,22 @@ void loop_log_free(LoopLog *log)
     g_free(log);
 }
 
+/* If every round starts in a state that the trace has met, no run comes to any other node, or to
+ * any other cell. What decides that is live, since branches and addresses are. */
+static void solve(LoopLog *log)
+{
+    for (unsigned node = 0; node < log->flow.count; node++) {
+        if (!log->has_run[node] && log->flow.nodes[node].instr)
+            liveness_note_unreached(log->liveness, node);
+    }
+    liveness_solve(log->liveness, LIVE_TO_THE_END);
+    log->is_solved = true;
+}
+
 GArray *loop_log_state(LoopLog *log, const LoopPass *pass, const RoundStart *start)
 {
     if (!log->is_solved)
-        liveness_solve(log->liveness, LIVE_TO_THE_END);
-    log->is_solved = true;
+        solve(log);
     return liveness_state(log->liveness, pass->head, start->path);
 }
 
@@ -80,6 +92,7 @@ void loop_log_leave(LoopLog *log, const Trace *trace)
 void loop_log_note_run(LoopLog *log, unsigned node, bool made_event)
 {
     GArray *accesses = log->machine->accesses;
+    log->has_run[node] = true;
     if (made_event)
         liveness_note_event(log->liveness, node);
     for (unsigned i = 0; i < accesses->len && log->flow.nodes[node].instr->kind != INSTR_CLOBBER;

@@ -41,6 +41,8 @@ struct LoopLog {
     Machine *machine;
     Flow flow;
     Liveness *liveness;
+    /* By node. */
+    bool *has_run;
     bool is_solved;
     unsigned innermost;
 };
@@ -69,5 +71,5 @@ void loop_log_enter(LoopLog *log, unsigned head, Matrix body);
 /* Copies `path`, which may be NULL. */
 void loop_log_start_round(LoopLog *log, const Trace *trace, Path *path, bool is_cut);
 void loop_log_leave(LoopLog *log, const Trace *trace);
-/* After each run of a node that is no branch. */
+/* After each run of a node. */
 void loop_log_note_run(LoopLog *log, unsigned node, bool made_event);

@@ -259,18 +259,18 @@ static bool run_node(Unroller *unroller, unsigned at)
         offer_lassos(unroller, at);
 
     Path *path = g_steal_pointer(&unroller->waiting[at]);
+    const Trace *trace = unroller->trace;
+    unsigned first_step = trace->steps->len;
     if (!node->instr) {
         unroller->finished = path;
     } else if (node->instr->kind == INSTR_BRANCH) {
         branch(unroller, path, at);
     } else {
-        Trace *trace = unroller->trace;
-        unsigned first_step = trace->steps->len;
         execute(unroller, path, node->instr);
-        if (trace->loops)
-            loop_log_note_run(trace->loops, at, trace->steps->len > first_step);
         send(unroller, path, at, node->next);
     }
+    if (trace->loops && node->instr)
+        loop_log_note_run(trace->loops, at, trace->steps->len > first_step);
     return true;
 }
 

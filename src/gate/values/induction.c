@@ -10,14 +10,21 @@
 /* The ways to shorten a run grow with the square of its rounds. */
 enum { LAST_ROUND_TO_CLOSE = 12 };
 
+/* An operator on the images of its operands, and the variable that stands for the result. */
+typedef struct {
+    TermNode node;
+    Term variable;
+} Application;
+
 /* A substitution for the variables that are no older than `first`. */
 typedef struct {
     TermPool *pool;
     Term first;
     /* From a term to its image, both plus one. */
     GHashTable *images;
-    /* Costly arithmetic is replaced too, each term by a variable of its own. */
-    bool abstracts;
+    /* Of Application. If set, costly arithmetic is replaced too, each term by a variable of its
+     * own. */
+    GArray *abstracted;
     /* Every callee's answer is replaced by that of the first call. */
     bool merges_answers;
 } Renaming;
@@ -70,12 +77,48 @@ static Term image_of(Renaming *renaming, Term term)
         return term_symbol(renaming->pool, node.width, answer_of_first_call(symbol));
     if (entry || operator_arity(node.op) == 0)
         return entry ? entry - 1 : term;
-    if (renaming->abstracts && is_costly(node.op))
-        return set_image(renaming, term, term_variable(renaming->pool, node.width));
-    Term operands[3] = {0};
     for (unsigned i = 0; i < operator_arity(node.op); i++)
-        operands[i] = image_of(renaming, node.operands[i]);
-    return set_image(renaming, term, term_rebuild(renaming->pool, &node, operands));
+        node.operands[i] = image_of(renaming, node.operands[i]);
+    if (!renaming->abstracted || !is_costly(node.op))
+        return set_image(renaming, term, term_rebuild(renaming->pool, &node, node.operands));
+    Application application = {node, term_variable(renaming->pool, node.width)};
+    g_array_append_val(renaming->abstracted, application);
+    return set_image(renaming, term, application.variable);
+}
+
+static Term are_congruent(TermPool *pool, const Application *one, const Application *other)
+{
+    if (one->node.op != other->node.op || one->node.width != other->node.width ||
+        term_width(pool, one->node.operands[0]) != term_width(pool, other->node.operands[0]))
+        return TERM_TRUE;
+    Term in_order = TERM_TRUE;
+    Term swapped = operator_is_commutative(one->node.op);
+    for (unsigned i = 0; i < operator_arity(one->node.op); i++) {
+        in_order = term_and(pool, in_order,
+                            term_equal(pool, one->node.operands[i], other->node.operands[i]));
+        if (swapped != TERM_FALSE)
+            swapped =
+                term_and(pool, swapped,
+                         term_equal(pool, one->node.operands[i], other->node.operands[1 - i]));
+    }
+    return term_implies(pool, term_or(pool, in_order, swapped),
+                        term_equal(pool, one->variable, other->variable));
+}
+
+/* All that is left of costly arithmetic is that equal operands give equal results. */
+static Term abstract(TermPool *pool, Term formula)
+{
+    g_autoptr(GArray) applications = g_array_new(false, false, sizeof(Application));
+    g_auto(Renaming) renaming = renaming_new(pool, 0);
+    renaming.abstracted = applications;
+    formula = image_of(&renaming, formula);
+    for (unsigned i = 0; i < applications->len; i++) {
+        for (unsigned j = 0; j < i; j++)
+            formula = term_and(pool, formula,
+                               are_congruent(pool, &g_array_index(applications, Application, i),
+                                             &g_array_index(applications, Application, j)));
+    }
+    return formula;
 }
 
 static const RoundStart *start_of(const Closing *closing, unsigned round)
@@ -294,10 +337,8 @@ static Term can_drop(const Closing *closing, unsigned first, unsigned count)
 static bool is_impossible(const Closing *closing, Term formula)
 {
     const Induction *induction = closing->induction;
-    g_auto(Renaming) abstraction = renaming_new(closing->pool, 0);
-    abstraction.abstracts = true;
     g_autoptr(Sample) sample =
-        pair_solve(closing->pair, induction->request->proof_cache, image_of(&abstraction, formula),
+        pair_solve(closing->pair, induction->request->proof_cache, abstract(closing->pool, formula),
                    induction->request->deadline, induction->error);
     return !sample && !*induction->error;
 }
