@@ -134,13 +134,24 @@ static bool locate_source(const Builder *builder, Action *action)
     return is_added;
 }
 
+/* In IR a plain load that races only gives undef. So one whose value does not matter must not
+ * excuse the contexts in which it would race. */
+static bool is_dead_load(const Builder *builder, unsigned index)
+{
+    const Pair *pair = builder->pair;
+    const Step *step = side_step(&pair->source, index);
+    return builder->match->steps[index].kind == MATCH_UNSEEN && step->kind == EVENT_READ &&
+           step_is_plain(step) && !pair->subject->is_from_c &&
+           !ir_has_metadata(pair->source.module, step->instr, "noundef");
+}
+
 static bool add_source(const Builder *builder)
 {
     Skeleton *skeleton = builder->skeleton;
     ActionList *source = &skeleton->sides[SIDE_SOURCE];
     for (unsigned i = 0; i < side_step_count(&builder->pair->source); i++) {
         const StepMatch *matched = &builder->match->steps[i];
-        if (matched->kind == MATCH_ABSENT)
+        if (matched->kind == MATCH_ABSENT || is_dead_load(builder, i))
             continue;
         unsigned index = builder->source_actions[i] = source->count;
         Action *action = add_action(builder, SIDE_SOURCE, i);
