@@ -9,12 +9,17 @@ typedef struct {
 } Vector;
 
 /* On a processor that has AVX, both vendors promise that an aligned move of sixteen bytes is
- * atomic. Any other access of that size may be made of several. */
+ * atomic. Any other access of that size may be made of several, of any sizes. */
+static bool is_aligned_move(const X86Insn *insn)
+{
+    return insn->row->lift == x86_lift_move_whole && !x86_has_trait(insn, X86_UNALIGNED) &&
+           insn->width != X86_YMM_BITS;
+}
+
 static bool is_one_access(const X86Insn *insn)
 {
     Call *call = insn->machine->call;
-    if (insn->row->lift != x86_lift_move_whole || x86_has_trait(insn, X86_UNALIGNED) ||
-        insn->width == X86_YMM_BITS)
+    if (!is_aligned_move(insn))
         return false;
     if (insn->is_vex)
         return !call || call->widest_atomic_bytes >= VECTOR_BYTES;
@@ -51,12 +56,22 @@ static const Expr *whole_of(Vector vector)
     return expr_concat(vector.halves[1], vector.halves[0]);
 }
 
+/* Tags the access that was emitted last. */
+static void note_tearing(const X86Insn *insn, const X86Operand *half)
+{
+    const GPtrArray *instructions = insn->thread->instructions;
+    if (half->kind == X86_MEMORY && insn->machine->call && !(insn->is_vex && is_aligned_move(insn)))
+        tags_add(&((Instr *)instructions->pdata[instructions->len - 1])->tags, TEARING_TAG);
+}
+
 static Vector read_halves(const X86Insn *insn, const X86Operand *operand)
 {
     Vector vector;
     for (unsigned i = 0; i < 2; i++) {
         X86Operand half = half_of(operand, i);
-        vector.halves[i] = machine_snapshot(insn->machine, x86_read(insn, &half, HALF_BITS));
+        const Expr *value = x86_read(insn, &half, HALF_BITS);
+        note_tearing(insn, &half);
+        vector.halves[i] = machine_snapshot(insn->machine, value);
     }
     return vector;
 }
@@ -66,6 +81,7 @@ static void write_halves(const X86Insn *insn, const X86Operand *operand, Vector 
     for (unsigned i = 0; i < 2; i++) {
         X86Operand half = half_of(operand, i);
         x86_write(insn, &half, vector.halves[i]);
+        note_tearing(insn, &half);
     }
 }
 
