@@ -36,11 +36,24 @@ static const Expr *argument(const BuiltinCall *use, Parameter parameter)
     return index < 0 ? NULL : use->call->operands[index].parts[0];
 }
 
+/* Where no instruction will do, clang passes the size of an _Atomic object and not its alignment.
+ * But the buffer that it makes for the value has the object's type. */
+static bool has_aligned_buffer(const BuiltinCall *use)
+{
+    int index =
+        MAX(index_of(use, PARAMETER_RESULT_POINTER), index_of(use, PARAMETER_VALUE_POINTER));
+    if (index < 0 || !use->importer->call || !use->importer->call->is_from_c)
+        return false;
+    LLVMValueRef buffer = without_casts(LLVMGetOperand(use->call->llvm, (unsigned)index));
+    return LLVMIsAAllocaInst(buffer) && 8 * LLVMGetAlignment(buffer) >= use->type.width;
+}
+
 /* The forms with a size take objects of any alignment. */
 static Access access_through(const BuiltinCall *use, Parameter pointer)
 {
     Access access = plain_access(use->call, (unsigned)index_of(use, pointer));
-    access.alignment = argument(use, PARAMETER_SIZE) ? 1 : 0;
+    access.alignment =
+        argument(use, PARAMETER_SIZE) && !(pointer == PARAMETER_OBJECT && has_aligned_buffer(use));
     return access;
 }
 

@@ -1,0 +1,4 @@
+void store(_Atomic double *object, double value)
+{
+    *object = value;
+}
