@@ -18,12 +18,15 @@ typedef struct {
     const Expr *chosen;
 } Pending;
 
-Callees *callees_new(GHashTable *unfollowed)
+Callees *callees_new(const IrModule *module, GHashTable *unfollowed)
 {
     Callees *callees = g_new(Callees, 1);
-    *callees = (Callees){g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal),
-                         g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_ref(unfollowed),
-                         .pending = g_array_new(FALSE, FALSE, sizeof(Pending))};
+    *callees = (Callees){g_ptr_array_new(),
+                         g_hash_table_new(g_str_hash, g_str_equal),
+                         g_hash_table_new(g_str_hash, g_str_equal),
+                         g_hash_table_ref(unfollowed),
+                         .pending = g_array_new(FALSE, FALSE, sizeof(Pending)),
+                         module};
     return callees;
 }
 

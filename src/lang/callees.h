@@ -7,6 +7,7 @@
 #pragma once
 
 #include "lang/call.h"
+#include "lang/llvm/module.h"
 
 enum { MAX_CALLS_IN_RUN = 24 };
 
@@ -37,9 +38,11 @@ struct Callees {
     bool has_handler;
     /* Instructions of the source that callees_finish_source completes. */
     GArray *pending;
+    /* The source's, which says how its functions and variables may be linked. */
+    const IrModule *module;
 };
 
-Callees *callees_new(GHashTable *unfollowed);
+Callees *callees_new(const IrModule *module, GHashTable *unfollowed);
 void callees_free(Callees *callees);
 
 bool signatures_pass_alike(const Signature *left, const Signature *right);

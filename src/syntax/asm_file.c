@@ -22,6 +22,7 @@ AsmFile *asm_file_new(const Source *source, const AsmSyntax *syntax, GError **er
     file->functions = g_hash_table_new(g_str_hash, g_str_equal);
     file->data = g_hash_table_new(g_str_hash, g_str_equal);
     file->members = g_hash_table_new(g_str_hash, g_str_equal);
+    file->twins = g_hash_table_new(g_str_hash, g_str_equal);
     file->directives = g_hash_table_new(g_str_hash, g_str_equal);
     file->directives_in_order = g_array_new(TRUE, FALSE, sizeof(AsmDirective));
 
@@ -36,6 +37,7 @@ void asm_file_free(AsmFile *file)
         return;
     g_hash_table_unref(file->data);
     g_hash_table_unref(file->members);
+    g_hash_table_unref(file->twins);
     g_hash_table_unref(file->directives);
     g_array_unref(file->directives_in_order);
     g_hash_table_unref(file->functions);
@@ -152,6 +154,11 @@ bool asm_file_data(const AsmFile *file, const char *symbol, Arena *arena, GError
 const AsmMember *asm_file_members(const AsmFile *file, const char *symbol)
 {
     return g_hash_table_lookup(file->members, symbol);
+}
+
+const char *asm_file_twin(const AsmFile *file, const char *symbol)
+{
+    return g_hash_table_lookup(file->twins, symbol);
 }
 
 const AsmSyntax *asm_file_syntax(const AsmFile *file)

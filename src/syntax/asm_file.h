@@ -48,7 +48,8 @@ typedef struct {
 const AsmDirective *asm_file_directives(const AsmFile *file);
 
 /* What follows the name in the first such directive that names `symbol`, as "1" for
- * ".localentry f, 1"; or NULL. It knows ".localentry" and ".attribute". */
+ * ".localentry f, 1"; or NULL. It knows ".localentry", ".attribute", ".type", ".weak", and ".globl"
+ * in either spelling. */
 const char *asm_file_symbol_directive(const AsmFile *file, const char *directive,
                                       const char *symbol);
 
@@ -83,5 +84,8 @@ typedef struct AsmMember {
 /* The variables that code may reach from one of GCC's section anchors, or from LLVM's merged
  * globals; NULL if `symbol` is neither. The file owns them. */
 const AsmMember *asm_file_members(const AsmFile *file, const char *symbol);
+
+/* Another symbol of data that lies at the same address, or NULL. Local labels do not count. */
+const char *asm_file_twin(const AsmFile *file, const char *symbol);
 
 const AsmSyntax *asm_file_syntax(const AsmFile *file);

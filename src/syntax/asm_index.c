@@ -139,6 +139,29 @@ static bool ends_unsized_code(const char *directive)
                            directive);
 }
 
+static void record_symbol_directive(AsmFile *file, const char *name, const char *symbol,
+                                    Scanner operands)
+{
+    g_autofree char *key = g_strjoin(" ", name, symbol, NULL);
+    scanner_accept(&operands, ",");
+    record_directive(file, key, operands);
+}
+
+/* All but ".type" and ".def" may name several symbols. */
+static void announce(Indexer *indexer, const char *name, const char *symbol, Scanner operands)
+{
+    bool is_list = strcmp(name, ".type") != 0 && strcmp(name, ".def") != 0;
+    while (symbol) {
+        g_hash_table_add(indexer->announced, (char *)symbol);
+        record_symbol_directive(indexer->file, strcmp(name, ".global") == 0 ? ".globl" : name,
+                                symbol, operands);
+        symbol =
+            is_list && scanner_accept(&operands, ",")
+                ? asm_elf_name(indexer->file->syntax, operands.arena, asm_accept_symbol(&operands))
+                : NULL;
+    }
+}
+
 static void index_directive(Indexer *indexer, const char *name, Position position, Scanner operands)
 {
     AsmFile *file = indexer->file;
@@ -167,13 +190,12 @@ static void index_directive(Indexer *indexer, const char *name, Position positio
     if (is_common && scanner_accept(&operands, ",")) {
         layout_common(indexer, symbol, operands);
     } else if (strcmp(name, ".localentry") == 0 || strcmp(name, ".attribute") == 0) {
-        g_autofree char *key = g_strjoin(" ", name, symbol, NULL);
-        scanner_accept(&operands, ",");
-        record_directive(file, key, operands);
-    } else if (asm_is_announcement(name))
-        g_hash_table_add(indexer->announced, (char *)symbol);
-    else if (strcmp(name, ".size") == 0 && g_strcmp0(symbol, indexer->open_name) == 0)
+        record_symbol_directive(file, name, symbol, operands);
+    } else if (asm_is_announcement(name)) {
+        announce(indexer, name, symbol, operands);
+    } else if (strcmp(name, ".size") == 0 && g_strcmp0(symbol, indexer->open_name) == 0) {
         close_functions(indexer, position.offset);
+    }
 }
 
 static void index_lines(Indexer *indexer)

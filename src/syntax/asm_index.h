@@ -50,6 +50,8 @@ struct AsmFile {
     GHashTable *data;
     /* From a symbol to its first AsmMember. */
     GHashTable *members;
+    /* From a symbol of data to another that has its address. */
+    GHashTable *twins;
 };
 
 typedef struct {
@@ -70,6 +72,8 @@ typedef struct {
     /* Unless it is NULL, the place reached lies at this distance from that anchor. */
     const char *anchor;
     uint64_t anchor_offset;
+    /* A label of data after which nothing has been laid out yet, or NULL. */
+    const char *bare_label;
 } Indexer;
 
 /* asm_index.c: sections, functions and directives. */

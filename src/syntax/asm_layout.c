@@ -67,8 +67,23 @@ unsigned layout_alignment_after(const Indexer *indexer, const char *directive, S
     return scanner_sees(&operands, ",") ? 1 : alignment;
 }
 
+static void add_twins(AsmFile *file, const char *one, const char *other)
+{
+    if (g_str_has_prefix(one, ".L") || g_str_has_prefix(other, ".L") || g_str_equal(one, other))
+        return;
+    char *names[] = {(char *)arena_strdup(file->arena, one),
+                     (char *)arena_strdup(file->arena, other)};
+    g_hash_table_insert(file->twins, names[0], names[1]);
+    g_hash_table_insert(file->twins, names[1], names[0]);
+}
+
 static void add_member(AsmFile *file, const char *anchor, const char *name, uint64_t offset)
 {
+    const AsmMember *latest = asm_file_members(file, anchor);
+    if (offset == 0)
+        add_twins(file, anchor, name);
+    if (latest && latest->offset == offset)
+        add_twins(file, latest->name, name);
     AsmMember *member = ARENA_NEW(file->arena, AsmMember, 1);
     *member = (AsmMember){arena_strdup(file->arena, name), offset, asm_file_members(file, anchor)};
     g_hash_table_insert(file->members, (char *)arena_strdup(file->arena, anchor), member);
@@ -129,6 +144,11 @@ void layout_label(Indexer *indexer, const char *label)
     record_datum(indexer, label, indexer->scanner.at, alignment_reached(indexer));
     if (indexer->anchor)
         add_member(indexer->file, indexer->anchor, label, indexer->anchor_offset);
+    if (indexer->current.holds_code || g_str_has_prefix(label, ".L"))
+        return;
+    if (indexer->bare_label)
+        add_twins(indexer->file, indexer->bare_label, label);
+    indexer->bare_label = label;
 }
 
 void layout_common(Indexer *indexer, const char *symbol, Scanner operands)
@@ -142,6 +162,8 @@ void layout_common(Indexer *indexer, const char *symbol, Scanner operands)
 void layout_statement(Indexer *indexer, const char *directive, Scanner statement, Scanner operands)
 {
     advance_from_anchor(indexer, directive, statement);
+    if (!directive || !emits_nothing(directive))
+        indexer->bare_label = NULL;
     if (g_strcmp0(directive, ".set") == 0)
         index_assignment(indexer, operands, ",");
     else if (!indexer->current.holds_code || indexer->open->len == 0)

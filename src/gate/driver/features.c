@@ -1,6 +1,7 @@
 #include "gate/driver/features.h"
 
 #include "lang/llvm/features.h"
+#include "lang/llvm/triple.h"
 
 #include <string.h>
 
@@ -28,8 +29,9 @@ static bool is_named(const Tool *compiler, const char *part)
 /* Every Mac with an Arm processor has at least this one, and clang counts on it. */
 static const char *default_processor(const Tool *compiler, const char *triple)
 {
-    return is_named(compiler, "clang") && triple &&
-                   g_pattern_match_simple("a*64*-apple-macos*", triple)
+    TripleParts parts = triple_parse(triple ? triple : "");
+    return is_named(compiler, "clang") && g_str_equal(parts.architecture, "aarch64") &&
+                   g_str_equal(parts.system, "macosx")
                ? "apple-m1"
                : "";
 }

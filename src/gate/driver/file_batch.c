@@ -2,6 +2,7 @@
 #include "gate/driver/batch.h"
 #include "gate/driver/c_source.h"
 #include "lang/llvm/debug_info.h"
+#include "lang/llvm/linkage.h"
 #include "lang/llvm/promise.h"
 
 static bool is_c_family(Language language)
@@ -323,7 +324,8 @@ static void check_openmp(Case *item)
     static const char clangs_runtime[] = "__kmpc_";
     const Subject *subject = &item->subject;
     if (!subject->is_from_c || !subject->lowered ||
-        !strstr(subject->function->text, clangs_runtime))
+        !ir_function_callee_with_prefix(subject->module, subject->function->signature.name,
+                                        clangs_runtime))
         return;
     if (!strstr(subject->lowered->source->text, clangs_runtime))
         item->obstacle = "it uses more of OpenMP than relaxed atomics, and that can be judged only "

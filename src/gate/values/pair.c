@@ -381,7 +381,7 @@ static Pair *begin_pair(const Subject *subject, const PairOptions *options, GHas
                    subject->lowered->target,
                    *options,
                    program_new(ir_module_source(subject->module), &source_vocabulary),
-                   .callees = callees_new(unfollowed),
+                   .callees = callees_new(subject->module, unfollowed),
                    .locals = {g_array_ref(places), g_ptr_array_new()},
                    .pool = term_pool_new(),
                    .repeated_reads = g_array_new(FALSE, FALSE, sizeof(RepeatedRead))};

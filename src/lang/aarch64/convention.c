@@ -57,7 +57,7 @@ static const Abi abis[] = {
     {"aapcs", AAPCS64},
     {"lp64", AAPCS64},
     {"big-endian AArch64", "aarch64_be*"},
-    {"ILP32", "a*64_32*"},
+    {"ILP32", "aarch64_32-*"},
     {"ILP32", "*ilp32*"},
     {"darwinpcs", "*-apple-*", APPLE},
     {"darwinpcs", "*-darwin*", APPLE},

@@ -3,6 +3,7 @@
 #include "lang/arm/decoder.h"
 #include "lang/isa/arguments.h"
 #include "lang/isa/processor.h"
+#include "lang/llvm/triple.h"
 
 #include <inttypes.h>
 
@@ -107,9 +108,17 @@ static const Abi abis[] = {
     {"hard", AAPCS(64)},
     {"big-endian Arm", "armeb*"},
     {"big-endian Arm", "thumbeb*"},
-    {"big-endian Arm", "*v7*eb-*"},
     {0},
 };
+
+static bool states_vfp_arguments(const AsmDirective *attribute)
+{
+    g_auto(GStrv) operands = g_strsplit(attribute->operands, ",", 2);
+    return g_strv_length(operands) == 2 &&
+           g_strv_contains((const char *const[]){"28", "Tag_ABI_VFP_args", NULL},
+                           g_strstrip(operands[0])) &&
+           g_str_equal(g_strstrip(operands[1]), "1");
+}
 
 /* Compilers state the variant for VFP in the attribute Tag_ABI_VFP_args, and the base by leaving it
  * out. Output without attributes goes by its triple. */
@@ -119,11 +128,12 @@ static bool passes_floats_in_vfp(const AsmFile *file, const char *triple)
     for (const AsmDirective *directive = asm_file_directives(file); directive->name; directive++) {
         if (!g_str_equal(directive->name, ".eabi_attribute"))
             continue;
-        if (g_regex_match_simple("^(28|Tag_ABI_VFP_args)\\s*,\\s*1$", directive->operands, 0, 0))
+        if (states_vfp_arguments(directive))
             return true;
         has_attributes = true;
     }
-    return !has_attributes && (!*triple || g_str_has_suffix(triple, "hf"));
+    return !has_attributes &&
+           (!*triple || g_str_has_suffix(triple_parse(triple).environment, "hf"));
 }
 
 /* "aapcs", as -mabi and the module's flag have it, does not say where floats go. */

@@ -92,7 +92,7 @@ static const Relocator relocators[] = {
     {"got", machine_table_entry, FROM_TABLE},
     {"got_prel", machine_table_entry, FROM_HERE},
     {"gotoff", NULL, FROM_TABLE},
-    {"tpoff", machine_thread_offset, FROM_NOWHERE, true},
+    {"tpoff", machine_local_exec_offset, FROM_NOWHERE, true},
     {"gottpoff", machine_thread_offset_entry, FROM_HERE, true},
     {"tlsgd", machine_tls_index, FROM_HERE, true},
     {"tlsldm", machine_tls_module_index, FROM_HERE, true},

@@ -1,17 +1,28 @@
 #include "lang/isa/abi.h"
 
 #include "lang/isa/arguments.h"
+#include "lang/llvm/triple.h"
+
+#include <string.h>
 
 /* Systems with conventions of their own on every processor. */
 static const Abi foreign_abis[] = {
-    {"Windows", "*-windows*"}, {"Windows", "*-win32*"},
-    {"Windows", "*-mingw*"},   {"Windows", "*-cygwin*"},
-    {"UEFI", "*-uefi*"},       {"Apple", "*-apple-*"},
-    {"Apple", "*-darwin*"},    {0},
+    {"Windows", "*-windows-*"},
+    {"UEFI", "*-uefi-*"},
+    {"Apple", "*-apple-*"},
+    {"Apple", "*-darwin-*"},
+    {0},
 };
 
-static const Abi *implied_by_triple(const Abi *rows, const char *triple)
+static const Abi *implied_by_triple(const Abi *rows, const char *written)
 {
+    TripleParts parts = triple_parse(written);
+    /* The compiler may know an architecture that the linked version of LLVM does not. */
+    g_autofree char *architecture = g_str_equal(parts.architecture, "unknown")
+                                        ? g_strndup(written, strcspn(written, "-"))
+                                        : g_strdup(parts.architecture);
+    g_autofree char *triple =
+        g_strjoin("-", architecture, parts.vendor, parts.system, parts.environment, NULL);
     for (; rows->name; rows++) {
         if (rows->triples && g_pattern_match_simple(rows->triples, triple))
             return rows;

@@ -588,3 +588,25 @@ void places_give_results(const ArgumentPlaces *arguments, const Signature *calle
             (type->is_signext ? expr_resize_signed : expr_resize)(
                 results[i], extended_width(abi, type, i, abi->passing->result_extension_bits)));
 }
+
+void machine_keep_only_results(Machine *machine, const Signature *callee)
+{
+    const Abi *abi = machine->abi;
+    const PassedType *type = &callee->result;
+    if (!can_call(abi, callee))
+        return;
+    bool returns_pointer =
+        abi->passing->returns_result_pointer && passing_has_result_pointer(abi, callee);
+    ArgumentPlaces before = places_of_results(machine);
+    ArgumentPlaces after = before;
+    const Expr *pointer =
+        returns_pointer ? machine_snapshot(machine, places_take(&before, abi->word_bits)) : NULL;
+    const Expr *results[MAX_VALUE_PARTS];
+    for (unsigned i = 0; i < type->part_count; i++)
+        results[i] = machine_snapshot(machine, places_take_scalar(&before, type->parts[i]));
+    abi->passing->clobber(machine);
+    if (pointer)
+        places_pass(&after, pointer);
+    for (unsigned i = 0; i < type->part_count; i++)
+        places_pass_scalar(&after, type->parts[i], results[i]);
+}

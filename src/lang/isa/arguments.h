@@ -114,6 +114,10 @@ const Expr **places_take_arguments(ArgumentPlaces *places, const Signature *call
 void places_give_results(const ArgumentPlaces *arguments, const Signature *callee,
                          const Expr *const *results);
 
+/* A followed callee has returned, but another copy of it may have used all the registers that the
+ * ABI lets it. */
+void machine_keep_only_results(Machine *machine, const Signature *callee);
+
 /* Whether a result of that type needs more registers than there are, so that the caller passes a
  * pointer to memory for it, before the other arguments. */
 bool passing_returns_in_memory(const Abi *abi, const PassedType *result);

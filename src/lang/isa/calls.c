@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "lang/callees.h"
 #include "lang/isa/arguments.h"
+#include "lang/isa/linkage.h"
 #include "lang/isa/rules.h"
 #include "lang/isa/symbols.h"
 #include "lang/llvm/library.h"
@@ -138,9 +139,12 @@ static void follow(Machine *machine, const char *name, bool is_tail)
         slot = machine_snapshot(machine, pointer);
         emit_store(thread, machine_position(machine), slot, return_address);
     }
+    linkage_check_callee(machine, name);
     decode_callee(machine, &frame);
     if (!is_tail)
         return_from_callee(machine, slot, return_address);
+    if (!is_tail && linkage_replaceable_callee(machine, name))
+        machine_keep_only_results(machine, linkage_replaceable_callee(machine, name));
     if (top)
         keep_frame_private(machine, first, top);
     machine_unwind_from(machine, &frame, first);

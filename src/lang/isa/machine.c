@@ -2,6 +2,7 @@
 
 #include "lang/callees.h"
 #include "lang/isa/calls.h"
+#include "lang/isa/linkage.h"
 #include "lang/isa/rules.h"
 #include "syntax/asm_lexer.h"
 
@@ -90,6 +91,7 @@ bool machine_decode_function(Machine *machine, GError **error)
             machine_require_restored(machine, saved->prefix,
                                      saved->shown ? saved->shown : saved->prefix);
     }
+    linkage_check_function(machine);
     call_place_stop(machine->call);
     return true;
 }

@@ -3,6 +3,7 @@ sources += files(
   'arguments.c',
   'calls.c',
   'fills.c',
+  'linkage.c',
   'machine.c',
   'processor.c',
   'rules.c',

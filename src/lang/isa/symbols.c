@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "lang/isa/calls.h"
+#include "lang/isa/linkage.h"
 #include "syntax/asm_data.h"
 #include "syntax/asm_lexer.h"
 
@@ -320,6 +321,8 @@ static Object *find_symbol(Machine *machine, const char *name, unsigned depth)
         refuse_symbol(machine, name);
         return NULL;
     }
+    if (object)
+        linkage_check_variable(machine, object, name);
     if (object && (!is_defined || call_mentions(call, object)))
         return object;
     g_auto(Contents)
@@ -371,6 +374,7 @@ static Reference find_data(Machine *machine, const char *name, uint64_t offset, 
         AsmData own = data;
         own.alignment = asm_alignment_at(data.alignment, member->offset);
         check_definition(machine, object, &own);
+        linkage_check_variable(machine, object, member->name);
         object->alignment = MIN(object->alignment, own.alignment);
         object->anchor = anchor;
         object->anchor_offset = (int64_t)member->offset;
@@ -541,7 +545,7 @@ const Expr *machine_linked_pair(Machine *machine, const Expr *first, const Expr 
 
 static const Object *stack_guard(Machine *machine)
 {
-    const Object *value = machine_add_symbol(machine, "the stack guard", 1);
+    const Object *value = machine_add_symbol(machine, STACK_GUARD_NAME, 1);
     return value ? linked_word(machine, value, NULL) : NULL;
 }
 

@@ -23,6 +23,8 @@ const Expr *machine_constant_word(Machine *machine, const char *name, const Expr
 const Expr *machine_linked_pair(Machine *machine, const Expr *first, const Expr *second);
 /* The address of the word that stack protectors copy. It holds the same unknown throughout. */
 const Expr *machine_stack_guard(Machine *machine);
+/* The symbol that is that unknown. */
+#define STACK_GUARD_NAME "the stack guard"
 /* The address of this thread's instance of a thread-local variable. */
 const Expr *machine_thread_local(Machine *machine, const char *name, uint64_t offset);
 
@@ -30,8 +32,10 @@ const Expr *machine_thread_local(Machine *machine, const char *name, uint64_t of
 
 /* Abi.thread_pointer holds it from the entry on. */
 const Expr *machine_thread_pointer(Machine *machine);
-/* Local-exec: the distance from the thread pointer. Initial-exec: the entry that holds it. */
+/* The distance from the thread pointer. Local-exec has it in the code, and initial-exec in an
+ * entry. */
 const Expr *machine_thread_offset(Machine *machine, const Expr *variable);
+const Expr *machine_local_exec_offset(Machine *machine, const Expr *variable);
 const Expr *machine_thread_offset_entry(Machine *machine, const Expr *variable);
 /* Local-dynamic: where this thread has the module's variables. */
 const Expr *machine_tls_block(Machine *machine);

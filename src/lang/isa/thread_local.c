@@ -1,6 +1,7 @@
 /* The four models of Drepper's "ELF Handling For Thread-Local Storage", and TLS descriptors.
  *
  * One call sees one thread, for which a thread-local variable is a symbol like any other. */
+#include "lang/isa/linkage.h"
 #include "lang/isa/symbols.h"
 
 /* An index or a descriptor is opaque to the code, which only hands it to the loader's function. So
@@ -26,6 +27,12 @@ const Expr *machine_thread_offset(Machine *machine, const Expr *variable)
     return expr_binary(OP_SUB, variable, machine_thread_pointer(machine));
 }
 
+const Expr *machine_local_exec_offset(Machine *machine, const Expr *variable)
+{
+    linkage_check_thread_local(machine, variable, true);
+    return machine_thread_offset(machine, variable);
+}
+
 const Expr *machine_thread_offset_entry(Machine *machine, const Expr *variable)
 {
     return machine_linked_word(machine, variable, machine_thread_pointer(machine));
@@ -43,6 +50,7 @@ const Expr *machine_tls_index(Machine *machine G_GNUC_UNUSED, const Expr *variab
 
 const Expr *machine_offset_in_block(Machine *machine, const Expr *variable)
 {
+    linkage_check_thread_local(machine, variable, false);
     return expr_binary(OP_SUB, variable, machine_tls_block(machine));
 }
 

@@ -104,6 +104,11 @@ char *llvm_demangle(const char *symbol)
 }
 
 /* The search by name does not depend on the triple. */
+bool llvm_is_dso_local(LLVMValueRef global)
+{
+    return unwrap<GlobalValue>(global)->isDSOLocal();
+}
+
 bool llvm_is_library_function(const char *name)
 {
     LibFunc function{};

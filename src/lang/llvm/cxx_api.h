@@ -30,6 +30,9 @@ void llvm_memory_effects(LLVMValueRef function, bool is_through_argument, bool *
 /* Whether `captures` or `nocapture` lets a function store the pointer, and return it. */
 void llvm_captures(LLVMValueRef parameter, bool *may_store, bool *may_return, bool *may_reveal);
 
+/* Of a function or a variable: the definition that is used lies in this linked module. */
+bool llvm_is_dso_local(LLVMValueRef global);
+
 /* NULL unless it is a symbol of C++ or Rust. The caller passes the result to free. */
 char *llvm_demangle(const char *symbol);
 

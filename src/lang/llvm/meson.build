@@ -19,6 +19,7 @@ sources += files(
   'intrinsics.c',
   'kernels.c',
   'library.c',
+  'linkage.c',
   'members.cpp',
   'module.c',
   'objects.c',
@@ -27,6 +28,7 @@ sources += files(
   'processors.c',
   'promise.c',
   'target.c',
+  'triple.cpp',
   'types.c',
 )
 subdir('bytecode')

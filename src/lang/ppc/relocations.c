@@ -48,7 +48,7 @@ static const Relocator relocators[] = {
     {"@got@tprel", machine_thread_offset_entry, true},
     {"@got@tlsgd", machine_tls_index, true},
     {"@got@tlsld", machine_tls_module_index, true},
-    {"@tprel", machine_thread_offset, true, true},
+    {"@tprel", machine_local_exec_offset, true, true},
     {"@dtprel", machine_offset_in_block, true, true},
 };
 

@@ -140,7 +140,7 @@ static const Expr *scan_thread_offset(Machine *machine)
 {
     Scanner *operands = &machine->statement->operands;
     scanner_expect(operands, "(");
-    const Expr *offset = machine_thread_offset(machine, riscv_scan_thread_local(machine));
+    const Expr *offset = machine_local_exec_offset(machine, riscv_scan_thread_local(machine));
     scanner_expect(operands, ")");
     return offset;
 }

@@ -47,14 +47,11 @@ static const Expr *offset_table(Machine *machine)
 
 static const Expr *negated_thread_offset(Machine *machine, const Expr *variable)
 {
-    return expr_binary(OP_SUB, machine_thread_pointer(machine), variable);
+    return expr_binary(OP_SUB, machine_constant(machine, 0),
+                       machine_local_exec_offset(machine, variable));
 }
 
-static const Expr *module_index(Machine *machine, const Expr *variable G_GNUC_UNUSED)
-{
-    return machine_tls_index(machine, machine_tls_block(machine));
-}
-
+/* On Windows no thread-local variable lies in another module. */
 static const Expr *block_offset(Machine *machine, const Expr *variable)
 {
     return expr_binary(OP_SUB, variable, machine_tls_block(machine));
@@ -83,16 +80,16 @@ static const Modifier modifiers[] = {
     {"gotpcrel", machine_table_entry, FROM_TABLE, false, 64},
     {"got", machine_table_entry, FROM_TABLE, false, 32},
     {"gotoff", itself, FROM_TABLE, false, 32},
-    {"tpoff", machine_thread_offset, FROM_ZERO, true, 64},
+    {"tpoff", machine_local_exec_offset, FROM_ZERO, true, 64},
     {"tpoff", negated_thread_offset, FROM_ZERO, true, 32},
-    {"ntpoff", machine_thread_offset, FROM_ZERO, true, 32},
+    {"ntpoff", machine_local_exec_offset, FROM_ZERO, true, 32},
     {"gottpoff", machine_thread_offset_entry, FROM_TABLE, true, 64},
     {"gotntpoff", machine_thread_offset_entry, FROM_TABLE, true, 32},
     {"indntpoff", machine_thread_offset_entry, FROM_ZERO, true, 32},
     {"tlsgd", machine_tls_index, FROM_TABLE, true, 0},
-    {"tlsld", module_index, FROM_TABLE, true, 64},
-    {"tlsldm", module_index, FROM_TABLE, true, 32},
-    {"dtpoff", block_offset, FROM_ZERO, true, 0},
+    {"tlsld", machine_tls_module_index, FROM_TABLE, true, 64},
+    {"tlsldm", machine_tls_module_index, FROM_TABLE, true, 32},
+    {"dtpoff", machine_offset_in_block, FROM_ZERO, true, 0},
     {"secrel32", block_offset, FROM_ZERO, true, 64},
     {"tlsdesc", machine_tls_descriptor, FROM_TABLE, true, 0},
 };

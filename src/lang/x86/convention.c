@@ -3,6 +3,7 @@
 #include "lang/isa/arguments.h"
 #include "lang/isa/processor.h"
 #include "lang/isa/symbols.h"
+#include "lang/llvm/triple.h"
 #include "lang/x86/decoder.h"
 
 #include <string.h>
@@ -200,11 +201,8 @@ static const Abi abis_64[] = {
     {"ms", WINDOWS},
     {OLD_I128_ABI, SYSTEM_V, .thread_pointer = "fs"},
     {"x32", "*x32"},
-    {"i386", "i?86*"},
+    {"i386", "i386-*"},
     {"ms", "*-windows*", WINDOWS},
-    {"ms", "*-win32*", WINDOWS},
-    {"ms", "*-mingw*", WINDOWS},
-    {"ms", "*-cygwin*", WINDOWS},
     {"ms", "*-uefi*", WINDOWS},
     {"apple", "*-apple-*", SYSTEM_V, .pairs = PAIRS_UNSPLIT},
     {"apple", "*-darwin*", SYSTEM_V, .pairs = PAIRS_UNSPLIT},
@@ -244,7 +242,7 @@ static bool lift_function(const Abi *abis, const Abi *usual, const AsmFile *file
 
 bool i686_lift_function(const void *output, Call *call, GError **error)
 {
-    bool is_linux = !*call->triple || strstr(call->triple, "-linux");
+    bool is_linux = !*call->triple || g_str_equal(triple_parse(call->triple).system, "linux");
     return lift_function(abis_32, &abis_32[!is_linux], output, call, error);
 }
 

@@ -1,4 +1,4 @@
-@own = external thread_local global i32
+@own = external dso_local thread_local global i32
 
 define i32 @local_exec() {
   %r = load atomic i32, ptr @own monotonic, align 4

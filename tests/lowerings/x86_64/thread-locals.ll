@@ -1,6 +1,6 @@
 target triple = "x86_64-unknown-linux-gnu"
 
-@own = thread_local global i32 0
+@own = dso_local thread_local global i32 0
 
 declare ptr @llvm.threadlocal.address.p0(ptr)
 
