@@ -20,6 +20,8 @@ typedef struct {
     bool has_plain_accesses;
     /* Several threads will run each function, so what is read stays in their own memory. */
     bool has_twins;
+    /* Two threads, each of which starts at the location at which the other ends. */
+    bool is_crossed;
 } Recipe;
 
 static void append_load(GString *text, GRand *random, const char *place, unsigned n)
@@ -83,6 +85,9 @@ static bool append_operation(GString *text, const Recipe *recipe, unsigned n)
 {
     GRand *random = recipe->random;
     const char *place = PICK(random, "x", "y");
+    unsigned half = recipe->operations / 2;
+    if (recipe->is_crossed && (n % half == 0 || n % half == half - 1))
+        place = (n % half == 0) == (n < half) ? "x" : "y";
     int kind = g_rand_int_range(random, 0, recipe->has_waits ? 13 : 10);
     bool is_plain = recipe->has_plain_accesses && g_rand_int_range(random, 0, 6) == 0;
     if (kind < 3 && is_plain)
@@ -219,6 +224,9 @@ typedef struct {
     unsigned with_many_states;
     unsigned with_race;
     unsigned with_hang;
+    /* Those with a load-buffering race, and those of them with a state that was left out. */
+    unsigned with_buffering;
+    unsigned with_state_left_out;
 } Variety;
 
 /* NULL if the two agree. */
@@ -255,7 +263,7 @@ static const char *compare(const Outcomes *outcomes, const Exploration *explorat
 
 static void compare_engines(const Recipe *recipe, const char *model_text, Variety *variety)
 {
-    unsigned threads = (unsigned)g_rand_int_range(recipe->random, 2, 5);
+    unsigned threads = recipe->is_crossed ? 2 : (unsigned)g_rand_int_range(recipe->random, 2, 5);
     g_autofree char *text = random_threads(recipe, threads);
     g_autoptr(ModelLibrary) library = model_library_new(NULL);
     model_library_add(library, "trial.cat", model_text);
@@ -281,7 +289,12 @@ static void compare_engines(const Recipe *recipe, const char *model_text, Variet
     if (!error && exploration.finding)
         fault_report_free(
             fault_report_new(exploration.finding, code, registry, outcomes->model, &error));
-    const char *complaint = error ? error->message : compare(outcomes, &exploration, &seen);
+    bool may_buffer = !error && !exploration.finding && registry_buffering_races(registry)->len;
+    variety->with_buffering += may_buffer;
+    variety->with_state_left_out += may_buffer && g_hash_table_size(states) < outcomes->states->len;
+    const char *complaint = error        ? error->message
+                            : may_buffer ? NULL
+                                         : compare(outcomes, &exploration, &seen);
     if (complaint) {
         g_printerr("%s\n%s\n", text, model_text);
         fail_msg("%s", complaint);
@@ -317,6 +330,19 @@ static void explorer_reaches_the_states_and_races_of_the_direct_engine(void **st
         compare_engines(&recipe, random_known_model(random), &variety);
     }
     assert_true(variety.with_many_states > rounds / 3 && variety.with_race > rounds / 30);
+}
+
+static void no_state_is_left_out_without_a_load_buffering_race(void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(19);
+    Variety variety = {0};
+    unsigned rounds = property_rounds(250);
+    for (unsigned round = 0; round < rounds; round++) {
+        Recipe recipe = {random, round % 2 ? 4 : 6, .is_crossed = true};
+        compare_engines(&recipe, model_builtin_text(PICK(random, "llvm", "c11", "cpp20")),
+                        &variety);
+    }
+    assert_true(variety.with_state_left_out > rounds / 100 && variety.with_buffering < rounds / 4);
 }
 
 static void waits_and_retry_loops_lose_no_state_and_no_hang(void **state)
@@ -466,5 +492,6 @@ static void symmetry_keeps_an_execution_of_each_orbit(void **state)
 
 TEST_SUITE(explore, cmocka_unit_test(symmetry_keeps_an_execution_of_each_orbit),
            cmocka_unit_test(explorer_reaches_the_states_and_races_of_the_direct_engine),
+           cmocka_unit_test(no_state_is_left_out_without_a_load_buffering_race),
            cmocka_unit_test(waits_and_retry_loops_lose_no_state_and_no_hang),
            cmocka_unit_test(explorer_follows_random_models))

@@ -98,18 +98,27 @@ static bool would_relate(Evaluator *evaluator, const Formula *formula, uint32_t 
     }
 }
 
-static void note_unless_forbidden(BufferingWatch *watch, uint32_t read, uint32_t write)
+/* `last` is the event before the write's operation. An update may read something else in the cycle,
+ * so the path must get there without its read. */
+static void note_unless_forbidden(BufferingWatch *watch, uint32_t read, uint32_t write,
+                                  uint32_t last)
 {
     Evaluator *evaluator = watch->evaluator;
     const HistoryEvent *events = evaluator->history->events;
     BufferingRace race = {events[read].before->action.line, events[write].before->action.line};
     if (buffering_races_have(watch->noted, &race))
         return;
+    /* The write that a compare-exchange finds stands in for the one that it would make. */
+    uint32_t taken = events[write].kind == ACTION_WRITE ? write : events[write].source;
+    bool is_store = taken == write && !event_is_update_write(&events[write]);
+    while (events[last].class == CLASS_UNSEEN && events[last].previous != NO_INDEX)
+        last = events[last].previous;
     evaluator_catch_up(evaluator, EDGES_ALL);
     for (unsigned i = 0; i < watch->circuits->len; i++) {
         const Circuit *circuit = &g_array_index(watch->circuits, Circuit, i);
-        if (would_relate(evaluator, circuit->back, write, read) &&
-            relates(evaluator, circuit->path, read, write))
+        if (would_relate(evaluator, circuit->back, taken, read) &&
+            relates(evaluator, circuit->path, read, write) &&
+            (is_store || relates(evaluator, circuit->path, read, last)))
             return;
     }
     g_array_append_val(watch->noted, race);
@@ -130,10 +139,15 @@ void buffering_watch_top(BufferingWatch *watch)
     const HistoryEvent *events = history->events, *write = &events[top];
     if (!is_watched(watch, write))
         return;
+    /* A way that ends in the read of this update has passed an earlier write to the location, and
+     * was judged there. */
+    uint32_t last =
+        event_is_update_write(write) ? events[write->previous].previous : write->previous;
     for (uint32_t index = write->previous_here; index != NO_INDEX;
          index = events[index].previous_here) {
         if (events[index].kind == ACTION_READ && events[index].thread != write->thread &&
-            history_reaches(history, index, top))
+            (write->kind == ACTION_WRITE || events[index].after->action.is_update) &&
+            history_reaches(history, index, last))
             first = index;
     }
     if (first == top)
@@ -143,13 +157,13 @@ void buffering_watch_top(BufferingWatch *watch)
     memset(exits, 0, sizeof exits);
     for (uint32_t index = top; index-- > first;) {
         const HistoryEvent *read = &events[index];
-        if (read->kind != ACTION_READ || !history_reaches(history, index, top))
+        if (read->kind != ACTION_READ || !history_reaches(history, index, last))
             continue;
         uint32_t writer = events[read->source].thread;
         if (read->location != write->location && writer != NO_INDEX && writer != read->thread)
             exits[writer] = MAX(exits[writer], read->source);
         else if (read->location == write->location && read->thread != write->thread &&
                  exits[read->thread] > index && is_watched(watch, read))
-            note_unless_forbidden(watch, index, top);
+            note_unless_forbidden(watch, index, top, last);
     }
 }

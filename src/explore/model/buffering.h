@@ -17,5 +17,6 @@ void buffering_watch_free(BufferingWatch *watch);
 /* An axiom says that the formula has no pair (x, x). */
 void buffering_watch_add_axiom(BufferingWatch *watch, const Formula *formula);
 /* The top event is a write. Tells the registry of each read that leads to it, unless an axiom is
- * known to keep that read from taking it. */
+ * known to keep that read from taking it. A compare-exchange that fails counts as a write too,
+ * since it might succeed if an update that leads to it came after it. */
 void buffering_watch_top(BufferingWatch *watch);

@@ -38,7 +38,8 @@ bool checker_allows_top(Checker *checker, Edges edges);
 /* An event that races with this one, or NO_INDEX. */
 uint32_t checker_find_race(Checker *checker, uint32_t event, const Check **flag);
 
-/* The top event is a write. Tells the registry of the load-buffering races that it ends. */
+/* The top event is a write, or a compare-exchange that fails. Tells the registry of the
+ * load-buffering races that it ends. */
 void checker_note_buffering(Checker *checker);
 
 /* These two are for a finished execution, and cover what the others do not. A race is a flag, with

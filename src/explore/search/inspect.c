@@ -89,7 +89,8 @@ bool inspect_top(Searcher *searcher)
 {
     uint32_t top = searcher->history->count - 1;
     const HistoryEvent *event = &searcher->history->events[top];
-    if (event->kind == ACTION_WRITE)
+    if (event->kind == ACTION_WRITE ||
+        (event->class != event->before->action.class && !event->variant))
         checker_note_buffering(searcher->checker);
     if (event->after->action.purpose == PURPOSE_JOIN &&
         searcher->history->dependencies != searcher->history->prefixes)
