@@ -19,7 +19,8 @@ subdir('cli')
 includes = include_directories('.')
 core = declare_dependency(
   # Only programs link it, and code for a shared library cannot inline the functions that it exports.
-  link_with: static_library(
+  # It is linked whole, since otherwise one of two functions with one name is silently left out.
+  link_whole: static_library(
     'core',
     sources,
     include_directories: includes,
