@@ -155,36 +155,52 @@ static unsigned ordered_bytes(const Builder *builder, const Object *object)
     return GPOINTER_TO_UINT(g_hash_table_lookup(builder->ordered, object));
 }
 
-/* A variable with no type is as wide as its accesses. An element or a member keeps its own size,
- * and so does a variable that is accessed in parts. */
-static bool measure_observable(Builder *builder, const Observable *observable, Extent *extent)
+/* From the offset to the end of the member, the declared scalar or the element that it lies in. */
+static unsigned bytes_to_end_of_part(const Object *object, unsigned offset)
+{
+    const Member *member = object_member_at(object, offset);
+    if (member)
+        return member->offset + member->bytes - offset;
+    unsigned declared = object->declared_bytes;
+    unsigned part = declared && offset % declared ? declared : MAX(object->element_bytes, 1);
+    return part - offset % part;
+}
+
+/* A variable with no type is as wide as its accesses. If they differ it is an int, provided that
+ * they fit one; and if there are none, a long. */
+static unsigned untyped_bytes(Cover cover, bool is_whole_object)
+{
+    unsigned room = cover.element.bytes;
+    if (cover.reach == 0)
+        return room == MAX_ACCESS_BYTES ? room : MIN(room, 8);
+    if (!cover.are_uneven)
+        return cover.reach;
+    return is_whole_object && cover.reach <= UNTYPED_BYTES ? MIN(UNTYPED_BYTES, room) : room;
+}
+
+static unsigned observed_bytes(const Builder *builder, const Observable *observable)
 {
     const Object *object = physical_object(observable->object);
-    unsigned room = object->bytes - observable->offset;
-    const Member *member = object_member_at(object, observable->offset);
-    unsigned element = member ? member->offset + member->bytes - observable->offset
-                              : MAX(object->element_bytes, 1);
-    unsigned declared = object->declared_bytes;
-    if (!member && declared && observable->offset % declared)
-        element = declared - observable->offset % declared;
-    else if (!member)
-        element -= observable->offset % element;
-    *extent = (Extent){object, observable->offset, MIN(element, room), .cuts = 1};
-    Cover cover = cover_of(builder, *extent);
+    unsigned offset = observable->offset, room = object->bytes - offset;
     unsigned ordered = ordered_bytes(builder, object);
     if (ordered)
-        extent->bytes = MIN(ordered - observable->offset % ordered, room);
-    else if ((member || declared) && !observable->least_bytes)
-        return true;
-    else if (cover.reach == 0)
-        extent->bytes =
-            extent->bytes == MAX_ACCESS_BYTES ? MAX_ACCESS_BYTES : MIN(extent->bytes, 8);
-    else if (!cover.are_uneven)
-        extent->bytes = declared ? MIN(cover.reach, extent->bytes) : cover.reach;
-    else if (declared)
-        extent->bytes = MIN(declared, extent->bytes);
-    else if (element == object->bytes && cover.reach <= UNTYPED_BYTES)
-        extent->bytes = MIN(UNTYPED_BYTES, room);
+        return MIN(ordered - offset % ordered, room);
+    unsigned part = bytes_to_end_of_part(object, offset);
+    Extent extent = {object, offset, MIN(part, room)};
+    unsigned declared = object->declared_bytes;
+    if (!observable->least_bytes && (declared || object_member_at(object, offset)))
+        return extent.bytes;
+    Cover cover = cover_of(builder, extent);
+    if (!declared || cover.reach == 0)
+        return untyped_bytes(cover, part == object->bytes);
+    /* The bytes above its accesses are added as they began, and need no location. */
+    return MIN(cover.are_uneven ? declared : cover.reach, extent.bytes);
+}
+
+static bool measure_observable(Builder *builder, const Observable *observable, Extent *extent)
+{
+    *extent = (Extent){physical_object(observable->object), observable->offset,
+                       observed_bytes(builder, observable), .cuts = 1};
     return extent->bytes <= MAX_ACCESS_BYTES ||
            fail_at(builder->error, ERROR_UNSUPPORTED, observable->position,
                    "'%s' is wider than %d bits; name a part of it, as in %s+4", observable->key,
