@@ -197,6 +197,61 @@ static void engines_match_brute_force_with_loops_in_each_dialect(void **state)
                 variety.bounded > 0);
 }
 
+/* The direct engine recognises two axioms by their form, and must not take these for them. */
+static void weaker_coherence_and_atomicity_match_brute_force(void **state)
+{
+    static const char *const models[] = {
+        "include \"cos.cat\"\nacyclic po-loc | rf | co | fr\nempty rmw & (fre; coe)\n",
+        "include \"cos.cat\"\nacyclic po-loc | rf | co | fr\nempty rmw & (fre; coi)\n",
+        "include \"cos.cat\"\nacyclic po-loc \\ R * R | rf | co | fr\n",
+        "include \"cos.cat\"\nacyclic po-loc | rf | co\n",
+        "include \"cos.cat\"\nirreflexive po-loc | rf | co | fr\n",
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    unsigned rounds = property_rounds(30);
+    Variety variety = {0};
+    for (unsigned round = 0; round < rounds; round++) {
+        g_autofree char *text = random_litmus(random, RANDOM_PPC, (RandomShape){2, 2});
+        const char *model = models[round % G_N_ELEMENTS(models)];
+        g_autoptr(ModelLibrary) library = model_library_new(NULL);
+        model_library_add(library, "weak.cat", model);
+        compare_engines(&(Trial){text, library, "weak.cat", model, &variety});
+    }
+    assert_true(variety.compared > rounds && variety.with_many_states > rounds / 4);
+}
+
+/* With a wait and so many states, the direct engine asks of each event whether it must happen. One
+ * of the twins must store to z, but either may. */
+static void learning_from_a_wait_keeps_the_states_of_both_twins(void **state)
+{
+    enum { BITS = 9 };
+    g_autoptr(GString) text = g_string_new(
+        "C twins\n{ int a[9]; }\nP0(atomic_int *z) { while (atomic_load(z) != 1) {} }\n");
+    for (unsigned twin = 1; twin <= 2; twin++)
+        g_string_append_printf(text,
+                               "P%u(atomic_int *x, atomic_int *z, atomic_int *w) {\n"
+                               "  if (atomic_fetch_add(x, 1) == 0) atomic_store(z, 1);\n"
+                               "  else atomic_store(w, 1);\n}\n",
+                               twin);
+    g_string_append(text, "P3(atomic_int *w, atomic_int *a) {\n  int r0 = atomic_load(w);\n");
+    for (unsigned i = 0; i < BITS; i++)
+        g_string_append_printf(
+            text, "  int r%u = atomic_load_explicit(a + %u, memory_order_relaxed);\n", i + 1, i);
+    g_string_append(text, "}\nP4(atomic_int *a) {\n");
+    for (unsigned i = 0; i < BITS; i++)
+        g_string_append_printf(text, "  atomic_store_explicit(a + %u, 1, memory_order_relaxed);\n",
+                               i);
+    g_string_append(text, "}\nlocations [");
+    for (unsigned i = 0; i <= BITS; i++)
+        g_string_append_printf(text, "3:r%u; ", i);
+    g_string_append(text, "]\nexists (3:r0=1)\n");
+    Trial trial = {text->str, shared_models(), "rc11"};
+    g_autoptr(Test) test = read_trial(&trial);
+    g_autoptr(Outcomes) outcomes =
+        run_trial(&trial, test, &(CheckOptions){ENGINE_DIRECT, UNROLL, TIMEOUT_SECONDS});
+    assert_int_equal(outcomes->states->len, 2 << BITS);
+}
+
 static void waits_and_hangs_match_the_interleavings(void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
@@ -264,6 +319,8 @@ static void a_value_out_of_thin_air_is_found_where_the_model_allows_it(void **st
 TEST_SUITE(engine, cmocka_unit_test(engines_match_brute_force_on_random_programs),
            cmocka_unit_test(engines_match_brute_force_on_random_models),
            cmocka_unit_test(engines_match_brute_force_with_loops_in_each_dialect),
+           cmocka_unit_test(weaker_coherence_and_atomicity_match_brute_force),
+           cmocka_unit_test(learning_from_a_wait_keeps_the_states_of_both_twins),
            cmocka_unit_test(waits_and_hangs_match_the_interleavings),
            cmocka_unit_test(a_contended_lock_keeps_its_count_and_a_weakened_one_races),
            cmocka_unit_test(a_value_out_of_thin_air_is_found_where_the_model_allows_it))

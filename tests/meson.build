@@ -48,6 +48,7 @@ test_sources = files(
   'output_test.c',
   'page_test.c',
   'picture_test.c',
+  'plan_test.c',
   'ppc_test.c',
   'project_test.c',
   'prover_test.c',
