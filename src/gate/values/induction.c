@@ -39,6 +39,10 @@ typedef struct {
     unsigned round;
     /* Only the states are compared, and not what the rounds do. */
     bool ignores_effects;
+    /* A round that is kept reads at once what the later round read last. A round may get its value
+     * from either of two instructions, as when the first attempt of a compare-and-swap is peeled.
+     */
+    bool keeps_last_read;
     /* Of the runs that start that round, and are not yet known to shorten. */
     Facts *facts;
 } Closing;
@@ -165,13 +169,34 @@ static void rename_havocs(const Closing *closing, Renaming *renaming, unsigned f
     }
 }
 
+/* What the round last read at the step's address. `has_read` receives when it read there at all. */
+static Term last_read(const Closing *closing, const Step *step, unsigned round, Term *has_read)
+{
+    TermPool *pool = closing->pool;
+    Term value = step->value;
+    *has_read = TERM_FALSE;
+    for (unsigned i = start_of(closing, round)->steps; i < start_of(closing, round + 1)->steps;
+         i++) {
+        const Step *read = side_step(closing->side, i);
+        if (read->kind != EVENT_READ || read->address != step->address ||
+            term_width(pool, read->value) != term_width(pool, value))
+            continue;
+        value = *has_read == TERM_FALSE ? read->value
+                                        : term_select(pool, read->guard, read->value, value);
+        *has_read = term_or(pool, *has_read, read->guard);
+    }
+    return value;
+}
+
 static void rename_round(const Closing *closing, Renaming *renaming, unsigned from, unsigned to)
 {
     rename_havocs(closing, renaming, from, to);
     for (unsigned i = start_of(closing, from)->steps; i < start_of(closing, from + 1)->steps; i++) {
         const Step *step = side_step(closing->side, i);
         const Step *copy = step->kind == EVENT_READ ? find_copy(closing, i, from, to) : NULL;
-        if (copy)
+        if (step->kind == EVENT_READ && closing->keeps_last_read)
+            set_image(renaming, step->value, last_read(closing, step, to, &(Term){0}));
+        else if (copy)
             set_image(renaming, step->value, copy->value);
     }
 }
@@ -259,6 +284,19 @@ static bool require(const Closing *closing, Term *all, Term condition)
     return *all != TERM_FALSE;
 }
 
+/* The same for a read that takes the round's last value. It must be the only access of its own
+ * round, so that none changes places with it. */
+static Term is_last_read_kept(const Closing *closing, Renaming *renaming, const Step *step,
+                              unsigned round, Term has_accessed)
+{
+    TermPool *pool = closing->pool;
+    Term has_read = TERM_FALSE;
+    if (step->kind == EVENT_READ)
+        last_read(closing, step, round, &has_read);
+    return term_and(pool, term_and(pool, has_read, term_not(pool, has_accessed)),
+                    term_equal(pool, image_of(renaming, step->address), step->address));
+}
+
 /* The longer run does what the shorter does, and beyond that only what is idle. */
 static bool require_effects(const Closing *closing, Renaming *renaming, unsigned first,
                             unsigned count, Term *all)
@@ -267,17 +305,22 @@ static bool require_effects(const Closing *closing, Renaming *renaming, unsigned
     const Side *side = closing->side;
     g_autofree Term *is_in_shorter = g_new0(Term, side_step_count(side));
     for (unsigned round = first; round + count < closing->round; round++) {
+        Term has_accessed = TERM_FALSE;
         for (unsigned i = start_of(closing, round)->steps; i < start_of(closing, round + 1)->steps;
              i++) {
             const Step *step = side_step(side, i);
             const Step *copy = find_copy(closing, i, round, round + count);
             Term happens = image_of(renaming, step->guard);
-            if (!require(closing, all,
-                         term_implies(pool, happens,
-                                      copy ? is_kept(closing, renaming, step, copy) : TERM_FALSE)))
-                return false;
-            if (copy)
+            Term is_made = TERM_FALSE;
+            if (closing->keeps_last_read && step->kind != EVENT_FENCE) {
+                is_made = is_last_read_kept(closing, renaming, step, round + count, has_accessed);
+                has_accessed = term_or(pool, has_accessed, happens);
+            } else if (copy) {
+                is_made = is_kept(closing, renaming, step, copy);
                 is_in_shorter[copy - side_step(side, 0)] = happens;
+            }
+            if (!require(closing, all, term_implies(pool, happens, is_made)))
+                return false;
         }
     }
     for (unsigned i = start_of(closing, first)->steps; i < start_of(closing, closing->round)->steps;
@@ -343,6 +386,21 @@ static bool is_impossible(const Closing *closing, Term formula)
     return !sample && !*induction->error;
 }
 
+/* Leaves the facts with the runs that no dropping of rounds shortens, and returns whether none is
+ * left. */
+static bool all_runs_shorten(const Closing *closing, bool must_ask)
+{
+    Facts *facts = closing->facts;
+    Term before = facts->premise;
+    for (unsigned count = 1; count <= closing->round; count++) {
+        for (unsigned first = 0; first + count <= closing->round && facts->premise != TERM_FALSE;
+             first++)
+            facts_assume(facts, can_drop(closing, first, count), false);
+    }
+    return facts->premise == TERM_FALSE ||
+           ((must_ask || facts->premise != before) && is_impossible(closing, facts->premise));
+}
+
 /* `spare_rounds` holds the guards of the rounds at which inner loops are closed. The first time
  * that a run starts a round at which some loop is closed, it has started none of those. */
 static bool is_closed(Closing closing, const GArray *spare_rounds)
@@ -353,18 +411,11 @@ static bool is_closed(Closing closing, const GArray *spare_rounds)
         facts_assume(facts, g_array_index(spare_rounds, Term, i), false);
     facts_assume(facts, start->guard, true);
     facts_assume(facts, start->assumed, true);
-    Term starts = facts->premise;
-    for (unsigned count = 1; count <= closing.round; count++) {
-        for (unsigned first = 0; first + count <= closing.round && facts->premise != TERM_FALSE;
-             first++)
-            facts_assume(facts, can_drop(&closing, first, count), false);
-    }
-    if (facts->premise == TERM_FALSE)
-        return true;
     bool is_last = closing.round + 1 == closing.pass->starts->len;
-    if (facts->premise == starts && !is_last)
-        return false;
-    if (is_impossible(&closing, facts->premise))
+    if (all_runs_shorten(&closing, is_last))
+        return true;
+    closing.keeps_last_read = true;
+    if (closing.round > 1 && all_runs_shorten(&closing, false))
         return true;
     Term is_valid = term_and(closing.pool, closing.induction->proof->has_valid_arguments,
                              repeated_reads_agree(closing.pair));

@@ -104,3 +104,8 @@ loop:
 done:
   ret void
 }
+
+define i32 @first_attempt_peeled(ptr %p, i32 %v) {
+  %r = atomicrmw add ptr %p, i32 %v monotonic
+  ret i32 %r
+}

@@ -216,3 +216,25 @@ counts_as_the_source_does:
 	subs w1, w1, #1
 	b.ne 1b
 	ret
+
+//> first_attempt_peeled: sound
+//>   bounds has 2 retries; values for any number of retries
+	.globl first_attempt_peeled
+first_attempt_peeled:
+	ldr w8, [x0]
+1:
+	mov w12, w8
+	add w9, w8, w1
+	ldxr w8, [x0]
+	cmp w8, w12
+	b.ne 1b
+2:
+	stxr w10, w9, [x0]
+	cbz w10, 3f
+	ldxr w8, [x0]
+	cmp w8, w12
+	b.eq 2b
+	b 1b
+3:
+	mov w0, w8
+	ret
