@@ -26,9 +26,10 @@ struct Liveness {
     bool *may_change;
     /* By node. */
     NodeUse *uses;
-    /* Pairs of a node and a variable that is live on entry to it: all, and those still to be passed
-     * on to the node's predecessors. */
-    GHashTable *marked;
+    /* While it is solved: by variable, the nodes on entry to which it is live, if there are any;
+     * and the pairs of those that are still to be passed on to the node's predecessors. */
+    Arena *scratch;
+    Matrix *marked;
     GArray *open;
 };
 
@@ -49,8 +50,7 @@ Liveness *liveness_new(const Program *program, const Thread *thread, const Flow 
                            0,
                            g_new0(bool, thread->registers->len),
                            g_new0(NodeUse, flow->count),
-                           g_hash_table_new(NULL, NULL),
-                           g_array_new(false, false, sizeof(Mark))};
+                           .open = g_array_new(false, false, sizeof(Mark))};
     while (liveness->first_head < flow->count && !flow->nodes[liveness->first_head].is_loop_head)
         liveness->first_head++;
     for (unsigned node = liveness->first_head; node < flow->count; node++) {
@@ -76,7 +76,6 @@ void liveness_free(Liveness *liveness)
     g_array_unref(liveness->cells);
     g_slist_free(liveness->results);
     g_free(liveness->may_change);
-    g_hash_table_unref(liveness->marked);
     g_array_unref(liveness->open);
     g_free(liveness);
 }
@@ -139,11 +138,15 @@ bool liveness_note_run(Liveness *liveness, unsigned node, const Path *path)
 
 static void mark(Liveness *liveness, unsigned node, unsigned variable)
 {
-    size_t key = (size_t)variable * liveness->flow->count + node;
     if (node < liveness->first_head ||
-        (variable < liveness->reservation && !liveness->may_change[variable]) ||
-        !g_hash_table_add(liveness->marked, GSIZE_TO_POINTER(key)))
+        (variable < liveness->reservation && !liveness->may_change[variable]))
         return;
+    Matrix *marked = &liveness->marked[variable];
+    if (!marked->bits)
+        *marked = set_new(liveness->scratch, liveness->flow->count);
+    if (set_has(*marked, node))
+        return;
+    set_add(*marked, node);
     g_array_append_vals(liveness->open, &(Mark){node, variable}, 1);
     NodeUse *use = &liveness->uses[node];
     use->live = g_slist_prepend(use->live, GUINT_TO_POINTER(variable));
@@ -274,7 +277,8 @@ void liveness_solve(Liveness *liveness, Horizon horizon)
     const Flow *flow = liveness->flow;
     g_autoptr(Arena) arena = arena_new();
     const unsigned *loops = horizon == LIVE_WITHIN_LOOP ? find_outermost_loops(arena, flow) : NULL;
-    g_hash_table_remove_all(liveness->marked);
+    liveness->scratch = arena;
+    liveness->marked = ARENA_NEW(arena, Matrix, liveness->reservation + 1 + liveness->cells->len);
     for (NodeUse *use = liveness->uses; use < liveness->uses + flow->count; use++) {
         use->is_needed = false;
         g_clear_slist(&use->live, NULL);

@@ -330,7 +330,22 @@ Skeleton *skeleton_new(const Pair *pair, const Match *match, SkeletonExtent exte
                : NULL;
 }
 
-static void append_action(GByteArray *key, const Skeleton *skeleton, const Action *action)
+/* These write at `end`, and return the new one. */
+static uint8_t *put(uint8_t *end, const void *data, size_t bytes)
+{
+    return (uint8_t *)memcpy(end, data, bytes) + bytes;
+}
+
+static uint8_t *put_sets(uint8_t *end, const ActionSet *sets, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        *end++ = sets[i] != 0;
+        end = sets[i] ? put(end, &sets[i], sizeof *sets) : end;
+    }
+    return end;
+}
+
+static uint8_t *put_action(uint8_t *end, const Skeleton *skeleton, const Action *action)
 {
     uint8_t fields[] = {action->kind,
                         action->scope,
@@ -344,38 +359,52 @@ static void append_action(GByteArray *key, const Skeleton *skeleton, const Actio
                         action->origin,
                         action->kind == EVENT_FENCE ? 0 : skeleton->memories[action->location],
                         (uint8_t)action->tags.count};
-    KEY_APPEND(key, fields);
-    g_byte_array_append(key, (const guint8 *)action->tags.tags, action->tags.count * sizeof(Tag));
-    KEY_APPEND(key, action->shows);
-    KEY_APPEND(key, action->dependencies);
+    end = put(end, fields, sizeof fields);
+    end = put(end, action->tags.tags, action->tags.count * sizeof(Tag));
+    return put_sets(put_sets(end, &action->shows, 1), action->dependencies, DEPENDENCY_COUNT);
+}
+
+/* No member takes more than twice the room here that it does in the skeleton. */
+typedef struct {
+    size_t length;
+    uint8_t bytes[2 * sizeof(Skeleton)];
+} Key;
+
+static void make_key(Key *key, const Skeleton *skeleton, SideKind last_side)
+{
+    uint8_t flags[] = {skeleton->starts_thread, skeleton->ends_thread,
+                       skeleton->needs_relayed_release};
+    uint8_t *end = put(key->bytes, flags, sizeof flags);
+    for (SideKind side = SIDE_SOURCE; side <= last_side; side++) {
+        const ActionList *list = &skeleton->sides[side];
+        *end++ = (uint8_t)list->count;
+        end = put_sets(end, list->exit_dependencies, DEPENDENCY_COUNT);
+        for (unsigned i = 0; i < list->count; i++)
+            end = put_action(end, skeleton, &list->actions[i]);
+    }
+    key->length = (size_t)(end - key->bytes);
 }
 
 GByteArray *skeleton_key(const Skeleton *skeleton, SideKind last_side)
 {
-    GByteArray *key = g_byte_array_new();
-    KEY_APPEND(key, skeleton->starts_thread);
-    KEY_APPEND(key, skeleton->ends_thread);
-    KEY_APPEND(key, skeleton->needs_relayed_release);
-    for (SideKind side = SIDE_SOURCE; side <= last_side; side++) {
-        const ActionList *list = &skeleton->sides[side];
-        KEY_APPEND(key, list->count);
-        KEY_APPEND(key, list->exit_dependencies);
-        for (unsigned i = 0; i < list->count; i++)
-            append_action(key, skeleton, &list->actions[i]);
-    }
-    return key;
+    Key key;
+    make_key(&key, skeleton, last_side);
+    return g_byte_array_append(g_byte_array_new(), key.bytes, (unsigned)key.length);
 }
 
 static bool agree_up_to(const Skeleton *left, const Skeleton *right, SideKind last_side)
 {
-    g_autoptr(GByteArray) one = skeleton_key(left, last_side);
-    g_autoptr(GByteArray) other = skeleton_key(right, last_side);
-    return one->len == other->len && memcmp(one->data, other->data, one->len) == 0;
+    Key one;
+    Key other;
+    make_key(&one, left, last_side);
+    make_key(&other, right, last_side);
+    return one.length == other.length && memcmp(one.bytes, other.bytes, one.length) == 0;
 }
 
 bool skeleton_equal(const Skeleton *left, const Skeleton *right)
 {
-    return agree_up_to(left, right, SIDE_TARGET);
+    return left->sides[SIDE_TARGET].count == right->sides[SIDE_TARGET].count &&
+           agree_up_to(left, right, SIDE_TARGET);
 }
 
 static bool has_dependencies(const ActionSet *dependencies, const ActionSet *wanted,

@@ -12,8 +12,8 @@
 
 enum { UNRELATED_RUNS = 8, PALETTE_SIZE = 3, MAX_MATCHES = 2000, MAX_SPLITS = 1000 };
 /* After so many runs in a row that bring nothing new, it looks for a proof that is known already;
- * and after so many, it turns to the prover. */
-enum { IDLE_RUNS_TO_LOOK = 12, IDLE_RUNS_TO_STOP = 400 };
+ * after so many, it ends if it is only to try some; and after so many, it turns to the prover. */
+enum { IDLE_RUNS_TO_LOOK = 2, IDLE_RUNS_TO_TRY = 12, IDLE_RUNS_TO_STOP = 400 };
 /* Example addresses: the first pointer, and the distance to the next. */
 enum { EXAMPLE_ADDRESS = 0x10000 };
 /* Counts up to MAX_EVENTS. */
@@ -179,9 +179,10 @@ static bool explain_random_runs(Search *search, bool are_undisturbed)
         idle = is_open(search, sample) ? 0 : idle + 1;
         if (idle == 0 && !explain(search, sample))
             return false;
-        if (idle == IDLE_RUNS_TO_LOOK &&
-            (!proof_cache ||
-             proof_cache_refutes(proof_cache, search->pool, is_left_open(search, TERM_TRUE))))
+        if (proof_cache
+                ? idle == IDLE_RUNS_TO_LOOK && proof_cache_refutes(proof_cache, search->pool,
+                                                                   is_left_open(search, TERM_TRUE))
+                : idle == IDLE_RUNS_TO_TRY)
             break;
     }
     return true;
@@ -411,6 +412,18 @@ static void diagnose_failure(const MatchRequest *strict, ValueProof *proof)
     }
 }
 
+/* Such a failure is no fault of values. The caller knows why it refused the explanation. */
+static bool is_only_filtered(const Search *search)
+{
+    MatchRequest unfiltered = search->matching;
+    unfiltered.filter = NULL;
+    bool gave_up = false;
+    g_autoptr(Match) match = search->matching.filter && !search->proof->gave_up
+                                 ? match_find(&unfiltered, search->proof->failure, &gave_up)
+                                 : NULL;
+    return match != NULL;
+}
+
 ValueProof *value_proof_new(const ProofRequest *request, GError **error)
 {
     const Pair *pair = request->pair;
@@ -434,9 +447,10 @@ ValueProof *value_proof_new(const ProofRequest *request, GError **error)
         g_propagate_error(error, failure);
         return NULL;
     }
-    if (proof->status == VALUES_DIFFER && request->proof_cache)
+    bool is_shown = proof->status == VALUES_DIFFER && !is_only_filtered(&search);
+    if (is_shown && request->proof_cache)
         improve_failure(&search);
-    if (proof->status == VALUES_DIFFER)
+    if (is_shown)
         diagnose_failure(&search.matching, proof);
     proof->pieces = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < proof->matches->len; i++)
