@@ -98,6 +98,14 @@ static bool would_relate(Evaluator *evaluator, const Formula *formula, uint32_t 
     }
 }
 
+/* The write that the thread last read at the location, up to `last`; or NO_INDEX. */
+static uint32_t last_seen(const HistoryEvent *events, uint32_t last, const MemoryLocation *location)
+{
+    while (last != NO_INDEX && events[last].location != location)
+        last = events[last].previous;
+    return last == NO_INDEX ? NO_INDEX : events[last].source;
+}
+
 /* `last` is the event before the write's operation. An update may read something else in the cycle,
  * so the path must get there without its read. */
 static void note_unless_forbidden(BufferingWatch *watch, uint32_t read, uint32_t write,
@@ -113,9 +121,16 @@ static void note_unless_forbidden(BufferingWatch *watch, uint32_t read, uint32_t
     bool is_store = taken == write && !event_is_update_write(&events[write]);
     while (events[last].class == CLASS_UNSEEN && events[last].previous != NO_INDEX)
         last = events[last].previous;
+    /* The write overwrites this one. So by coherence, a read that cannot take this one because it
+     * comes too early cannot take the write either. */
+    uint32_t seen = last_seen(events, last, events[write].location);
     evaluator_catch_up(evaluator, EDGES_ALL);
     for (unsigned i = 0; i < watch->circuits->len; i++) {
         const Circuit *circuit = &g_array_index(watch->circuits, Circuit, i);
+        if (seen != NO_INDEX && events[seen].thread != events[read].thread &&
+            would_relate(evaluator, circuit->back, seen, read) &&
+            relates(evaluator, circuit->path, read, seen))
+            return;
         if (would_relate(evaluator, circuit->back, taken, read) &&
             relates(evaluator, circuit->path, read, write) &&
             (is_store || relates(evaluator, circuit->path, read, last)))
