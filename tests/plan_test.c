@@ -105,7 +105,8 @@ static void the_plan_agrees_with_the_evaluator_at_every_size(void **state)
         g_autoptr(Arena) arena = arena_new();
         Partial *partial = partial_new(arena, graph, pairing.model);
         Query query = {TERM_TRUE, .deadline = G_MAXINT64};
-        assert_int_equal(partial_start(partial, &query), bounds_may_allow(partial, NULL));
+        bool is_viable = partial_start(partial, &query);
+        assert_int_equal(is_viable, bounds_may_allow(partial, NULL));
         compare_on_a_walk(random, partial, answers);
         partial_free(partial);
     }
