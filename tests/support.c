@@ -1,4 +1,4 @@
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): nftw needs it. */
+#define _XOPEN_SOURCE 700 /* nftw needs it. */
 
 #include "support.h"
 

@@ -1,4 +1,4 @@
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): realpath needs it. */
+#define _XOPEN_SOURCE 700 /* realpath needs it. */
 
 #include "cli/output.h"
 

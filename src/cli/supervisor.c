@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): MAP_ANONYMOUS needs it. */
+#define _GNU_SOURCE /* MAP_ANONYMOUS needs it. */
 
 #include "cli/supervisor.h"
 
