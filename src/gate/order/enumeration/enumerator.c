@@ -58,6 +58,8 @@ struct ContextEnumerator {
     unsigned partial_orders;
     /* By read, the writes that the goal lets it see. */
     EventSet possible_sources[MAX_SMALL_EVENTS];
+    /* The writes that alone can leave the final value that the goal asks for. */
+    EventSet must_be_last;
 
     /* The candidate at hand. */
     uint8_t sources[MAX_SMALL_EVENTS];
@@ -421,6 +423,9 @@ static bool choose_coherence(ContextEnumerator *enumerator, EventSet open);
 static bool insert_write(ContextEnumerator *enumerator, unsigned write, EventSet before,
                          EventSet after, EventSet open)
 {
+    if (before & enumerator->must_be_last ||
+        (after && event_set_of(write) & enumerator->must_be_last))
+        return true;
     EventSet *co = enumerator->co;
     co[write] = after;
     FOR_EACH_EVENT (earlier, before)
@@ -442,15 +447,9 @@ static bool never_precedes(const ContextEnumerator *enumerator, EventSet from, E
 
 /* Each strict partial order is met once: a new write follows a set that is closed downwards, and
  * precedes one that is closed upwards and follows all of the first. */
-static bool choose_coherence(ContextEnumerator *enumerator, EventSet open)
+static bool insert_partially(ContextEnumerator *enumerator, unsigned write, EventSet placed,
+                             EventSet open)
 {
-    if (!open) {
-        small_valuation_change(enumerator->evaluator->valuation, CHOICE_CO);
-        return choose_outcome(enumerator, &(Outcome){0}, 0);
-    }
-    unsigned write = (unsigned)__builtin_ctzll(open);
-    EventSet placed = writes_beside(enumerator, write) & ~open & ~enumerator->initial;
-    bool is_total = !enumerator->evaluator->model->has_partial_coherence;
     EventSet before = 0;
     do {
         EventSet bound = placed & ~before;
@@ -459,14 +458,33 @@ static bool choose_coherence(ContextEnumerator *enumerator, EventSet open)
         bool is_closed = never_precedes(enumerator, placed & ~before, before);
         for (EventSet after = bound; is_closed; after = (after - 1) & bound) {
             if (never_precedes(enumerator, after, placed & ~after) &&
-                !insert_write(enumerator, write, before, after, open & (open - 1)))
+                !insert_write(enumerator, write, before, after, open))
                 return false;
-            if (is_total || !after)
+            if (!after)
                 break;
         }
         before = (before - placed) & placed;
     } while (before);
     return true;
+}
+
+static bool choose_coherence(ContextEnumerator *enumerator, EventSet open)
+{
+    if (!open) {
+        small_valuation_change(enumerator->evaluator->valuation, CHOICE_CO);
+        return choose_outcome(enumerator, &(Outcome){0}, 0);
+    }
+    unsigned write = (unsigned)__builtin_ctzll(open);
+    EventSet placed = writes_beside(enumerator, write) & ~open & ~enumerator->initial;
+    open &= open - 1;
+    if (enumerator->evaluator->model->has_partial_coherence)
+        return insert_partially(enumerator, write, placed, open);
+    FOR_EACH_EVENT (previous, placed) {
+        EventSet after = enumerator->co[previous];
+        if (!insert_write(enumerator, write, placed & ~after, after, open))
+            return false;
+    }
+    return insert_write(enumerator, write, 0, placed, open);
 }
 
 /* False if some value would come only from itself, which no engine takes for an execution. */
@@ -502,6 +520,15 @@ static bool choose_sources(ContextEnumerator *enumerator, EventSet open)
     return true;
 }
 
+static EventSet may_store(const ContextEnumerator *enumerator, EventSet writes, uint8_t token)
+{
+    FOR_EACH_EVENT (write, writes) {
+        if (enumerator->constants[write] != NO_TOKEN && enumerator->constants[write] != token)
+            writes &= ~event_set_of(write);
+    }
+    return writes;
+}
+
 static void find_possible_sources(ContextEnumerator *enumerator)
 {
     const ContextEvents *listed = enumerator->listed;
@@ -519,11 +546,21 @@ static void find_possible_sources(ContextEnumerator *enumerator)
         if (!is_pinned(enumerator, slot) || !offsets || offsets & (offsets - 1))
             continue;
         unsigned read = listed->slots[i].first + action_set_first(offsets);
-        FOR_EACH_EVENT (write, possible[read]) {
-            if (enumerator->constants[write] != NO_TOKEN &&
-                enumerator->constants[write] != slot->token)
-                possible[read] &= ~event_set_of(write);
-        }
+        possible[read] = may_store(enumerator, possible[read], slot->token);
+    }
+}
+
+static void find_last_writes(ContextEnumerator *enumerator)
+{
+    const Context *context = enumerator->listed->context;
+    enumerator->must_be_last = 0;
+    for (const Slot *slot = context->slots; slot < context->slots + context->slot_count; slot++) {
+        if (!slot->is_final || !is_pinned(enumerator, slot))
+            continue;
+        EventSet writes = may_store(
+            enumerator, enumerator->accesses[slot->location] & enumerator->of_kind[EVENT_WRITE],
+            slot->token);
+        enumerator->must_be_last |= writes & (writes - 1) ? 0 : writes;
     }
 }
 
@@ -552,6 +589,7 @@ static Enumeration search(ContextEnumerator *enumerator, Goal goal)
     enumerator->status = ENUMERATION_NONE;
     enumerator->partial_orders = 0;
     find_possible_sources(enumerator);
+    find_last_writes(enumerator);
     if (!has_few_candidates(enumerator))
         return ENUMERATION_DECLINED;
     FOR_EACH_EVENT (read, enumerator->of_kind[EVENT_READ]) {
