@@ -13,6 +13,8 @@ typedef struct {
 
     GMutex lock;
     GCond has_room;
+    /* A broadcast is a system call even if no thread waits. */
+    unsigned waiting;
     size_t next_to_run;
     size_t next_to_take;
     bool is_taking;
@@ -33,7 +35,8 @@ static void take_ready_results(Schedule *schedule)
         g_mutex_lock(&schedule->lock);
         schedule->is_ready[slot] = false;
         schedule->next_to_take++;
-        g_cond_broadcast(&schedule->has_room);
+        if (schedule->waiting > 0)
+            g_cond_broadcast(&schedule->has_room);
     }
     schedule->is_taking = false;
 }
@@ -44,7 +47,9 @@ static void *work(void *data)
     g_mutex_lock(&schedule->lock);
     while (schedule->next_to_run < schedule->count) {
         if (schedule->next_to_run - schedule->next_to_take >= RESULTS_AHEAD) {
+            schedule->waiting++;
             g_cond_wait(&schedule->has_room, &schedule->lock);
+            schedule->waiting--;
             continue;
         }
         size_t index = schedule->next_to_run++;

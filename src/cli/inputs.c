@@ -33,7 +33,7 @@ static void input_clear(void *data)
 
 void input_read_if_stream(Input *input)
 {
-    if (!input->error &&
+    if (!input->error && !input->is_regular &&
         (g_str_equal(input->path, "-") || !g_file_test(input->path, G_FILE_TEST_IS_REGULAR)))
         input->source = source_read(input->path, &input->error);
 }
@@ -146,6 +146,13 @@ static void add_list(Expansion *expansion, const char *path)
 
 static void add_operand(Expansion *expansion, const char *path)
 {
+    /* Most operands are tests, for which one look is enough. */
+    if (!strchr(path, '@') && !g_str_equal(path, "-") &&
+        g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        Input input = {g_strdup(path), .is_regular = true};
+        g_array_append_val(expansion->inputs, input);
+        return;
+    }
     g_autofree char *name = g_path_get_basename(path);
     unsigned count = expansion->inputs->len;
     if (g_file_test(path, G_FILE_TEST_IS_DIR))

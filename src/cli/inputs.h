@@ -9,6 +9,8 @@ typedef struct {
     GError *error;
     /* NULL unless input_read_if_stream has read it. */
     Source *source;
+    /* It has been seen to be a regular file. */
+    bool is_regular;
 } Input;
 
 /* Standard input or a pipe can be read only once, though the input may be tried again. */

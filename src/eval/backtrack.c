@@ -3,9 +3,9 @@
 #include "eval/guess.h"
 #include "eval/probe.h"
 
-/* A pass without pruning may make this many decisions for each event and each tuple found, about
+/* A pass without pruning may make a decision for each event and each tuple found, about
  * what pruning would cost, and starts as if it had found a few. */
-enum { DECISIONS_PER_EVENT = 1, FREE_TUPLES = 4 };
+enum { FREE_TUPLES = 4 };
 
 typedef struct {
     Backtracker *owner;
@@ -121,7 +121,7 @@ static bool has_run_out(const Pass *pass)
 static bool needs_pruning(const Pass *pass)
 {
     uint64_t tuples = g_hash_table_size(pass->owner->found) + FREE_TUPLES;
-    return pass->decisions > tuples * pass->partial->graph->event_count * DECISIONS_PER_EVENT;
+    return pass->decisions > tuples * pass->partial->graph->event_count;
 }
 
 /* Telling the query of a cycle brings in Z3, so a pass that has not pruned leaves that to one that

@@ -192,7 +192,8 @@ static const char *read_integer_digits(const char *text, Literal *literal)
     int base = literal->is_decimal ? 10 : prefix == 'x' ? 16 : prefix == 'b' ? 2 : 8;
     const char *suffix = (base == 2 || base == 16) && g_ascii_isxdigit(text[2]) ? text + 2 : text;
     for (int digit; (digit = g_ascii_xdigit_value(*suffix)) >= 0 && digit < base; suffix++) {
-        if (literal->bits > (ALL_ONES - digit) / base)
+        /* Dividing 128 bits is slow, and a small number cannot overflow. */
+        if (literal->bits > UINT64_MAX && literal->bits > (ALL_ONES - digit) / base)
             errno = ERANGE;
         literal->bits = literal->bits * base + digit;
     }

@@ -107,8 +107,11 @@ static unsigned scan_register_number(Machine *machine, const char *prefix, unsig
         return (unsigned)machine_scan_number(machine, 0, limit - 1);
     Position position = scanner_position(operands);
     scanner_accept(operands, "%");
-    g_autofree char *name = g_ascii_strdown(scanner_expect_name(operands, "a register"), -1);
+    const char *written = scanner_expect_name(operands, "a register");
     unsigned number = 0;
+    if (asm_numbered_name(written, prefix, limit, &number))
+        return number;
+    g_autofree char *name = g_ascii_strdown(written, -1);
     if (asm_numbered_name(name, prefix, limit, &number))
         return number;
     /* The first 32 VSX registers are the floating-point ones, and the rest the vector ones. */
