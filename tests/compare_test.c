@@ -158,6 +158,15 @@ static void a_lowering_gets_a_test_of_its_own(void **state)
     assert_contains(target->out, " Sometimes ");
 }
 
+static void mixing_the_two_mappings_to_power_is_unsound(void **state)
+{
+    g_autoptr(Run) run = run_fenceline(
+        NULL, "compare c11 power --allowed-by power --mapping leading-sync,trailing-sync");
+    assert_int_equal(run->status, 1);
+    assert_contains(run->out,
+                    "power allows this outcome of 4 events, and c11 forbids it by seq-cst");
+}
+
 static void amdgpu_gets_the_lowerings_of_its_generation(void **state)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -421,6 +430,7 @@ TEST_SUITE(compare, cmocka_unit_test(sc_and_tso_differ_by_store_buffering),
            cmocka_unit_test(models_may_differ_only_in_a_race),
            cmocka_unit_test(a_guard_keeps_the_other_executions_from_racing),
            cmocka_unit_test(a_lowering_gets_a_test_of_its_own),
+           cmocka_unit_test(mixing_the_two_mappings_to_power_is_unsound),
            cmocka_unit_test(amdgpu_gets_the_lowerings_of_its_generation),
            cmocka_unit_test(bad_requests_are_refused),
            cmocka_unit_test(sc_refuses_a_barrier_that_it_would_ignore),
