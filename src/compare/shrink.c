@@ -131,14 +131,15 @@ static void remove_final_values(Shrinker *shrinker)
     }
 }
 
-/* A race needs no condition, but the reads say in which execution to look for it. */
+/* An update may be there only to write. A load's value stays, since it says which execution is
+ * meant. */
 static void remove_observations(Shrinker *shrinker)
 {
     for (unsigned i = 0; shrinker->kind == DIFFERENCE_OUTCOME && i < shrinker->draft->step_count;
          i++) {
         Draft changed = *shrinker->draft;
         changed.steps[i].is_observed = false;
-        if (shrinker->draft->steps[i].is_observed)
+        if (shrinker->draft->steps[i].is_observed && changed.steps[i].written)
             keep_if_confirmed(shrinker, &changed);
     }
 }
