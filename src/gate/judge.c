@@ -4,6 +4,21 @@
 #include "gate/lifting.h"
 #include "gate/values/proof_cache.h"
 
+static void prepare_proofs(Judge *judge)
+{
+    const Target *target = judge->options.target;
+    judge->proof_setup = judge->setup_beside_proof = judge->setup;
+    if (judge->options.prove && target->proof_variant) {
+        const char *variants[] = {target->proof_variant, NULL};
+        judge->proof_library = model_library_new(&(ModelOptions){.variants = variants});
+        judge->proof_setup.models[SIDE_TARGET] =
+            model_library_get(judge->proof_library, target->model, target->vocabulary, NULL);
+    }
+    judge->prover = order_prover_new(&judge->proof_setup);
+    judge->setup_beside_proof.is_beside_proof = true;
+    judge->order_beside_proof = order_new(&judge->setup_beside_proof);
+}
+
 Judge *judge_new(const JudgeOptions *options, ModelLibrary *models, GError **error)
 {
     const Target *target = options->target;
@@ -24,10 +39,7 @@ Judge *judge_new(const JudgeOptions *options, ModelLibrary *models, GError **err
         judge->options.max_threads = MAX_GENERATED_THREADS;
     judge->setup = (OrderSetup){target, {source, lowered}, partners_new(&judge->options), handler};
     judge->order = order_new(&judge->setup);
-    judge->prover = order_prover_new(&judge->setup);
-    judge->setup_beside_proof = judge->setup;
-    judge->setup_beside_proof.is_beside_proof = true;
-    judge->order_beside_proof = order_new(&judge->setup_beside_proof);
+    prepare_proofs(judge);
     return judge;
 }
 
@@ -38,6 +50,7 @@ void judge_free(Judge *judge)
     order_free(judge->order);
     order_free(judge->order_beside_proof);
     order_prover_free(judge->prover);
+    g_clear_pointer(&judge->proof_library, model_library_free);
     partners_free(judge->setup.partners);
     memo_free(judge->proof_cache);
     g_free(judge);
@@ -165,6 +178,8 @@ static Judgement *judge_liftings(Judge *judge, const Subject *subject, PairOptio
     }
     if (judgement->verdict == VERDICT_SOUND)
         judgement->finished = judge->options.prove;
+    if (judgement->finished && judge->options.target->proof_assumption)
+        judgement_add_note(judgement, judge->options.target->proof_assumption);
     return judgement;
 }
 

@@ -24,6 +24,8 @@ typedef struct {
     bool lists_faults;
     /* If not 0, the solver chooses the contexts, with up to this many accesses and fences. */
     unsigned prove;
+    /* For an audit of the generated contexts: a proof does not try those of its size first. */
+    bool proves_unaided;
     /* A loop of the source that counts is judged within `unroll`, and does not give `unknown`. */
     bool accepts_bound;
 } JudgeOptions;

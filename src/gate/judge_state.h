@@ -11,6 +11,8 @@ struct Judge {
     Order *order;
     Memo *proof_cache;
     /* For a proof: the solver's contexts, and the generated ones that those leave out. */
+    ModelLibrary *proof_library;
+    OrderSetup proof_setup;
     OrderProver *prover;
     OrderSetup setup_beside_proof;
     Order *order_beside_proof;

@@ -93,28 +93,49 @@ static unsigned affordable_threads(const GArray *runs)
     return places <= PLACES_FOR_FOUR_THREADS ? 4 : places <= PLACES_FOR_THREE_THREADS ? 3 : 2;
 }
 
+static unsigned size_of(const Context *context)
+{
+    unsigned steps = 0;
+    for (unsigned i = 0; i < context->thread_count; i++)
+        steps += context->threads[i].count;
+    return steps - 1;
+}
+
+/* The generated contexts. Under a proof, those of its size are a quicker way to most faults that
+ * the solver would find, and larger ones count only if they are of a kind that it leaves out. */
 static bool ask(Lifting *lifting, const Skeleton *skeleton, OrderAnswer *answer)
 {
     Judge *judge = lifting->judge;
-    if (!judge->options.prove)
-        return order_ask(judge->order, skeleton, lifting->max_threads, lifting->deadline, answer,
-                         lifting->error);
-    if (!order_ask(judge->order_beside_proof, skeleton, lifting->max_threads, lifting->deadline,
-                   answer, lifting->error))
-        return false;
-    for (unsigned size = 0; size <= lifting->size && !answer->fault; size++) {
-        if (!order_prover_ask(judge->prover, &(ProofQuestion){skeleton, NULL, size},
-                              lifting->deadline, answer, lifting->error))
+    const JudgeOptions *options = &judge->options;
+    if (!options->proves_unaided) {
+        if (!order_ask(judge->order, skeleton, lifting->max_threads, lifting->deadline, answer,
+                       lifting->error))
             return false;
+        if (!options->prove || !answer->fault || size_of(&answer->fault->context) <= options->prove)
+            return true;
     }
-    return true;
+    return order_ask(judge->order_beside_proof, skeleton, lifting->max_threads, lifting->deadline,
+                     answer, lifting->error);
+}
+
+/* Whether it fails in those, or in the solver's as far as the proof has got. */
+static bool fails(Lifting *lifting, const Skeleton *skeleton)
+{
+    OrderAnswer answer = {0};
+    const ExampleFault *found = NULL;
+    ask(lifting, skeleton, &answer);
+    for (unsigned size = 0; lifting->judge->options.prove && size <= lifting->size &&
+                            !answer.fault && !found && !*lifting->error;
+         size++)
+        order_prover_ask(lifting->judge->prover, &(ProofQuestion){&skeleton, 1, size},
+                         lifting->deadline, &found, lifting->error);
+    return answer.fault || found;
 }
 
 static void count_answer(Lifting *lifting, const OrderAnswer *answer)
 {
     lifting->judgement->contexts += answer->contexts;
     lifting->levels |= answer->levels;
-    lifting->is_proved |= answer->is_proved;
     if (answer->has_doubt)
         judgement_add_note(lifting->judgement,
                            "the documentation leaves open a chain that changes scope on its way");
@@ -139,10 +160,10 @@ static Skeleton *find_failing_piece(Lifting *lifting, const Match *match)
     for (unsigned i = 0; i < pieces->len; i++) {
         g_autofree Skeleton *skeleton =
             skeleton_new(lifting->pair, pieces->pdata[i], SKELETON_WHOLE, lifting->error);
-        OrderAnswer answer = {0};
-        if (!skeleton || !ask(lifting, skeleton, &answer))
+        bool is_failing = skeleton && fails(lifting, skeleton);
+        if (*lifting->error)
             return NULL;
-        if (answer.fault)
+        if (is_failing)
             return g_steal_pointer(&skeleton);
     }
     return NULL;
@@ -251,60 +272,41 @@ static GArray *list_distinct_runs(const Lifting *lifting, const GArray *runs, Sk
     return distinct;
 }
 
-/* Two calls may take any two paths. As with one call, the cores vouch for the whole runs. */
-static RunsStatus check_two_calls(Lifting *lifting, const ValueProof *proof, const GArray *runs,
-                                  SkeletonExtent extent)
+/* The cores vouch for the whole runs, as long as they pass. */
+static RunsStatus prove_runs(Lifting *lifting, const ValueProof *proof, const GArray *runs,
+                             SkeletonExtent extent)
 {
     g_autoptr(GArray) distinct = list_distinct_runs(lifting, runs, extent);
-    const Run *end = &g_array_index(distinct, Run, distinct->len);
-    for (Run *first = (Run *)distinct->data; first < end; first++) {
-        for (const Run *second = first; second < end; second++) {
-            OrderAnswer answer = {0};
-            if (*lifting->error ||
-                !order_prover_ask(lifting->judge->prover,
-                                  &(ProofQuestion){first->core, second->core, lifting->size},
-                                  lifting->deadline, &answer, lifting->error))
-                return RUNS_SETTLED;
-            if (answer.fault && extent == SKELETON_CORE)
-                return check_two_calls(lifting, proof, runs, SKELETON_WHOLE);
-            if (answer.fault)
-                return reject(lifting, proof, first->match,
-                              g_memdup2(first->core, sizeof(Skeleton)), second->core, answer.fault);
-        }
+    g_autofree const Skeleton **paths = g_new(const Skeleton *, distinct->len);
+    for (unsigned i = 0; i < distinct->len; i++)
+        paths[i] = g_array_index(distinct, Run, i).core;
+    ProofQuestion question = {paths, distinct->len};
+    const ExampleFault *found = NULL;
+    for (; !found && lifting->size <= lifting->judge->options.prove; lifting->size += !found) {
+        question.size = lifting->size;
+        if (*lifting->error || !order_prover_ask(lifting->judge->prover, &question,
+                                                 lifting->deadline, &found, lifting->error))
+            return RUNS_SETTLED;
+        lifting->finished = found ? lifting->finished : lifting->size;
     }
-    return *lifting->error ? RUNS_SETTLED : RUNS_SOUND;
+    if (found && extent == SKELETON_CORE)
+        return prove_runs(lifting, proof, runs, SKELETON_WHOLE);
+    lifting->levels |= proof_levels(lifting->pair->target, &question);
+    lifting->is_proved = proof_observes(&question);
+    if (!found)
+        return RUNS_SOUND;
+    const Run *first = &g_array_index(distinct, Run, found->paths[0]);
+    return reject(lifting, proof, first->match, g_memdup2(first->core, sizeof(Skeleton)),
+                  found->fault.context.second_call ? paths[found->paths[1]] : NULL, &found->fault);
 }
 
-/* Neighbouring functions often have the same skeletons. Threads that judge them share out the
- * searches here, where otherwise one would wait for the other. */
-static void prepare_searches(const Lifting *lifting, const GArray *runs)
-{
-    g_autoptr(GArray) distinct = list_distinct_runs(lifting, runs, SKELETON_CORE);
-    for (unsigned i = 0; i < distinct->len; i++) {
-        for (unsigned j = i; j <= distinct->len; j++) {
-            ProofQuestion question = {
-                g_array_index(distinct, Run, i).core,
-                j < distinct->len ? g_array_index(distinct, Run, j).core : NULL, lifting->size};
-            order_prover_prepare(lifting->judge->prover, &question, lifting->deadline);
-        }
-    }
-}
-
-/* A proof takes the sizes in turn for all runs, so that a time-out leaves some size finished. */
 static RunsStatus check_order(Lifting *lifting, const ValueProof *proof, const GArray *runs)
 {
-    unsigned largest = lifting->judge->options.prove;
-    RunsStatus status = largest ? RUNS_SOUND : check_runs(lifting, proof, runs);
-    lifting->finished = 0;
-    for (lifting->size = 1; lifting->size <= largest && status == RUNS_SOUND; lifting->size++) {
-        lifting->judgement->contexts = 0;
-        prepare_searches(lifting, runs);
-        status = *lifting->error ? RUNS_SETTLED : check_runs(lifting, proof, runs);
-        if (status == RUNS_SOUND)
-            status = check_two_calls(lifting, proof, runs, SKELETON_CORE);
-        lifting->finished += status == RUNS_SOUND;
-    }
-    return status;
+    lifting->size = lifting->finished = 0;
+    RunsStatus status = check_runs(lifting, proof, runs);
+    return status == RUNS_SOUND && lifting->judge->options.prove
+               ? prove_runs(lifting, proof, runs, SKELETON_CORE)
+               : status;
 }
 
 static void note_weak_first_loads(const Lifting *lifting, const ValueProof *proof)

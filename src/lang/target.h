@@ -94,6 +94,10 @@ struct Target {
     bool is_big_endian;
     /* If set, every report on the target says this: where its model comes from, say. */
     const char *caveat;
+    /* May be NULL. The usual mapping itself has a fault under the model, for which no function is
+     * to blame. A proof then takes this variant of the model, and says so in these words. */
+    const char *proof_variant;
+    const char *proof_assumption;
 
     /* The syncscope of each scope that the target has, as IR spells it: "" for SCOPE_SYSTEM, NULL
      * for one that it lacks. Contexts place threads at each that is wider than one thread. */

@@ -8,7 +8,7 @@
 #include "graph/trace.h"
 #include "lang/call.h"
 
-enum { MAX_ACTIONS = 64, MAX_FUNCTION_LOCATIONS = 24 };
+enum { MAX_ACTIONS = 64, MAX_FUNCTION_LOCATIONS = 24, EVENT_KINDS = EVENT_FENCE + 1 };
 /* rmw and the syntactic dependencies, from PRIMITIVE_RMW on. */
 enum { DEPENDENCY_COUNT = PRIMITIVE_PICK_CTRL - PRIMITIVE_RMW + 1, DEPENDENCY_RMW = 0 };
 
@@ -76,3 +76,27 @@ static inline unsigned action_set_first(ActionSet set)
 {
     return (unsigned)__builtin_ctzll(set);
 }
+
+/* The dependencies that the solver may put between two steps. One of ctrl reaches all later steps
+ * too. */
+typedef enum { LINK_ADDR, LINK_DATA, LINK_CTRL, LINK_KIND_COUNT } LinkKind;
+
+/* Whether a link is an edge of the primitive to an event of that kind. Each is one of sdep if it
+ * ends at a write. */
+bool link_gives_edge(LinkKind link, Primitive primitive, EventKind to);
+/* For a primitive that is a set. */
+bool primitive_holds_event(Primitive primitive, EventKind kind, bool is_initial);
+
+/* Its own, or that of its scope. */
+bool action_has_tag(const Action *action, Tag tag);
+/* Whether a primitive other than po, loc and the scopes relates two different actions of the list.
+ */
+bool actions_are_related(const ActionList *list, const Action *from, const Action *to,
+                         Primitive primitive);
+/* Whether the primitive leads from the action to every event of a later operation. */
+bool action_leads_out(const ActionList *list, const Action *action, Primitive primitive);
+
+/* Operations that may take one another's place share a row of events, of which each has some, in
+ * order. `row` holds numbers that stand for kinds of event, and becomes a shortest row that holds
+ * both itself and `kinds`. */
+void row_of_events_extend(GArray *row, const unsigned *kinds, unsigned count);

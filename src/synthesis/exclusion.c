@@ -58,7 +58,7 @@ static void exclude_from(Placer *placer, unsigned next, unsigned taken, Formula 
     }
     bool continues = next > 0 && part->steps[next].thread == part->steps[next - 1].thread;
     for (unsigned place = continues ? placer->places[next - 1] + 1 : 0;
-         place < placer->program->space->size; place++) {
+         place < placer->program->chosen_count; place++) {
         if (taken & 1U << place && continues)
             return;
         if (taken & 1U << place)
@@ -76,7 +76,7 @@ void synthesis_exclude(Synthesis *synthesis, const Subprogram *part)
 {
     Placer placer = {synthesis_program(synthesis), part};
     for (unsigned step = 0; step < part->step_count; step++) {
-        for (unsigned place = 0; place < placer.program->space->size; place++)
+        for (unsigned place = 0; place < placer.program->chosen_count; place++)
             placer.can_stand[step][place] =
                 unknown_step_is_among(placer.program, place, part->steps[step].operations);
     }

@@ -1,279 +1,88 @@
-/* The question has two quantifiers: some execution on the allowing side, and no execution with its
- * outcome on the forbidding side. The search asks the second only of the execution that reads from
- * the same writes and orders them alike, which is nearly always enough. If another execution then
- * explains an example, the way in which it differs becomes a rule, and from then on the execution
- * that the rule gives must fail too. Whatever a rule gives is either no execution or one that a
- * true example must have forbidden, so no rule can hide an example. */
 #include "synthesis/synthesis.h"
 
-#include "synthesis/unknown_outcome.h"
-
-/* A program and one of its sides, in a solver of their own. */
-typedef struct {
-    Solver *solver;
-    UnknownProgram *program;
-    UnknownEvents events;
-    UnknownExecution *execution;
-    UnknownOutcome outcome;
-} Encoding;
+#include "synthesis/query.h"
+#include "synthesis/screen/screen.h"
 
 struct Synthesis {
-    Arena *arena;
     ProgramSpace space;
-    /* The allowing side; and in the same solver the other, with its corresponding execution. */
-    Encoding allowed;
-    Encoding forbidden;
-    Formula is_race;
-    /* The forbidding side again, with any execution that its model allows. Made on demand. */
-    Encoding explanation;
+    Screen *screen;
+    /* By the number of calls; made on demand. */
+    ProgramQuery *queries[MAX_CALLS + 1];
+    /* The outline at hand, and its formula once that is made. */
+    unsigned outline;
+    Formula fits;
+    /* After the outlines, the number of calls in the programs at hand. */
+    unsigned call_count;
 };
-
-static void encode_side(UnknownProgram *program, SideKind side, Encoding *encoding)
-{
-    *encoding = (Encoding){program->solver, program, unknown_events_of(program, side)};
-    encoding->execution = unknown_execution_new(&encoding->events, NULL, NULL);
-    encoding->outcome = unknown_outcome_of(encoding->execution);
-    solver_require(program->solver, encoding->outcome.is_founded);
-}
-
-static void encode_allowed(Synthesis *synthesis, SideKind side, Encoding *encoding)
-{
-    encode_side(
-        unknown_program_new(synthesis->arena, solver_new(LOGIC_INCREMENTAL), &synthesis->space),
-        side, encoding);
-    unknown_execution_require_allowed(encoding->execution);
-}
-
-static const Decision *decision_at(const UnknownExecution *execution, unsigned index)
-{
-    return &g_array_index(execution->decisions, Decision, index);
-}
-
-/* Any order will do for the corresponding execution. Where one model is an edit of the other, the
- * same order is the one most likely to explain the outcome. */
-static void require_like_orders(const Synthesis *synthesis)
-{
-    const UnknownExecution *allowed = synthesis->allowed.execution;
-    const UnknownExecution *forbidden = synthesis->forbidden.execution;
-    bool is_alike = allowed->decisions->len == forbidden->decisions->len &&
-                    allowed->events->count == forbidden->events->count;
-    for (unsigned i = 0; is_alike && i < allowed->decisions->len; i++) {
-        const Decision *one = decision_at(allowed, i);
-        const Decision *other = decision_at(forbidden, i);
-        is_alike = one->kind == other->kind && one->from == other->from && one->to == other->to &&
-                   one->order == other->order && one->matters == other->matters;
-    }
-    Solver *solver = synthesis->allowed.solver;
-    for (unsigned i = 0; is_alike && i < allowed->decisions->len; i++) {
-        if (decision_at(allowed, i)->kind == DECISION_ORDER)
-            solver_require(solver, solver_same(solver, decision_at(allowed, i)->formula,
-                                               decision_at(forbidden, i)->formula));
-    }
-}
-
-static void require_correspondence(const Synthesis *synthesis)
-{
-    Solver *solver = synthesis->allowed.solver;
-    const UnknownOutcome *allowed = &synthesis->allowed.outcome;
-    const UnknownOutcome *forbidden = &synthesis->forbidden.outcome;
-    for (unsigned i = 0; i < allowed->count; i++) {
-        if (!allowed->parts[i].is_final)
-            solver_require(solver,
-                           solver_same(solver, allowed->parts[i].holds, forbidden->parts[i].holds));
-    }
-    unsigned tokens = synthesis->allowed.program->token_count;
-    for (unsigned one = 1; one <= tokens; one++) {
-        for (unsigned other = 1; other <= tokens; other++) {
-            solver_require_if(solver, allowed->precedes[one][other],
-                              forbidden->precedes[one][other]);
-            if (forbidden->execution->model->has_partial_coherence)
-                solver_require_if(solver, forbidden->precedes[one][other],
-                                  allowed->precedes[one][other]);
-        }
-    }
-    require_like_orders(synthesis);
-}
-
-/* `excuses` holds Formula: each says that the decisions make no execution with the reads wanted. */
-static void require_no_explanation(const Synthesis *synthesis, UnknownExecution *execution,
-                                   const UnknownOutcome *outcome, GPtrArray *excuses)
-{
-    Solver *solver = synthesis->allowed.solver;
-    g_ptr_array_add(excuses, synthesis->is_race);
-    bool is_corresponding = execution == synthesis->forbidden.execution;
-    g_ptr_array_add(excuses,
-                    unknown_execution_is_forbidden(
-                        execution, is_corresponding ? synthesis->space.implied_axioms : NULL));
-    g_ptr_array_add(excuses, solver_not(solver, unknown_outcome_shows(
-                                                    outcome, &synthesis->allowed.outcome, true)));
-    solver_require(solver, solver_any(solver, excuses));
-}
 
 Synthesis *synthesis_new(const ProgramSpace *space)
 {
-    Arena *arena = arena_new();
-    Synthesis *synthesis = ARENA_NEW(arena, Synthesis, 1);
-    *synthesis = (Synthesis){arena, *space};
-    encode_allowed(synthesis, space->allowing, &synthesis->allowed);
-    unknown_outcome_choose_finals(&synthesis->allowed.outcome);
-    synthesis->is_race = space->counts_races
-                             ? unknown_execution_has_race(synthesis->allowed.execution)
-                             : synthesis->allowed.solver->no;
-    if (space->avoids_races)
-        unknown_execution_require_no_race(synthesis->allowed.execution);
-    Encoding *forbidden = &synthesis->forbidden;
-    encode_side(synthesis->allowed.program, !space->allowing, forbidden);
-    require_correspondence(synthesis);
-    unknown_execution_require_no_race(forbidden->execution);
-    g_autoptr(GPtrArray) excuses = g_ptr_array_new();
-    require_no_explanation(synthesis, forbidden->execution, &forbidden->outcome, excuses);
+    Synthesis *synthesis = g_new(Synthesis, 1);
+    *synthesis = (Synthesis){*space, .call_count = space->path_count > 0};
+    synthesis->screen = screen_new(&synthesis->space);
     return synthesis;
-}
-
-const UnknownProgram *synthesis_program(const Synthesis *synthesis)
-{
-    return synthesis->allowed.program;
-}
-
-static void encoding_clear(Encoding *encoding)
-{
-    if (!encoding->solver)
-        return;
-    unknown_execution_free(encoding->execution);
-    g_ptr_array_unref(encoding->program->variables);
-    solver_free(encoding->solver);
 }
 
 void synthesis_free(Synthesis *synthesis)
 {
     if (!synthesis)
         return;
-    unknown_execution_free(synthesis->forbidden.execution);
-    encoding_clear(&synthesis->allowed);
-    encoding_clear(&synthesis->explanation);
-    arena_free(synthesis->arena);
+    for (unsigned i = 0; i <= MAX_CALLS; i++)
+        program_query_free(synthesis->queries[i]);
+    screen_free(synthesis->screen);
+    g_free(synthesis);
 }
 
-static Formula as_in_example(const Synthesis *synthesis, Formula formula, Solver *solver,
-                             Formula like)
+static ProgramQuery *query_with(Synthesis *synthesis, unsigned call_count)
 {
-    return solver_value(synthesis->allowed.solver, formula) ? like : solver_not(solver, like);
+    if (!synthesis->queries[call_count])
+        synthesis->queries[call_count] = program_query_new(&synthesis->space, call_count);
+    return synthesis->queries[call_count];
 }
 
-/* Whether the forbidding model allows any execution with the example's outcome. */
-static ProofResult explain(Synthesis *synthesis, gint64 deadline)
+const UnknownProgram *synthesis_program(Synthesis *synthesis)
 {
-    Encoding *explanation = &synthesis->explanation;
-    const Encoding *allowed = &synthesis->allowed;
-    if (!explanation->solver)
-        encode_allowed(synthesis, !synthesis->space.allowing, explanation);
-    Solver *solver = explanation->solver;
-    Formula is_example = solver_fresh(solver);
-    for (unsigned i = 0; i < allowed->program->variables->len; i++)
-        solver_require_if(solver, is_example,
-                          as_in_example(synthesis, allowed->program->variables->pdata[i], solver,
-                                        explanation->program->variables->pdata[i]));
-    for (unsigned i = 0; i < allowed->outcome.count; i++) {
-        if (solver_value(allowed->solver, allowed->outcome.parts[i].holds))
-            solver_require_if(solver, is_example, explanation->outcome.parts[i].holds);
+    return program_query_program(query_with(synthesis, 0));
+}
+
+static ProofResult search_outlines(Synthesis *synthesis, gint64 deadline, Example *example)
+{
+    const GArray *outlines = screen_outlines(synthesis->screen);
+    for (; synthesis->outline < outlines->len; synthesis->outline++, synthesis->fits = NULL) {
+        const Outline *outline = &g_array_index(outlines, Outline, synthesis->outline);
+        unsigned call_count = 0;
+        for (unsigned i = 0; i < MAX_EXAMPLE_STEPS; i++)
+            call_count += outline->steps[i].is_call;
+        ProgramQuery *query = query_with(synthesis, call_count);
+        if (!synthesis->fits)
+            synthesis->fits = unknown_program_fits(program_query_program(query), outline);
+        ProofResult result = program_query_next(query, synthesis->fits, deadline, example);
+        if (result != PROOF_UNSATISFIABLE)
+            return result;
     }
-    return solver_check(solver, is_example, deadline);
+    return PROOF_UNSATISFIABLE;
 }
 
-/* A write that gives a value back is most often next to that value's own write. */
-static Formula coherence_by_values(const Synthesis *synthesis, const Decision *decision)
+static ProofResult search_all(Synthesis *synthesis, gint64 deadline, Example *example)
 {
-    Solver *solver = synthesis->allowed.solver;
-    const UnknownOutcome *outcome = &synthesis->forbidden.outcome;
-    unsigned tokens = synthesis->allowed.program->token_count;
-    Formula is_before = solver->no;
-    for (unsigned one = 0; one <= tokens; one++) {
-        for (unsigned other = 0; other <= tokens; other++) {
-            Formula precedes = one == 0 && other > 0 ? solver->yes : outcome->precedes[one][other];
-            if (one == other)
-                precedes = solver_not(solver, unknown_events_writes_back(
-                                                  &synthesis->forbidden.events, decision->from));
-            is_before =
-                solver_or(solver, is_before,
-                          solver_and(solver, precedes,
-                                     solver_and(solver, outcome->values[decision->from][one],
-                                                outcome->values[decision->to][other])));
-        }
+    unsigned most = synthesis->space.path_count ? MIN(MAX_CALLS, synthesis->space.size + 1) : 0;
+    for (; synthesis->call_count <= most; synthesis->call_count++) {
+        ProgramQuery *query = query_with(synthesis, synthesis->call_count);
+        const UnknownProgram *program = program_query_program(query);
+        solver_require(program->solver, program->is_sorted);
+        ProofResult result = program_query_next(query, NULL, deadline, example);
+        if (result != PROOF_UNSATISFIABLE)
+            return result;
     }
-    return is_before;
-}
-
-/* The rule keeps what the corresponding execution decides, wherever the explanation agrees with
- * that. So it gives the explanation for this example, and often one for others. */
-static Formula decide_by_rule(void *context, const Decision *decision, unsigned index)
-{
-    const Synthesis *synthesis = context;
-    Solver *solver = synthesis->allowed.solver;
-    const UnknownEvents *events = &synthesis->forbidden.events;
-    bool wanted = solver_value(synthesis->explanation.solver,
-                               decision_at(synthesis->explanation.execution, index)->formula);
-    Formula usual = decision_at(synthesis->forbidden.execution, index)->formula;
-    if (decision->kind == DECISION_COHERENCE &&
-        (unknown_events_writes_back(events, decision->from) != solver->no ||
-         unknown_events_writes_back(events, decision->to) != solver->no))
-        usual = coherence_by_values(synthesis, decision);
-    bool agrees = !solver_value(solver, decision->matters) || solver_value(solver, usual) == wanted;
-    if (agrees && decision->kind != DECISION_ORDER)
-        return usual;
-    return wanted ? solver->yes : solver->no;
-}
-
-static void add_rule(Synthesis *synthesis)
-{
-    Solver *solver = synthesis->allowed.solver;
-    UnknownExecution *execution =
-        unknown_execution_new(&synthesis->forbidden.events, decide_by_rule, synthesis);
-    UnknownOutcome outcome = unknown_outcome_of(execution);
-    g_autoptr(GPtrArray) excuses = g_ptr_array_new();
-    for (unsigned i = 0; i < execution->conditions->len; i++)
-        g_ptr_array_add(excuses, solver_not(solver, execution->conditions->pdata[i]));
-    g_ptr_array_add(excuses, solver_not(solver, outcome.is_founded));
-    g_ptr_array_add(excuses, solver_not(solver, unknown_outcome_shows(
-                                                    &outcome, &synthesis->allowed.outcome, false)));
-    require_no_explanation(synthesis, execution, &outcome, excuses);
-    unknown_execution_free(execution);
-}
-
-static void exclude_example(const Synthesis *synthesis)
-{
-    const Encoding *allowed = &synthesis->allowed;
-    Solver *solver = allowed->solver;
-    g_autoptr(GPtrArray) changes = g_ptr_array_new();
-    for (unsigned i = 0; i < allowed->program->variables->len; i++) {
-        Formula variable = allowed->program->variables->pdata[i];
-        g_ptr_array_add(changes,
-                        as_in_example(synthesis, variable, solver, solver_not(solver, variable)));
-    }
-    for (unsigned i = 0; i < allowed->outcome.count; i++) {
-        if (solver_value(solver, allowed->outcome.parts[i].holds))
-            g_ptr_array_add(changes, solver_not(solver, allowed->outcome.parts[i].holds));
-    }
-    solver_require(solver, solver_any(solver, changes));
+    return PROOF_UNSATISFIABLE;
 }
 
 ProofResult synthesis_next(Synthesis *synthesis, gint64 deadline, Example *example)
 {
-    const Encoding *allowed = &synthesis->allowed;
-    for (;;) {
-        ProofResult found = solver_check(allowed->solver, NULL, deadline);
-        if (found != PROOF_SATISFIABLE)
-            return found;
-        ProofResult explained = explain(synthesis, deadline);
-        if (explained == PROOF_UNDECIDED)
-            return explained;
-        if (explained == PROOF_UNSATISFIABLE || solver_value(allowed->solver, synthesis->is_race)) {
-            unsigned positions[MAX_EXAMPLE_STEPS];
-            unknown_program_read(allowed->program, example, positions);
-            unknown_outcome_read(&allowed->outcome, positions, example);
-            example->is_race = explained == PROOF_SATISFIABLE;
-            exclude_example(synthesis);
-            return found;
-        }
-        add_rule(synthesis);
-    }
+    if (!screen_run(synthesis->screen, deadline))
+        return PROOF_UNDECIDED;
+    ProofResult result = search_outlines(synthesis, deadline, example);
+    return result != PROOF_UNSATISFIABLE || screen_is_complete(synthesis->screen)
+               ? result
+               : search_all(synthesis, deadline, example);
 }

@@ -18,10 +18,6 @@ enum {
     MAX_EXAMPLE_LOCATIONS = MAX_CHOSEN_STEPS + MAX_CALLS * MAX_FUNCTION_LOCATIONS,
 };
 
-/* The dependencies that the solver may put between two steps. Each is also an edge of sdep if it
- * ends at a write. One of ctrl reaches all later steps too. */
-typedef enum { LINK_ADDR, LINK_DATA, LINK_CTRL, LINK_KIND_COUNT } LinkKind;
-
 /* The programs to search. Their threads have no branches. */
 typedef struct {
     /* By SideKind; and the side whose model is to allow the outcome. */
@@ -31,9 +27,10 @@ typedef struct {
     const Skeleton *const *operations;
     unsigned operation_count;
     unsigned size;
-    /* Further steps, which every program has. Each keeps its own locations apart. */
-    const Skeleton *calls[MAX_CALLS];
-    unsigned call_count;
+    /* The paths through a function. If there are any, each program has one step more, which calls
+     * it, and one of the others may be a second call. A call keeps its own locations apart. */
+    const Skeleton *const *paths;
+    unsigned path_count;
     /* By SideKind and memory: the tags that an access or an initial write gets from its location.
      */
     TagSet object_tags[2][MEMORY_KIND_COUNT];
@@ -58,7 +55,7 @@ typedef struct {
 typedef struct {
     const Skeleton *skeleton;
     bool is_call;
-    /* An index into the space's operations, or its calls. */
+    /* An index into the space's operations, or its paths. */
     unsigned index;
     unsigned thread;
     /* By location of the skeleton: the example's. */

@@ -5,57 +5,46 @@ static const ActionList *list_of(const UnknownEvents *events, unsigned step, uns
     return &events->program->steps[step].options[option]->sides[events->side];
 }
 
-/* `kinds` becomes a shortest row that holds both itself and the list, in order. */
-static void merge_kinds(GArray *kinds, const ActionList *list)
+/* An event has one operand, whichever option its step is. */
+static unsigned kind_of(const Action *action)
 {
-    unsigned width = list->count + 1;
-    g_autofree unsigned *common = g_new0(unsigned, (size_t)(kinds->len + 1) * width);
-    for (unsigned i = kinds->len; i-- > 0;) {
-        for (unsigned j = list->count; j-- > 0;)
-            common[i * width + j] =
-                g_array_index(kinds, EventKind, i) == list->actions[j].kind
-                    ? common[(i + 1) * width + j + 1] + 1
-                    : MAX(common[(i + 1) * width + j], common[i * width + j + 1]);
-    }
-    for (unsigned i = 0, j = 0, at = 0; j < list->count; at++) {
-        bool has_ended = at == kinds->len;
-        if (!has_ended && g_array_index(kinds, EventKind, at) == list->actions[j].kind) {
-            i++;
-            j++;
-        } else if (!has_ended && common[(i + 1) * width + j] >= common[i * width + j + 1]) {
-            i++;
-        } else {
-            g_array_insert_vals(kinds, at, &list->actions[j++].kind, 1);
-        }
-    }
+    return action->kind + EVENT_KINDS * (action->kind == EVENT_FENCE ? 0 : action->location);
+}
+
+static void add_kinds(GArray *row, const ActionList *list)
+{
+    unsigned kinds[MAX_ACTIONS];
+    for (unsigned i = 0; i < list->count; i++)
+        kinds[i] = kind_of(&list->actions[i]);
+    row_of_events_extend(row, kinds, list->count);
 }
 
 static void add_events_of_step(const UnknownEvents *events, unsigned index, GArray *all)
 {
     const UnknownProgram *program = events->program;
     const UnknownStep *step = &program->steps[index];
-    g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(EventKind));
+    g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(unsigned));
     for (unsigned length = MAX_ACTIONS; length > 0; length--) {
         for (unsigned option = 0; option < step->option_count; option++) {
             if (list_of(events, index, option)->count == length)
-                merge_kinds(kinds, list_of(events, index, option));
+                add_kinds(kinds, list_of(events, index, option));
         }
     }
     g_autofree unsigned *taken = g_new0(unsigned, step->option_count);
     g_autofree bool *is_present = g_new(bool, step->option_count);
     for (unsigned i = 0; i < kinds->len; i++) {
-        UnknownEvent event = {g_array_index(kinds, EventKind, i), false, index, step->first_operand,
-                              .actions =
-                                  ARENA_NEW(program->arena, const Action *, step->option_count)};
+        unsigned kind = g_array_index(kinds, unsigned, i);
+        UnknownEvent event = {
+            kind % EVENT_KINDS, false, index, step->first_operand + kind / EVENT_KINDS,
+            .actions = ARENA_NEW(program->arena, const Action *, step->option_count)};
         for (unsigned option = 0; option < step->option_count; option++) {
             const ActionList *list = list_of(events, index, option);
             const Action *next = &list->actions[taken[option]];
-            is_present[option] = taken[option] < list->count && next->kind == event.kind;
+            is_present[option] = taken[option] < list->count && kind_of(next) == kind;
             if (!is_present[option])
                 continue;
             taken[option]++;
             event.actions[option] = next;
-            event.operand = step->first_operand + next->location;
         }
         event.exists = unknown_step_is_among(program, index, is_present);
         g_array_append_val(all, event);
@@ -102,21 +91,10 @@ Formula unknown_events_test(const UnknownEvents *events, unsigned from, unsigned
                   : unknown_step_is_among(events->program, other->step, passes);
 }
 
-static ActionSet set_of(const ActionList *list, const Action *action)
-{
-    return action_set_of((unsigned)(action - list->actions));
-}
-
-bool action_writes_back(const ActionList *list, const Action *read, const Action *write,
-                        unsigned unused G_GNUC_UNUSED)
-{
-    return write->kind == EVENT_WRITE && !write->token && read == &list->actions[write->origin];
-}
-
 static bool has_origin(const ActionList *list, const Action *same G_GNUC_UNUSED,
-                       const Action *action, unsigned unused)
+                       const Action *action, unsigned unused G_GNUC_UNUSED)
 {
-    return action_writes_back(list, &list->actions[action->origin], action, unused);
+    return actions_are_related(list, &list->actions[action->origin], action, PRIMITIVE_SDEP);
 }
 
 Formula unknown_events_writes_back(const UnknownEvents *events, unsigned event)
@@ -127,27 +105,27 @@ Formula unknown_events_writes_back(const UnknownEvents *events, unsigned event)
 static bool has_tag(const ActionList *list G_GNUC_UNUSED, const Action *same G_GNUC_UNUSED,
                     const Action *action, Tag tag)
 {
-    return tags_have_tag(&action->tags, tag) ||
-           (action->scope != SCOPE_NONE &&
-            tag == g_quark_from_static_string(scope_tag_name(action->scope)));
+    return action_has_tag(action, tag);
 }
 
-static bool share_instruction(const ActionList *list G_GNUC_UNUSED, const Action *one,
-                              const Action *other, unsigned unused G_GNUC_UNUSED)
+static bool leads_out(const ActionList *list, const Action *same G_GNUC_UNUSED,
+                      const Action *action, unsigned primitive)
 {
-    return one + 1 == other && other->shares_instruction;
+    return action_leads_out(list, action, primitive);
 }
 
-static bool is_dependency(const ActionList *list, const Action *one, const Action *other,
-                          unsigned dependency)
+static bool are_related(const ActionList *list, const Action *one, const Action *other,
+                        unsigned primitive)
 {
-    return other->dependencies[dependency] & set_of(list, one);
+    return actions_are_related(list, one, other, primitive);
 }
 
-static bool is_exit_dependency(const ActionList *list, const Action *same G_GNUC_UNUSED,
-                               const Action *action, unsigned dependency)
+Formula unknown_events_within_step(const UnknownEvents *events, Primitive primitive, unsigned from,
+                                   unsigned to)
 {
-    return list->exit_dependencies[dependency] & set_of(list, action);
+    if (primitive == PRIMITIVE_PO)
+        return from < to ? events->program->solver->yes : events->program->solver->no;
+    return unknown_events_test(events, from, to, are_related, primitive);
 }
 
 static bool shows_value(const ActionList *list G_GNUC_UNUSED, const Action *same G_GNUC_UNUSED,
@@ -156,46 +134,22 @@ static bool shows_value(const ActionList *list G_GNUC_UNUSED, const Action *same
     return action->shows != 0;
 }
 
-static Formula link_between(const UnknownEvents *events, unsigned from, unsigned to, LinkKind kind)
-{
-    Solver *solver = events->program->solver;
-    const UnknownEvent *other = &events->events[to];
-    if (kind == LINK_ADDR ? other->kind == EVENT_FENCE
-                          : kind == LINK_DATA && other->kind != EVENT_WRITE)
-        return solver->no;
-    return solver_and(solver, events->program->links[kind][events->events[from].step][other->step],
-                      unknown_events_test(events, from, from, shows_value, 0));
-}
-
-static Formula relate_within_step(const UnknownEvents *events, Primitive primitive, unsigned from,
-                                  unsigned to)
-{
-    Solver *solver = events->program->solver;
-    if (primitive == PRIMITIVE_PO)
-        return from < to ? solver->yes : solver->no;
-    if (primitive == PRIMITIVE_SAME_INSTANCE)
-        return unknown_events_test(events, MIN(from, to), MAX(from, to), share_instruction, 0);
-    if (primitive == PRIMITIVE_SDEP)
-        return unknown_events_test(events, from, to, action_writes_back, 0);
-    return primitive >= PRIMITIVE_RMW && primitive <= PRIMITIVE_PICK_CTRL
-               ? unknown_events_test(events, from, to, is_dependency, primitive - PRIMITIVE_RMW)
-               : solver->no;
-}
-
 static Formula relate_across_steps(const UnknownEvents *events, Primitive primitive, unsigned from,
                                    unsigned to)
 {
     Solver *solver = events->program->solver;
-    Formula po = events->program->po[events->events[from].step][events->events[to].step];
-    Formula edge = primitive == PRIMITIVE_PO ? po : solver->no;
-    if (primitive >= PRIMITIVE_RMW && primitive <= PRIMITIVE_PICK_CTRL)
-        edge = solver_and(
-            solver, po,
-            unknown_events_test(events, from, from, is_exit_dependency, primitive - PRIMITIVE_RMW));
+    const UnknownEvent *one = &events->events[from];
+    const UnknownEvent *other = &events->events[to];
+    Formula edge = events->program->po[one->step][other->step];
+    if (primitive != PRIMITIVE_PO)
+        edge =
+            solver_and(solver, edge, unknown_events_test(events, from, from, leads_out, primitive));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
-        if (primitive == PRIMITIVE_ADDR + kind ||
-            (primitive == PRIMITIVE_SDEP && events->events[to].kind == EVENT_WRITE))
-            edge = solver_or(solver, edge, link_between(events, from, to, kind));
+        if (link_gives_edge(kind, primitive, other->kind))
+            edge =
+                solver_or(solver, edge,
+                          solver_and(solver, events->program->links[kind][one->step][other->step],
+                                     unknown_events_test(events, from, from, shows_value, 0)));
     }
     return edge;
 }
@@ -224,8 +178,8 @@ static Formula relate(const UnknownEvents *events, Primitive primitive, unsigned
     if (is_level || primitive == PRIMITIVE_INT)
         return program->share[is_level ? SCOPE_WAVEFRONT + (primitive - PRIMITIVE_SAME_WAVEFRONT)
                                        : SCOPE_SINGLETHREAD][one->step][other->step];
-    return (one->step == other->step ? relate_within_step : relate_across_steps)(events, primitive,
-                                                                                 from, to);
+    return (one->step == other->step ? unknown_events_within_step
+                                     : relate_across_steps)(events, primitive, from, to);
 }
 
 /* Given that it exists. */
@@ -234,14 +188,9 @@ static Formula is_member(const UnknownEvents *events, const Node *node, unsigned
     const UnknownProgram *program = events->program;
     const UnknownEvent *event = &events->events[index];
     Solver *solver = program->solver;
-    if (node->kind == NODE_PRIMITIVE) {
-        const bool is_in[] = {[PRIMITIVE_ALL] = true,
-                              [PRIMITIVE_READS] = event->kind == EVENT_READ,
-                              [PRIMITIVE_WRITES] = event->kind == EVENT_WRITE,
-                              [PRIMITIVE_FENCES] = event->kind == EVENT_FENCE,
-                              [PRIMITIVE_INITIAL] = event->is_initial};
-        return is_in[node->primitive] ? solver->yes : solver->no;
-    }
+    if (node->kind == NODE_PRIMITIVE)
+        return primitive_holds_event(node->primitive, event->kind, event->is_initial) ? solver->yes
+                                                                                      : solver->no;
     if (event->is_initial && node->tag == program->space->location_tag)
         return program->has_location_tag[event->operand];
     Formula has = event->is_initial ? solver->no

@@ -43,5 +43,6 @@ Formula unknown_events_test(const UnknownEvents *events, unsigned from, unsigned
                             ActionTest *test, unsigned what);
 /* That the event writes back what its step has read, given that it exists. */
 Formula unknown_events_writes_back(const UnknownEvents *events, unsigned event);
-bool action_writes_back(const ActionList *list, const Action *read, const Action *write,
-                        unsigned unused);
+/* That the primitive relates two different events of one step, given that `to` exists. */
+Formula unknown_events_within_step(const UnknownEvents *events, Primitive primitive, unsigned from,
+                                   unsigned to);

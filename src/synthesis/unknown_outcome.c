@@ -74,7 +74,7 @@ static bool write_back_values(const Builder *builder, Formula **values, Formula 
     bool may_write_back = false;
     for (unsigned read = write; read-- > 0 && events[read].step == events[write].step;) {
         Formula is_origin =
-            unknown_events_test(builder->events, read, write, action_writes_back, 0);
+            unknown_events_within_step(builder->events, PRIMITIVE_SDEP, read, write);
         may_write_back |= is_origin != builder->solver->no;
         for (unsigned token = 0; token < builder->token_count; token++)
             add_way(builder, &values[write][token], is_origin, earlier[read][token]);

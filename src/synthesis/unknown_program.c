@@ -100,7 +100,7 @@ static void require_transitive(const UnknownProgram *program, StepPairs pairs)
 
 static bool may_precede(const UnknownProgram *program, unsigned from, unsigned to)
 {
-    unsigned size = program->space->size;
+    unsigned size = program->chosen_count;
     return from != to && (from < to || from >= size) &&
            !(from >= size && program->steps[from].options[0]->ends_thread) &&
            !(to >= size && program->steps[to].options[0]->starts_thread);
@@ -111,20 +111,21 @@ static bool may_precede(const UnknownProgram *program, unsigned from, unsigned t
 static void sort_threads(UnknownProgram *program)
 {
     Solver *solver = program->solver;
-    unsigned size = program->space->size;
+    unsigned size = program->chosen_count;
     Formula(*together)[MAX_EXAMPLE_STEPS] = program->share[SCOPE_SINGLETHREAD];
     bool has_call = program->step_count > size;
     for (unsigned last = 1; last < size; last++) {
         if (has_call)
-            solver_require_if(solver, together[size][last], together[size][0]);
+            solver_require_if_both(solver, program->is_sorted, together[size][last],
+                                   together[size][0]);
         for (unsigned first = 0; first + 1 < last; first++)
             solver_require_if(solver, together[first][last], together[first][last - 1]);
         for (unsigned start = 1; start < last; start++) {
             unsigned earlier = last - start + 1;
             Formula is_longer = solver_and(solver, together[start][last],
                                            solver_not(solver, together[start - 1][start]));
-            solver_require_if(
-                solver, is_longer,
+            solver_require_if_both(
+                solver, program->is_sorted, is_longer,
                 solver_or(solver, has_call ? together[size][start - 1] : solver->no,
                           earlier <= start ? together[start - earlier][start - 1] : solver->no));
         }
@@ -240,17 +241,20 @@ static void add_links(UnknownProgram *program, LinkKind kind)
     }
 }
 
-UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramSpace *space)
+UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramSpace *space,
+                                    unsigned call_count)
 {
     UnknownProgram *program = ARENA_NEW(arena, UnknownProgram, 1);
     program->arena = arena;
     program->solver = solver;
     program->space = space;
     program->variables = g_ptr_array_new();
-    for (unsigned i = 0; i < space->size; i++)
+    program->chosen_count = space->size + (call_count > 0) - call_count;
+    program->is_sorted = solver_fresh(solver);
+    for (unsigned i = 0; i < program->chosen_count; i++)
         add_step(program, space->operations, space->operation_count);
-    for (unsigned i = 0; i < space->call_count; i++)
-        add_step(program, &space->calls[i], 1);
+    for (unsigned i = 0; i < call_count; i++)
+        add_step(program, space->paths, space->path_count);
     add_threads(program);
     for (Scope level = SCOPE_WAVEFRONT; level < SCOPE_COUNT; level++)
         add_level(program, level);
@@ -258,6 +262,49 @@ UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramS
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         add_links(program, kind);
     return program;
+}
+
+static bool does(const Skeleton *skeleton, unsigned kind)
+{
+    const ActionList *list = &skeleton->sides[SIDE_SOURCE];
+    for (unsigned i = 0; i < list->count; i++) {
+        if (list->actions[i].kind == kind)
+            return true;
+    }
+    return false;
+}
+
+static void require_as(const UnknownProgram *program, Formula premise, Formula formula,
+                       bool is_true)
+{
+    solver_require_if(program->solver, premise,
+                      is_true ? formula : solver_not(program->solver, formula));
+}
+
+Formula unknown_program_fits(const UnknownProgram *program, const Outline *outline)
+{
+    Formula fits = solver_fresh(program->solver);
+    unsigned places[MAX_EXAMPLE_STEPS];
+    unsigned next[] = {0, program->chosen_count};
+    for (unsigned i = 0; i < program->step_count; i++) {
+        const OutlineStep *step = &outline->steps[i];
+        unsigned own = places[i] = next[step->is_call]++;
+        if (!step->is_call) {
+            require_as(program, fits, step_has(program, own, does, EVENT_READ), step->reads);
+            require_as(program, fits, step_has(program, own, does, EVENT_WRITE), step->writes);
+        }
+        for (unsigned j = 0; j < i; j++) {
+            const OutlineStep *earlier = &outline->steps[j];
+            require_as(program, fits, program->po[places[j]][own], earlier->thread == step->thread);
+            require_as(program, fits, program->po[own][places[j]], false);
+            if ((step->reads || step->writes) && (earlier->reads || earlier->writes))
+                require_as(program, fits,
+                           program->same[program->steps[own].first_operand]
+                                        [program->steps[places[j]].first_operand],
+                           earlier->location == step->location);
+        }
+    }
+    return fits;
 }
 
 static bool holds(const UnknownProgram *program, Formula formula)
@@ -279,7 +326,7 @@ static void read_threads(const UnknownProgram *program, Example *example, unsign
     unsigned count = program->step_count;
     unsigned placed = 0;
     for (unsigned i = 0; i < count; i++) {
-        unsigned first = (i + program->space->size) % count;
+        unsigned first = (i + program->chosen_count) % count;
         unsigned start = example->step_count;
         for (unsigned step = 0; step < count; step++) {
             if (placed & 1U << step ||
@@ -318,8 +365,8 @@ void unknown_program_read(const UnknownProgram *program, Example *example, unsig
         unsigned option = unknown_step_option(program, order[i]);
         positions[order[i]] = i;
         step->skeleton = unknown->options[option];
-        step->is_call = order[i] >= program->space->size;
-        step->index = step->is_call ? order[i] - program->space->size : option;
+        step->is_call = order[i] >= program->chosen_count;
+        step->index = option;
         step->token_base = (uint8_t)example->token_count;
         example->token_count += step->skeleton->token_count;
         for (unsigned own = 0; own < step->skeleton->location_count; own++) {

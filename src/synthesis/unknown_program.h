@@ -2,7 +2,7 @@
 #pragma once
 
 #include "smt/solver.h"
-#include "synthesis/synthesis.h"
+#include "synthesis/outline.h"
 
 /* The chosen steps come first, and then the calls. */
 typedef struct {
@@ -26,6 +26,9 @@ typedef struct {
     const ProgramSpace *space;
     UnknownStep steps[MAX_EXAMPLE_STEPS];
     unsigned step_count;
+    unsigned chosen_count;
+    /* The threads come in their usual order, in which every program can be written. */
+    Formula is_sorted;
     unsigned token_count;
     StepPairs po;
     /* By scope: the two lie in one instance of it. That of SCOPE_SINGLETHREAD is their thread. */
@@ -43,10 +46,14 @@ typedef struct {
 
 /* Requires that it is well formed. It lives in `arena`, but for `variables`, which the caller
  * frees. Programs of one space have their variables in one order. */
-UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramSpace *space);
+UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramSpace *space,
+                                    unsigned call_count);
 
-/* That of a search's examples. */
-const UnknownProgram *synthesis_program(const Synthesis *synthesis);
+/* That of the examples of a search without calls. */
+const UnknownProgram *synthesis_program(Synthesis *synthesis);
+
+/* A new formula, which holds only if the program has the outline. */
+Formula unknown_program_fits(const UnknownProgram *program, const Outline *outline);
 
 /* That the step is one of the options that `is_wanted`, which is by option. */
 Formula unknown_step_is_among(const UnknownProgram *program, unsigned step, const bool *is_wanted);

@@ -14,9 +14,13 @@ typedef struct {
     bool is_too_large;
 } Builder;
 
-static bool is_first_call(const ExampleStep *step)
+/* It is in the first thread. */
+static const ExampleStep *first_call_of(const Example *example)
 {
-    return step->is_call && step->index == 0;
+    const ExampleStep *step = example->steps;
+    while (!step->is_call)
+        step++;
+    return step;
 }
 
 static void renumber(Builder *builder)
@@ -24,15 +28,16 @@ static void renumber(Builder *builder)
     const Example *example = builder->example;
     Context *context = &builder->found->fault.context;
     context->location_count = MAX_FUNCTION_LOCATIONS;
-    context->token_count = builder->check->calls[0]->token_count;
+    context->token_count = builder->check->function->token_count;
     memset(builder->locations, UINT8_MAX, sizeof builder->locations);
     for (const ExampleStep *step = example->steps; step < example->steps + example->step_count;
          step++) {
-        for (uint8_t i = 0; is_first_call(step) && i < step->skeleton->location_count; i++)
+        for (uint8_t i = 0; step == first_call_of(example) && i < step->skeleton->location_count;
+             i++)
             builder->locations[step->locations[i]] = i;
         for (unsigned i = 1; i <= step->skeleton->token_count; i++)
             builder->tokens[step->token_base + i] =
-                (uint8_t)(is_first_call(step) ? i : ++context->token_count);
+                (uint8_t)(step == first_call_of(example) ? i : ++context->token_count);
     }
     for (unsigned i = 0; i < example->location_count; i++) {
         if (builder->locations[i] == UINT8_MAX)
@@ -55,7 +60,8 @@ static void add_slot(Builder *builder, Slot slot)
 static void place_second_call(const Builder *builder, const ExampleStep *step)
 {
     Skeleton *call = &builder->found->second_call;
-    *call = *builder->check->calls[1];
+    *call = *builder->check->paths[step->index];
+    builder->found->paths[1] = step->index;
     builder->found->fault.context.second_call = call;
     for (ActionList *list = call->sides; list < call->sides + G_N_ELEMENTS(call->sides); list++) {
         for (Action *action = list->actions; action < list->actions + list->count; action++) {
@@ -71,7 +77,7 @@ static void add_step(Builder *builder, const ExampleStep *step)
 {
     ContextThread *thread = &builder->found->fault.context.threads[step->thread];
     ContextStep *added = &thread->steps[thread->count];
-    *added = (ContextStep){step->is_call, step->is_call && step->index > 0};
+    *added = (ContextStep){step->is_call, step->is_call && step != first_call_of(builder->example)};
     if (added->is_second)
         place_second_call(builder, step);
     if (!step->is_call) {
@@ -113,7 +119,7 @@ static bool build_context(const ExampleCheck *check, const Example *example, Exa
 
 static ContextGraph *build_side(const ExampleCheck *check, const Context *context, SideKind side)
 {
-    return context_graph_new(check->setup, check->calls[0], context, side, check->deadline,
+    return context_graph_new(check->setup, check->function, context, side, check->deadline,
                              check->error);
 }
 
@@ -213,9 +219,9 @@ static bool is_token_of_call(const Context *context, uint8_t token)
 static bool fails_without_calls(const ExampleCheck *check, const Context *context, bool is_race)
 {
     g_autofree Skeleton *nothing = g_new0(Skeleton, 1);
-    nothing->location_count = check->calls[0]->location_count;
+    nothing->location_count = check->function->location_count;
     ExampleCheck bare = *check;
-    bare.calls[0] = nothing;
+    bare.function = nothing;
     Context rest = *context;
     rest.second_call = nothing;
     for (unsigned i = rest.slot_count; i-- > 0;) {
@@ -224,15 +230,17 @@ static bool fails_without_calls(const ExampleCheck *check, const Context *contex
             (!slot->is_final && rest.threads[slot->thread].steps[slot->step].is_call))
             remove_slot(&rest, i);
     }
-    return check->calls[0]->sides[SIDE_SOURCE].count + check->calls[0]->sides[SIDE_TARGET].count >
+    return check->function->sides[SIDE_SOURCE].count + check->function->sides[SIDE_TARGET].count >
                0 &&
            shows_fault(&bare, &rest, is_race);
 }
 
-ExampleFault *example_confirm(const ExampleCheck *check, const Example *example)
+ExampleFault *example_confirm(ExampleCheck *check, const Example *example)
 {
     g_autofree ExampleFault *found = g_new0(ExampleFault, 1);
     OrderFault *fault = &found->fault;
+    found->paths[0] = first_call_of(example)->index;
+    check->function = check->paths[found->paths[0]];
     if (!build_context(check, example, found))
         return NULL;
     if (!differs(check, &fault->context, example->is_race) && !*check->error)
@@ -249,11 +257,11 @@ ExampleFault *example_confirm(const ExampleCheck *check, const Example *example)
         target ? context_graph_find(target, target->is_critical, NULL) : NULL;
     if (!execution)
         return NULL;
-    classify_context(fault, check->calls[0], execution);
+    classify_context(fault, check->function, execution);
     simplify(check, &fault->context, example->is_race);
     fault->outcome = critical_outcome(&fault->context);
     fault->race = example->is_race ? target_race(check, &fault->context) : NULL;
-    order_fault_explain(check->setup, check->calls[0], fault, check->deadline, check->error);
+    order_fault_explain(check->setup, check->function, fault, check->deadline, check->error);
     return *check->error ? NULL : g_steal_pointer(&found);
 }
 

@@ -6,21 +6,24 @@
 
 typedef struct {
     const OrderSetup *setup;
-    /* The second may be NULL. */
-    const Skeleton *calls[MAX_CALLS];
-    /* By ExampleStep.index. */
+    /* Both by ExampleStep.index. */
+    const Skeleton *const *paths;
     const Operation *operations;
     gint64 deadline;
     GError **error;
+    /* The path of the first call, which example_confirm sets. */
+    const Skeleton *function;
 } ExampleCheck;
 
 typedef struct {
     OrderFault fault;
+    /* By call: the index of its path. */
+    unsigned paths[MAX_CALLS];
     /* What the fault's context points to. */
     Skeleton second_call;
 } ExampleFault;
 
 /* NULL if the source has a race in that context, or on an error. The caller frees the result with
  * g_free. */
-ExampleFault *example_confirm(const ExampleCheck *check, const Example *example);
+ExampleFault *example_confirm(ExampleCheck *check, const Example *example);
 bool example_fault_has_exchange(const ExampleFault *found);

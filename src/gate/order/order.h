@@ -27,8 +27,6 @@ typedef struct {
     bool has_doubt;
     /* A bit for each scope at which threads were placed. */
     unsigned levels;
-    /* The solver has searched contexts that can observe the function. */
-    bool is_proved;
 } OrderAnswer;
 
 /* Sets the axiom and the kind of a fault whose other members are set. */

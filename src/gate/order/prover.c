@@ -1,7 +1,6 @@
 #include "gate/order/prover.h"
 
 #include "base/memo.h"
-#include "gate/order/example.h"
 
 #include <string.h>
 
@@ -50,16 +49,28 @@ void order_prover_free(OrderProver *prover)
     g_free(prover);
 }
 
-static unsigned levels_of(const Target *target, const Skeleton *skeleton)
+unsigned proof_levels(const Target *target, const ProofQuestion *question)
 {
-    const ActionList *source = &skeleton->sides[SIDE_SOURCE];
     unsigned levels = 0;
-    for (unsigned i = 0; i < source->count; i++)
-        levels |=
-            source->actions[i].scope > SCOPE_SINGLETHREAD ? 1U << source->actions[i].scope : 0;
+    for (unsigned path = 0; path < question->path_count; path++) {
+        const ActionList *source = &question->paths[path]->sides[SIDE_SOURCE];
+        for (unsigned i = 0; i < source->count; i++)
+            levels |=
+                source->actions[i].scope > SCOPE_SINGLETHREAD ? 1U << source->actions[i].scope : 0;
+    }
     for (Scope level = SCOPE_WAVEFRONT; level < SCOPE_COUNT; level++)
         levels |= target->scopes[level] ? 1U << level : 0;
     return levels;
+}
+
+bool proof_observes(const ProofQuestion *question)
+{
+    bool observes = false;
+    for (unsigned i = 0; i < question->path_count; i++) {
+        const Skeleton *path = question->paths[i];
+        observes |= path->location_count > 0 || !(path->starts_thread || path->ends_thread);
+    }
+    return observes;
 }
 
 static void add_expanded_fence(ActionList *list, bool is_leading)
@@ -78,20 +89,19 @@ static void add_expanded_fence(ActionList *list, bool is_leading)
     list->count++;
 }
 
-static bool add_operation(Proof *proof, const Operation *operation)
+static void add_operation(Proof *proof, const Operation *operation)
 {
     const Partner *partner =
         partners_get(proof->check.setup->partners, operation, proof->check.error);
     if (!partner)
-        return false;
+        return;
     Skeleton *skeleton = g_memdup2(partner->skeleton, sizeof(Skeleton));
     for (unsigned i = 0; i < 4; i++) {
-        if (operation_has_expanded_fence(operation, &proof->check.calls[0]->sides[i / 2], i % 2))
+        if (operation_has_expanded_fence(operation, &proof->check.paths[0]->sides[i / 2], i % 2))
             add_expanded_fence(&skeleton->sides[i / 2], i % 2);
     }
     g_ptr_array_add(proof->skeletons, skeleton);
     g_array_append_vals(proof->operations, operation, 1);
-    return true;
 }
 
 static Skeleton *without_meetings(const Skeleton *call)
@@ -148,11 +158,10 @@ static ProgramSpace space_for(const OrderSetup *setup, const ProofQuestion *ques
     const Target *target = setup->target;
     ProgramSpace space = {{setup->models[SIDE_SOURCE], setup->models[SIDE_TARGET]},
                           SIDE_TARGET,
-                          .size = question->size - (question->second != NULL),
-                          .call_count = question->second ? 2 : 1,
-                          .levels = levels_of(target, question->first) |
-                                    (question->second ? levels_of(target, question->second) : 0),
-                          .has_one_level = question->first->doubts_mixed_scopes,
+                          .size = question->size,
+                          .path_count = question->path_count,
+                          .levels = proof_levels(target, question),
+                          .has_one_level = question->paths[0]->doubts_mixed_scopes,
                           .counts_races = target_race_is_fault(target)};
     for (MemoryKind memory = 0; memory < MEMORY_KIND_COUNT; memory++) {
         for (SideKind side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
@@ -171,18 +180,17 @@ static void settle(const OrderSetup *setup, const ProofQuestion *question, gint6
     g_clear_error(&entry->error);
     g_autoptr(GPtrArray) skeletons = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) operations = g_array_new(FALSE, FALSE, sizeof(Operation));
-    g_autofree Skeleton *first = without_meetings(question->first);
-    g_autofree Skeleton *second = question->second ? without_meetings(question->second) : NULL;
-    Proof proof = {
-        {setup, {question->first, question->second}, .deadline = deadline, .error = &entry->error},
-        space_for(setup, question),
-        skeletons,
-        operations};
-    proof.space.calls[0] = first;
-    proof.space.calls[1] = second;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < question->path_count; i++)
+        g_ptr_array_add(paths, without_meetings(question->paths[i]));
+    Proof proof = {{setup, question->paths, .deadline = deadline, .error = &entry->error},
+                   space_for(setup, question),
+                   skeletons,
+                   operations};
+    proof.space.paths = (const Skeleton *const *)paths->pdata;
     g_autoptr(GArray) all = partner_operations(setup->target);
-    for (unsigned i = 0; i < all->len && add_operation(&proof, &g_array_index(all, Operation, i));)
-        i++;
+    for (unsigned i = 0; i < all->len && !entry->error; i++)
+        add_operation(&proof, &g_array_index(all, Operation, i));
     entry->fault = entry->error ? NULL : search(&proof);
     ExampleFault *simpler = entry->fault && example_fault_has_exchange(entry->fault)
                                 ? search_without_exchanges(&proof, allowance)
@@ -197,12 +205,12 @@ static void settle(const OrderSetup *setup, const ProofQuestion *question, gint6
 
 static Entry *find_entry(OrderProver *prover, const ProofQuestion *question)
 {
-    g_autoptr(GByteArray) key = skeleton_key(question->first, SIDE_TARGET);
+    g_autoptr(GByteArray) key = g_byte_array_new();
     KEY_APPEND(key, question->size);
-    g_autoptr(GByteArray) more =
-        question->second ? skeleton_key(question->second, SIDE_TARGET) : NULL;
-    if (more)
+    for (unsigned i = 0; i < question->path_count; i++) {
+        g_autoptr(GByteArray) more = skeleton_key(question->paths[i], SIDE_TARGET);
         g_byte_array_append(key, more->data, more->len);
+    }
     Entry *entry = memo_find(prover->entries, key);
     if (entry)
         return entry;
@@ -211,32 +219,14 @@ static Entry *find_entry(OrderProver *prover, const ProofQuestion *question)
     return memo_add(prover->entries, key, entry);
 }
 
-void order_prover_prepare(OrderProver *prover, const ProofQuestion *question, gint64 deadline)
-{
-    Entry *entry = find_entry(prover, question);
-    if (!g_mutex_trylock(&entry->lock))
-        return;
-    settle(prover->setup, question, deadline, entry);
-    g_mutex_unlock(&entry->lock);
-}
-
-static bool is_observable(const Skeleton *skeleton)
-{
-    return skeleton->location_count > 0 || !(skeleton->starts_thread || skeleton->ends_thread);
-}
-
 bool order_prover_ask(OrderProver *prover, const ProofQuestion *question, gint64 deadline,
-                      OrderAnswer *answer, GError **error)
+                      const ExampleFault **fault, GError **error)
 {
     Entry *entry = find_entry(prover, question);
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&entry->lock);
     settle(prover->setup, question, deadline, entry);
-    if (entry->error) {
+    *fault = entry->fault;
+    if (entry->error)
         g_propagate_error(error, g_error_copy(entry->error));
-        return false;
-    }
-    answer->fault = entry->fault ? &entry->fault->fault : NULL;
-    answer->levels |= levels_of(prover->setup->target, question->first);
-    answer->is_proved |= is_observable(question->first);
-    return true;
+    return !entry->error;
 }

@@ -1,7 +1,7 @@
 /* prover.h: the order question for all contexts of a size, which the solver searches. */
 #pragma once
 
-#include "gate/order/order.h"
+#include "gate/order/example.h"
 
 /* Keeps every answer. Any number of threads may use it at once. */
 typedef struct OrderProver OrderProver;
@@ -10,17 +10,19 @@ typedef struct OrderProver OrderProver;
 OrderProver *order_prover_new(const OrderSetup *setup);
 void order_prover_free(OrderProver *prover);
 
-/* About the contexts with exactly `size` accesses and fences beside a call that takes the path
- * `first`. If `second` is not NULL, one of those is a call that takes that path. */
+/* About the contexts with exactly `size` accesses and fences beside a call. One of those may be a
+ * second call, and each call takes any of the paths. */
 typedef struct {
-    const Skeleton *first;
-    const Skeleton *second;
+    const Skeleton *const *paths;
+    unsigned path_count;
     unsigned size;
 } ProofQuestion;
 
-/* Adds to `answer`. A fault's second call may have the steps of another function with its skeleton.
- */
+/* The prover owns `*fault`, which is NULL if there is none. Its second call may have the steps of
+ * another function with that skeleton. */
 bool order_prover_ask(OrderProver *prover, const ProofQuestion *question, gint64 deadline,
-                      OrderAnswer *answer, GError **error);
-/* Works out the answer, unless another thread has or is at it. */
-void order_prover_prepare(OrderProver *prover, const ProofQuestion *question, gint64 deadline);
+                      const ExampleFault **fault, GError **error);
+/* A bit for each scope at which the solver places threads. */
+unsigned proof_levels(const Target *target, const ProofQuestion *question);
+/* Whether any context can tell what the function does. */
+bool proof_observes(const ProofQuestion *question);

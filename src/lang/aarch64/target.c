@@ -136,6 +136,11 @@ const Target aarch64_target = {
     .close = processor_close,
     .lift = a64_lift_function,
     .function_text = processor_function_text,
+    .proof_variant = "ordered-updates",
+    .proof_assumption =
+        "the proof assumes that an atomic update does not take its value early from "
+        "an update of the same thread; Arm's model allows that, and the usual "
+        "mapping then loses a release sequence",
     .reference = reference,
     .weakenings = weakenings,
     .event_syntax = &a64_event_syntax,

@@ -1,0 +1,63 @@
+/* forms.h: the steps of a space, grouped by what they do to memory.
+ *
+ * A vertex is one load, store, update or fence. An operation is one vertex. A call may be several,
+ * and a cycle may pass through only some of them, so each stretch of a path is a piece of its own.
+ * Pieces with the same vertices make a form. */
+#pragma once
+
+#include "synthesis/synthesis.h"
+
+enum { MAX_VERTICES = 12, MAX_PIECES = 64, NO_VERTEX = UINT8_MAX };
+
+/* A bit for each piece of a form. */
+typedef uint64_t PieceSet;
+
+typedef struct {
+    bool reads;
+    bool writes;
+    /* Numbered within the form, as they first appear. */
+    uint8_t location;
+} Vertex;
+
+typedef struct {
+    const Skeleton *skeleton;
+    /* As in ExampleStep. */
+    bool is_call;
+    unsigned index;
+} Piece;
+
+/* An event that some of a form's pieces have. */
+typedef struct {
+    /* Counts the events of all forms of a side. */
+    unsigned number;
+    EventKind kind;
+    /* NO_VERTEX for a fence. */
+    unsigned vertex;
+    /* By piece; NULL for one that lacks it. */
+    const Action *actions[MAX_PIECES];
+    PieceSet pieces;
+} FormEvent;
+
+typedef struct {
+    Vertex vertices[MAX_VERTICES];
+    unsigned vertex_count;
+    Piece pieces[MAX_PIECES];
+    unsigned piece_count;
+    PieceSet calls;
+    /* By SideKind, in program order. */
+    FormEvent *events[2];
+    unsigned event_counts[2];
+} Form;
+
+typedef struct {
+    Form **forms;
+    unsigned count;
+    /* By SideKind: how many events all forms have; and that some piece is without some of its
+     * skeleton's accesses, other than by lying before or after them. */
+    unsigned event_counts[2];
+    bool omits_accesses[2];
+} Forms;
+
+/* They live in `arena`. False unless the two sides of every skeleton read and write alike, so that
+ * rf and co of one side settle those of the other. */
+bool forms_of(Forms *forms, Arena *arena, const ProgramSpace *space);

@@ -1,0 +1,1 @@
+sources += files('bdd.c', 'forms.c', 'screen.c', 'shape_events.c', 'shape_model.c', 'shapes.c', 'traits.c')
