@@ -61,6 +61,7 @@ test_sources = files(
   'slip_test.c',
   'support.c',
   'sweep_test.c',
+  'synthesis_test.c',
   'tutorial_test.c',
   'vulkan_test.c',
   'verify_test.c',

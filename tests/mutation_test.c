@@ -97,7 +97,11 @@ static unsigned count_weakenings(const Target *target)
 static void check_mapping(const Target *target, unsigned mapping, unsigned *counts,
                           GString *surprises)
 {
-    JudgeOptions options = {.target_options.mapping = mapping};
+    /* The audit: the solver alone must give the verdicts that the generated contexts give. */
+    const char *size = g_getenv("FENCELINE_PROVE");
+    JudgeOptions options = {.target_options.mapping = mapping,
+                            .prove = size ? (unsigned)g_ascii_strtoull(size, NULL, 10) : 0,
+                            .proves_unaided = size != NULL};
     g_autoptr(Bench) large = bench_new(target->name, options);
     options.max_threads = 2;
     g_autoptr(Bench) small = bench_new(target->name, options);

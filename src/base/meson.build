@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'bdd.c',
   'format.c',
   'matrix.c',
   'memo.c',

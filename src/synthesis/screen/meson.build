@@ -1,1 +1,8 @@
-sources += files('bdd.c', 'forms.c', 'screen.c', 'shape_events.c', 'shape_model.c', 'shapes.c', 'traits.c')
+sources += files(
+  'forms.c',
+  'screen.c',
+  'shape_events.c',
+  'shape_model.c',
+  'shapes.c',
+  'traits.c',
+)

@@ -4,7 +4,7 @@
  * between steps, and the scopes that threads share. */
 #pragma once
 
-#include "synthesis/screen/bdd.h"
+#include "base/bdd.h"
 #include "synthesis/screen/shapes.h"
 
 enum { MAX_SHAPE_EVENTS = 64 };

@@ -203,7 +203,7 @@ static bool visit_program(Lister *lister)
     Shape *shape = &lister->shape;
     if (++shape->program < lister->first_program)
         return true;
-    if (shape->program % PROGRAMS_BETWEEN_CLOCKS == 0 && g_get_monotonic_time() > lister->deadline)
+    if (shape->program % PROGRAMS_BETWEEN_CLOCKS == 1 && g_get_monotonic_time() > lister->deadline)
         return false;
     uint32_t by_location[MAX_SHAPE_VERTICES] = {0};
     for (unsigned i = 0; i < shape->vertex_count; i++)

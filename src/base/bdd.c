@@ -1,4 +1,4 @@
-#include "synthesis/screen/bdd.h"
+#include "base/bdd.h"
 
 /* The most nodes take 160 MB with their index. */
 enum { FIRST_CAPACITY = 1 << 10, MAX_BDD_NODES = 1 << 23, REMEMBERED_RESULTS = 1 << 16 };
