@@ -344,16 +344,22 @@ static bool find_pair(Evaluator *evaluator, const Rule *rule, uint32_t pair[2])
     return false;
 }
 
-static bool has_shape(Evaluator *evaluator, const NewCycles *cycles)
+/* Nearly all of the execution may lead to the new event, and little follows from it. So the way
+ * back is followed forward, unless the events that lead to each are kept. */
+static bool has_shape(Evaluator *evaluator, const Rule *rule, const NewCycles *cycles)
 {
     uint32_t top = evaluator->history->count - 1;
     for (const CycleShape *shape = cycles->shapes; shape < cycles->shapes + cycles->shape_count;
          shape++) {
         EMPTY_SET(reached, evaluator);
         EMPTY_SET(reaching, evaluator);
-        if (add_event_image(evaluator, shape->leaving, FORWARD, top, reached) &&
-            add_event_image(evaluator, shape->returning, BACKWARD, top, reaching) &&
-            bits_add_common(reached, reached, reaching, evaluator->words))
+        if (!add_event_image(evaluator, shape->leaving, FORWARD, top, reached))
+            continue;
+        if (rule->formula->kind == FORMULA_CLOSURE && !rule->formula->is_settled
+                ? add_image(evaluator, shape->returning, FORWARD, reached, reaching) &&
+                      bit_has(reaching, top)
+                : add_event_image(evaluator, shape->returning, BACKWARD, top, reaching) &&
+                      bits_add_common(reached, reached, reaching, evaluator->words))
             return true;
     }
     return false;
@@ -369,7 +375,8 @@ bool checker_allows_top(Checker *checker, Edges edges)
         const NewCycles *cycles = &rule->cycles[class];
         uint32_t pair[2];
         if (rule->is_deferred || (edges != EDGES_ALL && !rule->formula->is_monotone) ||
-            (!cycles->is_incomplete && (!cycles->shape_count || !has_shape(evaluator, cycles))))
+            (!cycles->is_incomplete &&
+             (!cycles->shape_count || !has_shape(evaluator, rule, cycles))))
             continue;
         if (!(cycles->is_incomplete || cycles->is_approximate) || find_pair(evaluator, rule, pair))
             return false;
