@@ -43,8 +43,12 @@ static void record_instruction(IrModule *module, LLVMValueRef instruction)
 void record_debug_info(IrModule *module)
 {
     for (LLVMValueRef global = LLVMGetFirstGlobal(module->llvm); global;
-         global = LLVMGetNextGlobal(global))
-        g_hash_table_insert(module->variable_types, global, llvm_variable_type(global));
+         global = LLVMGetNextGlobal(global)) {
+        LlvmText name;
+        LLVMMetadataRef type;
+        if (llvm_variable(global, &name, &type))
+            g_hash_table_insert(module->variable_types, global, type);
+    }
     for (LLVMValueRef body = LLVMGetFirstFunction(module->llvm); body;
          body = LLVMGetNextFunction(body)) {
         LLVMMetadataRef scope = LLVMGetSubprogram(body);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lang/llvm/bytecode/compile.h"
-#include "lang/llvm/bytecode/variables.h"
+#include "lang/llvm/members.h"
 #include "lang/llvm/parsed.h"
 
 /* The scalars of one value. */

@@ -12,5 +12,4 @@ sources += files(
   'link.c',
   'ptx_code.c',
   'source.c',
-  'variables.cpp',
 )
