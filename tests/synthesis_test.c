@@ -5,7 +5,7 @@
 #include "synthesis/query.h"
 #include "synthesis/screen/screen.h"
 
-enum { FEW_OPERATIONS = 4, ROUNDS = 12 };
+enum { FEW_OPERATIONS = 4, ROUNDS = 18 };
 
 static const char *const processors[] = {"x86_64", "aarch64", "armv7", "ppc64le", "riscv64"};
 

@@ -93,6 +93,7 @@ static void require_correspondence(const ProgramQuery *query)
         }
     }
     require_like_orders(query);
+    unknown_execution_require_hidden_updates_atomic(query->forbidden.execution);
 }
 
 /* `excuses` holds Formula: each says that the decisions make no execution with the reads wanted. */

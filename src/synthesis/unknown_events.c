@@ -134,6 +134,11 @@ static bool shows_value(const ActionList *list G_GNUC_UNUSED, const Action *same
     return action->shows != 0;
 }
 
+Formula unknown_events_shows(const UnknownEvents *events, unsigned event)
+{
+    return unknown_events_test(events, event, event, shows_value, 0);
+}
+
 static Formula relate_across_steps(const UnknownEvents *events, Primitive primitive, unsigned from,
                                    unsigned to)
 {
@@ -149,7 +154,7 @@ static Formula relate_across_steps(const UnknownEvents *events, Primitive primit
             edge =
                 solver_or(solver, edge,
                           solver_and(solver, events->program->links[kind][one->step][other->step],
-                                     unknown_events_test(events, from, from, shows_value, 0)));
+                                     unknown_events_shows(events, from)));
     }
     return edge;
 }

@@ -41,6 +41,8 @@ typedef bool ActionTest(const ActionList *list, const Action *one, const Action 
  * `to` exists. */
 Formula unknown_events_test(const UnknownEvents *events, unsigned from, unsigned to,
                             ActionTest *test, unsigned what);
+/* That the event is a read that shows its value, given that it exists. */
+Formula unknown_events_shows(const UnknownEvents *events, unsigned event);
 /* That the event writes back what its step has read, given that it exists. */
 Formula unknown_events_writes_back(const UnknownEvents *events, unsigned event);
 /* That the primitive relates two different events of one step, given that `to` exists. */

@@ -242,6 +242,41 @@ void unknown_execution_require_allowed(UnknownExecution *execution)
                       execution->events->program->solver->yes);
 }
 
+static void require_atomic(const UnknownExecution *execution, Formula premise, unsigned read,
+                           unsigned write)
+{
+    Solver *solver = execution->events->program->solver;
+    for (unsigned source = 0; source < execution->events->count; source++) {
+        Formula reads = solver_and(solver, premise,
+                                   unknown_execution_edge(execution, execution->rf, source, read));
+        solver_require_if(solver, reads,
+                          unknown_execution_edge(execution, execution->co, source, write));
+        for (unsigned other = 0; reads != solver->no && other < execution->events->first_initial;
+             other++)
+            solver_require_if_both(
+                solver, reads, unknown_execution_edge(execution, execution->co, source, other),
+                solver_not(solver, unknown_execution_edge(execution, execution->co, other, write)));
+    }
+}
+
+void unknown_execution_require_hidden_updates_atomic(const UnknownExecution *execution)
+{
+    const UnknownEvents *events = execution->events;
+    Solver *solver = events->program->solver;
+    for (unsigned write = 0; write < events->first_initial; write++) {
+        for (unsigned read = write;
+             read-- > 0 && events->events[read].step == events->events[write].step;) {
+            Formula is_update =
+                solver_and(solver, events->events[write].exists,
+                           unknown_events_within_step(events, PRIMITIVE_RMW, read, write));
+            Formula is_hidden =
+                solver_or(solver, solver_not(solver, unknown_events_shows(events, read)),
+                          unknown_events_writes_back(events, write));
+            require_atomic(execution, solver_and(solver, is_update, is_hidden), read, write);
+        }
+    }
+}
+
 void unknown_execution_require_no_race(UnknownExecution *execution)
 {
     for (unsigned i = 0; i < execution->model->flag_count; i++) {

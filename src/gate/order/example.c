@@ -264,17 +264,3 @@ ExampleFault *example_confirm(ExampleCheck *check, const Example *example)
     order_fault_explain(check->setup, check->function, fault, check->deadline, check->error);
     return *check->error ? NULL : g_steal_pointer(&found);
 }
-
-bool example_fault_has_exchange(const ExampleFault *found)
-{
-    const Context *context = &found->fault.context;
-    for (const ContextThread *thread = context->threads;
-         thread < context->threads + context->thread_count; thread++) {
-        for (const ContextStep *step = thread->steps; step < thread->steps + thread->count;
-             step++) {
-            if (!step->is_call && step->operation.kind == OPERATION_EXCHANGE)
-                return true;
-        }
-    }
-    return false;
-}

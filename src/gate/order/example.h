@@ -26,4 +26,3 @@ typedef struct {
 /* NULL if the source has a race in that context, or on an error. The caller frees the result with
  * g_free. */
 ExampleFault *example_confirm(ExampleCheck *check, const Example *example);
-bool example_fault_has_exchange(const ExampleFault *found);

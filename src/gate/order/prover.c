@@ -137,22 +137,6 @@ static ExampleFault *search(Proof *proof)
     return fault;
 }
 
-/* Of the contexts that show a fault, one without exchanges is the easiest to read. */
-static ExampleFault *search_without_exchanges(Proof *proof, gint64 allowance)
-{
-    g_autoptr(GError) ignored = NULL;
-    Proof simpler = *proof;
-    simpler.check.error = &ignored;
-    simpler.check.deadline = MIN(proof->check.deadline, g_get_monotonic_time() + allowance / 4);
-    for (unsigned i = proof->operations->len; i-- > 0;) {
-        if (g_array_index(proof->operations, Operation, i).kind != OPERATION_EXCHANGE)
-            continue;
-        g_array_remove_index(proof->operations, i);
-        g_ptr_array_remove_index(proof->skeletons, i);
-    }
-    return search(&simpler);
-}
-
 static ProgramSpace space_for(const OrderSetup *setup, const ProofQuestion *question)
 {
     const Target *target = setup->target;
@@ -192,13 +176,6 @@ static void settle(const OrderSetup *setup, const ProofQuestion *question, gint6
     for (unsigned i = 0; i < all->len && !entry->error; i++)
         add_operation(&proof, &g_array_index(all, Operation, i));
     entry->fault = entry->error ? NULL : search(&proof);
-    ExampleFault *simpler = entry->fault && example_fault_has_exchange(entry->fault)
-                                ? search_without_exchanges(&proof, allowance)
-                                : NULL;
-    if (simpler) {
-        g_free(entry->fault);
-        entry->fault = simpler;
-    }
     entry->is_settled = !entry->error;
     entry->allowance = allowance;
 }

@@ -180,6 +180,19 @@ static bool examine(const Shape *shape, void *context)
            (screen->is_complete || shape->step_count == screen->step_count);
 }
 
+/* An example with one call, and with few updates, is the easiest to read. */
+static int compare_outlines(const void *left, const void *right)
+{
+    int difference = 0;
+    for (unsigned i = 0; i < MAX_EXAMPLE_STEPS; i++) {
+        const OutlineStep *one = &((const Outline *)left)->steps[i];
+        const OutlineStep *other = &((const Outline *)right)->steps[i];
+        difference += MAX_EXAMPLE_STEPS * (one->is_call - other->is_call) +
+                      (one->reads && one->writes) - (other->reads && other->writes);
+    }
+    return difference;
+}
+
 bool screen_run(Screen *screen, gint64 deadline)
 {
     for (; !screen->has_given_up && screen->size <= screen->step_count; screen->size++) {
@@ -190,6 +203,7 @@ bool screen_run(Screen *screen, gint64 deadline)
             g_get_monotonic_time() > deadline)
             return false;
         screen->program = 0;
+        g_array_sort(screen->outlines, compare_outlines);
     }
     return true;
 }
