@@ -283,7 +283,7 @@ static void gather(Team *team, Exploration *exploration)
 static bool search(Team team, Exploration *exploration, GError **error)
 {
     const ExploreOptions *options = team.options;
-    g_autoptr(GPtrArray) tasks = team.tasks = g_ptr_array_new_with_free_func(task_free);
+    team.tasks = g_ptr_array_new_with_free_func(task_free);
     g_mutex_init(&team.lock);
     g_cond_init(&team.has_news);
     add_task(&team, g_array_new(false, false, sizeof(uint32_t)));
@@ -292,6 +292,7 @@ static bool search(Team team, Exploration *exploration, GError **error)
     parallel_in_order(options->jobs, options->jobs, work, take_nothing, &team);
     exploration_clear(exploration);
     gather(&team, exploration);
+    g_ptr_array_unref(team.tasks);
     g_cond_clear(&team.has_news);
     g_mutex_clear(&team.lock);
     if (team.error)

@@ -50,11 +50,13 @@ static bool try_source(Searcher *searcher, const ThreadHistory *thread, uint32_t
         event_prepare(searcher, thread, source, variant, &event);
         if (!variant && thread->state->action.may_be_spurious && event.after->action.is_update)
             variants += may_fail_spuriously(searcher->history, thread);
-        if (event_blocks(&event) && (variant || !is_latest))
+        if (event_blocks(&event) && (variant || !is_latest)) {
             inspect_vain_read(searcher, &event);
-        else if (asks_age_first && !variant && is_too_old(searcher, &event))
+            continue;
+        }
+        if (asks_age_first && !variant && is_too_old(searcher, &event))
             return false;
-        else if (is_latest || is_allowed(searcher, &event, EDGES_ALL))
+        if (is_latest || is_allowed(searcher, &event, EDGES_ALL))
             *event_stack_grow(&searcher->pending) = event;
         else if (!asks_age_first && !is_initial && !variant && is_too_old(searcher, &event))
             return false;

@@ -205,10 +205,12 @@ static void add_new_members(json_t *all, const json_t *more)
 
 static void add_shard(json_t *sum, const json_t *line)
 {
-    for (const char *const *key = (const char *const[]){"executions", "blocked", NULL}; *key; key++)
-        json_integer_set(json_object_get(sum, *key),
-                         (json_int_t)((uint64_t)json_integer_value(json_object_get(sum, *key)) +
-                                      (uint64_t)json_integer_value(json_object_get(line, *key))));
+    for (const char *const *key = (const char *const[]){"executions", "blocked", NULL}; *key;
+         key++) {
+        uint64_t total = (uint64_t)json_integer_value(json_object_get(sum, *key)) +
+                         (uint64_t)json_integer_value(json_object_get(line, *key));
+        json_integer_set(json_object_get(sum, *key), (json_int_t)total);
+    }
     for (const char *const *key =
              (const char *const[]){"omits_load_buffering", "widens_atomics", NULL};
          *key; key++) {

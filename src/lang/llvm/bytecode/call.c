@@ -3,6 +3,7 @@
 
 #include "lang/llvm/bytecode/device.h"
 #include "lang/llvm/importer.h"
+#include "lang/llvm/triple.h"
 
 #include <string.h>
 
@@ -271,9 +272,10 @@ static CodeOperand full_fence(const PrimitiveCall *call)
 static CodeOperand name_architecture(const PrimitiveCall *call)
 {
     const char *triple = ir_module_triple(call->compiler->linker->program);
-    return code_constant(call->compiler, !*triple || g_str_has_prefix(triple, "x86_64") ? 0
-                                         : g_str_has_prefix(triple, "powerpc64")        ? 1
-                                                                                        : 2);
+    const char *name = *triple ? triple_parse(triple).architecture : "x86_64";
+    return code_constant(call->compiler, g_str_equal(name, "x86_64")        ? 0
+                                         : g_str_equal(name, "powerpc64le") ? 1
+                                                                            : 2);
 }
 
 static const PrimitiveFunction primitives[] = {
