@@ -110,6 +110,25 @@ static void require_no_explanation(const ProgramQuery *query, UnknownExecution *
     solver_require(solver, solver_any(solver, excuses));
 }
 
+static Formula read_initial_values(void *context, const Decision *decision,
+                                   unsigned index G_GNUC_UNUSED)
+{
+    const Encoding *encoding = context;
+    return decision->kind == DECISION_INITIAL ? encoding->events.events[decision->to].exists
+                                              : encoding->solver->no;
+}
+
+/* Nothing synchronises where every read sees the initial value. */
+static void require_guards(ProgramQuery *query)
+{
+    Encoding *forbidden = &query->forbidden;
+    UnknownExecution *execution =
+        unknown_execution_new(&forbidden->events, read_initial_values, forbidden);
+    unknown_execution_require_no_race(
+        execution, solver_not(forbidden->solver, forbidden->program->is_guarded));
+    unknown_execution_free(execution);
+}
+
 ProgramQuery *program_query_new(const ProgramSpace *space, unsigned call_count)
 {
     Arena *arena = arena_new();
@@ -120,11 +139,13 @@ ProgramQuery *program_query_new(const ProgramSpace *space, unsigned call_count)
     query->is_race = space->counts_races ? unknown_execution_has_race(query->allowed.execution)
                                          : query->allowed.solver->no;
     if (space->avoids_races)
-        unknown_execution_require_no_race(query->allowed.execution);
+        unknown_execution_require_no_race(query->allowed.execution, query->allowed.solver->yes);
     Encoding *forbidden = &query->forbidden;
     encode_side(query->allowed.program, !space->allowing, forbidden);
     require_correspondence(query);
-    unknown_execution_require_no_race(forbidden->execution);
+    unknown_execution_require_no_race(forbidden->execution, forbidden->solver->yes);
+    if (space->guards_data)
+        require_guards(query);
     g_autoptr(GPtrArray) excuses = g_ptr_array_new();
     require_no_explanation(query, forbidden->execution, &forbidden->outcome, excuses);
     return query;

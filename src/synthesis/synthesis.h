@@ -43,6 +43,10 @@ typedef struct {
     bool has_one_level;
     /* A bit for each LinkKind. A link leaves an operation's reads that show. */
     unsigned links;
+    /* A program that would race but for synchronisation must test each value that it reads before
+     * it goes on. On the allowing side it then has an edge of ctrl from each read to all later
+     * steps. */
+    bool guards_data;
     /* A race that only the allowing model sees is a difference too. */
     bool counts_races;
     /* Or else, that model too must see no race in its execution. */

@@ -145,10 +145,15 @@ static Formula relate_across_steps(const UnknownEvents *events, Primitive primit
     Solver *solver = events->program->solver;
     const UnknownEvent *one = &events->events[from];
     const UnknownEvent *other = &events->events[to];
-    Formula edge = events->program->po[one->step][other->step];
-    if (primitive != PRIMITIVE_PO)
-        edge =
-            solver_and(solver, edge, unknown_events_test(events, from, from, leads_out, primitive));
+    Formula po = events->program->po[one->step][other->step];
+    if (primitive == PRIMITIVE_PO)
+        return po;
+    Formula edge = unknown_events_test(events, from, from, leads_out, primitive);
+    if (primitive == PRIMITIVE_CTRL && events->side == events->program->space->allowing)
+        edge = solver_or(
+            solver, edge,
+            solver_and(solver, events->program->is_guarded, unknown_events_shows(events, from)));
+    edge = solver_and(solver, edge, po);
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         if (link_gives_edge(kind, primitive, other->kind))
             edge =

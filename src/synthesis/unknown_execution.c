@@ -277,12 +277,11 @@ void unknown_execution_require_hidden_updates_atomic(const UnknownExecution *exe
     }
 }
 
-void unknown_execution_require_no_race(UnknownExecution *execution)
+void unknown_execution_require_no_race(UnknownExecution *execution, Formula premise)
 {
     for (unsigned i = 0; i < execution->model->flag_count; i++) {
         if (execution->model->flags[i].is_race)
-            require_check(execution, execution->model->flags[i], false,
-                          execution->events->program->solver->yes);
+            require_check(execution, execution->model->flags[i], false, premise);
     }
 }
 

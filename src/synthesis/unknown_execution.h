@@ -60,7 +60,7 @@ void unknown_execution_require_allowed(UnknownExecution *execution);
 /* No outcome tells where an update reads from if its read shows nothing, nor where it stands in co
  * if it writes back. So for any outcome those can be chosen to make it atomic. */
 void unknown_execution_require_hidden_updates_atomic(const UnknownExecution *execution);
-void unknown_execution_require_no_race(UnknownExecution *execution);
+void unknown_execution_require_no_race(UnknownExecution *execution, Formula premise);
 /* A formula that holds only if some axiom fails; and only if there is a race. `holds` is
  * NULL, or says by axiom that it is known not to fail. */
 Formula unknown_execution_is_forbidden(UnknownExecution *execution, const bool *holds);

@@ -251,6 +251,7 @@ UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramS
     program->variables = g_ptr_array_new();
     program->chosen_count = space->size + (call_count > 0) - call_count;
     program->is_sorted = solver_fresh(solver);
+    program->is_guarded = space->guards_data ? solver_fresh(solver) : solver->no;
     for (unsigned i = 0; i < program->chosen_count; i++)
         add_step(program, space->operations, space->operation_count);
     for (unsigned i = 0; i < call_count; i++)

@@ -34,6 +34,8 @@ typedef struct {
     /* By scope: the two lie in one instance of it. That of SCOPE_SINGLETHREAD is their thread. */
     StepPairs share[SCOPE_COUNT];
     StepPairs links[LINK_KIND_COUNT];
+    /* As ProgramSpace.guards_data has it. */
+    Formula is_guarded;
 
     unsigned operand_count;
     /* Two operands are one location. An operand is the same as itself if its step has it. */

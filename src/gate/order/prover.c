@@ -146,6 +146,7 @@ static ProgramSpace space_for(const OrderSetup *setup, const ProofQuestion *ques
                           .path_count = question->path_count,
                           .levels = proof_levels(target, question),
                           .has_one_level = question->paths[0]->doubts_mixed_scopes,
+                          .guards_data = true,
                           .counts_races = target_race_is_fault(target)};
     for (MemoryKind memory = 0; memory < MEMORY_KIND_COUNT; memory++) {
         for (SideKind side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
