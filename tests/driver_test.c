@@ -51,6 +51,16 @@ static void a_silent_failure_is_found_by_halving(void **state)
     assert_contains(run->out, "exited with status 7");
 }
 
+/* The module, an empty one and the first half; and then each function alone. */
+static void silent_failures_in_a_row_cost_a_run_each(void **state)
+{
+    g_autoptr(Scratch) scratch = mock_new("grep -q '@[a-d]' \"$in\" && exit 7");
+    g_autoptr(Run) run = mock_shell(scratch, "gate --json --cc ./cc in.ll");
+    g_autofree char *runs = scratch_read(scratch, "runs");
+    assert_verdicts(run->out, "a=refused b=refused c=refused d=refused e=sound ");
+    assert_int_equal(strlen(runs), (3 + 5) * strlen("run\n"));
+}
+
 static void refusals_that_differ_only_in_operands_read_as_one(void **state)
 {
     g_autoptr(Scratch) scratch =
@@ -197,6 +207,7 @@ TEST_SUITE(driver, cmocka_unit_test(a_file_is_compiled_in_one_run),
            cmocka_unit_test(a_command_is_words_and_never_reaches_a_shell),
            cmocka_unit_test(an_abort_that_names_its_function_costs_few_runs),
            cmocka_unit_test(a_silent_failure_is_found_by_halving),
+           cmocka_unit_test(silent_failures_in_a_row_cost_a_run_each),
            cmocka_unit_test(refusals_that_differ_only_in_operands_read_as_one),
            cmocka_unit_test(a_compiler_that_hangs_is_killed_with_its_children),
            cmocka_unit_test(the_output_of_a_dying_compiler_is_not_judged),
