@@ -1,11 +1,16 @@
 #include "gate/driver/compile.h"
 
+#include "gate/driver/suspicion.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     FUNCTIONS_PER_TIMEOUT = 256,
-    /* Where failures are dense, a run takes this many functions, so that each failure is cheap. */
-    WINDOW_AFTER_FAILURES = 16,
+    /* After a failure, a run takes so many of the likeliest functions, so that each further failure
+     * is cheap. After a success it takes that many times more. */
+    WINDOW_AFTER_FAILURE = 6,
+    WINDOW_GROWTH = 10,
     /* After so many functions in a row have failed alone, the next is tried alone at once. Halving
      * would take two runs for each. */
     FAILURES_IN_A_STREAK = 2,
@@ -19,6 +24,8 @@ typedef struct {
     bool has_run;
     bool has_tried_empty_module;
     unsigned streak;
+    /* NULL until a run has failed. */
+    Suspicion *suspicion;
     /* The compiler's complaint, once it is known to fail whatever it is given. */
     char *hopeless;
     GError **error;
@@ -104,6 +111,8 @@ static void settle(Isolation *isolation, unsigned member, const ToolRun *run)
 {
     g_array_index(isolation->results, Compiled, member) =
         compiled_by(isolation->job->compiler, run);
+    if (isolation->suspicion)
+        suspicion_learn(isolation->suspicion, member, !run->output);
 }
 
 /* The names in LLVM's stack dumps, instruction selection errors and diagnostics. */
@@ -179,23 +188,30 @@ static bool isolate(Isolation *isolation, const Attempt *failed, GArray *cleared
         return bisect(isolation, failed);
     }
     for (unsigned i = 0; i < *done; i++) {
-        if (!blamed[i])
+        if (!blamed[i]) {
             g_array_append_val(cleared, failed->members[i]);
-        else if (!failed->run->timed_out)
+            suspicion_learn(isolation->suspicion, failed->members[i], false);
+        } else if (!failed->run->timed_out) {
             settle(isolation, failed->members[i], failed->run);
-        /* The time may have gone into the functions before it. */
-        else if (!compile_members(isolation, &failed->members[i], 1))
+            /* The time may have gone into the functions before it. */
+        } else if (!compile_members(isolation, &failed->members[i], 1)) {
             return false;
+        }
     }
     return true;
 }
 
-/* One pass over `pending`, which leaves in `cleared` what still needs a run. */
-static bool sweep(Isolation *isolation, const GArray *pending, GArray *cleared)
+static int compare_members(const void *left, const void *right)
 {
-    unsigned window = pending->len, failures = 0;
+    return (int)*(const unsigned *)left - (int)*(const unsigned *)right;
+}
+
+/* One pass over `pending`, which leaves in `cleared` what still needs a run. */
+static bool sweep(Isolation *isolation, GArray *pending, GArray *cleared)
+{
+    unsigned window = pending->len;
     for (unsigned at = 0, done; at < pending->len; at += done) {
-        const unsigned *members = &g_array_index(pending, unsigned, at);
+        unsigned *members = &g_array_index(pending, unsigned, at);
         done = MIN(window, pending->len - at);
         if (isolation->hopeless) {
             for (unsigned i = 0; i < done; i++)
@@ -204,6 +220,8 @@ static bool sweep(Isolation *isolation, const GArray *pending, GArray *cleared)
             continue;
         }
         done = isolation->streak >= FAILURES_IN_A_STREAK ? 1 : done;
+        /* The compiler meets them in the module's order. */
+        qsort(members, done, sizeof *members, compare_members);
         g_auto(Attempt) attempt = {.members = members, .count = done};
         if (!attempt_run(isolation, &attempt))
             return false;
@@ -211,13 +229,16 @@ static bool sweep(Isolation *isolation, const GArray *pending, GArray *cleared)
         if (attempt.run->output || done == 1) {
             for (unsigned i = 0; i < done; i++)
                 settle(isolation, members[i], attempt.run);
-            window = MIN(2 * window, pending->len);
+            window = MIN(WINDOW_GROWTH * window, pending->len);
             continue;
         }
+        const CompileJob *job = isolation->job;
+        if (!isolation->suspicion)
+            isolation->suspicion = suspicion_new(job->functions, job->function_count);
         if (!isolate(isolation, &attempt, cleared, &done))
             return false;
-        if (++failures > 1)
-            window = WINDOW_AFTER_FAILURES;
+        suspicion_sort(isolation->suspicion, members + done, pending->len - at - done);
+        window = WINDOW_AFTER_FAILURE;
     }
     return true;
 }
@@ -244,5 +265,6 @@ GArray *compile_functions(const CompileJob *job, GError **error)
     Isolation isolation = {.job = job, .results = results, .error = error};
     bool ran = compile_members(&isolation, all, job->function_count);
     g_free(isolation.hopeless);
+    g_clear_pointer(&isolation.suspicion, suspicion_free);
     return ran ? g_steal_pointer(&results) : NULL;
 }

@@ -14,6 +14,7 @@ sources += files(
   'operations.c',
   'result.c',
   'selector.c',
+  'suspicion.c',
   'tool.c',
   'workload.c',
 )
