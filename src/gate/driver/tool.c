@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* vfork, execvpe, pipe2 and closefrom need it. */
 #include "gate/driver/tool.h"
 
 #include <errno.h>
@@ -16,6 +17,8 @@ enum {
     MAX_COMPLAINT_CHARACTERS = 300,
     POLL_MILLISECONDS = 20,
     EXIT_POLL_MICROSECONDS = 300,
+    /* LLVM writes a message word by word, and waking for each costs more than the message. */
+    GATHER_MICROSECONDS = 1000,
     ABORT_GRACE_MICROSECONDS = 500 * 1000,
 };
 
@@ -191,31 +194,69 @@ static GStrv child_environment(const Workspace *workspace)
     return g_environ_setenv(environment, "TMPDIR", workspace->folder, true);
 }
 
-/* Runs between fork and exec. */
-static void prepare_child(void *context)
+/* Runs in the parent's memory, so it makes only system calls. It returns only if it fails. */
+static void become_tool(const Tool *tool, const Workspace *workspace, char **words,
+                        char **environment, int printed)
 {
-    const Workspace *workspace = context;
+    static const int defaulted[] = {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    for (size_t i = 0; i < G_N_ELEMENTS(defaulted); i++)
+        signal(defaulted[i], SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    dup2(workspace->takes_stream ? open(workspace->output, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)
+    dup2(printed, STDERR_FILENO);
+    fcntl(STDERR_FILENO, F_SETFD, 0);
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(workspace->takes_stream ? open(workspace->output, O_WRONLY | O_CREAT, 0600)
                                  : STDERR_FILENO,
          STDOUT_FILENO);
+    closefrom(STDERR_FILENO + 1);
+    if (!tool->directory || chdir(tool->directory) == 0)
+        execvpe(words[0], words, environment);
+}
+
+/* A compiler is started again for each function that it aborts on. GLib would fork, and copying the
+ * page tables of a large run takes a third as long as the compiler does. posix_spawn does not, but
+ * can neither tie the child's life to ours nor limit its core files. Returns an errno, or 0. */
+static int spawn(const Tool *tool, Workspace *workspace, char **words, char **environment,
+                 int printed)
+{
+    volatile int failure = 0;
+    /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+    pid_t child = vfork();
+    if (child == 0) {
+        become_tool(tool, workspace, words, environment, printed);
+        failure = errno;
+        _exit(EXIT_FAILURE);
+    }
+    /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+    if (child < 0)
+        return errno;
+    workspace->child = child;
+    if (failure)
+        reap(workspace);
+    return failure;
 }
 
 static bool start(const Tool *tool, Workspace *workspace, int *pipe, GError **error)
 {
     g_auto(GStrv) words = command_words(tool, workspace);
     g_auto(GStrv) environment = child_environment(workspace);
-    g_autoptr(GError) cause = NULL;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workspaces_lock);
-    return g_spawn_async_with_pipes(tool->directory, words, environment,
-                                    G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child,
-                                    workspace, &workspace->child, NULL, NULL, pipe, &cause) ||
-           fail_in(error, ERROR_INPUT, NULL, "cannot run '%s': %s", tool->words[0], cause->message);
+    int ends[2];
+    int failure = pipe2(ends, O_CLOEXEC) == 0 ? 0 : errno;
+    if (!failure) {
+        failure = spawn(tool, workspace, words, environment, ends[1]);
+        *pipe = ends[0];
+        close(ends[1]);
+        if (failure)
+            close(ends[0]);
+    }
+    return !failure || fail_in(error, ERROR_INPUT, NULL, "cannot run '%s': %s", tool->words[0],
+                               g_strerror(failure));
 }
 
 /* It stays a zombie, so that its number still names its group and no other. */
@@ -238,6 +279,8 @@ static bool follow(GPid child, int pipe, gint64 deadline, GString *printed)
             is_open = count > 0;
             if (is_open && printed->len < MAX_PRINTED_BYTES)
                 g_string_append_len(printed, buffer, count);
+            if (is_open && !ended && (size_t)count < sizeof buffer)
+                g_usleep(GATHER_MICROSECONDS);
         } else if (ended) {
             return true;
         } else if (!is_open) {
@@ -285,7 +328,7 @@ static void read_outputs(const Workspace *workspace, const ToolJob *job, ToolRun
 ToolRun *tool_run(const Tool *tool, const ToolJob *job, GError **error)
 {
     g_auto(Workspace) workspace = {0};
-    int pipe;
+    int pipe = -1;
     if (!workspace_open(&workspace, job, error) || !start(tool, &workspace, &pipe, error))
         return NULL;
 
