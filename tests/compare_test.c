@@ -85,6 +85,16 @@ static void rc11_and_c11_differ_by_load_buffering(void **state)
     assert_contains(run->out, "}\nexists (0:r0=1 /\\ 1:r0=1)\n");
 }
 
+static void cpp20_forbids_what_c11_and_the_mapping_to_x86_allow(void **state)
+{
+    g_autoptr(Run) run = run_fenceline(NULL, "compare c11 cpp20");
+    assert_contains(run->out,
+                    "c11 allows this outcome of 5 events, and cpp20 forbids it by seq-cst");
+    g_autoptr(Run) mapped = run_fenceline(NULL, "compare cpp20 tso --allowed-by tso");
+    assert_contains(mapped->out, "tso allows this outcome of 5 events");
+    assert_contains(mapped->out, "So the mapping to tso is unsound under cpp20.");
+}
+
 static void all_lists_the_known_tests_of_tso(void **state)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -125,6 +135,9 @@ static void models_may_differ_only_in_a_race(void **state)
     assert_int_equal(run->status, 1);
     assert_contains(run->out, "hsa finds a race in this test of 2 events, and mine.cat finds none");
     assert_expectations_met(scratch, "race.litmus");
+    g_autoptr(Run) bounded = run_fenceline(scratch->path, "compare mine.cat hsa --race-events 1");
+    assert_int_equal(bounded->status, 0);
+    assert_contains(bounded->out, "a race that only one model finds in more than 1 event");
     g_autoptr(Run) with_sc = run_fenceline(NULL, "compare sc rc11 --events 2");
     assert_int_equal(with_sc->status, 0);
     assert_contains(with_sc->out, "programs that race under rc11");
@@ -425,6 +438,7 @@ TEST_SUITE(compare, cmocka_unit_test(sc_and_tso_differ_by_store_buffering),
            cmocka_unit_test(one_direction_can_be_asked_alone),
            cmocka_unit_test(a_time_out_is_no_agreement),
            cmocka_unit_test(rc11_and_c11_differ_by_load_buffering),
+           cmocka_unit_test(cpp20_forbids_what_c11_and_the_mapping_to_x86_allow),
            cmocka_unit_test(all_lists_the_known_tests_of_tso),
            cmocka_unit_test(two_versions_of_a_file_keep_their_own_expectations),
            cmocka_unit_test(models_may_differ_only_in_a_race),

@@ -9,11 +9,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DEFAULT_EVENTS = 6, DEFAULT_SECONDS = 600 };
+enum { DEFAULT_EVENTS = 6, DEFAULT_RACE_EVENTS = 4, DEFAULT_SECONDS = 600 };
 
 /* As typed. */
 typedef struct {
     int events;
+    int race_events;
     gboolean finds_all;
     char *allowed_by;
     char *mappings;
@@ -191,7 +192,8 @@ static ExitStatus compare(Run *run, gint64 start)
                               common->jobs,
                               start + (gint64)(seconds * G_USEC_PER_SEC),
                               show_size,
-                              run};
+                              run,
+                              (unsigned)run->flags->race_events};
     g_autoptr(GError) error = NULL;
     if (!prepare_output(run, &error))
         return cli_report_error(error);
@@ -211,6 +213,8 @@ static ExitStatus check_usage(const Flags *flags, const CommonOptions *common)
         return cli_usage_error("compare takes two models, each a built-in name or a .cat file");
     if (flags->events < 1 || flags->events > MAX_COMPARED_EVENTS)
         return cli_usage_error("--events takes a number from 1 to %d", MAX_COMPARED_EVENTS);
+    if (flags->race_events < 0)
+        return cli_usage_error("--race-events takes a number from 0 up");
     if (flags->allowed_by &&
         !g_strv_contains((const char *const *)common->operands, flags->allowed_by))
         return cli_usage_error("--allowed-by takes one of the two models, '%s' or '%s'",
@@ -225,10 +229,12 @@ static ExitStatus check_usage(const Flags *flags, const CommonOptions *common)
 static ExitStatus run_compare(char **arguments)
 {
     gint64 start = g_get_monotonic_time();
-    g_auto(Flags) flags = {DEFAULT_EVENTS, .illustrations.explains = true};
+    g_auto(Flags) flags = {DEFAULT_EVENTS, DEFAULT_RACE_EVENTS, .illustrations.explains = true};
     const GOptionEntry entries[] = {
         {"events", 0, 0, G_OPTION_ARG_INT, &flags.events,
          "Search tests of up to N accesses and fences (default: 6)", "N"},
+        {"race-events", 0, 0, G_OPTION_ARG_INT, &flags.race_events,
+         "The same for tests in which only a race differs (default: 4)", "N"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &flags.finds_all,
          "List every minimal test, and not only a smallest", NULL},
         {"allowed-by", 0, 0, G_OPTION_ARG_FILENAME, &flags.allowed_by,

@@ -6,7 +6,7 @@
 #include "synthesis/exclusion.h"
 
 /* Up to this size a search is quick, so several tests are found and the plainest is shown. */
-enum { LARGEST_WITH_CHOICE = 4, CHOICES = 6 };
+enum { LARGEST_WITH_CHOICE = 5, CHOICES = 6 };
 
 /* One direction, over all sizes. */
 typedef struct {
@@ -14,13 +14,15 @@ typedef struct {
     const CompareOptions *options;
     /* As in ProgramSpace. */
     bool *implied_axioms;
+    /* Unless the models' form rules that out, for every size. */
+    bool may_differ_in_outcome;
+    bool may_differ_in_race;
+    /* These two are of the search at hand. */
     bool counts_races;
-    /* The models' form shows that there is nothing to find, at any size. */
-    bool is_settled;
     unsigned size;
     /* Of Difference. */
     GArray *found;
-    /* Unless all tests are sought, the first race is kept here, and no more are looked for. */
+    /* Unless all tests are sought, the first race is kept here. */
     Difference race;
     ComparisonStatus status;
     Draft unconfirmed;
@@ -77,8 +79,7 @@ static bool wants_more(const DirectedSearch *search)
            search->found->len < (search->size <= LARGEST_WITH_CHOICE ? CHOICES : 1);
 }
 
-/* Returns whether it was a race after which the search must start again without them. */
-static bool take_example(DirectedSearch *search, Synthesis *synthesis, const Example *example)
+static void take_example(DirectedSearch *search, Synthesis *synthesis, const Example *example)
 {
     const Direction *direction = &search->direction;
     const Alphabet *alphabet = direction->alphabet;
@@ -94,23 +95,20 @@ static bool take_example(DirectedSearch *search, Synthesis *synthesis, const Exa
         search->unconfirmed = given;
     }
     if (difference.kind < (search->counts_races ? DIFFERENCE_RACE : DIFFERENCE_OUTCOME))
-        return false;
+        return;
     difference.kind = shrink(direction, &difference.draft, difference.kind,
                              finds_all ? SHRINK_BY_WEAKENING : SHRINK_FOR_READING);
     if (difference.kind == DIFFERENCE_RACE && !finds_all) {
         search->race = difference;
-        search->counts_races = false;
-        return true;
+        return;
     }
     g_array_append_val(search->found, difference);
     exclude_containing(synthesis, alphabet, &difference.draft);
     if (!draft_contains(&given, &difference.draft))
         exclude_containing(synthesis, alphabet, &given);
-    return false;
 }
 
-/* Returns as take_example does. */
-static bool search_space(DirectedSearch *search)
+static void search_space(DirectedSearch *search)
 {
     const Alphabet *alphabet = search->direction.alphabet;
     g_autofree const Skeleton **operations = g_new(const Skeleton *, alphabet->instructions->len);
@@ -118,17 +116,15 @@ static bool search_space(DirectedSearch *search)
     g_autoptr(Synthesis) synthesis = synthesis_new(&space);
     for (unsigned i = 0; i < search->found->len; i++)
         exclude_containing(synthesis, alphabet, &g_array_index(search->found, Difference, i).draft);
-    while (wants_more(search)) {
+    while (!search->race.kind && wants_more(search)) {
         Example example;
         ProofResult result = synthesis_next(synthesis, search->options->deadline, &example);
         if (result == PROOF_UNDECIDED)
             search->status = COMPARISON_TIMED_OUT;
         if (result != PROOF_SATISFIABLE)
             break;
-        if (take_example(search, synthesis, &example))
-            return true;
+        take_example(search, synthesis, &example);
     }
-    return false;
 }
 
 static void *search_size(size_t index, void *context)
@@ -138,8 +134,8 @@ static void *search_size(size_t index, void *context)
     if (index > 0 && searches->options->jobs == 1 && !searches->options->finds_all &&
         searches->found->len > 0)
         return NULL;
-    while (!searches[index].is_settled && search_space(&searches[index])) {
-    }
+    if (searches[index].may_differ_in_outcome || searches[index].counts_races)
+        search_space(&searches[index]);
     return NULL;
 }
 
@@ -212,16 +208,17 @@ static DirectedSearch begin_search(const ModelComparison *comparison, unsigned a
     const Model *other = alphabet->sides[!allowing].model;
     DirectedSearch search = {{alphabet, allowing, comparison->options.engine},
                              &comparison->options,
-                             .counts_races = alphabet->counts_races[allowing],
+                             .may_differ_in_outcome = true,
+                             .may_differ_in_race = alphabet->counts_races[allowing],
                              .found = g_array_new(FALSE, FALSE, sizeof(Difference))};
     if (!alphabet->are_alike)
         return search;
     search.implied_axioms = ARENA_NEW(comparison->arena, bool, other->axiom_count);
     implied_axioms(own, other, search.implied_axioms);
-    search.counts_races = search.counts_races && !races_are_implied(own, other);
-    search.is_settled = !search.counts_races;
+    search.may_differ_in_race = search.may_differ_in_race && !races_are_implied(own, other);
+    search.may_differ_in_outcome = false;
     for (unsigned i = 0; i < other->axiom_count; i++)
-        search.is_settled &= search.implied_axioms[i];
+        search.may_differ_in_outcome |= !search.implied_axioms[i];
     return search;
 }
 
@@ -251,26 +248,56 @@ static void take_status(ModelComparison *comparison, const DirectedSearch *searc
         comparison->status = search->status;
 }
 
-static void search_sizes(ModelComparison *comparison, DirectedSearch *searches, unsigned count)
+static unsigned count_found(const DirectedSearch *searches, unsigned count)
+{
+    unsigned found = 0;
+    for (unsigned i = 0; i < count; i++)
+        found += searches[i].found->len + (searches[i].race.kind == DIFFERENCE_RACE);
+    return found;
+}
+
+/* Counts races up to `race_events`. Returns the size up to which it has missed nothing. */
+static unsigned search_sizes(ModelComparison *comparison, DirectedSearch *searches, unsigned count,
+                             unsigned events, unsigned race_events)
 {
     const CompareOptions *options = &comparison->options;
-    unsigned found = 0;
-    for (unsigned size = 1; size <= options->events; size++) {
+    unsigned searched = 0;
+    for (unsigned size = 1; size <= events && comparison->status != COMPARISON_TIMED_OUT; size++) {
         if (options->on_size)
-            options->on_size(options->context, size, found);
-        for (unsigned i = 0; i < count; i++)
+            options->on_size(options->context, size, count_found(searches, count));
+        for (unsigned i = 0; i < count; i++) {
             searches[i].size = size;
+            searches[i].counts_races = searches[i].may_differ_in_race && size <= race_events;
+        }
         parallel_in_order(count, MIN(options->jobs, count), search_size, ignore_result, searches);
-        found = 0;
-        for (unsigned i = 0; i < count; i++)
-            found += searches[i].found->len;
-        if (found && !options->finds_all)
-            return;
+        if (count_found(searches, count) && !options->finds_all)
+            break;
         for (unsigned i = 0; i < count; i++)
             take_status(comparison, &searches[i]);
-        if (comparison->status == COMPARISON_TIMED_OUT)
-            return;
-        comparison->searched += comparison->status == COMPARISON_COMPLETE;
+        searched += comparison->status == COMPARISON_COMPLETE;
+    }
+    return searched;
+}
+
+/* An outcome is the better answer, so for one test races are sought only if there is none. */
+static void search_outcomes_and_races(ModelComparison *comparison, DirectedSearch *searches,
+                                      unsigned count)
+{
+    const CompareOptions *options = &comparison->options;
+    bool may_differ_in_race = false;
+    for (unsigned i = 0; i < count; i++)
+        may_differ_in_race |= searches[i].may_differ_in_race;
+    unsigned race_events =
+        may_differ_in_race ? MIN(options->race_events, options->events) : options->events;
+    comparison->searched = search_sizes(comparison, searches, count, options->events,
+                                        options->finds_all ? race_events : 0);
+    if (options->finds_all || !may_differ_in_race) {
+        comparison->races_searched = MIN(race_events, comparison->searched);
+    } else if (!count_found(searches, count)) {
+        for (unsigned i = 0; i < count; i++)
+            searches[i].may_differ_in_outcome = false;
+        comparison->races_searched =
+            search_sizes(comparison, searches, count, race_events, race_events);
     }
 }
 
@@ -283,7 +310,7 @@ ModelComparison *compare_models(const Alphabet *alphabet, const CompareOptions *
                                     .differences = g_array_new(FALSE, FALSE, sizeof(Difference))};
     DirectedSearch searches[2];
     unsigned count = begin_searches(comparison, searches);
-    search_sizes(comparison, searches, count);
+    search_outcomes_and_races(comparison, searches, count);
     choose_differences(comparison, searches, count);
     for (unsigned i = 0; i < count; i++)
         g_array_unref(searches[i].found);

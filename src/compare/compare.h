@@ -19,6 +19,8 @@ typedef struct {
     /* May be NULL. Called on the caller's thread before each size is searched. */
     void (*on_size)(void *context, unsigned size, unsigned found);
     void *context;
+    /* The most events of a test in which only a race differs. Those are far slower to search. */
+    unsigned race_events;
 } CompareOptions;
 
 typedef struct {
@@ -54,6 +56,8 @@ typedef struct {
     const char *unconfirmed;
     /* No difference of so many events or fewer has been missed. */
     unsigned searched;
+    /* The same for a race that only one model finds, if either counts those. */
+    unsigned races_searched;
     /* Of Difference, the smallest first. Unless all are sought there is at most one, which is a
      * race only if no outcome was found to differ. */
     GArray *differences;

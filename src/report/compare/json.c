@@ -37,6 +37,7 @@ json_t *compare_json(const ModelComparison *comparison, const Difference *differ
     else if (comparison->options.finds_all)
         json_object_set_new(line, "tests", json_integer(comparison->differences->len));
     json_object_set_new(line, "searched", json_integer(comparison->searched));
+    json_object_set_new(line, "races_searched", json_integer(comparison->races_searched));
     json_set_text(line, "language", alphabet->language->name);
     json_t *left_out = json_array();
     for (unsigned i = 0; i < alphabet->left_out->len; i++)

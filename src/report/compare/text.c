@@ -93,8 +93,9 @@ static void append_features(GString *out, const Alphabet *alphabet)
     append_list(out, levels);
 }
 
-static void append_coverage(GString *out, const Alphabet *alphabet)
+static void append_coverage(GString *out, const ModelComparison *comparison)
 {
+    const Alphabet *alphabet = comparison->alphabet;
     g_string_append_printf(out, "Searched: %s tests of %u distinct instructions",
                            alphabet->language->name, alphabet->instructions->len);
     append_features(out, alphabet);
@@ -115,6 +116,11 @@ static void append_coverage(GString *out, const Alphabet *alphabet)
             g_string_append_printf(out, ", programs that race under %s",
                                    alphabet->sides[side].name);
     }
+    if (comparison->races_searched < comparison->searched &&
+        (comparison->options.finds_all || comparison->differences->len == 0))
+        g_string_append_printf(
+            out, ", a race that only one model finds in more than %u event%s (see --race-events)",
+            comparison->races_searched, plural(comparison->races_searched));
     g_string_append(out, alphabet->left_out->len ? ", and the models' " : "");
     append_list(out, alphabet->left_out);
     g_string_append(out, ".\n");
@@ -144,17 +150,19 @@ void compare_append_conclusion(GString *out, const ModelComparison *comparison)
     const GArray *differences = comparison->differences;
     bool is_answered = !comparison->options.finds_all && differences->len > 0 &&
                        g_array_index(differences, Difference, 0).kind == DIFFERENCE_OUTCOME;
+    unsigned open =
+        1 + (comparison->searched < comparison->options.events ? comparison->searched
+                                                               : comparison->races_searched);
     if (comparison->status == COMPARISON_TIMED_OUT)
         g_string_append_printf(out,
                                "Undecided: the search at size %u ran out of time or memory; "
                                "--timeout gives it longer.\n",
-                               comparison->searched + 1);
+                               open);
     if (comparison->status == COMPARISON_UNCONFIRMED)
         g_string_append_printf(out,
                                "%s: the solver gave a test of size %u that the checker does not "
                                "confirm.\n%s",
-                               is_answered ? "There may be a smaller test" : "Undecided",
-                               comparison->searched + 1,
+                               is_answered ? "There may be a smaller test" : "Undecided", open,
                                comparison->unconfirmed ? comparison->unconfirmed : "");
     if (is_answered || comparison->searched == 0)
         return;
@@ -163,5 +171,5 @@ void compare_append_conclusion(GString *out, const ModelComparison *comparison)
     else
         g_string_append_printf(out, "It was finished for tests of up to %u event%s.\n",
                                comparison->searched, plural(comparison->searched));
-    append_coverage(out, comparison->alphabet);
+    append_coverage(out, comparison);
 }
