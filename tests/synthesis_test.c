@@ -31,6 +31,34 @@ static Skeleton *random_operation(const Bench *bench, GRand *random)
     return copy;
 }
 
+/* An exchange becomes an update that changes nothing, and its lowering loses its write, and perhaps
+ * its read. Fences from two other operations stand round it. */
+static Skeleton *idle_update(const Bench *bench, GRand *random)
+{
+    Partners *partners = bench->judge->setup.partners;
+    Operation exchange = {OPERATION_EXCHANGE,
+                          g_rand_int_range(random, ORDER_MONOTONIC, ORDER_COUNT), SCOPE_SYSTEM,
+                          .bytes = 4};
+    Skeleton *update =
+        g_memdup2(partners_get(partners, &exchange, NULL)->skeleton, sizeof(Skeleton));
+    ActionList *target = &update->sides[SIDE_TARGET];
+    bool is_read = g_rand_boolean(random);
+    update->token_count = update->sides[SIDE_SOURCE].actions[1].token = 0;
+    update->sides[SIDE_SOURCE].actions[0].shows = is_read;
+    *target = (ActionList){0};
+    for (unsigned i = 0; i < 2; i++) {
+        Operation fence = {OPERATION_FENCE, g_rand_int_range(random, ORDER_ACQ_REL, ORDER_COUNT),
+                           SCOPE_SYSTEM, .bytes = 4};
+        const ActionList *lowered =
+            &partners_get(partners, &fence, NULL)->skeleton->sides[SIDE_TARGET];
+        if (lowered->count > 0)
+            target->actions[target->count++] = lowered->actions[0];
+        if (is_read && i == 0)
+            target->actions[target->count++] = (Action){EVENT_READ, .shows = 1};
+    }
+    return update;
+}
+
 /* The second operation comes after the first, at a location of its own. */
 static void append_operation(Skeleton *path, const Skeleton *more)
 {
@@ -104,6 +132,12 @@ static void the_screen_hides_no_example(void **state)
             space.paths = skeletons + FEW_OPERATIONS;
             space.path_count = 1;
             space.size = 2;
+        } else if (seed % 6 == 3) {
+            g_ptr_array_add(operations, idle_update(bench, random));
+            space.operations = (const Skeleton *const *)operations->pdata;
+            space.paths = space.operations + operations->len - 1;
+            space.path_count = 1;
+            space.operation_count = space.size = 3;
         } else if (seed % 3 == 2 && !is_recursive(space.models[SIDE_TARGET])) {
             space.allowing = SIDE_SOURCE;
             space.operation_count = 2;
@@ -166,10 +200,9 @@ static void the_solver_finds_a_lost_update(void **state)
     assert_int_equal(judgement->kind, FAULT_ATOMICITY);
 }
 
-/* The source's write changes nothing, so other executions explain many of the solver's examples. */
 static void an_update_that_changes_nothing_may_be_a_fenced_load(void **state)
 {
-    g_autoptr(Judgement) judgement = prove("x86_64", 2,
+    g_autoptr(Judgement) judgement = prove("x86_64", 4,
                                            "define i32 @f(ptr %p) {\n"
                                            "  %r = atomicrmw or ptr %p, i32 0 seq_cst\n"
                                            "  ret i32 %r\n}\n",

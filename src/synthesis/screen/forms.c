@@ -39,6 +39,9 @@ static void divide_source(Division *division, const Skeleton *skeleton, bool is_
             division->owners[SIDE_SOURCE][i] = (uint8_t)(division->count - 1);
         vertex->reads |= action->kind == EVENT_READ;
         vertex->writes |= action->kind == EVENT_WRITE;
+        vertex->writes_back |= action->kind == EVENT_WRITE && !action->token &&
+                               action->shares_instruction && action->origin + 1U == i;
+        vertex->is_unread = vertex->writes_back && !source->actions[action->origin].shows;
         vertex->location = action->kind == EVENT_FENCE ? vertex->location : action->location;
     }
     division->count = MAX(division->count, 1);
@@ -47,7 +50,7 @@ static void divide_source(Division *division, const Skeleton *skeleton, bool is_
 static bool performs(const Action *action, const Action *source)
 {
     return action->kind == source->kind && action->location == source->location &&
-           (action->kind == EVENT_WRITE ? action->token == source->token
+           (action->kind == EVENT_WRITE ? action->token && action->token == source->token
                                         : action->shows && action->shows == source->shows);
 }
 
@@ -73,9 +76,11 @@ static void divide_target(Division *division, const Skeleton *skeleton)
 
 /* Each vertex must have just its read and then its write, and the vertices of one location must be
  * in order. Further reads that show nothing can be left out, since no one reads from them. */
-static bool is_faithful(const Division *division, const ActionList *list, const uint8_t *owners,
+static bool is_faithful(const Division *division, const Skeleton *skeleton, SideKind side,
                         bool *omits)
 {
+    const ActionList *list = &skeleton->sides[side];
+    const uint8_t *owners = division->owners[side];
     Vertex found[MAX_ACTIONS] = {0};
     uint8_t latest[MAX_FUNCTION_LOCATIONS] = {0};
     for (unsigned i = 0; i < list->count; i++) {
@@ -89,14 +94,21 @@ static bool is_faithful(const Division *division, const ActionList *list, const 
         if (owners[i] == NO_VERTEX || owners[i] < latest[action->location])
             return false;
         Vertex *vertex = &found[owners[i]];
-        if (vertex->writes || (action->kind == EVENT_READ ? vertex->reads : !action->token))
+        if (vertex->writes || (action->kind == EVENT_READ
+                                   ? vertex->reads
+                                   : !action->token && !division->vertices[owners[i]].writes_back))
             return false;
         latest[action->location] = owners[i];
         vertex->reads |= action->kind == EVENT_READ;
         vertex->writes = action->kind == EVENT_WRITE;
-        vertex->location = action->location;
     }
-    return memcmp(found, division->vertices, division->count * sizeof(Vertex)) == 0;
+    for (unsigned i = 0; i < division->count; i++) {
+        const Vertex *wanted = &division->vertices[i];
+        if (found[i].reads != (wanted->reads && !(side == SIDE_TARGET && wanted->is_unread)) ||
+            found[i].writes != (wanted->writes && !(side == SIDE_TARGET && wanted->writes_back)))
+            return false;
+    }
+    return true;
 }
 
 /* Another vertex's access may then lie between two of a piece's own. */
@@ -139,8 +151,8 @@ static unsigned find_form(const Builder *builder, const Vertex *vertices, unsign
         if (!vertex.reads && !vertex.writes)
             continue;
         numbers[vertex.location] = numbers[vertex.location] ? numbers[vertex.location] : ++used;
-        form->vertices[form->vertex_count] =
-            (Vertex){vertex.reads, vertex.writes, numbers[vertex.location] - 1};
+        vertex.location = numbers[vertex.location] - 1;
+        form->vertices[form->vertex_count] = vertex;
     }
     for (unsigned i = 0; i < builder->list->len; i++) {
         const Form *other = builder->list->pdata[i];
@@ -161,8 +173,7 @@ static bool add_pieces(const Builder *builder, Piece piece)
     divide_target(&division, piece.skeleton);
     for (SideKind side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
         if (division.count > MAX_VERTICES ||
-            !is_faithful(&division, &piece.skeleton->sides[side], division.owners[side],
-                         &builder->forms->omits_accesses[side]))
+            !is_faithful(&division, piece.skeleton, side, &builder->forms->omits_accesses[side]))
             return false;
     }
     builder->forms->omits_accesses[SIDE_TARGET] |= moves_accesses(&division, piece.skeleton);
@@ -225,6 +236,8 @@ bool forms_of(Forms *forms, Arena *arena, const ProgramSpace *space)
     forms->forms = ARENA_NEW(arena, Form *, list->len);
     for (; forms->count < list->len; forms->count++) {
         Form *form = forms->forms[forms->count] = list->pdata[forms->count];
+        if (form->vertices[0].writes_back && space->allowing == SIDE_SOURCE)
+            return false;
         for (SideKind side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
             add_events(&builder, form, (const Row *)((GArray *)rows->pdata[forms->count])->data,
                        side);

@@ -17,6 +17,10 @@ typedef struct {
     bool writes;
     /* Numbered within the form, as they first appear. */
     uint8_t location;
+    /* An update of the source that changes nothing, and that the lowering does without a write; and
+     * without a read too. */
+    bool writes_back;
+    bool is_unread;
 } Vertex;
 
 typedef struct {
@@ -59,5 +63,5 @@ typedef struct {
 } Forms;
 
 /* They live in `arena`. False unless the two sides of every skeleton read and write alike, so that
- * rf and co of one side settle those of the other. */
+ * rf and co of the forbidding side settle those of the other. */
 bool forms_of(Forms *forms, Arena *arena, const ProgramSpace *space);

@@ -13,6 +13,8 @@ struct Screen {
     /* Where to go on. */
     unsigned size;
     uint64_t program;
+    /* When the shape at hand is not yet ruled out. */
+    Bdd open;
     /* Of Outline; and the same as a set of GBytes. */
     GArray *outlines;
     GHashTable *known;
@@ -139,6 +141,30 @@ void screen_free(Screen *screen)
     arena_free(screen->arena);
 }
 
+static bool forbid_variant(const Shape *variant, void *context)
+{
+    Screen *screen = context;
+    shape_model_load(screen->forbidding, variant);
+    screen->open = bdd_and(screen->table, screen->open, may_be_forbidden(screen));
+    return screen->open != BDD_FALSE;
+}
+
+/* Where an update writes back, several executions correspond to one that is allowed. Take the one
+ * with the fewest components that may be forbidden. A variant of a component changes no other, so
+ * in an example every variant of some component may be forbidden. */
+static Bdd may_be_example(Screen *screen, const Shape *shape)
+{
+    screen->open = may_be_allowed(screen, may_be_forbidden(screen));
+    bool writes_back = false;
+    for (unsigned i = 0; i < shape->vertex_count; i++)
+        writes_back |= shape->vertices[i].writes_back;
+    if (!writes_back)
+        return without_races(screen, false, screen->open);
+    if (screen->open != BDD_FALSE)
+        shapes_visit_variants(shape, forbid_variant, screen);
+    return screen->open;
+}
+
 /* Goes through the ways to say which steps are calls. */
 static void add_outlines(Screen *screen, const Shape *shape, Outline outline, unsigned index,
                          unsigned calls, Bdd open)
@@ -172,9 +198,7 @@ static bool examine(const Shape *shape, void *context)
     screen->has_given_up =
         !shape_model_load(screen->forbidding, shape) || !shape_model_load(screen->allowing, shape);
     if (!screen->has_given_up)
-        add_outlines(
-            screen, shape, (Outline){0}, 0, 0,
-            without_races(screen, false, may_be_allowed(screen, may_be_forbidden(screen))));
+        add_outlines(screen, shape, (Outline){0}, 0, 0, may_be_example(screen, shape));
     screen->has_given_up |= bdd_table_is_full(screen->table);
     return !screen->has_given_up &&
            (screen->is_complete || shape->step_count == screen->step_count);

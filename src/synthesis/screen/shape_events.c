@@ -3,14 +3,12 @@
 #include <string.h>
 
 /* The variables of a step: the digits of its piece; its links from each earlier step; and if it
- * starts a thread, the scopes that this shares with each earlier one. After those of all steps come
- * the pairs of reads. */
+ * starts a thread, the scopes that this shares with each earlier one. */
 enum {
     PIECE_DIGITS = 6,
     FIRST_LINK = PIECE_DIGITS,
     FIRST_LEVEL = FIRST_LINK + LINK_KIND_COUNT * MAX_EXAMPLE_STEPS,
     STEP_VARIABLES = FIRST_LEVEL + SCOPE_COUNT * MAX_EXAMPLE_STEPS,
-    FIRST_PAIR_OF_READS = STEP_VARIABLES * MAX_EXAMPLE_STEPS,
 };
 
 #define NOT_YET UINT32_MAX
@@ -217,6 +215,12 @@ static bool share_location(const ShapeEvent *one, const ShapeEvent *other)
     return one->vertex && other->vertex && one->vertex->location == other->vertex->location;
 }
 
+static unsigned source_of(const ShapeEvents *events, const ShapeEvent *read)
+{
+    return events->side == SIDE_TARGET ? shape_origin(events->shape, read->vertex)
+                                       : read->vertex->source;
+}
+
 static Bdd relate(const ShapeEvents *events, Primitive primitive, unsigned from, unsigned to)
 {
     const ShapeEvent *one = &events->events[from];
@@ -226,7 +230,7 @@ static Bdd relate(const ShapeEvents *events, Primitive primitive, unsigned from,
         return from < to && thread_of(events, from) == thread_of(events, to);
     case PRIMITIVE_RF:
         return one->own->kind == EVENT_WRITE && other->own->kind == EVENT_READ &&
-               share_location(one, other) && one->vertex->rank == other->vertex->source;
+               share_location(one, other) && one->vertex->rank == source_of(events, other);
     case PRIMITIVE_CO:
         return one->own->kind == EVENT_WRITE && other->own->kind == EVENT_WRITE &&
                share_location(one, other) && one->vertex->rank < other->vertex->rank;
@@ -270,24 +274,18 @@ void shape_events_add_from_read(const ShapeEvents *events, BddMatrix *result)
     }
 }
 
-/* Two reads from before the shape may have one source or two. */
+/* Two reads from before a component have one source, or else the later source would lie on a path
+ * from the one read to the other. */
 void shape_events_add_shared_sources(const ShapeEvents *events, BddMatrix *result)
 {
     for (unsigned from = 0; from < events->count; from++) {
-        for (unsigned to = 0; to < events->count; to++) {
-            const ShapeEvent *one = &events->events[MIN(from, to)];
-            const ShapeEvent *other = &events->events[MAX(from, to)];
-            if (one->own->kind != EVENT_READ || other->own->kind != EVENT_READ ||
-                !share_location(one, other) || one->vertex->source != other->vertex->source ||
-                one->vertex->source == UNKNOWN_SOURCE)
-                continue;
-            unsigned first = (unsigned)(one->vertex - events->shape->vertices);
-            unsigned second = (unsigned)(other->vertex - events->shape->vertices);
+        const ShapeEvent *one = &events->events[from];
+        for (unsigned to = 0; one->own->kind == EVENT_READ && to < events->count; to++) {
+            const ShapeEvent *other = &events->events[to];
             add_edge(events, result, from, to,
-                     one->vertex->source > 0 || first == second
-                         ? BDD_TRUE
-                         : bdd_variable(events->table,
-                                        FIRST_PAIR_OF_READS + first * MAX_SHAPE_VERTICES + second));
+                     other->own->kind == EVENT_READ && share_location(one, other) &&
+                         source_of(events, one) == source_of(events, other) &&
+                         one->vertex->source != UNKNOWN_SOURCE);
         }
     }
 }

@@ -12,6 +12,8 @@ typedef struct {
     ShapeVisitor *visit;
     void *context;
 
+    /* The shape whose variants are wanted, or NULL. */
+    const Shape *original;
     Shape shape;
     /* By step: its form's index. */
     unsigned choices[MAX_EXAMPLE_STEPS];
@@ -122,6 +124,51 @@ static bool is_least_incoherent(Lister *lister)
     return is_least;
 }
 
+static const ShapeVertex *vertex_of_rank(const Shape *shape, unsigned location, unsigned rank)
+{
+    for (const ShapeVertex *vertex = shape->vertices;
+         vertex < shape->vertices + shape->vertex_count; vertex++) {
+        if (vertex->writes && vertex->location == location && vertex->rank == rank)
+            return vertex;
+    }
+    return NULL;
+}
+
+unsigned shape_origin(const Shape *shape, const ShapeVertex *read)
+{
+    const ShapeVertex *write = vertex_of_rank(shape, read->location, read->source);
+    return write && write->writes_back ? shape_origin(shape, write) : read->source;
+}
+
+static bool is_variant(const Shape *shape, const Shape *original)
+{
+    for (unsigned i = 0; i < shape->vertex_count; i++) {
+        const ShapeVertex *own = &shape->vertices[i];
+        const ShapeVertex *given = &original->vertices[i];
+        if (own->reads && !own->is_unread) {
+            const ShapeVertex *writer =
+                vertex_of_rank(shape, own->location, shape_origin(shape, own));
+            if (shape_origin(original, given) !=
+                (writer ? original->vertices[writer - shape->vertices].rank : 0))
+                return false;
+        }
+        for (unsigned j = 0; own->writes && !own->writes_back && j < i; j++) {
+            const ShapeVertex *other = &shape->vertices[j];
+            if (other->writes && !other->writes_back && other->location == own->location &&
+                (other->rank < own->rank) != (original->vertices[j].rank < given->rank))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_wanted(Lister *lister)
+{
+    if (lister->original)
+        return is_variant(&lister->shape, lister->original);
+    return lister->is_cyclic ? is_strongly_connected(lister) : is_least_incoherent(lister);
+}
+
 /* Against the writes, which all have their ranks, and the reads before it. */
 static bool keeps_thread_order(const Lister *lister, unsigned index)
 {
@@ -143,8 +190,7 @@ static bool keeps_thread_order(const Lister *lister, unsigned index)
 static bool choose_sources(Lister *lister, unsigned index)
 {
     if (index == lister->shape.vertex_count)
-        return !(lister->is_cyclic ? is_strongly_connected(lister) : is_least_incoherent(lister)) ||
-               lister->visit(&lister->shape, lister->context);
+        return !is_wanted(lister) || lister->visit(&lister->shape, lister->context);
     ShapeVertex *vertex = &lister->shape.vertices[index];
     vertex->source = lister->is_cyclic ? (uint8_t)(vertex->rank - 1) : UNKNOWN_SOURCE;
     bool is_chosen = vertex->reads && !(lister->is_cyclic && vertex->writes);
@@ -198,6 +244,17 @@ static bool may_be_cyclic(const Lister *lister)
     return has_two_locations;
 }
 
+static void relate_locations(Lister *lister)
+{
+    const Shape *shape = &lister->shape;
+    uint32_t by_location[MAX_SHAPE_VERTICES] = {0};
+    for (unsigned i = 0; i < shape->vertex_count; i++)
+        by_location[shape->vertices[i].location] |= (uint32_t)is_access(&shape->vertices[i]) << i;
+    for (unsigned i = 0; i < shape->vertex_count; i++)
+        lister->near[i] =
+            is_access(&shape->vertices[i]) ? by_location[shape->vertices[i].location] : 0;
+}
+
 static bool visit_program(Lister *lister)
 {
     Shape *shape = &lister->shape;
@@ -205,12 +262,7 @@ static bool visit_program(Lister *lister)
         return true;
     if (shape->program % PROGRAMS_BETWEEN_CLOCKS == 1 && g_get_monotonic_time() > lister->deadline)
         return false;
-    uint32_t by_location[MAX_SHAPE_VERTICES] = {0};
-    for (unsigned i = 0; i < shape->vertex_count; i++)
-        by_location[shape->vertices[i].location] |= (uint32_t)is_access(&shape->vertices[i]) << i;
-    for (unsigned i = 0; i < shape->vertex_count; i++)
-        lister->near[i] =
-            is_access(&shape->vertices[i]) ? by_location[shape->vertices[i].location] : 0;
+    relate_locations(lister);
     return (lister->is_cyclic && shape->vertex_count > 1 && !may_be_cyclic(lister)) ||
            choose_ranks(lister, lister->writers);
 }
@@ -247,34 +299,50 @@ static bool choose_locations(Lister *lister, const ShapeStep *step, unsigned ind
     return true;
 }
 
+static void relate_threads(Lister *lister)
+{
+    const Shape *shape = &lister->shape;
+    lister->writers = 0;
+    for (unsigned i = shape->vertex_count; i-- > 0;) {
+        const ShapeVertex *vertex = &shape->vertices[i];
+        bool is_last = i + 1 == shape->vertex_count || vertex[1].thread != vertex->thread;
+        lister->later[i] = is_last ? 0 : lister->later[i + 1] | 2U << i;
+        lister->writers |= (uint32_t)vertex->writes << i;
+    }
+}
+
+/* Incoherence is a matter of the allowing side, where nothing writes back. */
 static bool place_vertices(Lister *lister)
 {
     Shape *shape = &lister->shape;
-    shape->vertex_count = lister->writers = 0;
+    shape->vertex_count = 0;
     for (ShapeStep *step = shape->steps; step < shape->steps + shape->step_count; step++) {
         step->first_vertex = shape->vertex_count;
         for (const Vertex *own = step->form->vertices;
              own < step->form->vertices + step->form->vertex_count; own++) {
-            lister->writers |= (uint32_t)own->writes << shape->vertex_count;
-            shape->vertices[shape->vertex_count++] =
-                (ShapeVertex){own->reads, own->writes, 0, (uint8_t)step->thread};
+            ShapeVertex vertex = {own->reads,
+                                  own->writes,
+                                  0,
+                                  (uint8_t)step->thread,
+                                  .writes_back = own->writes_back,
+                                  .is_unread = own->is_unread};
+            if (!lister->is_cyclic && own->writes_back)
+                vertex = (ShapeVertex){!own->is_unread, .thread = vertex.thread};
+            shape->vertices[shape->vertex_count++] = vertex;
         }
     }
-    for (unsigned i = shape->vertex_count; i-- > 0;) {
-        const ShapeVertex *vertex = &shape->vertices[i];
-        bool is_last = i + 1 == shape->vertex_count || vertex[1].thread != vertex->thread;
-        bool is_first = i == 0 || vertex[-1].thread != vertex->thread;
-        lister->later[i] = is_last ? 0 : lister->later[i + 1] | 2U << i;
-        bool may_be_fence =
-            lister->is_cyclic && (shape->vertex_count == 1 || !(is_first || is_last));
-        if (!is_access(vertex) && !may_be_fence)
+    relate_threads(lister);
+    for (unsigned i = 0; i < shape->vertex_count; i++) {
+        bool is_inner = i > 0 && lister->later[i - 1] && lister->later[i];
+        if (!is_access(&shape->vertices[i]) &&
+            !(lister->is_cyclic && (is_inner || shape->vertex_count == 1)))
             return true;
     }
     return choose_locations(lister, shape->steps, 0, 0);
 }
 
 /* `twin` is the step in the same place of an equally long thread, whose forms have been the same so
- * far; or else the step itself. Only a call has several vertices. */
+ * far; or else the step itself. */
 static bool choose_forms(Lister *lister, unsigned index, unsigned twin, unsigned calls)
 {
     Shape *shape = &lister->shape;
@@ -291,9 +359,9 @@ static bool choose_forms(Lister *lister, unsigned index, unsigned twin, unsigned
     for (unsigned choice = twin < index ? lister->choices[twin] : 0; choice < lister->forms->count;
          choice++) {
         const Form *form = shape->steps[index].form = lister->forms->forms[choice];
-        bool is_call = form->vertex_count > 1;
+        bool is_call = __builtin_popcountll(form->calls) == (int)form->piece_count;
         lister->choices[index] = choice;
-        if (is_call && (calls == MAX_CALLS || !lister->is_cyclic))
+        if (lister->is_cyclic ? is_call && calls == MAX_CALLS : form->vertex_count > 1)
             continue;
         if (!choose_forms(lister, index + 1, choice == lister->choices[twin] ? twin + 1 : index + 1,
                           calls + is_call))
@@ -318,11 +386,21 @@ static bool choose_threads(Lister *lister, unsigned index, unsigned thread, unsi
 bool shapes_visit_cyclic(const Forms *forms, unsigned size, uint64_t *program, gint64 deadline,
                          ShapeVisitor *visit, void *context)
 {
-    Lister lister = {forms,    size,  true,    *program,
-                     deadline, visit, context, {.step_count = size, .keeps_thread_order = true}};
+    Lister lister = {
+        forms,    size,  true,    *program,
+        deadline, visit, context, .shape = {.step_count = size, .keeps_thread_order = true}};
     bool has_finished = choose_threads(&lister, 0, 0, size);
     *program = lister.shape.program;
     return has_finished;
+}
+
+bool shapes_visit_variants(const Shape *shape, ShapeVisitor *visit, void *context)
+{
+    Lister lister = {
+        .is_cyclic = true, .visit = visit, .context = context, .original = shape, .shape = *shape};
+    relate_threads(&lister);
+    relate_locations(&lister);
+    return choose_ranks(&lister, lister.writers);
 }
 
 bool shapes_visit_incoherent(const Forms *forms, ShapeVisitor *visit, void *context)

@@ -17,6 +17,9 @@ typedef struct {
     uint8_t rank;
     /* The rank of the write that it reads from, or 0 for one before all of them. */
     uint8_t source;
+    /* As in Vertex. */
+    bool writes_back;
+    bool is_unread;
 } ShapeVertex;
 
 typedef struct {
@@ -49,5 +52,11 @@ typedef bool ShapeVisitor(const Shape *shape, void *context);
  * from the write just before its own. `*program` is where to start, and becomes where to go on. */
 bool shapes_visit_cyclic(const Forms *forms, unsigned size, uint64_t *program, gint64 deadline,
                          ShapeVisitor *visit, void *context);
-/* Every least way not to be coherent. Only these have reads of unknown source. */
+/* Every coherent way to place the shape's updates that write back, and to choose among the writes
+ * of one value, that leaves the values read and the order of the other writes as they are. */
+bool shapes_visit_variants(const Shape *shape, ShapeVisitor *visit, void *context);
+/* The source of a read, but for any updates in between that write back. */
+unsigned shape_origin(const Shape *shape, const ShapeVertex *read);
+/* Every least way not to be coherent. Only these have reads of unknown source, and in
+ * these nothing writes back. */
 bool shapes_visit_incoherent(const Forms *forms, ShapeVisitor *visit, void *context);
