@@ -20,15 +20,15 @@ static unsigned run_cases_of(const char *name)
     g_autofree char *path = g_build_filename(PROGRAMS, name, NULL);
     g_autofree char *text = NULL;
     assert_true(g_file_get_contents(path, &text, NULL, NULL));
-    g_autoptr(GRegex) form =
-        g_regex_new("^// verify(.*?)( -- .*)? => (\\d) (.*)$", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) form = g_regex_new("^// ((?:verify|sweep).*?)( -- .*)? => (\\d) (.*)$",
+                                         G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     unsigned count = 0;
     for (g_regex_match(form, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL), count++) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         g_autoptr(Run) run =
-            run_fenceline(PROGRAMS, "verify --timeout 120 %s %s %s", parts[1], name, parts[2]);
+            run_fenceline(PROGRAMS, "%s --timeout 120 %s %s", parts[1], name, parts[2]);
         g_autofree char *said = g_strconcat(run->out, run->err, NULL);
         if (run->status != *parts[3] - '0' || !strstr(said, parts[4]))
             fail_msg("%s: %s\ngave %d:\n%s", name, parts[0], run->status, said);
@@ -159,6 +159,24 @@ static void shards_join_to_the_whole_and_nothing_less(void **state)
     require_refusal_to_join(scratch, "", "no shard");
 }
 
+static void shards_from_before_an_edit_are_refused(void **state)
+{
+    static const char *const updates[] = {"add", "sub"};
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (unsigned i = 0; i < G_N_ELEMENTS(updates); i++) {
+        g_autofree char *text =
+            g_strdup_printf("@x = global i32 0\ndefine i32 @main() {\n"
+                            "  %%old = atomicrmw %s ptr @x, i32 1 monotonic\n  ret i32 0\n}\n",
+                            updates[i]);
+        scratch_write(scratch, "p.ll", text);
+        g_autoptr(Run) shard =
+            run_fenceline(scratch->path, "verify --json --shard %u/2 p.ll", i + 1);
+        g_string_append(lines, shard->out);
+    }
+    require_refusal_to_join(scratch, lines->str, "different runs");
+}
+
 static void a_time_out_is_undecided(void **state)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -217,6 +235,7 @@ TEST_SUITE(verify, cmocka_unit_test(each_program_gets_the_answers_that_it_states
            cmocka_unit_test(a_fault_goes_to_json_junit_a_picture_and_a_page),
            cmocka_unit_test(more_jobs_give_the_same_report),
            cmocka_unit_test(shards_join_to_the_whole_and_nothing_less),
+           cmocka_unit_test(shards_from_before_an_edit_are_refused),
            cmocka_unit_test(a_time_out_is_undecided),
            cmocka_unit_test(what_cannot_be_verified_is_refused_by_name),
            cmocka_unit_test(a_sweep_weakens_what_it_can_and_strengthens_what_it_must))

@@ -62,8 +62,16 @@ int site_compare(const void *left, const void *right)
     const LineSite *one = *(const LineSite *const *)left, *other = *(const LineSite *const *)right;
     if (one->line.file != other->line.file)
         return strcmp(one->line.file, other->line.file);
-    return one->line.number != other->line.number ? (int)one->line.number - (int)other->line.number
-                                                  : (int)one->kind - (int)other->kind;
+    const int differences[] = {(int)one->line.number - (int)other->line.number,
+                               (int)one->kind - (int)other->kind,
+                               (int)one->written - (int)other->written,
+                               (int)one->written_failure - (int)other->written_failure,
+                               (int)one->written_scope - (int)other->written_scope};
+    for (size_t i = 0; i < G_N_ELEMENTS(differences); i++) {
+        if (differences[i])
+            return differences[i];
+    }
+    return 0;
 }
 
 const char *site_kind_name(const LineSite *site)

@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-enum { GLOBAL_REGION = 0, HIDDEN_REGION = 1, FIRST_THREAD_REGION = 2 };
 enum { FIRST_OFFSET = 1 << 16, WORD_BYTES = 8, WIDEST_LOCATION = MAX_WIDTH / 8 };
 /* From this size on, an allocation is taken for an array, whose elements are all cut alike. */
 enum { ARRAY_BYTES = 256 };

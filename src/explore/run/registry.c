@@ -240,18 +240,16 @@ uint64_t registry_agree(Registry *registry, uint64_t assumptions)
 const LineSite *registry_site(Registry *registry, CodeLine line, const CodeOp *op)
 {
     LOCK_FOR_SCOPE(&registry->lock);
-    Key key = {{(uintptr_t)line.file, line.number, op->kind}};
+    Ordering failure = op->kind == CODE_COMPARE_EXCHANGE ? op->failure_ordering : ORDER_NONE;
+    Key key = {{(uintptr_t)line.file, (uint64_t)line.number << 32 | op->kind,
+                (uint64_t)op->ordering << 32 | failure, op->scope}};
     LineSite *site = g_hash_table_lookup(registry->sites_by_line, &key);
     if (!site) {
         site = ARENA_NEW(registry->lasting, LineSite, 1);
-        *site = (LineSite){line, op->kind};
+        *site = (LineSite){line, op->kind, op->ordering, failure, .written_scope = op->scope};
         key_table_insert(registry->sites_by_line, key, site);
         g_ptr_array_add(registry->sites, site);
     }
-    site->written = ordering_join(site->written, op->ordering);
-    site->written_scope = MAX(site->written_scope, op->scope);
-    if (op->kind == CODE_COMPARE_EXCHANGE)
-        site->written_failure = ordering_join(site->written_failure, op->failure_ordering);
     return site;
 }
 

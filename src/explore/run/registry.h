@@ -23,6 +23,7 @@ typedef enum {
 /* Each thread has a region of addresses, so that its own do not depend on what the others do. All
  * fit in 47 bits, since programs keep tags in the rest. */
 enum { REGION_BITS = 33, ADDRESS_BITS = 47 };
+enum { GLOBAL_REGION = 0, HIDDEN_REGION = 1, FIRST_THREAD_REGION = 2 };
 
 typedef struct MemoryLocation MemoryLocation;
 
@@ -101,17 +102,17 @@ TagSet event_class_tags(const EventClass *class);
 /* Those of them that do not come from its ordering and scope. */
 TagSet event_class_own_tags(const EventClass *class);
 
-/* The atomic operations of one kind on one line of the program, which a sweep varies as one. */
+/* The atomic operations of one kind on one line of the program that are written with the same
+ * orderings and scope. A sweep varies them as one. */
 typedef struct {
     CodeLine line;
     CodeKind kind;
-    /* The weakest that are at least as strong as each of the operations. */
     Ordering written;
     Ordering written_failure;
     /* What to run them with; ORDER_NONE for what is written. A relaxed fence is none. */
     Ordering chosen;
     Ordering chosen_failure;
-    /* The widest that is written, and SCOPE_NONE or what to run them with. */
+    /* What is written, and SCOPE_NONE or what to run them with. */
     Scope written_scope;
     Scope chosen_scope;
 } LineSite;

@@ -5,6 +5,35 @@
 #include <inttypes.h>
 #include <string.h>
 
+static uint64_t add_formula(uint64_t digest, const Expr *formula)
+{
+    digest = hash_step(hash_step(digest + 1, formula->op), (uint64_t)formula->value);
+    for (unsigned i = 0; i < operator_arity(formula->op); i++)
+        digest = add_formula(digest, formula->operands[i]);
+    return digest;
+}
+
+static uint64_t add_operation(uint64_t digest, const CodeOp *op)
+{
+    const unsigned fields[] = {op->kind,
+                               op->flags,
+                               op->a,
+                               op->b,
+                               op->c,
+                               op->width,
+                               op->operator,
+                               op->target,
+                               op->ordering,
+                               op->failure_ordering,
+                               op->scope,
+                               op->marks};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        digest = hash_step(digest + 1, fields[i]);
+    for (unsigned i = 0; i < op->argument_count; i++)
+        digest = hash_step(digest + 1, op->arguments[i]);
+    return op->formula ? add_formula(digest, op->formula) : digest;
+}
+
 /* Equal wherever the same program is compiled, which the text of its IR is not. */
 static uint64_t digest_of(const ExploreOptions *options)
 {
@@ -12,22 +41,8 @@ static uint64_t digest_of(const ExploreOptions *options)
     uint64_t digest = hash_step(g_str_hash(FENCELINE_VERSION), options->run.unroll);
     for (unsigned i = 0; i < code->functions->len; i++) {
         const CodeFunction *function = code->functions->pdata[i];
-        for (unsigned j = 0; j < function->op_count; j++) {
-            const CodeOp *op = &function->ops[j];
-            const unsigned fields[] = {op->kind,
-                                       op->flags,
-                                       op->a,
-                                       op->b,
-                                       op->c,
-                                       op->width,
-                                       op->operator,
-                                       op->target,
-                                       op->ordering,
-                                       op->failure_ordering,
-                                       op->scope};
-            for (size_t field = 0; field < G_N_ELEMENTS(fields); field++)
-                digest = hash_step(digest + 1, fields[field]);
-        }
+        for (unsigned j = 0; j < function->op_count; j++)
+            digest = add_operation(digest, &function->ops[j]);
     }
     for (unsigned i = 0; i < code->constants->len; i++)
         digest = hash_step(digest + 1, (uint64_t)g_array_index(code->constants, Datum, i).bits);
