@@ -4,6 +4,7 @@
 // verify -m rc11 -- -DTAGS => 0 no fault, in 1 execution
 // verify -m rc11 -- -DHANDLE => 1 assertion failed
 // verify -m rc11 -- -DADDRESS_ORDER => 1 assertion failed
+// verify -m rc11 -- -DADDRESS_ORDER -DOFFSET=4096 => 1 assertion failed
 // verify -m rc11 -- -DADDRESS_BYTES => 1 assertion failed
 // verify -m rc11 -- -DRESULT => 1 assertion failed
 // verify -m rc11 -- -DFIRST_JOINED => 1 assertion failed
@@ -20,6 +21,8 @@ static void *take(void *unused)
     int ticket = tickets++;
 #ifdef HANDLE
     marks[ticket] = pthread_self();
+#elif defined OFFSET
+    marks[ticket] = (uintptr_t)&own + OFFSET;
 #else
     marks[ticket] = (uintptr_t)&own;
 #endif

@@ -3,18 +3,19 @@
  * program only copies such an address, offsets it, tags it or tests it for equality. */
 #include "explore/run/interpreter.h"
 
+#include "base/limits.h"
+
 /* A tag may lie below the least alignment, and above the address. */
 enum { LOW_TAG_BITS = 3, HALF = 64 };
 #define ADDRESS_MASK ((UINT64_C(1) << ADDRESS_BITS) - 1)
 #define UNTAGGED_MASK (ADDRESS_MASK >> LOW_TAG_BITS << LOW_TAG_BITS)
 
+/* An offset may have taken the address out of its allocation, so it is the region that counts. */
 static void identify_owner(const Interpreter *interpreter, uint64_t word)
 {
-    const Allocation *allocation = (word & ADDRESS_MASK) >> REGION_BITS
-                                       ? registry_find(interpreter->registry, word & ADDRESS_MASK)
-                                       : NULL;
-    if (allocation)
-        registry_identify(interpreter->registry, allocation->thread);
+    uint64_t region = (word & ADDRESS_MASK) >> REGION_BITS;
+    if (region >= FIRST_THREAD_REGION && region - FIRST_THREAD_REGION < MAX_PROGRAM_THREADS)
+        registry_identify(interpreter->registry, (unsigned)region - FIRST_THREAD_REGION);
 }
 
 void identity_note_bits(const Interpreter *interpreter, Bits bits)
