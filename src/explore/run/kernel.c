@@ -3,8 +3,8 @@
  *
  * A barrier is made of accesses that every model knows. Each instance has a hidden word. Its
  * threads update that in the order of their indices, each waiting for its turn, and then all read
- * the last update. So the updates are one release sequence, and there is only one way to run them.
- */
+ * the last update. So there is only one way to run them. Each update acquires as well as releases,
+ * since the search cannot prune by the release sequences of some models. */
 #include "explore/run/interpreter.h"
 
 #include "base/limits.h"
@@ -104,7 +104,8 @@ static bool access_word(const Meeting *meeting, Role role, unsigned word, unsign
     bool reads = role == ROLE_LOAD || role == ROLE_RMW_READ;
     Ordering ordering = meeting->op->ordering == ORDER_MONOTONIC ? ORDER_MONOTONIC
                         : role == ROLE_LOAD                      ? ORDER_ACQUIRE
-                                                                 : ORDER_RELEASE;
+                        : role == ROLE_STORE                     ? ORDER_RELEASE
+                                                                 : ORDER_ACQ_REL;
     Action action = {reads ? ACTION_READ : ACTION_WRITE,
                      PURPOSE_BARRIER,
                      .is_update = role == ROLE_RMW_WRITE,
