@@ -303,9 +303,13 @@ __FENCELINE_FUNCTION void __nanosleep(unsigned)
 }
 template <class T> __device__ T __ldg(const T *place)
 {
+#ifdef __HIP__
+    return *place;
+#else
     T value;
     __fenceline_copy_read_only(&value, place, sizeof value);
     return value;
+#endif
 }
 template <class T> __device__ T __ldcg(const T *place)
 {
@@ -355,17 +359,30 @@ __FENCELINE_CAST(__int_as_float, float, int)
 __FENCELINE_CAST(__uint_as_float, float, unsigned)
 __FENCELINE_CAST(__double_as_longlong, long long, double)
 __FENCELINE_CAST(__longlong_as_double, double, long long)
-template <class A, class B> __host__ __device__ auto min(A a, B b) -> decltype(a + b)
-{
-    return b < a ? b : a;
-}
-template <class A, class B> __host__ __device__ auto max(A a, B b) -> decltype(a + b)
-{
-    return a < b ? b : a;
-}
+/* These must not branch: in a reduction, lanes whose results are not used give them undefined
+ * values. */
+#define __FENCELINE_EXTREME(name)                                                                  \
+    template <class A, class B> __host__ __device__ auto name(A a, B b)->decltype(a + b)           \
+    {                                                                                              \
+        typedef decltype(a + b) T;                                                                 \
+        if constexpr (__is_floating_point(T))                                                      \
+            return __builtin_f##name((T)a, (T)b);                                                  \
+        else                                                                                       \
+            return __builtin_elementwise_##name((T)a, (T)b);                                       \
+    }
+__FENCELINE_EXTREME(min)
+__FENCELINE_EXTREME(max)
 static __FENCELINE_FUNCTION int abs(int value)
 {
-    return value < 0 ? -value : value;
+    return __builtin_abs(value);
+}
+/* A template, so that it does not clash with the overloads in the host's headers. */
+template <class T> __device__ auto abs(T value) -> decltype(+value)
+{
+    if constexpr (__is_floating_point(T))
+        return __builtin_fabs(value);
+    else
+        return __builtin_llabs(value);
 }
 static __FENCELINE_FUNCTION float fabsf(float value)
 {

@@ -17,6 +17,6 @@ __global__ void mirror()
     __builtin_amdgcn_s_barrier();
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 #endif
-    unsigned seen = slot[size - 1 - me];
+    unsigned seen = __ldg(&slot[size - 1 - me]); // In HIP it is a plain load.
     assert(seen == size - 1 - me && __shfl(me, 63) == (me | 63));
 }

@@ -14,6 +14,8 @@
 // verify --grid 1x2 --kernel uses --arg fault=5 => 1 access to another thread's own variable
 // verify --grid 1x2 --kernel uses --arg fault=6 => 1 write to the constant
 // verify --grid 1x96 --kernel uses --arg fault=7 => 1 yet read as read-only
+// verify --grid 1x2 --kernel uses --arg fault=8 => 1 access for global memory to published
+// verify --grid 1x2 --kernel fills_heap => 0 no fault
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 
@@ -69,7 +71,19 @@ __global__ void uses(int *out, Padded *padded, int fault)
         case 5: *out = *published; break;
         case 6: seven = 8; break;
         case 7: out[8] = 1; break;
+        case 8: __ldg(&published); break;
         }
     }
     __syncthreads();
+}
+
+struct Header {
+    unsigned state : 4, size : 4;
+};
+
+__global__ void fills_heap(Header **out)
+{
+    Header *header = out[threadIdx.x] = (Header *)malloc(sizeof(Header));
+    header->size = 1;
+    header->state = 2;
 }

@@ -13,6 +13,8 @@
 // verify --grid 2,2x1 --kernel paired FILE -- -DCLUSTER=2,2 => 2 only along x
 // verify --grid 4x32 --kernel whole_grid --progress obe => 0 no fault
 // verify --grid 4x32 --kernel whole_grid FILE -- -DGRID=this_thread_block => 1 a fault
+// verify --grid 1x4 --kernel extremes --arg first=2 => 0 no fault
+// verify --grid 1x4 --kernel extremes --arg first=4 => 1 uninitialised
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 #ifndef MEET
@@ -81,4 +83,17 @@ __global__ void whole_grid(int *cell)
     cell[rank] = 1;
     cg::GRID().sync();
     assert(cell[size - 1 - rank]);
+}
+
+// The upper lanes read past the mask, but from a distance of 2 down lane 0 does not depend on that.
+__global__ void extremes(int first)
+{
+    int most = 1 - (int)threadIdx.x;
+    float least = most;
+    for (int distance = first; distance > 0; distance /= 2) {
+        most = max(most, abs(__shfl_down_sync(0xf, most, distance)));
+        least = min(least, __shfl_down_sync(0xf, least, distance));
+    }
+    if (threadIdx.x == 0)
+        assert(most == 2 && least == -2 && min(-1, 1u) == 1 && abs(least / 4) == 0.5f);
 }

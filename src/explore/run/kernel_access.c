@@ -43,12 +43,13 @@ bool kernel_check_access(Interpreter *interpreter, const CodeOp *op, unsigned op
     return true;
 }
 
-/* The host may read all of global memory afterwards. Padding is left undefined by correct code, but
- * no value starts with it. */
+/* The host may read all of global memory afterwards, except the device's heap. Padding is left
+ * undefined by correct code, but no value starts with it. */
 bool kernel_check_stored(Interpreter *interpreter, const CodeOp *op, const ByteRange *range,
                          Datum value)
 {
     return !(value.undefined & 1) || op->flags & CODE_IS_PADDING ||
            space_of(range->allocation) != IN_GLOBAL_MEMORY ||
+           range->allocation->storage == STORAGE_HEAP ||
            misuse(interpreter, "an undefined value is stored in", range);
 }

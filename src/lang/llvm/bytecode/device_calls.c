@@ -341,22 +341,23 @@ static bool find_amd_index(const char *name, Builtin *builtin)
     return false;
 }
 
+/* A load of no bytes is no event, yet its address is checked. */
+static void require_space(Compiler *compiler, CodeOperand address, MemorySpace space)
+{
+    CodeOp *op = code_emit(compiler, CODE_LOAD, address, CODE_NONE, CODE_NONE);
+    op->space = space;
+    code_result(compiler, op, CODE_NONE, 0);
+}
+
 /* Each type that may be read so is aligned to its size. */
 static void copy_read_only(Compiler *compiler, const CodeOperand *given)
 {
     LLVMValueRef bytes = LLVMIsAConstantInt(LLVMGetOperand(compiler->instruction, 2));
     unsigned size = bytes ? (unsigned)LLVMConstIntGetZExtValue(bytes) : 0;
+    require_space(compiler, given[1], IN_GLOBAL_MEMORY);
     CodeOp *op = code_emit(compiler, CODE_COPY, given[0], given[1], given[2]);
     op->flags = CODE_IS_READ_ONLY;
     op->alignments[1] = size & (size - 1) ? 0 : MIN(size, MAX_WIDTH / 8);
-}
-
-/* A load of no bytes is no event, yet its address is checked. */
-static void require_not_own(Compiler *compiler, CodeOperand address)
-{
-    CodeOp *op = code_emit(compiler, CODE_LOAD, address, CODE_NONE, CODE_NONE);
-    op->space = IN_GLOBAL_OR_SHARED;
-    code_result(compiler, op, CODE_NONE, 0);
 }
 
 static bool compile_own_function(Compiler *compiler, const char *name)
@@ -382,7 +383,7 @@ static bool compile_own_function(Compiler *compiler, const char *name)
     else if (g_str_equal(name, "copy_read_only"))
         copy_read_only(compiler, given);
     else if (g_str_equal(name, "require_not_own"))
-        require_not_own(compiler, given[0]);
+        require_space(compiler, given[0], IN_GLOBAL_OR_SHARED);
     else if (g_str_equal(name, "shared_of"))
         deliver(compiler,
                 code_result(compiler,
