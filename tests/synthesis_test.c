@@ -137,7 +137,7 @@ static void the_screen_hides_no_example(void **state)
             space.operations = (const Skeleton *const *)operations->pdata;
             space.paths = space.operations + operations->len - 1;
             space.path_count = 1;
-            space.operation_count = space.size = 3;
+            space.size = 2;
         } else if (seed % 3 == 2 && !is_recursive(space.models[SIDE_TARGET])) {
             space.allowing = SIDE_SOURCE;
             space.operation_count = 2;
@@ -210,6 +210,20 @@ static void an_update_that_changes_nothing_may_be_a_fenced_load(void **state)
     assert_int_equal(judgement->verdict, VERDICT_SOUND);
 }
 
+static void an_update_that_changes_nothing_is_more_than_a_load(void **state)
+{
+    static const char *const sources[] = {
+        "define i32 @f(ptr %p) {\n  %r = atomicrmw or ptr %p, i32 0 acq_rel\n  ret i32 %r\n}\n",
+        "define void @f(ptr %p) {\n  %r = atomicrmw or ptr %p, i32 0 acq_rel\n  ret void\n}\n"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(sources); i++) {
+        g_autoptr(Bench) bench =
+            bench_new("x86_64", (JudgeOptions){.prove = 5, .proves_unaided = true});
+        g_autoptr(Judgement) judgement =
+            bench_judge(bench, sources[i], i ? "f: ret\n" : "f: movl (%rdi), %eax; ret\n", false);
+        assert_int_equal(judgement->verdict, VERDICT_UNSOUND);
+    }
+}
+
 static void a_time_out_gives_the_size_that_was_finished(void **state)
 {
     g_autoptr(Bench) bench =
@@ -226,4 +240,5 @@ TEST_SUITE(synthesis, cmocka_unit_test(the_screen_hides_no_example),
            cmocka_unit_test(the_solver_needs_three_accesses_to_miss_a_release),
            cmocka_unit_test(the_solver_finds_a_lost_update),
            cmocka_unit_test(an_update_that_changes_nothing_may_be_a_fenced_load),
+           cmocka_unit_test(an_update_that_changes_nothing_is_more_than_a_load),
            cmocka_unit_test(a_time_out_gives_the_size_that_was_finished))
