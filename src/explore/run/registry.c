@@ -108,7 +108,8 @@ bool registry_assume_anonymous(Registry *registry, unsigned thread)
 {
     unsigned known = registry->anonymity[thread];
     if (!known && !registry->is_frozen)
-        known = registry->anonymity[thread] |= ASSUMED_ANONYMOUS;
+        known =
+            atomic_fetch_or(&registry->anonymity[thread], ASSUMED_ANONYMOUS) | ASSUMED_ANONYMOUS;
     return known == ASSUMED_ANONYMOUS;
 }
 
