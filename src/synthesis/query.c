@@ -161,7 +161,7 @@ static void encoding_clear(Encoding *encoding)
     if (!encoding->solver)
         return;
     unknown_execution_free(encoding->execution);
-    g_ptr_array_unref(encoding->program->variables);
+    unknown_program_free(encoding->program);
     solver_free(encoding->solver);
 }
 

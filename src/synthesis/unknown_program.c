@@ -7,16 +7,21 @@ static Formula new_variable(UnknownProgram *program)
     return variable;
 }
 
+/* Z3 is told that the step is then none of the others. It would otherwise find that out one option
+ * at a time, and a GPU has hundreds. */
 Formula unknown_step_is_among(const UnknownProgram *program, unsigned step, const bool *is_wanted)
 {
+    Solver *solver = program->solver;
     const UnknownStep *own = &program->steps[step];
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
-    for (unsigned i = 0; i < own->option_count; i++) {
-        if (is_wanted[i])
-            g_ptr_array_add(wanted, own->is[i]);
-    }
-    return wanted->len == own->option_count ? program->solver->yes
-                                            : solver_any(program->solver, wanted);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (unsigned i = 0; i < own->option_count; i++)
+        g_ptr_array_add(is_wanted[i] ? wanted : others, own->is[i]);
+    Formula is_among = others->len == 0 ? solver->yes : solver_any(solver, wanted);
+    if (wanted->len > 0 && others->len > 0 && g_hash_table_add(program->divisions, is_among))
+        solver_require(
+            solver, solver_same(solver, is_among, solver_not(solver, solver_any(solver, others))));
+    return is_among;
 }
 
 static Formula step_has(const UnknownProgram *program, unsigned step,
@@ -71,11 +76,15 @@ static void add_step(UnknownProgram *program, const Skeleton *const *options, un
     UnknownStep *step = &program->steps[program->step_count++];
     *step = (UnknownStep){options, count, ARENA_NEW(program->arena, Formula, count),
                           program->operand_count, .token_base = program->token_count};
+    /* Z3 would flatten a chain of disjunctions, so each link is a variable. */
     Formula is_earlier = solver->no;
     for (unsigned i = 0; i < count; i++) {
         step->is[i] = count == 1 ? solver->yes : new_variable(program);
         solver_require_if(solver, is_earlier, solver_not(solver, step->is[i]));
-        is_earlier = solver_or(solver, is_earlier, step->is[i]);
+        Formula is_taken = solver_fresh(solver);
+        solver_require(solver,
+                       solver_same(solver, is_taken, solver_or(solver, is_earlier, step->is[i])));
+        is_earlier = is_taken;
         step->operand_count = MAX(step->operand_count, options[i]->location_count);
         step->token_count = MAX(step->token_count, options[i]->token_count);
     }
@@ -249,6 +258,7 @@ UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramS
     program->solver = solver;
     program->space = space;
     program->variables = g_ptr_array_new();
+    program->divisions = g_hash_table_new(NULL, NULL);
     program->chosen_count = space->size + (call_count > 0) - call_count;
     program->is_sorted = solver_fresh(solver);
     program->is_guarded = space->guards_data ? solver_fresh(solver) : solver->no;
@@ -263,6 +273,12 @@ UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramS
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         add_links(program, kind);
     return program;
+}
+
+void unknown_program_free(UnknownProgram *program)
+{
+    g_ptr_array_unref(program->variables);
+    g_hash_table_unref(program->divisions);
 }
 
 static bool does(const Skeleton *skeleton, unsigned kind)

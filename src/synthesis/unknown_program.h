@@ -44,12 +44,15 @@ typedef struct {
     Formula has_location_tag[MAX_EXAMPLE_LOCATIONS];
     /* Of Formula: those that fix all the others. */
     GPtrArray *variables;
+    /* The results of unknown_step_is_among so far. */
+    GHashTable *divisions;
 } UnknownProgram;
 
-/* Requires that it is well formed. It lives in `arena`, but for `variables`, which the caller
- * frees. Programs of one space have their variables in one order. */
+/* Requires that it is well formed. Programs of one space have their variables in one order. Free it
+ * before `arena`. */
 UnknownProgram *unknown_program_new(Arena *arena, Solver *solver, const ProgramSpace *space,
                                     unsigned call_count);
+void unknown_program_free(UnknownProgram *program);
 
 /* That of the examples of a search without calls. */
 const UnknownProgram *synthesis_program(Synthesis *synthesis);
