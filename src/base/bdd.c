@@ -1,7 +1,8 @@
 #include "base/bdd.h"
 
-/* The most nodes take 160 MB with their index. */
-enum { FIRST_CAPACITY = 1 << 10, MAX_BDD_NODES = 1 << 23, REMEMBERED_RESULTS = 1 << 16 };
+#include <string.h>
+
+enum { FIRST_CAPACITY = 1 << 10, REMEMBERED_RESULTS = 1 << 14 };
 
 typedef struct {
     unsigned variable;
@@ -10,9 +11,7 @@ typedef struct {
 } BddNode;
 
 typedef struct {
-    BddOperator op;
-    Bdd left;
-    Bdd right;
+    Bdd operands[3];
     Bdd result;
 } Remembered;
 
@@ -20,6 +19,8 @@ struct BddTable {
     BddNode *nodes;
     unsigned count;
     unsigned capacity;
+    unsigned max_nodes;
+    uint64_t steps_left;
     /* Open addressing, with twice as many places as the capacity. A free one holds BDD_FALSE. */
     Bdd *index;
     Remembered results[REMEMBERED_RESULTS];
@@ -52,9 +53,11 @@ static void reserve(BddTable *table, unsigned capacity)
         *place_of(table, table->nodes[node]) = node;
 }
 
-BddTable *bdd_table_new(void)
+BddTable *bdd_table_new(unsigned max_nodes, uint64_t max_steps)
 {
     BddTable *table = g_new0(BddTable, 1);
+    table->max_nodes = max_nodes;
+    table->steps_left = max_steps;
     reserve(table, FIRST_CAPACITY);
     for (; table->count <= BDD_TRUE; table->count++)
         table->nodes[table->count] = (BddNode){UINT32_MAX};
@@ -70,7 +73,7 @@ void bdd_table_free(BddTable *table)
 
 bool bdd_table_is_full(const BddTable *table)
 {
-    return table->count == MAX_BDD_NODES;
+    return table->count == table->max_nodes || table->steps_left == 0;
 }
 
 static Bdd make_node(BddTable *table, BddNode node)
@@ -92,31 +95,35 @@ Bdd bdd_variable(BddTable *table, unsigned number)
     return make_node(table, (BddNode){number, BDD_FALSE, BDD_TRUE});
 }
 
-static Bdd apply_unless_plain(BddTable *table, BddOperator op, Bdd left, Bdd right)
+Bdd bdd_choose(BddTable *table, Bdd test, Bdd if_true, Bdd if_false)
 {
-    return op == BDD_AND  ? bdd_and(table, left, right)
-           : op == BDD_OR ? bdd_or(table, left, right)
-                          : bdd_and_not(table, left, right);
-}
-
-Bdd bdd_apply(BddTable *table, BddOperator op, Bdd left, Bdd right)
-{
-    Remembered wanted = {op, op == BDD_AND_NOT ? left : MIN(left, right),
-                         op == BDD_AND_NOT ? right : MAX(left, right)};
-    Remembered *known =
-        &table->results[hash_of(op, wanted.left, wanted.right) % REMEMBERED_RESULTS];
-    if (known->left == wanted.left && known->right == wanted.right && known->op == op)
+    if_true = if_true == test ? BDD_TRUE : if_true;
+    if_false = if_false == test ? BDD_FALSE : if_false;
+    if (test <= BDD_TRUE || if_true == if_false)
+        return test == BDD_FALSE ? if_false : if_true;
+    if (if_true == BDD_TRUE && if_false == BDD_FALSE)
+        return test;
+    Remembered asked = {{test, if_true, if_false}};
+    Remembered *known = &table->results[hash_of(test, if_true, if_false) % REMEMBERED_RESULTS];
+    if (memcmp(known->operands, asked.operands, sizeof asked.operands) == 0)
         return known->result;
-    BddNode one = table->nodes[left];
-    BddNode other = table->nodes[right];
-    BddNode node = {MIN(one.variable, other.variable)};
-    bool splits_one = one.variable == node.variable;
-    bool splits_other = other.variable == node.variable;
-    node.low = apply_unless_plain(table, op, splits_one ? one.low : left,
-                                  splits_other ? other.low : right);
-    node.high = apply_unless_plain(table, op, splits_one ? one.high : left,
-                                   splits_other ? other.high : right);
-    wanted.result = make_node(table, node);
-    *known = wanted;
-    return wanted.result;
+    if (bdd_table_is_full(table))
+        return BDD_FALSE;
+    table->steps_left--;
+
+    const BddNode *nodes = table->nodes;
+    BddNode node = {
+        MIN(nodes[test].variable, MIN(nodes[if_true].variable, nodes[if_false].variable))};
+    Bdd low[3];
+    Bdd high[3];
+    for (unsigned i = 0; i < 3; i++) {
+        const BddNode *operand = &nodes[asked.operands[i]];
+        low[i] = operand->variable == node.variable ? operand->low : asked.operands[i];
+        high[i] = operand->variable == node.variable ? operand->high : asked.operands[i];
+    }
+    node.low = bdd_choose(table, low[0], low[1], low[2]);
+    node.high = bdd_choose(table, high[0], high[1], high[2]);
+    asked.result = make_node(table, node);
+    *known = asked;
+    return asked.result;
 }

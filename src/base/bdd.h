@@ -1,5 +1,5 @@
-/* bdd.h: Boolean functions as reduced ordered decision diagrams, so that equal functions are equal
- * numbers. Nothing is freed before the table is. */
+/* bdd.h: Boolean functions as reduced ordered decision diagrams (Bryant, 1986), so that equal
+ * functions are equal numbers. Nothing is freed before the table is. */
 #pragma once
 
 #include <glib.h>
@@ -10,34 +10,39 @@ typedef uint32_t Bdd;
 typedef struct BddTable BddTable;
 
 enum { BDD_FALSE, BDD_TRUE };
-typedef enum { BDD_AND, BDD_OR, BDD_AND_NOT } BddOperator;
 
-BddTable *bdd_table_new(void);
+/* `max_nodes` is a power of two. A step is the splitting of one choice on one variable. */
+BddTable *bdd_table_new(unsigned max_nodes, uint64_t max_steps);
 void bdd_table_free(BddTable *table);
-/* It has reached its limit, and results since then are wrong. */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BddTable, bdd_table_free)
+/* It has reached a limit, and results since then are wrong. */
 bool bdd_table_is_full(const BddTable *table);
 
 /* Lower numbers are decided first. */
 Bdd bdd_variable(BddTable *table, unsigned number);
-Bdd bdd_apply(BddTable *table, BddOperator op, Bdd left, Bdd right);
+Bdd bdd_choose(BddTable *table, Bdd test, Bdd if_true, Bdd if_false);
 
 static inline Bdd bdd_and(BddTable *table, Bdd left, Bdd right)
 {
     if (left == BDD_FALSE || right == BDD_TRUE || left == right)
         return left;
-    return right == BDD_FALSE || left == BDD_TRUE ? right : bdd_apply(table, BDD_AND, left, right);
+    return right == BDD_FALSE || left == BDD_TRUE
+               ? right
+               : bdd_choose(table, MIN(left, right), MAX(left, right), BDD_FALSE);
 }
 
 static inline Bdd bdd_or(BddTable *table, Bdd left, Bdd right)
 {
     if (left == BDD_TRUE || right == BDD_FALSE || left == right)
         return left;
-    return right == BDD_TRUE || left == BDD_FALSE ? right : bdd_apply(table, BDD_OR, left, right);
+    return right == BDD_TRUE || left == BDD_FALSE
+               ? right
+               : bdd_choose(table, MIN(left, right), BDD_TRUE, MAX(left, right));
 }
 
 static inline Bdd bdd_and_not(BddTable *table, Bdd left, Bdd right)
 {
     if (left == BDD_FALSE || right == BDD_TRUE || left == right)
         return BDD_FALSE;
-    return right == BDD_FALSE ? left : bdd_apply(table, BDD_AND_NOT, left, right);
+    return right == BDD_FALSE ? left : bdd_choose(table, right, BDD_FALSE, left);
 }

@@ -1,37 +1,17 @@
 #include "gate/values/decision_diagram.h"
 
+#include "base/bdd.h"
 #include "program/arithmetic.h"
 
 #include <math.h>
 #include <string.h>
 
-enum {
-    MAX_NODES = 1 << 16,
-    MAX_STEPS = 3 * MAX_NODES,
-    CACHE_SIZE = 1 << 14,
-    MAX_INPUT_BITS = 4096
-};
+enum { MAX_NODES = 1 << 16, MAX_STEPS = 3 * MAX_NODES, MAX_INPUT_BITS = 4096 };
 enum { MAX_BITS = 8 * sizeof(Bits) };
-
-/* A function of the input bits, as the index of its root. Equal functions have one index. */
-typedef uint32_t Diagram;
-enum { NEVER, ALWAYS };
-
-typedef struct {
-    /* Of the bit that it tests. That is above those of its branches, and 0 for a constant. */
-    uint32_t level;
-    Diagram if_set;
-    Diagram if_clear;
-} DiagramNode;
-
-typedef struct {
-    Diagram operands[3];
-    Diagram result;
-} CachedChoice;
 
 typedef struct {
     /* The lowest first. NULL until they are needed. */
-    Diagram *bits;
+    Bdd *bits;
     bool steers_shift;
     /* The formula is a conjunction, which needs the term to have this truth value. */
     bool is_required;
@@ -42,14 +22,7 @@ typedef struct {
 
 typedef struct {
     const TermPool *pool;
-    DiagramNode *nodes;
-    unsigned node_count;
-    /* An open hash table of the nodes, with twice as many places as there may be. */
-    uint16_t *places;
-    CachedChoice *cache;
-    unsigned steps;
-    /* From then on every result is meaningless. */
-    bool is_spent;
+    BddTable *table;
 
     Arena *arena;
     /* By term. */
@@ -61,198 +34,139 @@ typedef struct {
     GArray *opaque;
 } Diagrams;
 
-static unsigned hash_triple(uint32_t one, uint32_t two, uint32_t three)
+/* From then on every result is meaningless. */
+static bool is_spent(const Diagrams *diagrams)
 {
-    uint64_t mixed =
-        ((uint64_t)one << 32 | (uint64_t)two << 16 | three) * UINT64_C(0x9E3779B97F4A7C15);
-    return (unsigned)(mixed >> 40);
+    return diagrams->input_bits > MAX_INPUT_BITS || bdd_table_is_full(diagrams->table);
 }
 
-static Diagram make_node(Diagrams *diagrams, DiagramNode node)
+static Bdd negate(Diagrams *diagrams, Bdd operand)
 {
-    if (node.if_set == node.if_clear)
-        return node.if_set;
-    for (unsigned slot = hash_triple(node.level, node.if_set, node.if_clear);; slot++) {
-        uint16_t *place = &diagrams->places[slot % (2 * MAX_NODES)];
-        if (*place && memcmp(&diagrams->nodes[*place], &node, sizeof node) == 0)
-            return *place;
-        if (*place)
-            continue;
-        diagrams->is_spent |= diagrams->node_count == MAX_NODES;
-        if (diagrams->is_spent)
-            return NEVER;
-        diagrams->nodes[diagrams->node_count] = node;
-        return *place = (uint16_t)diagrams->node_count++;
-    }
+    return bdd_choose(diagrams->table, operand, BDD_FALSE, BDD_TRUE);
 }
 
-static Diagram choose(Diagrams *diagrams, Diagram test, Diagram if_true, Diagram if_false)
+static Bdd differ(Diagrams *diagrams, Bdd left, Bdd right)
 {
-    if_true = if_true == test ? ALWAYS : if_true;
-    if_false = if_false == test ? NEVER : if_false;
-    if (test <= ALWAYS || if_true == if_false)
-        return test == NEVER ? if_false : if_true;
-    if (if_true == ALWAYS && if_false == NEVER)
-        return test;
-    CachedChoice asked = {{test, if_true, if_false}};
-    CachedChoice *cached = &diagrams->cache[hash_triple(test, if_true, if_false) % CACHE_SIZE];
-    if (memcmp(cached->operands, asked.operands, sizeof asked.operands) == 0)
-        return cached->result;
-    diagrams->is_spent |= ++diagrams->steps > MAX_STEPS;
-    if (diagrams->is_spent)
-        return NEVER;
-
-    const DiagramNode *nodes = diagrams->nodes;
-    uint32_t level = MAX(nodes[test].level, MAX(nodes[if_true].level, nodes[if_false].level));
-    Diagram set[3];
-    Diagram clear[3];
-    for (unsigned i = 0; i < 3; i++) {
-        const DiagramNode *node = &nodes[asked.operands[i]];
-        set[i] = node->level == level ? node->if_set : asked.operands[i];
-        clear[i] = node->level == level ? node->if_clear : asked.operands[i];
-    }
-    Diagram if_set = choose(diagrams, set[0], set[1], set[2]);
-    Diagram if_clear = choose(diagrams, clear[0], clear[1], clear[2]);
-    asked.result = make_node(diagrams, (DiagramNode){level, if_set, if_clear});
-    *cached = asked;
-    return asked.result;
-}
-
-static Diagram negate(Diagrams *diagrams, Diagram operand)
-{
-    return choose(diagrams, operand, NEVER, ALWAYS);
-}
-
-static Diagram both(Diagrams *diagrams, Diagram left, Diagram right)
-{
-    return choose(diagrams, MIN(left, right), MAX(left, right), NEVER);
-}
-
-static Diagram either(Diagrams *diagrams, Diagram left, Diagram right)
-{
-    return choose(diagrams, MIN(left, right), ALWAYS, MAX(left, right));
-}
-
-static Diagram differ(Diagrams *diagrams, Diagram left, Diagram right)
-{
-    Diagram test = MIN(left, right);
-    Diagram other = MAX(left, right);
-    if (test == NEVER || test == other)
-        return test == other ? NEVER : other;
-    return choose(diagrams, test, negate(diagrams, other), other);
+    Bdd test = MIN(left, right);
+    Bdd other = MAX(left, right);
+    if (test == BDD_FALSE || test == other)
+        return test == other ? BDD_FALSE : other;
+    return bdd_choose(diagrams->table, test, negate(diagrams, other), other);
 }
 
 /* Only the diagrams' size depends on the order of the inputs. Bits that may meet in one column of a
  * sum must be neighbours, and a narrow value may be shifted to any lane of a word. What decides the
  * shift comes on top. */
-static void add_input(Diagrams *diagrams, Term term, Diagram *bits)
+static void add_input(Diagrams *diagrams, Term term, Bdd *bits)
 {
     unsigned width = term_width(diagrams->pool, term);
     unsigned lane = diagrams->lane_width;
     unsigned input = ++diagrams->input_count;
     diagrams->input_bits += width;
-    diagrams->is_spent |= diagrams->input_bits > MAX_INPUT_BITS;
-    for (unsigned i = 0; i < width && !diagrams->is_spent; i++) {
+    for (unsigned i = 0; i < width && !is_spent(diagrams); i++) {
         bool is_on_top = width == 1 || diagrams->states[term].steers_shift;
         unsigned column = is_on_top ? MAX_BITS * MAX_BITS + i : i % lane * MAX_BITS + i / lane;
         if (!(diagrams->states[term].zeros >> i & 1))
-            bits[i] = make_node(
-                diagrams, (DiagramNode){column * (MAX_INPUT_BITS + 1) + input, ALWAYS, NEVER});
+            bits[i] =
+                bdd_variable(diagrams->table, INT32_MAX - (column * (MAX_INPUT_BITS + 1) + input));
     }
 }
 
-static void add(Diagrams *diagrams, Diagram *sum, const Diagram *left, const Diagram *right,
-                unsigned width, bool subtracts)
+static void add(Diagrams *diagrams, Bdd *sum, const Bdd *left, const Bdd *right, unsigned width,
+                bool subtracts)
 {
-    Diagram carry = NEVER;
+    Bdd carry = BDD_FALSE;
     for (unsigned i = 0; i < width; i++) {
-        Diagram half = differ(diagrams, left[i], right[i]);
+        Bdd half = differ(diagrams, left[i], right[i]);
         sum[i] = differ(diagrams, half, carry);
-        carry = subtracts ? choose(diagrams, half, right[i], carry)
-                          : choose(diagrams, half, carry, right[i]);
+        carry = subtracts ? bdd_choose(diagrams->table, half, right[i], carry)
+                          : bdd_choose(diagrams->table, half, carry, right[i]);
     }
 }
 
 /* Column by column, so that each step adds to the top of the diagram. */
-static Diagram are_equal(Diagrams *diagrams, const Diagram *left, const Diagram *right,
-                         unsigned width)
+static Bdd are_equal(Diagrams *diagrams, const Bdd *left, const Bdd *right, unsigned width)
 {
-    Diagram equal = ALWAYS;
+    Bdd equal = BDD_TRUE;
     for (unsigned column = 0; column < diagrams->lane_width; column++) {
         for (unsigned i = column; i < width; i += diagrams->lane_width)
-            equal = choose(diagrams, differ(diagrams, left[i], right[i]), NEVER, equal);
+            equal =
+                bdd_choose(diagrams->table, differ(diagrams, left[i], right[i]), BDD_FALSE, equal);
     }
     return equal;
 }
 
-static Diagram is_less(Diagrams *diagrams, const Diagram *left, const Diagram *right,
-                       unsigned width, bool is_signed)
+static Bdd is_less(Diagrams *diagrams, const Bdd *left, const Bdd *right, unsigned width,
+                   bool is_signed)
 {
-    Diagram less = NEVER;
+    Bdd less = BDD_FALSE;
     for (unsigned i = 0; i < width; i++)
-        less = choose(diagrams, differ(diagrams, left[i], right[i]),
-                      is_signed && i + 1 == width ? left[i] : right[i], less);
+        less = bdd_choose(diagrams->table, differ(diagrams, left[i], right[i]),
+                          is_signed && i + 1 == width ? left[i] : right[i], less);
     return less;
 }
 
-static void shift(Diagrams *diagrams, Diagram *result, const TermNode *node, const Diagram *value,
-                  const Diagram *count)
+static void shift(Diagrams *diagrams, Bdd *result, const TermNode *node, const Bdd *value,
+                  const Bdd *count)
 {
     unsigned width = node->width;
-    Diagram fill = node->op == OP_ASHR ? value[width - 1] : NEVER;
+    Bdd fill = node->op == OP_ASHR ? value[width - 1] : BDD_FALSE;
     memcpy(result, value, width * sizeof *result);
     for (unsigned digit = 0; digit < width; digit++) {
         unsigned distance = digit < g_bit_storage(width) ? 1U << digit : width;
-        for (unsigned step = 0; count[digit] != NEVER && step < width; step++) {
+        for (unsigned step = 0; count[digit] != BDD_FALSE && step < width; step++) {
             unsigned i = node->op == OP_SHL ? width - 1 - step : step;
-            Diagram moved = step + distance >= width ? fill
-                            : node->op == OP_SHL     ? result[i - distance]
-                                                     : result[i + distance];
-            result[i] = choose(diagrams, count[digit], moved, result[i]);
+            Bdd moved = step + distance >= width ? fill
+                        : node->op == OP_SHL     ? result[i - distance]
+                                                 : result[i + distance];
+            result[i] = bdd_choose(diagrams->table, count[digit], moved, result[i]);
         }
     }
 }
 
-static void set_constant(Diagram *bits, unsigned width, Bits value)
+static void set_constant(Bdd *bits, unsigned width, Bits value)
 {
     for (unsigned i = 0; i < width; i++)
-        bits[i] = (value >> i) & 1 ? ALWAYS : NEVER;
+        bits[i] = (value >> i) & 1 ? BDD_TRUE : BDD_FALSE;
 }
 
 /* Numbers are in the order of their signed magnitudes, the zeros are equal, and a NaN is unordered.
  */
-static Diagram compare_floats(Diagrams *diagrams, Operator op, const Diagram *left,
-                              const Diagram *right, unsigned width)
+static Bdd compare_floats(Diagrams *diagrams, Operator op, const Bdd *left, const Bdd *right,
+                          unsigned width)
 {
     unsigned sign = width - 1;
-    Diagram zero[MAX_BITS] = {NEVER};
-    Diagram infinity[MAX_BITS] = {NEVER};
+    Bdd zero[MAX_BITS] = {BDD_FALSE};
+    Bdd infinity[MAX_BITS] = {BDD_FALSE};
     set_constant(infinity, width, float_to_bits(INFINITY, width));
-    Diagram has_nan = either(diagrams, is_less(diagrams, infinity, left, sign, false),
-                             is_less(diagrams, infinity, right, sign, false));
-    Diagram are_zeros = both(diagrams, are_equal(diagrams, left, zero, sign),
-                             are_equal(diagrams, right, zero, sign));
+    Bdd has_nan = bdd_or(diagrams->table, is_less(diagrams, infinity, left, sign, false),
+                         is_less(diagrams, infinity, right, sign, false));
+    Bdd are_zeros = bdd_and(diagrams->table, are_equal(diagrams, left, zero, sign),
+                            are_equal(diagrams, right, zero, sign));
     if (op == OP_FEQ)
-        return choose(diagrams, has_nan, NEVER,
-                      either(diagrams, are_zeros, are_equal(diagrams, left, right, width)));
-    Diagram less =
-        choose(diagrams, left[sign],
-               choose(diagrams, right[sign], is_less(diagrams, right, left, sign, false), ALWAYS),
-               choose(diagrams, right[sign], NEVER, is_less(diagrams, left, right, sign, false)));
-    return choose(diagrams, either(diagrams, has_nan, are_zeros), NEVER, less);
+        return bdd_choose(
+            diagrams->table, has_nan, BDD_FALSE,
+            bdd_or(diagrams->table, are_zeros, are_equal(diagrams, left, right, width)));
+    Bdd less = bdd_choose(diagrams->table, left[sign],
+                          bdd_choose(diagrams->table, right[sign],
+                                     is_less(diagrams, right, left, sign, false), BDD_TRUE),
+                          bdd_choose(diagrams->table, right[sign], BDD_FALSE,
+                                     is_less(diagrams, left, right, sign, false)));
+    return bdd_choose(diagrams->table, bdd_or(diagrams->table, has_nan, are_zeros), BDD_FALSE,
+                      less);
 }
 
 static bool have_same_bits(const Diagrams *diagrams, Term one, Term other)
 {
     unsigned width = term_width(diagrams->pool, one);
     return width == term_width(diagrams->pool, other) &&
-           memcmp(diagrams->states[one].bits, diagrams->states[other].bits,
-                  width * sizeof(Diagram)) == 0;
+           memcmp(diagrams->states[one].bits, diagrams->states[other].bits, width * sizeof(Bdd)) ==
+               0;
 }
 
 /* A product, a quotient or a computed float may be anything, but is the same for the same operands.
  * That allows all that the operation does, so a refutation still holds. */
-static void add_opaque(Diagrams *diagrams, Term term, Diagram *bits)
+static void add_opaque(Diagrams *diagrams, Term term, Bdd *bits)
 {
     const TermNode *node = term_node(diagrams->pool, term);
     unsigned last = operator_arity(node->op) - 1;
@@ -273,21 +187,20 @@ static void add_opaque(Diagrams *diagrams, Term term, Diagram *bits)
     add_input(diagrams, term, bits);
 }
 
-static Diagram bit_of(Diagrams *diagrams, const TermNode *node, const Diagram *const *operands,
-                      unsigned i)
+static Bdd bit_of(Diagrams *diagrams, const TermNode *node, const Bdd *const *operands, unsigned i)
 {
-    const Diagram *left = operands[0];
-    const Diagram *right = operands[1];
+    const Bdd *left = operands[0];
+    const Bdd *right = operands[1];
     unsigned width = term_width(diagrams->pool, node->operands[0]);
     switch (node->op) {
     case OP_AND:
-        return both(diagrams, left[i], right[i]);
+        return bdd_and(diagrams->table, left[i], right[i]);
     case OP_OR:
-        return either(diagrams, left[i], right[i]);
+        return bdd_or(diagrams->table, left[i], right[i]);
     case OP_XOR:
         return differ(diagrams, left[i], right[i]);
     case OP_SELECT:
-        return choose(diagrams, left[0], right[i], operands[2][i]);
+        return bdd_choose(diagrams->table, left[0], right[i], operands[2][i]);
     case OP_EQ:
         return are_equal(diagrams, left, right, width);
     case OP_ULT:
@@ -297,40 +210,40 @@ static Diagram bit_of(Diagrams *diagrams, const TermNode *node, const Diagram *c
     case OP_FLT:
         return compare_floats(diagrams, node->op, left, right, width);
     default:
-        return i < width ? left[i] : node->op == OP_SEXT ? left[width - 1] : NEVER;
+        return i < width ? left[i] : node->op == OP_SEXT ? left[width - 1] : BDD_FALSE;
     }
 }
 
-static Diagram *compute(Diagrams *diagrams, Term term);
+static Bdd *compute(Diagrams *diagrams, Term term);
 
 /* Wherever the formula holds, a term that it requires has that value. So the other terms may take
  * that for granted, as long as the term itself is then required too. */
-static Diagram *bits_of(Diagrams *diagrams, Term term)
+static Bdd *bits_of(Diagrams *diagrams, Term term)
 {
     TermState *state = &diagrams->states[term];
     if (!state->bits && state->is_required) {
-        state->bits = ARENA_NEW(diagrams->arena, Diagram, 1);
-        *state->bits = state->truth ? ALWAYS : NEVER;
+        state->bits = ARENA_NEW(diagrams->arena, Bdd, 1);
+        *state->bits = state->truth ? BDD_TRUE : BDD_FALSE;
     }
     if (!state->bits)
         state->bits = compute(diagrams, term);
     return state->bits;
 }
 
-static Diagram *compute(Diagrams *diagrams, Term term)
+static Bdd *compute(Diagrams *diagrams, Term term)
 {
     const TermNode *node = term_node(diagrams->pool, term);
-    const Diagram *operands[3] = {NULL};
-    for (unsigned i = 0; i < operator_arity(node->op) && !diagrams->is_spent; i++) {
+    const Bdd *operands[3] = {NULL};
+    for (unsigned i = 0; i < operator_arity(node->op) && !is_spent(diagrams); i++) {
         operands[i] = bits_of(diagrams, node->operands[i]);
-        if (node->op == OP_SELECT && operands[0][0] <= ALWAYS)
-            return bits_of(diagrams, node->operands[operands[0][0] == ALWAYS ? 1 : 2]);
-        if (node->width == 1 && ((node->op == OP_AND && *operands[i] == NEVER) ||
-                                 (node->op == OP_OR && *operands[i] == ALWAYS)))
+        if (node->op == OP_SELECT && operands[0][0] <= BDD_TRUE)
+            return bits_of(diagrams, node->operands[operands[0][0] == BDD_TRUE ? 1 : 2]);
+        if (node->width == 1 && ((node->op == OP_AND && *operands[i] == BDD_FALSE) ||
+                                 (node->op == OP_OR && *operands[i] == BDD_TRUE)))
             return bits_of(diagrams, node->operands[i]);
     }
-    Diagram *bits = ARENA_NEW(diagrams->arena, Diagram, node->width);
-    if (diagrams->is_spent)
+    Bdd *bits = ARENA_NEW(diagrams->arena, Bdd, node->width);
+    if (is_spent(diagrams))
         return bits;
     switch (node->op) {
     case OP_CONSTANT:
@@ -429,28 +342,21 @@ bool decision_diagram_refutes(const TermPool *pool, const Term *terms, unsigned 
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GArray) opaque = g_array_new(FALSE, FALSE, sizeof(Term));
-    g_autofree DiagramNode *nodes = g_new(DiagramNode, MAX_NODES);
-    nodes[NEVER] = nodes[ALWAYS] = (DiagramNode){0};
-    Diagrams diagrams = {pool,
-                         nodes,
-                         ALWAYS + 1,
-                         ARENA_NEW(arena, uint16_t, 2 * MAX_NODES),
-                         ARENA_NEW(arena, CachedChoice, CACHE_SIZE),
-                         .arena = arena,
-                         .states = ARENA_NEW(arena, TermState, pool->count),
-                         .opaque = opaque};
+    g_autoptr(BddTable) table = bdd_table_new(MAX_NODES, MAX_STEPS);
+    Diagrams diagrams = {pool, table, .arena = arena,
+                         .states = ARENA_NEW(arena, TermState, pool->count), .opaque = opaque};
     plan_order(&diagrams, terms, count);
     g_autoptr(GArray) conjuncts = g_array_new(FALSE, FALSE, sizeof(Term));
     if (!require(&diagrams, terms[count - 1], true, conjuncts))
         return true;
     /* The deepest is mostly the claim that fails, and often by itself. */
     g_array_sort_with_data(conjuncts, compare_depths, (void *)pool);
-    Diagram all = ALWAYS;
-    for (unsigned i = 0; i < conjuncts->len && all != NEVER; i++) {
+    Bdd all = BDD_TRUE;
+    for (unsigned i = 0; i < conjuncts->len && all != BDD_FALSE; i++) {
         Term term = g_array_index(conjuncts, Term, i);
-        Diagram holds = *compute(&diagrams, term);
-        all = diagrams.states[term].truth ? both(&diagrams, holds, all)
-                                          : choose(&diagrams, holds, NEVER, all);
+        Bdd holds = *compute(&diagrams, term);
+        all = diagrams.states[term].truth ? bdd_and(table, holds, all)
+                                          : bdd_choose(table, holds, BDD_FALSE, all);
     }
-    return all == NEVER && !diagrams.is_spent;
+    return all == BDD_FALSE && !is_spent(&diagrams);
 }

@@ -2,6 +2,9 @@
 
 #include "synthesis/screen/shape_model.h"
 
+/* These take 160 MB with their index. */
+enum { MAX_BDD_NODES = 1 << 23 };
+
 struct Screen {
     Arena *arena;
     const ProgramSpace *space;
@@ -121,7 +124,7 @@ Screen *screen_new(const ProgramSpace *space)
     *screen = (Screen){arena,
                        space,
                        space->size + (space->path_count > 0),
-                       .table = bdd_table_new(),
+                       .table = bdd_table_new(MAX_BDD_NODES, UINT64_MAX),
                        .size = 1,
                        .outlines = g_array_new(FALSE, FALSE, sizeof(Outline)),
                        .known = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
