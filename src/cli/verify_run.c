@@ -93,11 +93,11 @@ static bool find_model(Run *run, const char *path, GError **error)
 {
     const VerifyFlags *flags = run->flags;
     ModelLibrary *library = run->common->models;
-    bool is_kernel = flags->grid || program_language(path) >= LANGUAGE_CUDA;
+    bool is_kernel = flags->grid || program_language(path) >= PROGRAM_CUDA;
     run->options.context = run;
-    run->model_name = flags->models                            ? flags->models[0]
-                      : program_language(path) == LANGUAGE_PTX ? "ptx"
-                                                               : "llvm";
+    run->model_name = flags->models                           ? flags->models[0]
+                      : program_language(path) == PROGRAM_PTX ? "ptx"
+                                                              : "llvm";
     run->options.model =
         is_kernel ? kernel_model_get(library, run->model_name, error)
                   : model_library_get(library, run->model_name, &source_vocabulary, error);
@@ -281,8 +281,8 @@ ExitStatus verify_programs(const VerifyFlags *flags, const CommonOptions *common
 bool verify_flags_are_for_program(const VerifyFlags *flags, const CommonOptions *common)
 {
     return common->clang_flags || flags->clang || flags->folder || flags->format || flags->junit ||
-           program_language(common->operands[0]) == LANGUAGE_CXX ||
-           program_language(common->operands[0]) >= LANGUAGE_CUDA || flags->grid || flags->kernel ||
+           program_language(common->operands[0]) == PROGRAM_CXX ||
+           program_language(common->operands[0]) >= PROGRAM_CUDA || flags->grid || flags->kernel ||
            flags->arguments || flags->cluster || flags->shared_bytes;
 }
 
@@ -295,7 +295,7 @@ bool verify_weakest_if_program(const VerifyFlags *flags, const CommonOptions *co
                                ExitStatus *status)
 {
     const char *path = common->operands[0];
-    if (program_language(path) == LANGUAGE_UNKNOWN || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (program_language(path) == PROGRAM_UNKNOWN || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return false;
     g_auto(Run) run = run_new(flags, common, true);
     g_autoptr(GError) error = NULL;

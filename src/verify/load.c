@@ -16,17 +16,17 @@ ProgramLanguage program_language(const char *path)
     static const char *const cxx[] = {".cpp", ".cc", ".cxx", ".c++", ".C", ".ii", NULL};
     const char *extension = strrchr(path, '.');
     if (!extension)
-        return LANGUAGE_UNKNOWN;
+        return PROGRAM_UNKNOWN;
     static const char *const of_kernels[] = {".cu", ".hip", ".cl", ".ptx"};
     for (size_t i = 0; i < G_N_ELEMENTS(of_kernels); i++) {
         if (g_str_equal(extension, of_kernels[i]))
-            return (ProgramLanguage)(LANGUAGE_CUDA + i);
+            return (ProgramLanguage)(PROGRAM_CUDA + i);
     }
     if (g_str_equal(extension, ".c") || g_str_equal(extension, ".i"))
-        return LANGUAGE_C;
+        return PROGRAM_C;
     if (g_str_equal(extension, ".ll") || g_str_equal(extension, ".bc"))
-        return LANGUAGE_IR;
-    return g_strv_contains(cxx, extension) ? LANGUAGE_CXX : LANGUAGE_UNKNOWN;
+        return PROGRAM_IR;
+    return g_strv_contains(cxx, extension) ? PROGRAM_CXX : PROGRAM_UNKNOWN;
 }
 
 static Source *run_clang(const LoadOptions *options, const char *path, GStrvBuilder *builder,
@@ -47,7 +47,7 @@ static Source *compile_source(const char *path, const LoadOptions *options, GErr
     /* Only above -O0 does clang emit the bodies of what libstdc++ instantiates, such as string. */
     g_strv_builder_add_many(builder, "-O1", "-g", "-w", "-U_FORTIFY_SOURCE", NULL);
     g_strv_builder_add(builder, SYNC_TEST_AND_SET_AS_ACQUIRE);
-    if (program_language(path) == LANGUAGE_CXX)
+    if (program_language(path) == PROGRAM_CXX)
         g_strv_builder_add_many(builder, "-std=gnu++20", "-fno-standalone-debug", NULL);
     else
         g_strv_builder_add_many(builder, "-Wno-implicit-function-declaration", "-Wno-implicit-int",
@@ -64,9 +64,9 @@ static Source *compile_kernel(const char *path, const LoadOptions *options, GErr
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "-O1", "-g", "-w", "-U_FORTIFY_SOURCE", NULL);
     g_autoptr(DeviceHeaders) headers =
-        device_headers_new(language == LANGUAGE_CUDA     ? KERNEL_CUDA
-                           : language == LANGUAGE_OPENCL ? KERNEL_OPENCL
-                                                         : KERNEL_HIP,
+        device_headers_new(language == PROGRAM_CUDA     ? KERNEL_CUDA
+                           : language == PROGRAM_OPENCL ? KERNEL_OPENCL
+                                                        : KERNEL_HIP,
                            builder, error);
     if (!headers)
         return NULL;
@@ -96,22 +96,22 @@ Bytecode *program_load(const char *path, const LoadOptions *options, GError **er
     if (!source)
         return NULL;
     ProgramLanguage language = program_language(path);
-    if (language == LANGUAGE_UNKNOWN) {
+    if (language == PROGRAM_UNKNOWN) {
         fail_in(error, ERROR_INPUT, path,
                 "a program is C (.c), C++ (.cpp, .cc, .cxx), CUDA (.cu), HIP (.hip), OpenCL C "
                 "(.cl), PTX (.ptx) or LLVM IR (.ll, .bc)");
         return NULL;
     }
-    if (options->request ? language == LANGUAGE_C : language >= LANGUAGE_CUDA) {
+    if (options->request ? language == PROGRAM_C : language >= PROGRAM_CUDA) {
         fail_in(error, ERROR_INPUT, path,
                 options->request ? "a program in C has no kernel, so it takes no --grid"
                                  : "a kernel needs a grid, such as --grid 2x32");
         return NULL;
     }
-    if (language == LANGUAGE_PTX)
+    if (language == PROGRAM_PTX)
         return ptx_compile_kernel(source, options->request, error);
     g_autoptr(Source) ir =
-        language == LANGUAGE_IR
+        language == PROGRAM_IR
             ? source_ref(source)
             : (options->request ? compile_kernel : compile_source)(path, options, error);
     g_autoptr(IrModule) module =

@@ -14,14 +14,14 @@ typedef struct {
 } LoadOptions;
 
 typedef enum {
-    LANGUAGE_UNKNOWN,
-    LANGUAGE_C,
-    LANGUAGE_CXX,
-    LANGUAGE_IR,
-    LANGUAGE_CUDA,
-    LANGUAGE_HIP,
-    LANGUAGE_OPENCL,
-    LANGUAGE_PTX
+    PROGRAM_UNKNOWN,
+    PROGRAM_C,
+    PROGRAM_CXX,
+    PROGRAM_IR,
+    PROGRAM_CUDA,
+    PROGRAM_HIP,
+    PROGRAM_OPENCL,
+    PROGRAM_PTX
 } ProgramLanguage;
 
 /* By the file's extension. */

@@ -2,20 +2,38 @@
 
 #include "check/test.h"
 #include "gate/driver/baseline.h"
+#include "lang/llvm/bytecode/compile.h"
 #include "lang/target.h"
+#include "report/verify/shards.h"
 
 #include <string.h>
 
 enum { UNROLL = 2, MAX_PARAMETERS = 3 };
 
 /* A parser may leave behind what only the next stage trips over, so this builds the graph too. */
-static bool read_test(const Source *source, GError **error)
+static bool read_test_with(const Source *source, const TestOptions *options, GError **error)
 {
-    g_autoptr(Test) test = test_new(source, error);
+    g_autoptr(Test) test = test_with_options(source, options, error);
     if (!test)
         return false;
     g_autoptr(Graph) graph = graph_build(test->program, &(GraphOptions){UNROLL}, error);
     return graph != NULL;
+}
+
+static bool read_test(const Source *source, GError **error)
+{
+    return read_test_with(source, NULL, error);
+}
+
+/* A macro's body is parsed only when a test calls it. */
+static bool read_macros(const Source *source, GError **error)
+{
+    g_autoptr(Macros) macros = macros_read(source, source->length % 2, error);
+    g_autoptr(Source) test = source_from_text(
+        "caller", "C t\n{}\nP0(int *x, int *y) { put(x, 1); fence(); int r0 = get(y); }\n"
+                  "P1(int *x, int *y, spinlock_t *l) { int r0 = update(y, 1, 2); locked(l, x); }\n"
+                  "exists (0:r0=0 /\\ 1:r0=0)\n");
+    return macros && read_test_with(test, &(TestOptions){.kernel = {macros, true}}, error);
 }
 
 /* The module is fixed, since LLVM's own parser is not ours to test. */
@@ -32,7 +50,7 @@ static bool read_directives(const Source *source, GError **error)
     return read_test(module, error);
 }
 
-static bool read_cat(const Source *source, GError **error)
+static bool read_model(const Source *source, const Vocabulary *vocabulary, GError **error)
 {
     /* Keeps a mutated include from reading the machine's files. */
     const char *include = strstr(source->text, "include");
@@ -40,7 +58,39 @@ static bool read_cat(const Source *source, GError **error)
         return fail_in(error, ERROR_UNSUPPORTED, source->path, "an include may leave the folder");
     g_autoptr(ModelLibrary) library = model_library_new(NULL);
     model_library_add(library, "fuzzed.cat", source->text);
-    return model_library_get(library, "fuzzed.cat", &source_vocabulary, error) != NULL;
+    return model_library_get(library, "fuzzed.cat", vocabulary, error) != NULL;
+}
+
+static bool read_cat(const Source *source, GError **error)
+{
+    return read_model(source, &source_vocabulary, error);
+}
+
+/* A bell file is cat that is read before the model, so one text can hold both. */
+static bool read_bell(const Source *source, GError **error)
+{
+    return read_model(source, &linux_vocabulary, error);
+}
+
+static bool read_kernel(const Source *source, GError **error)
+{
+    LaunchRequest request = {{.groups = {2, 1, 1}, .threads = {2, 1, 1}}};
+    g_autoptr(Bytecode) code = ptx_compile_kernel(source, &request, error);
+    return code != NULL;
+}
+
+static bool read_shards(const Source *source, GError **error)
+{
+    json_auto_t *programs = json_object();
+    if (!shards_read(source, programs, error))
+        return false;
+    for (void *entry = json_object_iter(programs); entry;
+         entry = json_object_iter_next(programs, entry)) {
+        g_auto(JoinedShards) joined = {0};
+        if (!shards_join(json_object_iter_value(entry), &joined, error))
+            return false;
+    }
+    return true;
 }
 
 static bool read_baseline(const Source *source, GError **error)
@@ -109,10 +159,10 @@ static bool read_with(const char *parser, const Source *source, GError **error)
     static const struct {
         const char *name;
         bool (*read)(const Source *source, GError **error);
-    } parsers[] = {{"test", read_test},
-                   {"directives", read_directives},
-                   {"cat", read_cat},
-                   {"baseline", read_baseline}};
+    } parsers[] = {{"test", read_test},     {"directives", read_directives},
+                   {"macros", read_macros}, {"cat", read_cat},
+                   {"bell", read_bell},     {"kernel", read_kernel},
+                   {"shards", read_shards}, {"baseline", read_baseline}};
     for (size_t i = 0; i < G_N_ELEMENTS(parsers); i++) {
         if (g_str_equal(parser, parsers[i].name))
             return parsers[i].read(source, error);
