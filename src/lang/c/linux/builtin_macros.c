@@ -59,6 +59,10 @@ static const struct {
 
 static const char irregular[] =
     "smp_store_mb(x, n) { WRITE_ONCE(x, n); smp_mb(); }\n"
+    "smp_acquire__after_ctrl_dep() smp_rmb()\n"
+    "cpu_relax() barrier()\n"
+    "likely(x) !!(x)\n"
+    "unlikely(x) !!(x)\n"
     "spin_lock(p) __lock(p)\n"
     "spin_trylock(p) __trylock(p)\n"
     "spin_is_locked(p) __islocked(p)\n"
