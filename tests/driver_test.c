@@ -203,7 +203,20 @@ static void an_operation_of_the_matrix_is_judged_or_named_as_left_out(void **sta
     assert_true(is_judged != is_named);
 }
 
-TEST_SUITE(driver, cmocka_unit_test(a_file_is_compiled_in_one_run),
+static void a_file_without_a_triple_gets_that_of_the_named_target(void **state)
+{
+    g_autoptr(Scratch) scratch = mock_new("grep -h triple \"$in\" >> seen; exit 1");
+    g_autoptr(Run) named =
+        mock_shell(scratch, "gate --target riscv64 --cc ./cc --only ^a$ in.ll >&2; cat seen");
+    assert_contains(named->out, "target triple = \"riscv64-unknown-linux-gnu\"");
+    g_autoptr(Run) commanded = mock_shell(scratch, "rm seen; gate --target riscv64 --cc './cc {in} "
+                                                   "-o {out} -march=riscv64' in.ll >&2; cat seen");
+    assert_string_equal(commanded->out, "");
+    assert_contains(commanded->err, "5 refused");
+}
+
+TEST_SUITE(driver, cmocka_unit_test(a_file_without_a_triple_gets_that_of_the_named_target),
+           cmocka_unit_test(a_file_is_compiled_in_one_run),
            cmocka_unit_test(a_command_is_words_and_never_reaches_a_shell),
            cmocka_unit_test(an_abort_that_names_its_function_costs_few_runs),
            cmocka_unit_test(a_silent_failure_is_found_by_halving),

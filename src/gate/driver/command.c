@@ -22,6 +22,11 @@ const char *command_triple(const Tool *compiler)
     return commanded(compiler, (const char *const[]){"mtriple", "target", "triple", NULL});
 }
 
+const char *command_architecture(const Tool *compiler)
+{
+    return commanded(compiler, (const char *const[]){"march", NULL});
+}
+
 /* On PowerPC, -mabi also says how vectors and long doubles are passed, which the gate never sees.
  */
 const char *command_abi(const Tool *compiler)

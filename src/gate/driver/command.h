@@ -5,6 +5,7 @@
 
 /* Each gives what the command names last, which it owns; or NULL. */
 const char *command_triple(const Tool *compiler);
+const char *command_architecture(const Tool *compiler);
 const char *command_abi(const Tool *compiler);
 /* What -x says; or "c++" for a driver such as g++, which takes every file for that. */
 const char *command_language(const Tool *compiler);

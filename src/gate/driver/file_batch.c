@@ -1,6 +1,7 @@
 /* From one input file to its cases: what it means, which functions count, and what they became. */
 #include "gate/driver/batch.h"
 #include "gate/driver/c_source.h"
+#include "gate/driver/command.h"
 #include "lang/llvm/debug_info.h"
 #include "lang/llvm/linkage.h"
 #include "lang/llvm/promise.h"
@@ -121,6 +122,20 @@ static bool settle_target(Batch *batch, const IrModule *module, GError **error)
     return batch->target != NULL;
 }
 
+/* LLVM's own tests name their target only in their RUN lines, and llc would then compile them for
+ * the host. Returns NULL if nothing is amiss. The lines keep their numbers. */
+static Source *with_named_triple(const Batch *batch, const Source *source)
+{
+    const Target *target = batch->options->target;
+    const Tool *compiler = batch->input->compiler;
+    if (!target || !target->triple || !*target->triple || !compiler || command_triple(compiler) ||
+        command_architecture(compiler) || *ir_module_triple(batch->module) || ir_is_bitcode(source))
+        return NULL;
+    g_autofree char *text =
+        g_strdup_printf("target triple = \"%s\" %s", target->triple, source->text);
+    return source_from_text(source->path, text);
+}
+
 static bool plan_ir(Batch *batch, Selector *selector, GError **error)
 {
     g_autoptr(Source) source = source_read(batch->input->path, error);
@@ -128,6 +143,13 @@ static bool plan_ir(Batch *batch, Selector *selector, GError **error)
         return false;
     if (batch->cases->len == 0)
         return true;
+    Source *completed = with_named_triple(batch, source);
+    if (completed) {
+        source_unref(source);
+        source = completed;
+        if (!read_functions(batch, source, selector, error))
+            return false;
+    }
     bool had_target = batch->target != NULL;
     if (!(batch->input->compiler ? batch_compile(batch, batch->options->only ? NULL : source, error)
                                  : batch_lower_whole(batch, NULL, error)) ||
