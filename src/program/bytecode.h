@@ -90,6 +90,7 @@ typedef enum {
     CODE_OPERATE, /* result = a `operator` b, or `operator` a */
     CODE_FORMULA, /* result = `formula`, whose variables 0, 1 and 2 are the operands */
     CODE_SELECT, /* result = a ? b : c */
+    CODE_MATH, /* result = math_functions[`target`] of a, or of a and b */
     CODE_TO_FLOAT,
     CODE_FROM_FLOAT,
     CODE_THREAD_LOCAL, /* result = this thread's copy of `global` */

@@ -5,6 +5,7 @@ sources += files(
   'condition.c',
   'expr.c',
   'launch.c',
+  'math_functions.c',
   'ordering.c',
   'program.c',
   'rmw.c',

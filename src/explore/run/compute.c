@@ -3,6 +3,7 @@
 #include "explore/run/interpreter.h"
 
 #include "program/arithmetic.h"
+#include "program/math_functions.h"
 
 #include <math.h>
 
@@ -90,6 +91,17 @@ static Datum from_float(const CodeOp *op, Bits bits)
     return (Datum){(is_signed ? (Bits)(SignedBits)number : (Bits)number) & width_mask(op->width)};
 }
 
+static Datum call_math(const CodeOp *op, const Datum *operands)
+{
+    const MathFunction *function = &math_functions[op->target];
+    if (operands[0].undefined || (function->binary && operands[1].undefined))
+        return (Datum){0, width_mask(op->width)};
+    double first = float_from_bits((uint64_t)operands[0].bits, op->width);
+    double second = float_from_bits((uint64_t)operands[1].bits, op->width);
+    return (Datum){float_to_bits(
+        function->binary ? function->binary(first, second) : function->unary(first), op->width)};
+}
+
 Datum compute_operation(const CodeOp *op, const Datum *operands)
 {
     switch (op->kind) {
@@ -99,6 +111,8 @@ Datum compute_operation(const CodeOp *op, const Datum *operands)
         return compute_formula(op->formula, operands);
     case CODE_SELECT:
         return select_from(operands[0], operands[1], operands[2], op->width);
+    case CODE_MATH:
+        return call_math(op, operands);
     case CODE_TO_FLOAT:
     case CODE_FROM_FLOAT:
         if (operands[0].undefined)

@@ -93,7 +93,7 @@ void identity_note_operation(const Interpreter *interpreter, const CodeOp *op,
 {
     if (op->kind == CODE_FORMULA) {
         identity_note_formula(interpreter, op->formula, operands);
-    } else if (op->kind == CODE_TO_FLOAT ||
+    } else if (op->kind == CODE_TO_FLOAT || op->kind == CODE_MATH ||
                (op->kind == CODE_OPERATE &&
                 !keeps_opaque(op->operator, op->width, operands[0].bits, operands[1].bits))) {
         identity_note_bits(interpreter, operands[0].bits);

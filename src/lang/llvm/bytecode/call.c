@@ -476,9 +476,10 @@ void compile_call(Compiler *compiler)
     } else if (LLVMIsAInlineAsm(callee)) {
         code_refuse(compiler, "inline assembly is not supported");
     } else if (g_str_has_prefix(name, "llvm.")) {
-        if (!compile_arithmetic_intrinsic(compiler, name + strlen("llvm.")))
+        if (!compile_arithmetic_intrinsic(compiler, name + strlen("llvm.")) &&
+            !compile_math_call(compiler, callee))
             code_refuse(compiler, "the intrinsic '%s' is not supported", name);
-    } else {
+    } else if (!compile_math_call(compiler, callee)) {
         if (LLVMIsAFunction(callee))
             callee = cheaper_callee(compiler, linker_resolve(compiler->linker, callee));
         compile_ordinary_call(compiler, callee);

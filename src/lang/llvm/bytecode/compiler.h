@@ -112,6 +112,7 @@ void compile_lifetime(Compiler *compiler);
 Scope instruction_scope(LLVMValueRef instruction);
 /* `name` is that of an intrinsic, without "llvm.". */
 bool compile_arithmetic_intrinsic(Compiler *compiler, const char *name);
+bool compile_math_call(Compiler *compiler, LLVMValueRef callee);
 void compile_call(Compiler *compiler);
 /* Gives a body to a function that the compiler itself provides, for calls through a pointer. */
 bool compile_primitive_function(Linker *linker, LLVMValueRef declaration, CodeFunction *function);

@@ -2,6 +2,7 @@
 #include "lang/llvm/bytecode/compiler.h"
 
 #include "program/bits.h"
+#include "program/math_functions.h"
 #include "program/rmw.h"
 
 #include <string.h>
@@ -86,6 +87,14 @@ static CodeOperand convert(const Lane *lane, CodeKind kind, bool is_signed)
     return code_result(lane->compiler, op, CODE_NONE, lane->width);
 }
 
+static CodeOperand apply_math(const Lane *lane, const MathFunction *function)
+{
+    CodeOp *op = code_emit(lane->compiler, CODE_MATH, lane_operand(lane, 0),
+                           function->binary ? lane_operand(lane, 1) : CODE_NONE, CODE_NONE);
+    op->target = (uint32_t)(function - math_functions);
+    return code_result(lane->compiler, op, CODE_NONE, lane->width);
+}
+
 /* CODE_NONE if the instruction is of another kind. */
 static CodeOperand compute_lane(const Lane *lane)
 {
@@ -103,6 +112,8 @@ static CodeOperand compute_lane(const Lane *lane)
                      float_comparison(variable(lane, 0), variable(lane, 1),
                                       LLVMGetFCmpPredicate(instruction)),
                      2);
+    case LLVMFRem:
+        return apply_math(lane, &math_functions[MATH_FMOD]);
     case LLVMFNeg:
         return code_operate(compiler, OP_XOR, lane->width, lane_operand(lane, 0),
                             code_constant(compiler, sign_bit_of(lane->width)));
@@ -284,5 +295,40 @@ bool compile_arithmetic_intrinsic(Compiler *compiler, const char *name)
         return compile_checked_arithmetic(&lane, name);
     code_move(compiler, code_register(compiler, compiler->instruction),
               apply(&lane, formula, arity));
+    return true;
+}
+
+/* As C, LLVM or OpenCL C spells it. */
+static bool names_function(const char *name, const MathFunction *function, bool is_float)
+{
+    if (!strstr(name, function->name))
+        return false;
+    const char *letters = is_float ? "ff" : "dd";
+    g_autofree char *in_c = g_strconcat(function->name, is_float ? "f" : "", NULL);
+    g_autofree char *in_llvm = g_strdup_printf("llvm.%s.f%d", function->name, is_float ? 32 : 64);
+    g_autofree char *in_opencl = g_strdup_printf("_Z%zu%s%s", strlen(function->name),
+                                                 function->name, letters + !function->binary);
+    return g_strv_contains((const char *const[]){in_c, in_llvm, in_opencl, NULL}, name);
+}
+
+bool compile_math_call(Compiler *compiler, LLVMValueRef callee)
+{
+    LLVMValueRef call = compiler->instruction;
+    LLVMTypeRef type = LLVMTypeOf(call);
+    bool is_float = LLVMGetTypeKind(type) == LLVMFloatTypeKind;
+    if ((!is_float && LLVMGetTypeKind(type) != LLVMDoubleTypeKind) || !LLVMIsAFunction(callee) ||
+        !LLVMIsDeclaration(callee))
+        return false;
+    const MathFunction *function = math_functions;
+    while (function->name && !names_function(value_name(callee), function, is_float))
+        function++;
+    unsigned arity = function->binary ? 2 : 1;
+    if (!function->name || LLVMGetNumArgOperands(call) != arity)
+        return false;
+    if (LLVMTypeOf(LLVMGetOperand(call, 0)) != type ||
+        LLVMTypeOf(LLVMGetOperand(call, arity - 1)) != type)
+        return false;
+    Lane lane = {compiler, 0, is_float ? 32 : 64};
+    code_move(compiler, code_register(compiler, call), apply_math(&lane, function));
     return true;
 }
