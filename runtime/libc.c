@@ -145,14 +145,72 @@ long labs(long number)
     return number < 0 ? -number : number;
 }
 
+/* More than any base if it is no digit. */
+static int digit_value(char digit)
+{
+    char letter = digit | ' ';
+    return digit >= '0' && digit <= '9'     ? digit - '0'
+           : letter >= 'a' && letter <= 'z' ? letter - 'a' + 10
+                                            : 99;
+}
+
+/* The number without its sign, or the greatest one if it is too large. */
+static word read_magnitude(const char *text, char **end, int base, int *is_negative, int *overflows)
+{
+    const char *at = text;
+    while (*at == ' ' || (*at >= '\t' && *at <= '\r'))
+        at++;
+    *is_negative = *at == '-';
+    at += *at == '-' || *at == '+';
+    if ((base == 0 || base == 16) && at[0] == '0' && (at[1] | ' ') == 'x' &&
+        digit_value(at[2]) < 16) {
+        at += 2;
+        base = 16;
+    }
+    base = base ? base : *at == '0' ? 8 : 10;
+    word number = 0;
+    *overflows = 0;
+    for (; digit_value(*at) < base; text = ++at) {
+        *overflows |= number > ((word)-1 - digit_value(*at)) / base;
+        number = number * base + digit_value(*at);
+    }
+    if (end)
+        *end = (char *)text;
+    return *overflows ? -1 : number;
+}
+
+unsigned long strtoul(const char *text, char **end, int base)
+{
+    int is_negative, overflows;
+    word number = read_magnitude(text, end, base, &is_negative, &overflows);
+    return overflows ? fail_with(ERANGE) : is_negative ? -number : number;
+}
+
+long strtol(const char *text, char **end, int base)
+{
+    int is_negative, overflows;
+    word number = read_magnitude(text, end, base, &is_negative, &overflows);
+    word limit = (word)__LONG_MAX__ + is_negative;
+    if (number > limit) {
+        fail_with(ERANGE);
+        number = limit;
+    }
+    return is_negative ? -number : number;
+}
+
+long long strtoll(const char *text, char **end, int base)
+{
+    return strtol(text, end, base);
+}
+
+unsigned long long strtoull(const char *text, char **end, int base)
+{
+    return strtoul(text, end, base);
+}
+
 long atol(const char *text)
 {
-    while (*text == ' ' || (*text >= '\t' && *text <= '\r'))
-        text++;
-    long sign = *text == '-' ? -1 : 1, number = 0;
-    for (text += *text == '-' || *text == '+'; *text >= '0' && *text <= '9'; text++)
-        number = 10 * number + *text - '0';
-    return sign * number;
+    return strtol(text, NULL, 10);
 }
 
 int atoi(const char *text)

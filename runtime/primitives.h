@@ -4,7 +4,15 @@ typedef __SIZE_TYPE__ size_t;
 typedef unsigned long word;
 #define NULL ((void *)0)
 
-enum { EPERM = 1, EAGAIN = 11, EBUSY = 16, EINVAL = 22, EDEADLK = 35, ETIMEDOUT = 110 };
+enum {
+    EPERM = 1,
+    EAGAIN = 11,
+    EBUSY = 16,
+    EINVAL = 22,
+    ERANGE = 34,
+    EDEADLK = 35,
+    ETIMEDOUT = 110
+};
 
 void *malloc(size_t bytes);
 void *aligned_alloc(size_t alignment, size_t bytes);

@@ -144,7 +144,7 @@ static void add_spellings(GStrvBuilder *spellings, const GOptionEntry *entries)
     }
 }
 
-static void refuse_option(const GError *cause, const GOptionEntry *own,
+static void refuse_option(const Command *command, const GError *cause, const GOptionEntry *own,
                           const GOptionEntry *for_litmus_tests, const GOptionEntry *common)
 {
     const char *typed = strchr(cause->message, '-');
@@ -160,7 +160,9 @@ static void refuse_option(const GError *cause, const GOptionEntry *own,
     g_auto(GStrv) spellings = g_strv_builder_end(builder);
     g_autofree char *name = g_strndup(typed, strcspn(typed, "="));
     g_autofree char *hint = suggest_nearest(name, (const char *const *)spellings);
-    cli_usage_error("unknown option '%s'%s", name, hint);
+    bool may_be_for_clang = command->takes_programs && !*hint && !g_str_has_prefix(name, "--");
+    cli_usage_error("unknown option '%s'%s", name,
+                    may_be_for_clang ? "; clang's options go last, after '--'" : hint);
 }
 
 /* People type -j2, -Idir and herd's -conf, which GLib reads as a run of one-letter flags. */
@@ -258,8 +260,8 @@ bool cli_parse(const Command *command, const GOptionEntry *entries, char **argum
     g_auto(GStrv) rest = command->takes_programs ? take_after_dashes(words) : NULL;
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse_strv(context, &words, &error)) {
-        refuse_option(error, entries, command->reads_litmus_tests ? for_litmus_tests : NULL,
-                      common);
+        refuse_option(command, error, entries,
+                      command->reads_litmus_tests ? for_litmus_tests : NULL, common);
         return false;
     }
     if (wants_help) {

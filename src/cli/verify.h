@@ -8,6 +8,7 @@
 typedef struct {
     GStrv models;
     char *page;
+    GStrv linked;
     char *clang;
     char *folder;
     char *format;
@@ -28,24 +29,19 @@ void verify_flags_clear(VerifyFlags *flags);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VerifyFlags, verify_flags_clear)
 
 /* The options that only a whole program takes. */
-#define VERIFY_ENTRIES(flags)                                                                      \
-    {"clang",  0, 0, G_OPTION_ARG_FILENAME, &(flags)->clang, "The clang that compiles a program",  \
-     "COMMAND"},                                                                                   \
-        {"draw", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->folder, "Draw a program's fault into DIR", \
-         "DIR"},                                                                                   \
-        {"format",                                                                                 \
-         0,                                                                                        \
-         0,                                                                                        \
-         G_OPTION_ARG_FILENAME,                                                                    \
-         &(flags)->format,                                                                         \
-         "Draw as svg (the default), png or dot",                                                  \
-         "FORMAT"},                                                                                \
-    {                                                                                              \
-        "junit", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->junit,                                     \
-            "Write a JUnit report on the programs", "FILE"                                         \
-    }
-
 /* clang-format off */
+#define VERIFY_ENTRIES(flags) \
+    {"link", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags)->linked, \
+     "Another source file of the program; repeat it for more", "FILE"}, \
+    {"clang", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->clang, \
+     "The clang that compiles a program", "COMMAND"}, \
+    {"draw", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->folder, \
+     "Draw a program's fault into DIR", "DIR"}, \
+    {"format", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->format, \
+     "Draw as svg (the default), png or dot", "FORMAT"}, \
+    {"junit", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->junit, \
+     "Write a JUnit report on the programs", "FILE"}
+
 #define LAUNCH_ENTRIES(flags) \
     {"grid", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->grid, \
      "Run a kernel in so many groups of so many threads", "GROUPSxTHREADS"}, \

@@ -8,6 +8,7 @@ void verify_flags_clear(VerifyFlags *flags)
     char *texts[] = {flags->page,  flags->clang, flags->folder, flags->format,
                      flags->junit, flags->grid,  flags->kernel};
     g_strfreev(flags->arguments);
+    g_strfreev(flags->linked);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -53,6 +54,7 @@ const Command verify_command = {
     .operands = "FILE... [-- CLANG-FLAGS]",
     .summary = "Run a whole program in every way that a model allows, and report a fault",
     .examples = "  fenceline verify lock.c\n"
+                "  fenceline verify ring_test.c --link ring.c\n"
                 "  fenceline verify -m rc11 --draw pictures queue.cpp -- -DTHREADS=3 -Iinclude\n"
                 "  fenceline verify --grid 2x32 --arg n=64 --progress obe scan.cu\n"
                 "  fenceline verify --unroll 3 --junit verify.xml tests/*.c\n"

@@ -74,7 +74,8 @@ static Run run_new(const VerifyFlags *flags, const CommonOptions *common, bool s
     return (Run){flags,
                  common,
                  seeks_weakest,
-                 {{flags->clang, (const char *const *)common->clang_flags},
+                 {{flags->clang, (const char *const *)common->clang_flags,
+                   .linked = (const char *const *)flags->linked},
                   NULL,
                   common->has_unroll ? common->unroll : NO_UNROLL,
                   common->has_timeout ? common->timeout_seconds : 0,
@@ -98,9 +99,17 @@ static bool find_model(Run *run, const char *path, GError **error)
     run->model_name = flags->models                           ? flags->models[0]
                       : program_language(path) == PROGRAM_PTX ? "ptx"
                                                               : "llvm";
+    g_autoptr(GError) cause = NULL;
     run->options.model =
-        is_kernel ? kernel_model_get(library, run->model_name, error)
-                  : model_library_get(library, run->model_name, &source_vocabulary, error);
+        is_kernel ? kernel_model_get(library, run->model_name, &cause)
+                  : model_library_get(library, run->model_name, &source_vocabulary, &cause);
+    if (cause && model_builtin_text(run->model_name))
+        return fail_in(error, ERROR_INPUT, NULL,
+                       "the model '%s' gives no meaning to %s; use one such as %s", run->model_name,
+                       is_kernel ? "a kernel" : "a program",
+                       is_kernel ? "llvm, opencl or ptx" : "llvm, rc11, cpp20 or sc");
+    if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
     return run->options.model;
 }
 
@@ -280,8 +289,8 @@ ExitStatus verify_programs(const VerifyFlags *flags, const CommonOptions *common
 
 bool verify_flags_are_for_program(const VerifyFlags *flags, const CommonOptions *common)
 {
-    return common->clang_flags || flags->clang || flags->folder || flags->format || flags->junit ||
-           program_language(common->operands[0]) == PROGRAM_CXX ||
+    return common->clang_flags || flags->linked || flags->clang || flags->folder || flags->format ||
+           flags->junit || program_language(common->operands[0]) == PROGRAM_CXX ||
            program_language(common->operands[0]) >= PROGRAM_CUDA || flags->grid || flags->kernel ||
            flags->arguments || flags->cluster || flags->shared_bytes;
 }

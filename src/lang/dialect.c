@@ -74,10 +74,12 @@ static const Dialect *dialect_with_header(const char *header)
 
 static void refuse_header(const char *header, Position position, GError **error)
 {
-    if (g_regex_match_simple("\\.(cc|cpp|cu|hip)$", position.source->path, 0, 0)) {
-        fail_at(error, ERROR_INPUT, position,
-                "this is no litmus test; to check source code, name its threads P0, P1 and so on, "
-                "and compile it with 'clang -S -emit-llvm'");
+    if (g_regex_match_simple("\\.(c|cc|cpp|cxx|cu|hip|cl)$", position.source->path, 0, 0)) {
+        fail_at(
+            error, ERROR_INPUT, position,
+            "this is no litmus test. A whole program or a kernel is for 'fenceline verify' and "
+            "'fenceline sweep --weakest'; to list the outcomes of source code, name its threads "
+            "P0, P1 and so on, and compile it with 'clang -S -emit-llvm'");
         return;
     }
     g_autoptr(GPtrArray) known = g_ptr_array_new();

@@ -4,6 +4,7 @@
 #include "gate/driver/c_source.h"
 #include "lang/llvm/bytecode/compile.h"
 #include "verify/device_source.h"
+#include "verify/linking.h"
 
 #include <string.h>
 
@@ -90,32 +91,60 @@ static const IrModule *load_library(void *library, GError **error)
     return *(IrModule **)library = ir_module_read(ir, NULL, error);
 }
 
-Bytecode *program_load(const char *path, const LoadOptions *options, GError **error)
+static Source *read_program(const char *path, const LoadOptions *options, GError **error)
 {
     g_autoptr(Source) source = source_read(path, error);
     if (!source)
         return NULL;
     ProgramLanguage language = program_language(path);
-    if (language == PROGRAM_UNKNOWN) {
-        fail_in(error, ERROR_INPUT, path,
-                "a program is C (.c), C++ (.cpp, .cc, .cxx), CUDA (.cu), HIP (.hip), OpenCL C "
-                "(.cl), PTX (.ptx) or LLVM IR (.ll, .bc)");
-        return NULL;
+    const char *refusal =
+        g_str_has_suffix(path, ".litmus") ? "a litmus test is for 'fenceline check'"
+        : language == PROGRAM_UNKNOWN
+            ? "a program is C (.c), C++ (.cpp, .cc, .cxx), CUDA (.cu), HIP (.hip), OpenCL C "
+              "(.cl), PTX (.ptx) or LLVM IR (.ll, .bc)"
+        : options->request && language == PROGRAM_C
+            ? "a program in C has no kernel, so it takes no --grid"
+        : !options->request && language >= PROGRAM_CUDA
+            ? "a kernel needs a grid, such as --grid 2x32"
+        : options->linked && language == PROGRAM_PTX ? "PTX cannot be linked"
+                                                     : NULL;
+    if (refusal)
+        fail_in(error, ERROR_INPUT, path, "%s", refusal);
+    return refusal ? NULL : g_steal_pointer(&source);
+}
+
+/* IR for a file of source, and otherwise the file itself. */
+static Source *translate(const char *path, const LoadOptions *options, GError **error)
+{
+    g_autoptr(Source) source = read_program(path, options, error);
+    ProgramLanguage language = program_language(path);
+    if (!source || language == PROGRAM_IR || language == PROGRAM_PTX)
+        return g_steal_pointer(&source);
+    return (options->request ? compile_kernel : compile_source)(path, options, error);
+}
+
+static Source *translate_all(const char *path, const LoadOptions *options, GError **error)
+{
+    if (!options->linked)
+        return translate(path, options, error);
+    g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func((GDestroyNotify)source_unref);
+    const char *const *next = options->linked;
+    for (const char *file = path; file; file = *next++) {
+        Source *ir = translate(file, options, error);
+        if (!ir)
+            return NULL;
+        g_ptr_array_add(modules, ir);
     }
-    if (options->request ? language == PROGRAM_C : language >= PROGRAM_CUDA) {
-        fail_in(error, ERROR_INPUT, path,
-                options->request ? "a program in C has no kernel, so it takes no --grid"
-                                 : "a kernel needs a grid, such as --grid 2x32");
-        return NULL;
-    }
-    if (language == PROGRAM_PTX)
-        return ptx_compile_kernel(source, options->request, error);
-    g_autoptr(Source) ir =
-        language == PROGRAM_IR
-            ? source_ref(source)
-            : (options->request ? compile_kernel : compile_source)(path, options, error);
+    return link_modules(modules, path, CLANG_SECONDS, error);
+}
+
+Bytecode *program_load(const char *path, const LoadOptions *options, GError **error)
+{
+    g_autoptr(Source) text = translate_all(path, options, error);
+    if (text && program_language(path) == PROGRAM_PTX)
+        return ptx_compile_kernel(text, options->request, error);
     g_autoptr(IrModule) module =
-        ir ? ir_module_read(ir, &(IrOptions){.keeps_debug_info = true}, error) : NULL;
+        text ? ir_module_read(text, &(IrOptions){.keeps_debug_info = true}, error) : NULL;
     if (!module)
         return NULL;
     g_autoptr(IrModule) library = NULL;

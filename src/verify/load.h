@@ -11,6 +11,8 @@ typedef struct {
     const char *const *clang_flags;
     /* NULL unless the program is a kernel. */
     const LaunchRequest *request;
+    /* The program's other files. NULL-terminated, or NULL. */
+    const char *const *linked;
 } LoadOptions;
 
 typedef enum {

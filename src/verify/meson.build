@@ -3,6 +3,7 @@ sources += files(
   'fault.c',
   'kernel_fault.c',
   'kernel_model.c',
+  'linking.c',
   'load.c',
   'load_buffering.c',
   'names.c',

@@ -246,7 +246,8 @@ static bool call(Interpreter *interpreter, const CodeOp *op, Datum address)
         return memory_misuse(interpreter, "call through a pointer to no function", NULL, address);
     if (!callee->ops)
         return interpreter_stop(interpreter, ACTION_REFUSED,
-                                "'%s' is called, which neither the program nor Fenceline defines",
+                                "'%s' is called, which neither the program nor Fenceline defines; "
+                                "--link FILE adds another of the program's sources",
                                 callee->name);
     if (interpreter->frames->len == MAX_CALL_DEPTH)
         return interpreter_stop(interpreter, ACTION_CUT, "calls nest more than %d deep",
