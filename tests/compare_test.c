@@ -143,6 +143,19 @@ static void models_may_differ_only_in_a_race(void **state)
     assert_contains(with_sc->out, "programs that race under rc11");
 }
 
+/* Both models see the race in the cycle, but rc11 never gets to the writes. */
+static void a_race_may_come_from_thin_air(void **state)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_edited(scratch, "mine.cat", "rc11", "acyclic po | rf", "acyclic po | [A]; rf; [A]");
+    g_autoptr(Run) run =
+        run_fenceline(scratch->path, "compare rc11 mine.cat --events 4 --out race.litmus");
+    assert_int_equal(run->status, 1);
+    assert_contains(run->out,
+                    "mine.cat finds a race in this test of 4 events, and rc11 finds none");
+    assert_expectations_met(scratch, "race.litmus");
+}
+
 static void a_guard_keeps_the_other_executions_from_racing(void **state)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -442,6 +455,7 @@ TEST_SUITE(compare, cmocka_unit_test(sc_and_tso_differ_by_store_buffering),
            cmocka_unit_test(all_lists_the_known_tests_of_tso),
            cmocka_unit_test(two_versions_of_a_file_keep_their_own_expectations),
            cmocka_unit_test(models_may_differ_only_in_a_race),
+           cmocka_unit_test(a_race_may_come_from_thin_air),
            cmocka_unit_test(a_guard_keeps_the_other_executions_from_racing),
            cmocka_unit_test(a_lowering_gets_a_test_of_its_own),
            cmocka_unit_test(mixing_the_two_mappings_to_power_is_unsound),

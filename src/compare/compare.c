@@ -17,8 +17,10 @@ typedef struct {
     /* Unless the models' form rules that out, for every size. */
     bool may_differ_in_outcome;
     bool may_differ_in_race;
-    /* These two are of the search at hand. */
+    bool may_race_from_thin_air;
+    /* These three are of the search at hand. */
     bool counts_races;
+    bool races_from_thin_air;
     unsigned size;
     /* Of Difference. */
     GArray *found;
@@ -42,6 +44,7 @@ static ProgramSpace space_of(const DirectedSearch *search, const Skeleton **oper
                           .levels = alphabet->levels,
                           .links = alphabet->links,
                           .counts_races = search->counts_races,
+                          .races_from_thin_air = search->races_from_thin_air,
                           .implied_axioms = search->implied_axioms};
     space.avoids_races = !space.counts_races;
     for (unsigned i = 0; i < space.operation_count; i++)
@@ -219,6 +222,9 @@ static DirectedSearch begin_search(const ModelComparison *comparison, unsigned a
     search.may_differ_in_outcome = false;
     for (unsigned i = 0; i < other->axiom_count; i++)
         search.may_differ_in_outcome |= !search.implied_axioms[i];
+    search.may_race_from_thin_air = search.may_differ_in_outcome &&
+                                    alphabet->counts_races[allowing] &&
+                                    alphabet->sides[!allowing].defines_races;
     return search;
 }
 
@@ -301,6 +307,22 @@ static void search_outcomes_and_races(ModelComparison *comparison, DirectedSearc
     }
 }
 
+/* The other searches pass over an execution in which both models see a race. But one of them may
+ * forbid it, and have no other way to the racing accesses. */
+static void search_races_from_thin_air(ModelComparison *comparison, DirectedSearch *searches,
+                                       unsigned count)
+{
+    unsigned events = MIN(comparison->options.race_events, comparison->races_searched);
+    bool is_needed = false;
+    for (DirectedSearch *search = searches; search < searches + count; search++) {
+        search->may_differ_in_outcome = false;
+        search->may_differ_in_race = search->races_from_thin_air = search->may_race_from_thin_air;
+        is_needed |= search->may_race_from_thin_air;
+    }
+    if (is_needed)
+        comparison->races_searched = search_sizes(comparison, searches, count, events, events);
+}
+
 ModelComparison *compare_models(const Alphabet *alphabet, const CompareOptions *options,
                                 GError **error)
 {
@@ -311,6 +333,9 @@ ModelComparison *compare_models(const Alphabet *alphabet, const CompareOptions *
     DirectedSearch searches[2];
     unsigned count = begin_searches(comparison, searches);
     search_outcomes_and_races(comparison, searches, count);
+    if (!options->finds_all && !count_found(searches, count) &&
+        comparison->status == COMPARISON_COMPLETE)
+        search_races_from_thin_air(comparison, searches, count);
     choose_differences(comparison, searches, count);
     for (unsigned i = 0; i < count; i++)
         g_array_unref(searches[i].found);

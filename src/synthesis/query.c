@@ -129,6 +129,53 @@ static void require_guards(ProgramQuery *query)
     unknown_execution_free(execution);
 }
 
+static Formula step_starts_thread(const UnknownProgram *program, unsigned step)
+{
+    Formula follows = program->solver->no;
+    for (unsigned other = 0; other < program->step_count; other++)
+        follows = solver_or(program->solver, follows, program->po[other][step]);
+    return solver_not(program->solver, follows);
+}
+
+/* The test of a value will make the later writes depend on it, so they do here too. */
+static void require_later_writes_depend(const UnknownEvents *events, unsigned read)
+{
+    const UnknownProgram *program = events->program;
+    const UnknownEvent *from = &events->events[read];
+    LinkKind kind = program->space->links & 1U << LINK_CTRL ? LINK_CTRL : LINK_DATA;
+    Formula shows = solver_and(program->solver, from->exists, unknown_events_shows(events, read));
+    for (const UnknownEvent *to = events->events; to < events->events + events->first_initial;
+         to++) {
+        if (to->kind == EVENT_WRITE && program->space->links & 1U << kind)
+            solver_require_if_both(program->solver, solver_and(program->solver, shows, to->exists),
+                                   program->po[from->step][to->step],
+                                   program->links[kind][from->step][to->step]);
+    }
+}
+
+static void require_race_from_thin_air(const ProgramQuery *query)
+{
+    const Encoding *allowed = &query->allowed;
+    Solver *solver = allowed->solver;
+    solver_require(solver, query->is_race);
+    solver_require(solver, unknown_execution_is_forbidden(query->forbidden.execution,
+                                                          query->space.implied_axioms));
+    for (unsigned step = 0; step < allowed->program->step_count; step++) {
+        Formula reads_write = solver->no;
+        for (unsigned read = 0; read < allowed->events.first_initial; read++) {
+            const UnknownEvent *event = &allowed->events.events[read];
+            if (event->step != step || event->kind != EVENT_READ)
+                continue;
+            require_later_writes_depend(&allowed->events, read);
+            reads_write =
+                solver_or(solver, reads_write,
+                          solver_and(solver, event->exists,
+                                     solver_not(solver, allowed->execution->reads_initial[read])));
+        }
+        solver_require_if(solver, step_starts_thread(allowed->program, step), reads_write);
+    }
+}
+
 ProgramQuery *program_query_new(const ProgramSpace *space, unsigned call_count)
 {
     Arena *arena = arena_new();
@@ -143,7 +190,10 @@ ProgramQuery *program_query_new(const ProgramSpace *space, unsigned call_count)
     Encoding *forbidden = &query->forbidden;
     encode_side(query->allowed.program, !space->allowing, forbidden);
     require_correspondence(query);
-    unknown_execution_require_no_race(forbidden->execution, forbidden->solver->yes);
+    if (space->races_from_thin_air)
+        require_race_from_thin_air(query);
+    else
+        unknown_execution_require_no_race(forbidden->execution, forbidden->solver->yes);
     if (space->guards_data)
         require_guards(query);
     g_autoptr(GPtrArray) excuses = g_ptr_array_new();

@@ -49,7 +49,11 @@ typedef struct {
     bool guards_data;
     /* A race that only the allowing model sees is a difference too. */
     bool counts_races;
-    /* Or else, that model too must see no race in its execution. */
+    /* Only such races are sought, in executions that the other model forbids, and in which every
+     * thread starts by reading some write of the program. That model may see the race there too:
+     * if each thread tests what it reads, none of its own executions gets so far. */
+    bool races_from_thin_air;
+    /* Unless races count, the allowing model too must see no race in its execution. */
     bool avoids_races;
     /* May be NULL. By axiom of the forbidding model: every execution that the other allows meets
      * it. Both sides of each operation must then be alike. */
