@@ -16,6 +16,9 @@ static void gcc_is_judged_against_what_clang_makes_of_the_same_c(void **state)
     g_autoptr(Run) intact = run_fenceline(NULL, "%s 'x86_64-linux-gnu-gcc -O2 -S'", command);
     assert_contains(intact->out, "5 functions on x86_64: 5 sound");
 
+    g_autoptr(Run) linked = run_fenceline(NULL, "%s 'x86_64-linux-gnu-gcc -O2'", command);
+    assert_contains(linked->out, "does --cc lack -S?");
+
     /* clang is not told of a new number for an ordering. */
     g_autoptr(Run) broken = run_fenceline(
         NULL, "%s 'x86_64-linux-gnu-gcc -O2 -S -w -Wp,-D__ATOMIC_SEQ_CST=0'", command);

@@ -137,6 +137,12 @@ bool batch_lower_whole(Batch *batch, const char *text, GError **error)
     };
     g_autoptr(ToolRun) run = tool_run(input->compiler, &job, error);
     g_auto(Compiled) whole = run ? compiled_by(input->compiler, run) : (Compiled){0};
+    const char *const *words = (const char *const *)input->compiler->words;
+    bool is_c = input->language == LANGUAGE_C || input->language == LANGUAGE_CXX;
+    if (whole.refusal && is_c && !g_strv_contains(words, "-S") && !g_strv_contains(words, "-c")) {
+        g_autofree char *complaint = whole.refusal;
+        whole.refusal = g_strconcat(complaint, " (does --cc lack -S?)", NULL);
+    }
     return run && batch_take_output(batch, &whole, error);
 }
 
