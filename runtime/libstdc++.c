@@ -51,9 +51,11 @@ void _ZNSt6thread4joinEv(word *thread)
     _ZNSt6thread6detachEv(thread);
 }
 
-/* std::thread::hardware_concurrency may say that it does not know. */
+/* std::thread::hardware_concurrency. It may say 0, but a test would then start no thread, and pass.
+ */
 unsigned _ZNSt6thread20hardware_concurrencyEv(void)
 {
+    __fenceline_refuse("hardware_concurrency has no value here; write the number of threads");
     return 0;
 }
 

@@ -351,6 +351,7 @@ static const PrimitiveFunction primitives[] = {
      zero},
     {"_ZNSols* _ZNSo3put* _ZNSo5write* _ZNSo5flush* _ZNSo9_M_insert* _ZSt16__ostream_insert* "
      "_ZStlsISt11char_traitsIcEERSt13basic_ostream* _ZSt4endl* _ZSt5flush* "
+     "_ZStlsIcSt11char_traitsIcEERSt13basic_ostream* "
      "_ZStlsIcSt11char_traitsIcESaIcEERSt13basic_ostream*",
      first_argument},
 };
