@@ -17,6 +17,7 @@ __FENCELINE_UNARY(rint)
 __FENCELINE_FOUR(__FENCELINE_BINARY, pow, fmod, atan2, hypot)
 __FENCELINE_BINARY(copysign)
 extern "C" __device__ double fabs(double), fmin(double, double), fmax(double, double);
+#define INFINITY __builtin_inff()
 
 /* The fast forms differ only in their accuracy. The C library has these names for itself. */
 #define __FENCELINE_FAST(name) \

@@ -31,5 +31,6 @@ int main(void)
     nine = 9;
 #endif
     assert(sqrt(nine) == 3 && pow(2, nine) == 512 && fmodf(nine, 4) == 1);
+    assert(isnan(sqrt(-nine)) && isinf(log(nine - 9)) && isfinite(nine) && !isnan(nine));
     assert(floorf(-nine / 2) == -5 && ceil(log2(nine)) == 4 && expf(nine - 9) == 1);
 }

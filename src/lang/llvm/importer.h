@@ -163,7 +163,6 @@ void inherit_poison(Importer *importer, const IrOperation *operation, Value *res
 void derive_states(Importer *importer, const IrOperation *operation, LLVMOpcode opcode,
                    Value *result);
 void apply_fast_math(Importer *importer, const IrOperation *operation, Value *result);
-const Expr *is_in_float_class(const Expr *bits, ScalarKind kind, uint64_t classes);
 
 /* constraints.c */
 

@@ -103,3 +103,6 @@ const char *signature_of(const IrModule *module, LLVMValueRef function, Signatur
 /* The same for the arguments that a call passes. `callee` may be NULL. */
 const char *signature_of_call(const IrModule *module, Arena *arena, LLVMValueRef call,
                               LLVMValueRef callee, Signature *signature);
+
+/* `classes` is a mask, as llvm.is.fpclass takes. */
+const Expr *is_in_float_class(const Expr *bits, ScalarKind kind, uint64_t classes);

@@ -280,6 +280,9 @@ bool compile_arithmetic_intrinsic(Compiler *compiler, const char *name)
     Lane lane = {compiler, 0, type.width, type.width};
     const Expr *first = variable(&lane, 0), *second = variable(&lane, 1);
     const Expr *formula = unary_intrinsic(name, first);
+    if (is_named(name, "is.fpclass"))
+        formula = is_in_float_class(
+            first, type.kind, LLVMConstIntGetZExtValue(LLVMGetOperand(compiler->instruction, 1)));
     unsigned arity = formula ? 1 : 2;
     for (size_t i = 0; i < G_N_ELEMENTS(binary); i++)
         formula = is_named(name, binary[i].stem) ? rmw_apply(binary[i].operation, first, second)
