@@ -89,6 +89,18 @@ static void add_expanded_fence(ActionList *list, bool is_leading)
     list->count++;
 }
 
+/* The pass has run on the partners if it has left its fences on any path. */
+static bool has_expanded_fence(const Proof *proof, const Operation *operation, SideKind side,
+                               bool is_leading)
+{
+    for (unsigned i = 0; i < proof->space.path_count; i++) {
+        if (operation_has_expanded_fence(operation, &proof->check.paths[i]->sides[side],
+                                         is_leading))
+            return true;
+    }
+    return false;
+}
+
 static void add_operation(Proof *proof, const Operation *operation)
 {
     const Partner *partner =
@@ -97,7 +109,7 @@ static void add_operation(Proof *proof, const Operation *operation)
         return;
     Skeleton *skeleton = g_memdup2(partner->skeleton, sizeof(Skeleton));
     for (unsigned i = 0; i < 4; i++) {
-        if (operation_has_expanded_fence(operation, &proof->check.paths[0]->sides[i / 2], i % 2))
+        if (has_expanded_fence(proof, operation, i / 2, i % 2))
             add_expanded_fence(&skeleton->sides[i / 2], i % 2);
     }
     g_ptr_array_add(proof->skeletons, skeleton);
