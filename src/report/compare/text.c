@@ -150,14 +150,13 @@ void compare_append_conclusion(GString *out, const ModelComparison *comparison)
     const GArray *differences = comparison->differences;
     bool is_answered = !comparison->options.finds_all && differences->len > 0 &&
                        g_array_index(differences, Difference, 0).kind == DIFFERENCE_OUTCOME;
-    unsigned open =
-        1 + (comparison->searched < comparison->options.events ? comparison->searched
-                                                               : comparison->races_searched);
+    bool has_all_outcomes = comparison->searched >= comparison->options.events;
+    unsigned open = 1 + (has_all_outcomes ? comparison->races_searched : comparison->searched);
     if (comparison->status == COMPARISON_TIMED_OUT)
         g_string_append_printf(out,
-                               "Undecided: the search at size %u ran out of time or memory; "
+                               "Undecided: the search %sat size %u ran out of time or memory; "
                                "--timeout gives it longer.\n",
-                               open);
+                               has_all_outcomes ? "for races " : "", open);
     if (comparison->status == COMPARISON_UNCONFIRMED)
         g_string_append_printf(out,
                                "%s: the solver gave a test of size %u that the checker does not "
