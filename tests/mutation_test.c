@@ -19,7 +19,7 @@ typedef void (*RowFunction)(const Row *row, unsigned *counts);
  * widest scope meet contexts of more than two threads. */
 static bool needs_large_contexts(const Operation *operation)
 {
-    return g_getenv("FENCELINE_THOROUGH") ||
+    return g_getenv("FENCELINE_THOROUGH") || g_getenv("FENCELINE_PROVE") ||
            (operation->scope == SCOPE_SYSTEM && operation->memory == MEMORY_GLOBAL);
 }
 

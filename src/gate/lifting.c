@@ -17,7 +17,8 @@ enum { MAX_OTHER_EXPLANATIONS = MAX_ACTIONS };
 /* One explained run, or a piece of one between calls. */
 typedef struct {
     const Match *match;
-    Skeleton *core;
+    /* Its core, unless a list says otherwise. */
+    Skeleton *skeleton;
 } Run;
 
 static bool is_rejected(const Lifting *lifting, const Match *piece)
@@ -45,24 +46,30 @@ static bool is_not_rejected(const Match *match, void *context)
 
 static void run_clear(void *run)
 {
-    g_free(((Run *)run)->core);
+    g_free(((Run *)run)->skeleton);
+}
+
+static GArray *runs_new(void)
+{
+    GArray *runs = g_array_new(FALSE, FALSE, sizeof(Run));
+    g_array_set_clear_func(runs, run_clear);
+    return runs;
 }
 
 static int compare_runs(const void *left, const void *right)
 {
-    return (int)((const Run *)left)->core->sides[SIDE_TARGET].count -
-           (int)((const Run *)right)->core->sides[SIDE_TARGET].count;
+    return (int)((const Run *)left)->skeleton->sides[SIDE_TARGET].count -
+           (int)((const Run *)right)->skeleton->sides[SIDE_TARGET].count;
 }
 
 /* The shortest first, since it may vouch for the others. */
 static GArray *list_runs(const Lifting *lifting, const ValueProof *proof)
 {
-    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Run));
-    g_array_set_clear_func(runs, run_clear);
+    g_autoptr(GArray) runs = runs_new();
     for (unsigned i = 0; i < proof->pieces->len; i++) {
         Run run = {proof->pieces->pdata[i]};
-        run.core = skeleton_new(lifting->pair, run.match, SKELETON_CORE, lifting->error);
-        if (!run.core)
+        run.skeleton = skeleton_new(lifting->pair, run.match, SKELETON_CORE, lifting->error);
+        if (!run.skeleton)
             return NULL;
         g_array_append_val(runs, run);
     }
@@ -84,7 +91,7 @@ static unsigned affordable_threads(const GArray *runs)
     g_autoptr(GPtrArray) distinct = g_ptr_array_new();
     unsigned places = 0;
     for (unsigned i = 0; i < runs->len && places <= PLACES_FOR_THREE_THREADS; i++) {
-        Skeleton *core = g_array_index(runs, Run, i).core;
+        Skeleton *core = g_array_index(runs, Run, i).skeleton;
         if (!is_implied(distinct, core)) {
             g_ptr_array_add(distinct, core);
             places += skeleton_place_count(core);
@@ -107,15 +114,20 @@ static bool ask(Lifting *lifting, const Skeleton *skeleton, OrderAnswer *answer)
 {
     Judge *judge = lifting->judge;
     const JudgeOptions *options = &judge->options;
+    unsigned passed = 0;
     if (!options->proves_unaided) {
         if (!order_ask(judge->order, skeleton, lifting->max_threads, lifting->deadline, answer,
                        lifting->error))
             return false;
         if (!options->prove || !answer->fault || size_of(&answer->fault->context) <= options->prove)
             return true;
+        lifting->has_larger_fault = true;
+        passed = answer->contexts - 1;
     }
-    return order_ask(judge->order_beside_proof, skeleton, lifting->max_threads, lifting->deadline,
-                     answer, lifting->error);
+    bool is_answered = order_ask(judge->order_beside_proof, skeleton, lifting->max_threads,
+                                 lifting->deadline, answer, lifting->error);
+    answer->contexts += passed;
+    return is_answered;
 }
 
 /* Whether it fails in those, or in the solver's as far as the proof has got. */
@@ -225,14 +237,16 @@ static RunsStatus reject(Lifting *lifting, const ValueProof *proof, const Match 
     return status == OTHER_PASSES ? RUNS_TO_EXPLAIN_AGAIN : RUNS_SETTLED;
 }
 
-static RunsStatus check_runs(Lifting *lifting, const ValueProof *proof, const GArray *runs)
+/* `passed` receives the runs that vouch for all, each with the skeleton that passed. */
+static RunsStatus check_runs(Lifting *lifting, const ValueProof *proof, const GArray *runs,
+                             GArray *passed)
 {
-    g_autoptr(GPtrArray) sound = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) sound = g_ptr_array_new();
     for (unsigned i = 0; i < runs->len; i++) {
         const Run *run = &g_array_index(runs, Run, i);
-        if (is_implied(sound, run->core))
+        if (is_implied(sound, run->skeleton))
             continue;
-        g_autofree Skeleton *skeleton = g_memdup2(run->core, sizeof(Skeleton));
+        g_autofree Skeleton *skeleton = g_memdup2(run->skeleton, sizeof(Skeleton));
         OrderAnswer answer;
         if (!ask(lifting, skeleton, &answer))
             return RUNS_SETTLED;
@@ -248,65 +262,84 @@ static RunsStatus check_runs(Lifting *lifting, const ValueProof *proof, const GA
         if (answer.fault)
             return reject(lifting, proof, run->match, g_steal_pointer(&skeleton), NULL,
                           answer.fault);
-        g_ptr_array_add(sound, g_steal_pointer(&skeleton));
+        g_ptr_array_add(sound, skeleton);
+        g_array_append_vals(passed, &(Run){run->match, g_steal_pointer(&skeleton)}, 1);
     }
     return RUNS_SOUND;
 }
 
-/* Of Run: those that no other vouches for, with skeletons of that extent. */
-static GArray *list_distinct_runs(const Lifting *lifting, const GArray *runs, SkeletonExtent extent)
+/* Of Run: those that no other vouches for, with their whole skeletons. */
+static GArray *list_whole_runs(const Lifting *lifting, const GArray *runs)
 {
-    GArray *distinct = g_array_new(FALSE, FALSE, sizeof(Run));
-    g_array_set_clear_func(distinct, run_clear);
+    GArray *distinct = runs_new();
     g_autoptr(GPtrArray) skeletons = g_ptr_array_new();
     for (unsigned i = 0; i < runs->len && !*lifting->error; i++) {
-        Run run = {g_array_index(runs, Run, i).match};
-        run.core = skeleton_new(lifting->pair, run.match, extent, lifting->error);
-        if (!run.core || is_implied(skeletons, run.core)) {
-            g_free(run.core);
+        const Match *match = g_array_index(runs, Run, i).match;
+        g_autofree Skeleton *whole =
+            skeleton_new(lifting->pair, match, SKELETON_WHOLE, lifting->error);
+        if (!whole || is_implied(skeletons, whole))
             continue;
-        }
-        g_ptr_array_add(skeletons, run.core);
-        g_array_append_val(distinct, run);
+        g_ptr_array_add(skeletons, whole);
+        g_array_append_vals(distinct, &(Run){match, g_steal_pointer(&whole)}, 1);
     }
     return distinct;
 }
 
-/* The cores vouch for the whole runs, as long as they pass. */
-static RunsStatus prove_runs(Lifting *lifting, const ValueProof *proof, const GArray *runs,
-                             SkeletonExtent extent)
+/* Goes on from the size at hand, and stops at the first that has a fault. NULL if none has, or on
+ * an error. */
+static const ExampleFault *search_contexts(Lifting *lifting, const GArray *runs)
 {
-    g_autoptr(GArray) distinct = list_distinct_runs(lifting, runs, extent);
-    g_autofree const Skeleton **paths = g_new(const Skeleton *, distinct->len);
-    for (unsigned i = 0; i < distinct->len; i++)
-        paths[i] = g_array_index(distinct, Run, i).core;
-    ProofQuestion question = {paths, distinct->len};
+    g_autofree const Skeleton **paths = g_new(const Skeleton *, runs->len);
+    for (unsigned i = 0; i < runs->len; i++)
+        paths[i] = g_array_index(runs, Run, i).skeleton;
+    ProofQuestion question = {paths, runs->len};
     const ExampleFault *found = NULL;
-    for (; !found && lifting->size <= lifting->judge->options.prove; lifting->size += !found) {
+    for (; lifting->size <= lifting->judge->options.prove; lifting->finished = lifting->size++) {
         question.size = lifting->size;
-        if (*lifting->error || !order_prover_ask(lifting->judge->prover, &question,
-                                                 lifting->deadline, &found, lifting->error))
-            return RUNS_SETTLED;
-        lifting->finished = found ? lifting->finished : lifting->size;
+        if (*lifting->error ||
+            !order_prover_ask(lifting->judge->prover, &question, lifting->deadline, &found,
+                              lifting->error) ||
+            found)
+            return found;
     }
-    if (found && extent == SKELETON_CORE)
-        return prove_runs(lifting, proof, runs, SKELETON_WHOLE);
     lifting->levels |= proof_levels(lifting->pair->target, &question);
     lifting->is_proved = proof_observes(&question);
-    if (!found)
-        return RUNS_SOUND;
-    const Run *first = &g_array_index(distinct, Run, found->paths[0]);
-    return reject(lifting, proof, first->match, g_memdup2(first->core, sizeof(Skeleton)),
-                  found->fault.context.second_call ? paths[found->paths[1]] : NULL, &found->fault);
+    return NULL;
+}
+
+/* A proof of a small size must not hide what the gate would find without it. */
+static void note_larger_fault(const Lifting *lifting, const GArray *wholes)
+{
+    OrderAnswer answer = {0};
+    for (unsigned i = 0; i < wholes->len && !answer.fault && !*lifting->error; i++)
+        order_ask(lifting->judge->order, g_array_index(wholes, Run, i).skeleton,
+                  lifting->max_threads, lifting->deadline, &answer, lifting->error);
+    if (answer.fault)
+        judgement_add_note(lifting->judgement,
+                           "a generated context that is larger than the proof's fails; "
+                           "gate it without --prove, or with a larger N");
 }
 
 static RunsStatus check_order(Lifting *lifting, const ValueProof *proof, const GArray *runs)
 {
     lifting->size = lifting->finished = 0;
-    RunsStatus status = check_runs(lifting, proof, runs);
-    return status == RUNS_SOUND && lifting->judge->options.prove
-               ? prove_runs(lifting, proof, runs, SKELETON_CORE)
-               : status;
+    g_autoptr(GArray) passed = runs_new();
+    RunsStatus status = check_runs(lifting, proof, runs, passed);
+    if (status != RUNS_SOUND || !lifting->judge->options.prove)
+        return status;
+    g_autoptr(GArray) wholes = list_whole_runs(lifting, runs);
+    const ExampleFault *found =
+        search_contexts(lifting, passed) ? search_contexts(lifting, wholes) : NULL;
+    if (!found && lifting->has_larger_fault)
+        note_larger_fault(lifting, wholes);
+    if (!found)
+        return *lifting->error ? RUNS_SETTLED : RUNS_SOUND;
+    const Run *first = &g_array_index(wholes, Run, found->paths[0]);
+    return reject(lifting, proof, first->match, g_memdup2(first->skeleton, sizeof(Skeleton)),
+                  found->fault.context.second_call
+                      ? g_array_index(wholes, Run, found->paths[1]).skeleton
+                      : NULL,
+                  &found->fault);
 }
 
 static void note_weak_first_loads(const Lifting *lifting, const ValueProof *proof)

@@ -24,6 +24,8 @@ typedef struct {
     unsigned size;
     unsigned finished;
     bool is_proved;
+    /* Some generated context fails that is larger than the proof's. */
+    bool has_larger_fault;
     /* Set if the lifting is sound within the bound on loops. */
     Retries retries;
 } Lifting;

@@ -41,7 +41,7 @@ static void divide_source(Division *division, const Skeleton *skeleton, bool is_
         vertex->writes |= action->kind == EVENT_WRITE;
         vertex->writes_back |= action->kind == EVENT_WRITE && !action->token &&
                                action->shares_instruction && action->origin + 1U == i;
-        vertex->is_unread = vertex->writes_back && !source->actions[action->origin].shows;
+        vertex->is_unread |= action->kind == EVENT_READ && !action->shows;
         vertex->location = action->kind == EVENT_FENCE ? vertex->location : action->location;
     }
     division->count = MAX(division->count, 1);
@@ -68,8 +68,31 @@ static void divide_target(Division *division, const Skeleton *skeleton)
             ActionSet own = target->actions[i].dependencies[DEPENDENCY_RMW];
             ActionSet given = source->actions[j].dependencies[DEPENDENCY_RMW];
             if (own && given && !target->actions[action_set_first(own)].shows &&
-                !source->actions[action_set_first(given)].shows)
+                !source->actions[action_set_first(given)].shows) {
                 owners[action_set_first(own)] = owners[i];
+                division->vertices[owners[i]].is_unread = false;
+            }
+        }
+    }
+}
+
+/* A load whose value is unused may as well read what a load of the lowering does that shows
+ * nothing. That one may be there for its ordering. */
+static void pair_unused_loads(Division *division, const Skeleton *skeleton)
+{
+    const ActionList *target = &skeleton->sides[SIDE_TARGET];
+    uint8_t *owners = division->owners[SIDE_TARGET];
+    for (unsigned i = 0, next = 0; i < target->count; i++) {
+        const Action *action = &target->actions[i];
+        next = owners[i] == NO_VERTEX ? next : owners[i] + 1U;
+        for (unsigned j = next; action->kind == EVENT_READ && owners[i] == NO_VERTEX &&
+                                !action->shows && j < division->count;
+             j++) {
+            Vertex *vertex = &division->vertices[j];
+            if (vertex->is_unread && !vertex->writes && vertex->location == action->location) {
+                vertex->is_unread = false;
+                owners[i] = (uint8_t)j;
+            }
         }
     }
 }
@@ -171,6 +194,7 @@ static bool add_pieces(const Builder *builder, Piece piece)
     memset(division.owners, NO_VERTEX, sizeof division.owners);
     divide_source(&division, piece.skeleton, piece.is_call);
     divide_target(&division, piece.skeleton);
+    pair_unused_loads(&division, piece.skeleton);
     for (SideKind side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
         if (division.count > MAX_VERTICES ||
             !is_faithful(&division, piece.skeleton, side, &builder->forms->omits_accesses[side]))
@@ -236,7 +260,8 @@ bool forms_of(Forms *forms, Arena *arena, const ProgramSpace *space)
     forms->forms = ARENA_NEW(arena, Form *, list->len);
     for (; forms->count < list->len; forms->count++) {
         Form *form = forms->forms[forms->count] = list->pdata[forms->count];
-        if (form->vertices[0].writes_back && space->allowing == SIDE_SOURCE)
+        if ((form->vertices[0].writes_back || form->vertices[0].is_unread) &&
+            space->allowing == SIDE_SOURCE)
             return false;
         for (SideKind side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
             add_events(&builder, form, (const Row *)((GArray *)rows->pdata[forms->count])->data,

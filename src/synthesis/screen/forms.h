@@ -17,9 +17,9 @@ typedef struct {
     bool writes;
     /* Numbered within the form, as they first appear. */
     uint8_t location;
-    /* An update of the source that changes nothing, and that the lowering does without a write; and
-     * without a read too. */
+    /* An update of the source that changes nothing, and that the lowering does without a write. */
     bool writes_back;
+    /* The value read is unused, and the lowering has no read for it. */
     bool is_unread;
 } Vertex;
 

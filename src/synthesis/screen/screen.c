@@ -152,16 +152,16 @@ static bool forbid_variant(const Shape *variant, void *context)
     return screen->open != BDD_FALSE;
 }
 
-/* Where an update writes back, several executions correspond to one that is allowed. Take the one
- * with the fewest components that may be forbidden. A variant of a component changes no other, so
- * in an example every variant of some component may be forbidden. */
+/* Where an update writes back or a value is unread, several executions correspond to one that is
+ * allowed. Take the one with the fewest components that may be forbidden. A variant of a component
+ * changes no other, so in an example every variant of some component may be forbidden. */
 static Bdd may_be_example(Screen *screen, const Shape *shape)
 {
     screen->open = may_be_allowed(screen, may_be_forbidden(screen));
-    bool writes_back = false;
+    bool has_variants = false;
     for (unsigned i = 0; i < shape->vertex_count; i++)
-        writes_back |= shape->vertices[i].writes_back;
-    if (!writes_back)
+        has_variants |= shape->vertices[i].writes_back || shape->vertices[i].is_unread;
+    if (!has_variants)
         return without_races(screen, false, screen->open);
     if (screen->open != BDD_FALSE)
         shapes_visit_variants(shape, forbid_variant, screen);

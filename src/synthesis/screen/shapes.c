@@ -311,7 +311,7 @@ static void relate_threads(Lister *lister)
     }
 }
 
-/* Incoherence is a matter of the allowing side, where nothing writes back. */
+/* Incoherence is a matter of the allowing side, which has no write-backs and no unread values. */
 static bool place_vertices(Lister *lister)
 {
     Shape *shape = &lister->shape;
@@ -326,8 +326,9 @@ static bool place_vertices(Lister *lister)
                                   (uint8_t)step->thread,
                                   .writes_back = own->writes_back,
                                   .is_unread = own->is_unread};
-            if (!lister->is_cyclic && own->writes_back)
-                vertex = (ShapeVertex){!own->is_unread, .thread = vertex.thread};
+            if (!lister->is_cyclic)
+                vertex = (ShapeVertex){own->reads && !own->is_unread,
+                                       own->writes && !own->writes_back, .thread = vertex.thread};
             shape->vertices[shape->vertex_count++] = vertex;
         }
     }
