@@ -81,13 +81,8 @@ ProofResult synthesis_next(Synthesis *synthesis, gint64 deadline, Example *examp
 {
     if (!screen_run(synthesis->screen, deadline))
         return PROOF_UNDECIDED;
-                (synthesis->space.size == 5 || screen_outlines(synthesis->screen)->len ||
-                 !screen_is_complete(synthesis->screen)))
-        g_printerr("size %u paths %u: %u outlines, complete %d, at %.1f\n", synthesis->space.size,
-                   synthesis->space.path_count, screen_outlines(synthesis->screen)->len,
-                   screen_is_complete(synthesis->screen), clock() / 1e6);
-                ProofResult result = search_outlines(synthesis, deadline, example);
-                return result != PROOF_UNSATISFIABLE || screen_is_complete(synthesis->screen)
-                           ? result
-                           : search_all(synthesis, deadline, example);
+    ProofResult result = search_outlines(synthesis, deadline, example);
+    return result != PROOF_UNSATISFIABLE || screen_is_complete(synthesis->screen)
+               ? result
+               : search_all(synthesis, deadline, example);
 }
