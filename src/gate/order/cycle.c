@@ -187,10 +187,11 @@ static const char *spell_accesses(const Finder *finder)
     return g_intern_string(name->str);
 }
 
-static Family family_without_cycle(const Finder *finder)
+/* The generated contexts find the races that a lost atomicity gives, so another is one of order. */
+static Family family_without_cycle(const Finder *finder, bool is_race)
 {
     Family family = {PLACE_BETWEEN};
-    bool has_one_location = true;
+    bool has_one_location = !is_race;
     for (const Access *access = accesses_begin(finder); access < accesses_end(finder); access++)
         has_one_location &= access->location == accesses_begin(finder)->location;
     for (const Access *access = accesses_end(finder);
@@ -221,7 +222,8 @@ void classify_context(OrderFault *fault, const Skeleton *function, const Executi
                           (Family){.thread_count = 1});
         }
     }
-    fault->family = finder.best_score ? finder.best : family_without_cycle(&finder);
+    fault->family =
+        finder.best_score ? finder.best : family_without_cycle(&finder, fault->race != NULL);
     fault->name = finder.best_score ? NULL : spell_accesses(&finder);
     fault->family.thread_count = (uint8_t)context->thread_count;
     fault->family.level = context->thread_count > 1 ? SCOPE_SINGLETHREAD : SCOPE_SYSTEM;

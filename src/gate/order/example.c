@@ -257,10 +257,10 @@ ExampleFault *example_confirm(ExampleCheck *check, const Example *example)
         target ? context_graph_find(target, target->is_critical, NULL) : NULL;
     if (!execution)
         return NULL;
+    fault->race = example->is_race ? target_race(check, &fault->context) : NULL;
     classify_context(fault, check->function, execution);
     simplify(check, &fault->context, example->is_race);
     fault->outcome = critical_outcome(&fault->context);
-    fault->race = example->is_race ? target_race(check, &fault->context) : NULL;
     order_fault_explain(check->setup, check->function, fault, check->deadline, check->error);
     return *check->error ? NULL : g_steal_pointer(&found);
 }
