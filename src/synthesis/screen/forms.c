@@ -54,8 +54,8 @@ static bool performs(const Action *action, const Action *source)
                                         : action->shows && action->shows == source->shows);
 }
 
-/* The read of an update whose result is unused is known by its write. */
-static void divide_target(Division *division, const Skeleton *skeleton)
+/* The read of an update that shows nothing is known by its write. */
+static void divide_target(Division *division, const Skeleton *skeleton, bool is_call)
 {
     const ActionList *source = &skeleton->sides[SIDE_SOURCE];
     const ActionList *target = &skeleton->sides[SIDE_TARGET];
@@ -67,11 +67,14 @@ static void divide_target(Division *division, const Skeleton *skeleton)
             owners[i] = division->owners[SIDE_SOURCE][j];
             ActionSet own = target->actions[i].dependencies[DEPENDENCY_RMW];
             ActionSet given = source->actions[j].dependencies[DEPENDENCY_RMW];
-            if (own && given && !target->actions[action_set_first(own)].shows &&
-                !source->actions[action_set_first(given)].shows) {
-                owners[action_set_first(own)] = owners[i];
-                division->vertices[owners[i]].is_unread = false;
-            }
+            if (!own || target->actions[action_set_first(own)].shows ||
+                (given ? source->actions[action_set_first(given)].shows != 0 : !is_call))
+                continue;
+            Vertex *vertex = &division->vertices[owners[i]];
+            owners[action_set_first(own)] = owners[i];
+            vertex->reads = true;
+            vertex->is_unread = false;
+            vertex->has_added_read = !given;
         }
     }
 }
@@ -127,7 +130,8 @@ static bool is_faithful(const Division *division, const Skeleton *skeleton, Side
     }
     for (unsigned i = 0; i < division->count; i++) {
         const Vertex *wanted = &division->vertices[i];
-        if (found[i].reads != (wanted->reads && !(side == SIDE_TARGET && wanted->is_unread)) ||
+        if (found[i].reads != (wanted->reads && !(side == SIDE_TARGET ? wanted->is_unread
+                                                                      : wanted->has_added_read)) ||
             found[i].writes != (wanted->writes && !(side == SIDE_TARGET && wanted->writes_back)))
             return false;
     }
@@ -193,14 +197,14 @@ static bool add_pieces(const Builder *builder, Piece piece)
     Division division = {0};
     memset(division.owners, NO_VERTEX, sizeof division.owners);
     divide_source(&division, piece.skeleton, piece.is_call);
-    divide_target(&division, piece.skeleton);
+    divide_target(&division, piece.skeleton, piece.is_call);
     pair_unused_loads(&division, piece.skeleton);
     for (SideKind side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
         if (division.count > MAX_VERTICES ||
-            !is_faithful(&division, piece.skeleton, side, &builder->forms->omits_accesses[side]))
+            !is_faithful(&division, piece.skeleton, side, &builder->forms->omits_reads[side]))
             return false;
     }
-    builder->forms->omits_accesses[SIDE_TARGET] |= moves_accesses(&division, piece.skeleton);
+    builder->forms->moves_accesses |= moves_accesses(&division, piece.skeleton);
     for (unsigned first = 0; first < division.count; first++) {
         for (unsigned end = first + 1; end <= division.count; end++) {
             unsigned index = find_form(builder, &division.vertices[first], end - first);

@@ -21,6 +21,8 @@ typedef struct {
     bool writes_back;
     /* The value read is unused, and the lowering has no read for it. */
     bool is_unread;
+    /* A call's store that the lowering does with an update, so only the lowering reads. */
+    bool has_added_read;
 } Vertex;
 
 typedef struct {
@@ -56,10 +58,12 @@ typedef struct {
 typedef struct {
     Form **forms;
     unsigned count;
-    /* By SideKind: how many events all forms have; and that some piece is without some of its
-     * skeleton's accesses, other than by lying before or after them. */
+    /* By SideKind: how many events all forms have; and that some piece is without a read that shows
+     * nothing. */
     unsigned event_counts[2];
-    bool omits_accesses[2];
+    bool omits_reads[2];
+    /* Some lowering has its accesses in another order than the source. */
+    bool moves_accesses;
 } Forms;
 
 /* They live in `arena`. False unless the two sides of every skeleton read and write alike, so that

@@ -100,7 +100,8 @@ static bool prepare(Screen *screen)
     if (space->counts_races || model->has_partial_coherence ||
         model_of(screen, true)->has_partial_coherence ||
         !forms_of(&screen->forms, screen->arena, space) ||
-        screen->forms.omits_accesses[!space->allowing])
+        screen->forms.omits_reads[!space->allowing] ||
+        (screen->forms.moves_accesses && space->allowing == SIDE_SOURCE))
         return false;
     screen->forbidding =
         shape_model_new(screen->table, space, &screen->forms, !space->allowing, PART_COMPONENT);
@@ -111,9 +112,11 @@ static bool prepare(Screen *screen)
     }
     if (!allows_only_coherence(screen))
         return false;
-    screen->allowing = shape_model_new(
-        screen->table, space, &screen->forms, space->allowing,
-        screen->forms.omits_accesses[space->allowing] ? PART_WITH_SOURCES : PART_COMPONENT);
+    screen->allowing =
+        shape_model_new(screen->table, space, &screen->forms, space->allowing,
+                        screen->forms.moves_accesses                 ? PART_WITH_SOURCES
+                        : screen->forms.omits_reads[space->allowing] ? PART_WITH_WRITES
+                                                                     : PART_COMPONENT);
     return true;
 }
 

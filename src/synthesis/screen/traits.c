@@ -72,12 +72,27 @@ static unsigned traits_of_leaf(const Node *node, PartKind part)
     }
 }
 
-static unsigned traits_of_sequence(unsigned left, unsigned right, PartKind part)
+static bool is_write_filter(const Node *node)
 {
+    return node->kind == NODE_IDENTITY && node_is_primitive(node->left, PRIMITIVE_WRITES);
+}
+
+/* r; [W]; s, however it is bracketed. */
+static bool passes_through_write(const Node *node)
+{
+    return node->kind == NODE_SEQUENCE &&
+           ((node->left->kind == NODE_SEQUENCE && is_write_filter(node->left->right)) ||
+            (node->right->kind == NODE_SEQUENCE && is_write_filter(node->right->left)));
+}
+
+static unsigned traits_of_sequence(const Node *node, unsigned left, unsigned right, PartKind part)
+{
+    bool has_middle =
+        part == PART_COMPONENT || (part == PART_WITH_WRITES && passes_through_write(node));
     unsigned own = left & right & (TRAIT_INTERNAL | TRAIT_FORWARD);
     if (right & TRAIT_AVOIDS_INITIAL || (left & TRAIT_AVOIDS_INITIAL && right & TRAIT_FORWARD))
         own |= TRAIT_AVOIDS_INITIAL;
-    if ((left | right) & TRAIT_INTERNAL || (own & TRAIT_FORWARD && part == PART_COMPONENT))
+    if ((left | right) & TRAIT_INTERNAL || (own & TRAIT_FORWARD && has_middle))
         own |= TRAIT_CLOSED;
     return own | ((left | right) & TRAIT_EMPTY);
 }
@@ -94,7 +109,7 @@ static unsigned traits_of_operator(const Node *node, unsigned left, unsigned rig
         return TRAIT_CLOSED | (left & (TRAIT_EMPTY | TRAITS_OF_SUBSETS));
     case NODE_SEQUENCE:
     case NODE_CLOSURE:
-        return traits_of_sequence(left, right, part);
+        return traits_of_sequence(node, left, right, part);
     case NODE_PRODUCT:
         return TRAIT_CLOSED | ((left | right) & TRAIT_EMPTY);
     case NODE_INVERSE:

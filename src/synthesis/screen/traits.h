@@ -28,6 +28,8 @@ typedef enum {
 typedef enum {
     /* A strongly connected component, with all its events. */
     PART_COMPONENT,
+    /* The same, with all its writes but not all its reads. */
+    PART_WITH_WRITES,
     /* Any vertices, with the source of each read. */
     PART_WITH_SOURCES,
     PART_ANY,
