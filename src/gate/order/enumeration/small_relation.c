@@ -190,28 +190,28 @@ INLINE bool is_irreflexive(unsigned blocks, const SmallRelation *relation)
     return gather(loops, 0) == 0;
 }
 
-#define BINARY(name, blocks)                                                                       \
+#define BINARY_KERNEL(name, blocks)                                                                \
     static void name##_##blocks(SmallRelation *restrict result, const SmallRelation *left,         \
                                 const SmallRelation *right)                                        \
     {                                                                                              \
         name(blocks, result, left, right);                                                         \
     }
 
-#define UNARY(name, blocks, Operand)                                                               \
+#define UNARY_KERNEL(name, blocks, Operand)                                                        \
     static void name##_##blocks(SmallRelation *restrict result, Operand operand)                   \
     {                                                                                              \
         name(blocks, result, operand);                                                             \
     }
 
 #define OPERATIONS(blocks)                                                                         \
-    BINARY(unite, blocks)                                                                          \
-    BINARY(intersect, blocks)                                                                      \
-    BINARY(subtract, blocks)                                                                       \
-    BINARY(compose, blocks)                                                                        \
-    UNARY(load, blocks, const EventSet *)                                                          \
-    UNARY(identify, blocks, EventSet)                                                              \
-    UNARY(invert, blocks, const SmallRelation *)                                                   \
-    UNARY(close_up, blocks, const SmallRelation *)                                                 \
+    BINARY_KERNEL(unite, blocks)                                                                   \
+    BINARY_KERNEL(intersect, blocks)                                                               \
+    BINARY_KERNEL(subtract, blocks)                                                                \
+    BINARY_KERNEL(compose, blocks)                                                                 \
+    UNARY_KERNEL(load, blocks, const EventSet *)                                                   \
+    UNARY_KERNEL(identify, blocks, EventSet)                                                       \
+    UNARY_KERNEL(invert, blocks, const SmallRelation *)                                            \
+    UNARY_KERNEL(close_up, blocks, const SmallRelation *)                                          \
     static void confine_##blocks(SmallRelation *restrict result, const SmallRelation *relation,    \
                                  EventSet from, EventSet to)                                       \
     {                                                                                              \
