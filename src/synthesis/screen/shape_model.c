@@ -1,5 +1,7 @@
 #include "synthesis/screen/shape_model.h"
 
+#include "base/word_set.h"
+
 #include <string.h>
 
 typedef struct {
@@ -23,11 +25,6 @@ struct ShapeModel {
     uint64_t program_stamp;
     uint64_t program;
 };
-
-#define FOR_EACH_EVENT(event, set)                                                                 \
-    for (uint64_t event##_rest = (set), event;                                                     \
-         event##_rest && ((event) = (uint64_t)__builtin_ctzll(event##_rest), true);                \
-         event##_rest &= event##_rest - 1)
 
 ShapeModel *shape_model_new(BddTable *table, const ProgramSpace *space, const Forms *forms,
                             SideKind side, PartKind part)
@@ -96,7 +93,7 @@ static void add_matrix(const ShapeModel *model, BddMatrix *result, const BddMatr
                        unsigned rows)
 {
     for (unsigned from = 0; from < rows; from++) {
-        FOR_EACH_EVENT (to, more->rows[from])
+        FOR_EACH_IN_WORD (to, more->rows[from])
             bdd_matrix_add(model->table, result, from, to, more->cells[from][to]);
     }
 }
@@ -106,7 +103,7 @@ static void add_pointwise(const ShapeModel *model, BddMatrix *result, const Node
 {
     bool is_meet = node->kind == NODE_INTERSECTION;
     for (unsigned from = 0; from < row_count(model, node); from++) {
-        FOR_EACH_EVENT (to, left->rows[from] & (is_meet ? right->rows[from] : ~UINT64_C(0))) {
+        FOR_EACH_IN_WORD (to, left->rows[from] & (is_meet ? right->rows[from] : ~UINT64_C(0))) {
             Bdd one = left->cells[from][to];
             Bdd other = right->rows[from] >> to & 1 ? right->cells[from][to] : BDD_FALSE;
             bdd_matrix_add(model->table, result, from, to,
@@ -120,7 +117,7 @@ static void add_pointwise(const ShapeModel *model, BddMatrix *result, const Node
 static void add_paths(BddTable *table, BddMatrix *result, unsigned from, Bdd first,
                       const BddMatrix *second, unsigned middle, uint64_t ends)
 {
-    FOR_EACH_EVENT (to, second->rows[middle] & ends)
+    FOR_EACH_IN_WORD (to, second->rows[middle] & ends)
         bdd_matrix_add(table, result, from, to, bdd_and(table, first, second->cells[middle][to]));
 }
 
@@ -142,7 +139,7 @@ static void add_rearranged(const ShapeModel *model, BddMatrix *result, const Nod
                            const BddMatrix *left, const BddMatrix *right)
 {
     for (unsigned from = 0; from < row_count(model, node->left); from++) {
-        FOR_EACH_EVENT (to, left->rows[from]) {
+        FOR_EACH_IN_WORD (to, left->rows[from]) {
             Bdd when = left->cells[from][to];
             if (node->kind == NODE_SEQUENCE)
                 add_paths(model->table, result, from, when, right, to, ~UINT64_C(0));
@@ -230,7 +227,7 @@ static bool is_equal(const ShapeModel *model, const Node *node, const BddMatrix 
     for (unsigned from = 0; from < row_count(model, node); from++) {
         if (one->rows[from] != other->rows[from])
             return false;
-        FOR_EACH_EVENT (to, one->rows[from]) {
+        FOR_EACH_IN_WORD (to, one->rows[from]) {
             if (one->cells[from][to] != other->cells[from][to])
                 return false;
         }
@@ -295,8 +292,8 @@ Bdd shape_model_finds(ShapeModel *model, const Check *check, Bound bound)
     }
     Bdd any = BDD_FALSE;
     for (unsigned from = 0; from < row_count(model, check->node); from++) {
-        FOR_EACH_EVENT (to, matrix->rows[from] &
-                                (check->kind == CHECK_EMPTY ? ~UINT64_C(0) : UINT64_C(1) << from))
+        FOR_EACH_IN_WORD (to, matrix->rows[from] &
+                                  (check->kind == CHECK_EMPTY ? ~UINT64_C(0) : UINT64_C(1) << from))
             any = bdd_or(model->table, any, matrix->cells[from][to]);
     }
     return any;

@@ -1,5 +1,7 @@
 #include "synthesis/screen/shapes.h"
 
+#include "base/word_set.h"
+
 /* Two reads and the writes that they read from are the most that incoherence needs. */
 enum { MAX_INCOHERENT_STEPS = 4, PROGRAMS_BETWEEN_CLOCKS = 1024 };
 
@@ -23,10 +25,6 @@ typedef struct {
     uint32_t writers;
 } Lister;
 
-#define FOR_EACH_VERTEX(vertex, set)                                                               \
-    for (uint32_t rest = (set), vertex; rest && ((vertex) = (unsigned)__builtin_ctz(rest), true);  \
-         rest &= rest - 1)
-
 static bool is_access(const ShapeVertex *vertex)
 {
     return vertex->reads || vertex->writes;
@@ -45,7 +43,7 @@ static bool is_strongly_connected(const Lister *lister)
     uint32_t reaches[MAX_SHAPE_VERTICES];
     for (unsigned from = 0; from < shape->vertex_count; from++) {
         reaches[from] = lister->later[from] | 1U << from;
-        FOR_EACH_VERTEX (to, lister->near[from])
+        FOR_EACH_IN_WORD (to, lister->near[from])
             reaches[from] |=
                 (uint32_t)(position_of(&shape->vertices[from]) < position_of(&shape->vertices[to]))
                 << to;
@@ -61,7 +59,7 @@ static bool is_strongly_connected(const Lister *lister)
 
 static uint32_t writer_of_rank(const Lister *lister, unsigned rank)
 {
-    FOR_EACH_VERTEX (writer, lister->writers) {
+    FOR_EACH_IN_WORD (writer, lister->writers) {
         if (lister->shape.vertices[writer].rank == rank)
             return 1U << writer;
     }
@@ -75,7 +73,7 @@ static Coherence coherence_of(const Lister *lister, uint32_t kept, uint32_t know
 {
     Coherence found = IS_COHERENT;
     const ShapeVertex *vertices = lister->shape.vertices;
-    FOR_EACH_VERTEX (read, known)
+    FOR_EACH_IN_WORD (read, known)
         known &= writer_of_rank(lister, vertices[read].source) & ~kept ? ~(1U << read) : ~0U;
     for (unsigned one = 0; one < lister->shape.vertex_count; one++) {
         const ShapeVertex *first = &vertices[one];
@@ -85,7 +83,7 @@ static Coherence coherence_of(const Lister *lister, uint32_t kept, uint32_t know
             MAX(known >> one & 1 ? 2 * first->source + 1 : 0, first->writes ? 2 * first->rank : 0);
         if (known >> one & 1 && first->writes && first->source >= first->rank)
             return BREAKS_THREAD_ORDER;
-        FOR_EACH_VERTEX (other, kept) {
+        FOR_EACH_IN_WORD (other, kept) {
             const ShapeVertex *second = &vertices[other];
             if (known >> one & 1 && first->writes && second->writes &&
                 first->source < second->rank && second->rank < first->rank)
@@ -103,7 +101,7 @@ static bool is_least_incoherent(Lister *lister)
 {
     uint32_t all = (1U << lister->shape.vertex_count) - 1;
     uint32_t known = 0;
-    FOR_EACH_VERTEX (read, all) {
+    FOR_EACH_IN_WORD (read, all) {
         const ShapeVertex *vertex = &lister->shape.vertices[read];
         known |= (uint32_t)(vertex->reads && vertex->source != UNKNOWN_SOURCE) << read;
     }
@@ -112,7 +110,7 @@ static bool is_least_incoherent(Lister *lister)
         __builtin_popcount(known) <= 2 ? coherence_of(lister, all, known) : IS_COHERENT;
     bool is_least = fault != IS_COHERENT;
     lister->shape.keeps_thread_order = fault != BREAKS_THREAD_ORDER;
-    FOR_EACH_VERTEX (vertex, is_least ? all : 0) {
+    FOR_EACH_IN_WORD (vertex, is_least ? all : 0) {
         uint32_t others = ~(1U << vertex);
         is_least &= coherence_of(lister, all & others, known & others) < fault &&
                     (!(known >> vertex & 1) || coherence_of(lister, all, known & others) < fault);
@@ -170,7 +168,7 @@ static bool keeps_thread_order(const Lister *lister, unsigned index)
 {
     const ShapeVertex *vertices = lister->shape.vertices;
     int own = position_of(&vertices[index]);
-    FOR_EACH_VERTEX (other, lister->near[index]) {
+    FOR_EACH_IN_WORD (other, lister->near[index]) {
         if (lister->later[other] >> index & 1 &&
             (vertices[other].writes || !vertices[index].writes) &&
             position_of(&vertices[other]) > own)
@@ -207,7 +205,7 @@ static bool choose_ranks(Lister *lister, uint32_t writers)
     unsigned index = (unsigned)__builtin_ctz(writers);
     ShapeVertex *vertex = &lister->shape.vertices[index];
     uint64_t taken = 0;
-    FOR_EACH_VERTEX (other, lister->near[index] & lister->writers & ~writers)
+    FOR_EACH_IN_WORD (other, lister->near[index] & lister->writers & ~writers)
         taken |= UINT64_C(1) << lister->shape.vertices[other].rank;
     int writes = __builtin_popcount(lister->near[index] & lister->writers);
     for (vertex->rank = 1; vertex->rank <= writes; vertex->rank++) {

@@ -1,5 +1,7 @@
 #include "synthesis/screen/traits.h"
 
+#include "eval/bounds.h"
+
 enum {
     ALL_TRAITS = 2 * TRAIT_EXACT - 1,
     /* Any subset of a relation has these too. */
@@ -124,7 +126,7 @@ static unsigned traits_of_operator(const Node *node, unsigned left, unsigned rig
 
 static unsigned traits_of_node(const Node *node, const unsigned *traits, PartKind part)
 {
-    if (node->kind <= NODE_CHOSEN_ORDER)
+    if (node_is_leaf(node))
         return traits_of_leaf(node, part);
     unsigned left = traits[node->left->id];
     unsigned right = node->right ? traits[node->right->id] : left;

@@ -97,10 +97,10 @@ static void load_same_scope(const ContextEnumerator *enumerator, Scope scope, Ev
                                                &context->threads[other].placement) <= scope)
                 near |= enumerator->of_thread[other];
         }
-        FOR_EACH_EVENT (event, enumerator->of_thread[one])
+        FOR_EACH_IN_WORD (event, enumerator->of_thread[one])
             rows[event] = near;
     }
-    FOR_EACH_EVENT (event, enumerator->initial)
+    FOR_EACH_IN_WORD (event, enumerator->initial)
         rows[event] = event_set_of(event);
 }
 
@@ -120,21 +120,21 @@ static void load_relation(const ContextEnumerator *enumerator, Primitive primiti
     EventSet all = all_events(enumerator);
     switch (primitive) {
     case PRIMITIVE_PO:
-        FOR_EACH_EVENT (event, all & ~enumerator->initial)
+        FOR_EACH_IN_WORD (event, all & ~enumerator->initial)
             rows[event] =
                 enumerator->of_thread[enumerator->events[event].thread] & events_after(event);
         break;
     case PRIMITIVE_RF:
-        FOR_EACH_EVENT (read, enumerator->of_kind[EVENT_READ])
+        FOR_EACH_IN_WORD (read, enumerator->of_kind[EVENT_READ])
             rows[enumerator->sources[read]] |= event_set_of(read);
         break;
     case PRIMITIVE_CO:
-        FOR_EACH_EVENT (write, enumerator->of_kind[EVENT_WRITE])
+        FOR_EACH_IN_WORD (write, enumerator->of_kind[EVENT_WRITE])
             rows[write] = enumerator->co[write];
         break;
     case PRIMITIVE_LOC:
     case PRIMITIVE_VLOC:
-        FOR_EACH_EVENT (access, all & ~enumerator->of_kind[EVENT_FENCE])
+        FOR_EACH_IN_WORD (access, all & ~enumerator->of_kind[EVENT_FENCE])
             rows[access] = enumerator->accesses[enumerator->location_of[access]];
         break;
     case PRIMITIVE_INT:
@@ -147,7 +147,7 @@ static void load_relation(const ContextEnumerator *enumerator, Primitive primiti
         load_same_scope(enumerator, SCOPE_WAVEFRONT + (primitive - PRIMITIVE_SAME_WAVEFRONT), rows);
         break;
     case PRIMITIVE_SAME_INSTANCE:
-        FOR_EACH_EVENT (event, all)
+        FOR_EACH_IN_WORD (event, all)
             rows[event] = event_set_of(event);
         load_edges(enumerator, primitive, rows);
         break;
@@ -318,7 +318,7 @@ static bool passes_checks(ContextEnumerator *enumerator, bool *is_hopeless)
 /* Only an event between two accesses can order them, so those show a conflict soonest. */
 static unsigned next_to_order(const ContextEnumerator *enumerator, EventSet open)
 {
-    FOR_EACH_EVENT (event, open & ~enumerator->initial) {
+    FOR_EACH_IN_WORD (event, open & ~enumerator->initial) {
         EventSet accesses = enumerator->of_thread[enumerator->events[event].thread] &
                             ~enumerator->of_kind[EVENT_FENCE];
         if (accesses & events_after(event) && accesses & (event_set_of(event) - 1))
@@ -376,7 +376,7 @@ static bool is_pinned(const ContextEnumerator *enumerator, const Slot *slot)
 static EventSet last_writes(const ContextEnumerator *enumerator, unsigned location)
 {
     EventSet last = 0;
-    FOR_EACH_EVENT (write, enumerator->accesses[location] & enumerator->of_kind[EVENT_WRITE])
+    FOR_EACH_IN_WORD (write, enumerator->accesses[location] & enumerator->of_kind[EVENT_WRITE])
         last |= enumerator->co[write] ? 0 : event_set_of(write);
     return last;
 }
@@ -428,10 +428,10 @@ static bool insert_write(ContextEnumerator *enumerator, unsigned write, EventSet
         return true;
     EventSet *co = enumerator->co;
     co[write] = after;
-    FOR_EACH_EVENT (earlier, before)
+    FOR_EACH_IN_WORD (earlier, before)
         co[earlier] |= event_set_of(write);
     bool goes_on = choose_coherence(enumerator, open);
-    FOR_EACH_EVENT (earlier, before)
+    FOR_EACH_IN_WORD (earlier, before)
         co[earlier] &= ~event_set_of(write);
     return goes_on;
 }
@@ -440,7 +440,7 @@ static bool insert_write(ContextEnumerator *enumerator, unsigned write, EventSet
 static bool never_precedes(const ContextEnumerator *enumerator, EventSet from, EventSet to)
 {
     EventSet reached = 0;
-    FOR_EACH_EVENT (write, from)
+    FOR_EACH_IN_WORD (write, from)
         reached |= enumerator->co[write];
     return !(reached & to);
 }
@@ -453,7 +453,7 @@ static bool insert_partially(ContextEnumerator *enumerator, unsigned write, Even
     EventSet before = 0;
     do {
         EventSet bound = placed & ~before;
-        FOR_EACH_EVENT (earlier, before)
+        FOR_EACH_IN_WORD (earlier, before)
             bound &= enumerator->co[earlier];
         bool is_closed = never_precedes(enumerator, placed & ~before, before);
         for (EventSet after = bound; is_closed; after = (after - 1) & bound) {
@@ -479,7 +479,7 @@ static bool choose_coherence(ContextEnumerator *enumerator, EventSet open)
     open &= open - 1;
     if (enumerator->evaluator->model->has_partial_coherence)
         return insert_partially(enumerator, write, placed, open);
-    FOR_EACH_EVENT (previous, placed) {
+    FOR_EACH_IN_WORD (previous, placed) {
         EventSet after = enumerator->co[previous];
         if (!insert_write(enumerator, write, placed & ~after, after, open))
             return false;
@@ -490,7 +490,7 @@ static bool choose_coherence(ContextEnumerator *enumerator, EventSet open)
 /* False if some value would come only from itself, which no engine takes for an execution. */
 static bool find_values(ContextEnumerator *enumerator)
 {
-    FOR_EACH_EVENT (access, all_events(enumerator) & ~enumerator->of_kind[EVENT_FENCE]) {
+    FOR_EACH_IN_WORD (access, all_events(enumerator) & ~enumerator->of_kind[EVENT_FENCE]) {
         uint64_t origin = access;
         for (unsigned steps = 0; enumerator->constants[origin] == NO_TOKEN; steps++) {
             if (steps == MAX_SMALL_EVENTS)
@@ -512,7 +512,7 @@ static bool choose_sources(ContextEnumerator *enumerator, EventSet open)
                                 enumerator->of_kind[EVENT_WRITE] & ~enumerator->initial);
     }
     unsigned read = (unsigned)__builtin_ctzll(open);
-    FOR_EACH_EVENT (write, enumerator->possible_sources[read]) {
+    FOR_EACH_IN_WORD (write, enumerator->possible_sources[read]) {
         enumerator->sources[read] = (uint8_t)write;
         if (!choose_sources(enumerator, open & (open - 1)))
             return false;
@@ -522,7 +522,7 @@ static bool choose_sources(ContextEnumerator *enumerator, EventSet open)
 
 static EventSet may_store(const ContextEnumerator *enumerator, EventSet writes, uint8_t token)
 {
-    FOR_EACH_EVENT (write, writes) {
+    FOR_EACH_IN_WORD (write, writes) {
         if (enumerator->constants[write] != NO_TOKEN && enumerator->constants[write] != token)
             writes &= ~event_set_of(write);
     }
@@ -533,7 +533,7 @@ static void find_possible_sources(ContextEnumerator *enumerator)
 {
     const ContextEvents *listed = enumerator->listed;
     EventSet *possible = enumerator->possible_sources;
-    FOR_EACH_EVENT (read, enumerator->of_kind[EVENT_READ])
+    FOR_EACH_IN_WORD (read, enumerator->of_kind[EVENT_READ])
         possible[read] = writes_beside(enumerator, read);
     for (const ContextEdge *edge = listed->edges; edge < listed->edges + listed->edge_count;
          edge++) {
@@ -570,9 +570,9 @@ static bool has_few_candidates(const ContextEnumerator *enumerator)
     static const double orders[2][7] = {{1, 1, 2, 6, 24, 120, 720},
                                         {1, 1, 3, 19, 219, 4231, 130023}};
     double count = 1;
-    FOR_EACH_EVENT (read, enumerator->of_kind[EVENT_READ])
+    FOR_EACH_IN_WORD (read, enumerator->of_kind[EVENT_READ])
         count *= __builtin_popcountll(enumerator->possible_sources[read]);
-    FOR_EACH_EVENT (initial, enumerator->initial) {
+    FOR_EACH_IN_WORD (initial, enumerator->initial) {
         unsigned writes = (unsigned)__builtin_popcountll(writes_beside(enumerator, initial)) - 1;
         if (writes >= G_N_ELEMENTS(orders[0]))
             return false;
@@ -592,11 +592,11 @@ static Enumeration search(ContextEnumerator *enumerator, Goal goal)
     find_last_writes(enumerator);
     if (!has_few_candidates(enumerator))
         return ENUMERATION_DECLINED;
-    FOR_EACH_EVENT (read, enumerator->of_kind[EVENT_READ]) {
+    FOR_EACH_IN_WORD (read, enumerator->of_kind[EVENT_READ]) {
         if (!enumerator->possible_sources[read])
             return ENUMERATION_NONE;
     }
-    FOR_EACH_EVENT (initial, enumerator->initial)
+    FOR_EACH_IN_WORD (initial, enumerator->initial)
         enumerator->co[initial] = writes_beside(enumerator, initial) & ~enumerator->initial;
     choose_sources(enumerator, enumerator->of_kind[EVENT_READ]);
     return enumerator->status;

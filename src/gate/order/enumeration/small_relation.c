@@ -117,7 +117,7 @@ INLINE void compose(unsigned blocks, SmallRelation *restrict result, const Small
 {
     FOR_EACH_VECTOR (block, slice)
         VECTOR(result, block, slice) = (Lanes){0};
-    FOR_EACH_EVENT (middle, left->range & right->domain)
+    FOR_EACH_IN_WORD (middle, left->range & right->domain)
         pass_through(blocks, result, left, right, middle);
     summarise(blocks, result);
 }
@@ -152,7 +152,7 @@ INLINE void invert(unsigned blocks, SmallRelation *result, const SmallRelation *
 {
     FOR_EACH_VECTOR (block, slice)
         VECTOR(result, block, slice) = (Lanes){0};
-    FOR_EACH_EVENT (from, relation->domain) {
+    FOR_EACH_IN_WORD (from, relation->domain) {
         uint16_t bit = (uint16_t)(1U << from % BLOCK_EVENTS);
         UNROLLED (slice, 2 * blocks)
             VECTOR(result, from / BLOCK_EVENTS, slice) |=
@@ -166,7 +166,7 @@ INLINE void invert(unsigned blocks, SmallRelation *result, const SmallRelation *
 INLINE void close_up(unsigned blocks, SmallRelation *result, const SmallRelation *relation)
 {
     unite(blocks, result, relation, relation);
-    FOR_EACH_EVENT (middle, relation->range & relation->domain)
+    FOR_EACH_IN_WORD (middle, relation->range & relation->domain)
         pass_through(blocks, result, result, result, middle);
 }
 

@@ -1,21 +1,13 @@
 /* small_relation.h: relations over at most 64 events, laid out for vector instructions. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/word_set.h"
 
 /* Events come in blocks, and an operation's cost grows with the square of their number. */
 enum { BLOCK_EVENTS = 16, MAX_BLOCKS = 4, MAX_SMALL_EVENTS = MAX_BLOCKS * BLOCK_EVENTS };
 
 typedef uint64_t EventSet;
 typedef uint16_t Lanes __attribute__((vector_size(16)));
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): `event` is being declared. */
-#define FOR_EACH_EVENT(event, set)                                                                 \
-    for (EventSet event##_rest = (set), event;                                                     \
-         event##_rest && ((event) = (unsigned)__builtin_ctzll(event##_rest), true);                \
-         event##_rest &= event##_rest - 1)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline EventSet event_set_of(uint64_t event)
 {
