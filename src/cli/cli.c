@@ -94,9 +94,11 @@ static bool choose_shard(const char *text, CommonOptions *options, GError **erro
 static bool open_models(CommonFlags *flags, CommonOptions *options, GError **error)
 {
     Configuration *configuration = &flags->configuration;
-    if (flags->configuration_file &&
-        !configuration_read(configuration, flags->configuration_file, error))
-        return false;
+    if (flags->configuration_file) {
+        g_autoptr(Source) source = source_read(flags->configuration_file, error);
+        if (!source || !configuration_read(configuration, source, error))
+            return false;
+    }
     g_autofree char *joined =
         configuration->variants ? g_strjoinv(",", configuration->variants) : g_strdup("");
     g_auto(GStrv) variants = g_strsplit(joined, ",", 0);

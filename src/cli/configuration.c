@@ -112,7 +112,7 @@ static char *find_file(const Configuration *configuration, Scanner *scanner, con
 }
 
 static void read_settings(Configuration *configuration, const Configuration *given,
-                          const char *path, unsigned depth, GError **error);
+                          const Source *source, unsigned depth, GError **error);
 
 static void read_setting(Configuration *configuration, const Configuration *given, Scanner *scanner)
 {
@@ -134,8 +134,9 @@ static void read_setting(Configuration *configuration, const Configuration *give
         scanner_fail_at(scanner, ERROR_INPUT, position, "'%s' needs a value", key);
     } else if (is_nested) {
         g_autofree char *path = find_file(configuration, scanner, value, position);
-        if (path && scanner_enter(scanner)) {
-            read_settings(configuration, given, path, scanner->depth, scanner->error);
+        g_autoptr(Source) nested = path ? source_read(path, scanner->error) : NULL;
+        if (nested && scanner_enter(scanner)) {
+            read_settings(configuration, given, nested, scanner->depth, scanner->error);
             scanner_leave(scanner);
         }
     } else if (g_str_equal(key, "variant") || g_str_equal(key, "include")) {
@@ -152,10 +153,9 @@ static void read_setting(Configuration *configuration, const Configuration *give
 }
 
 static void read_settings(Configuration *configuration, const Configuration *given,
-                          const char *path, unsigned depth, GError **error)
+                          const Source *source, unsigned depth, GError **error)
 {
-    g_autoptr(Source) source = source_read(path, error);
-    if (!source || !source_require_script(source, error))
+    if (!source_require_script(source, error))
         return;
     g_autoptr(Arena) arena = arena_new();
     Scanner scanner = scanner_new(source, arena, COMMENT_HASH, error);
@@ -165,11 +165,11 @@ static void read_settings(Configuration *configuration, const Configuration *giv
         read_setting(configuration, given, &scanner);
 }
 
-bool configuration_read(Configuration *configuration, const char *path, GError **error)
+bool configuration_read(Configuration *configuration, const Source *source, GError **error)
 {
     const Configuration given = *configuration;
     GError *failure = NULL;
-    read_settings(configuration, &given, path, 0, &failure);
+    read_settings(configuration, &given, source, 0, &failure);
     if (failure)
         g_propagate_error(error, failure);
     return !failure;

@@ -16,4 +16,4 @@ void configuration_clear(Configuration *configuration);
 
 /* Adds what the file says. A path that is set already stays, so the command line wins. Settings
  * for herd's pictures and for its search are passed over; any other is an error. */
-bool configuration_read(Configuration *configuration, const char *path, GError **error);
+bool configuration_read(Configuration *configuration, const Source *source, GError **error);

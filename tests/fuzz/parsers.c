@@ -1,14 +1,17 @@
 #include "parsers.h"
 
 #include "check/test.h"
+#include "cli/configuration.h"
 #include "gate/driver/baseline.h"
+#include "gate/driver/database.h"
+#include "gate/driver/object/object.h"
 #include "lang/llvm/bytecode/compile.h"
 #include "lang/target.h"
 #include "report/verify/shards.h"
 
 #include <string.h>
 
-enum { UNROLL = 2, MAX_PARAMETERS = 3 };
+enum { UNROLL = 2, MAX_PARAMETERS = 3, DISASSEMBLER_SECONDS = 10 };
 
 /* A parser may leave behind what only the next stage trips over, so this builds the graph too. */
 static bool read_test_with(const Source *source, const TestOptions *options, GError **error)
@@ -50,12 +53,18 @@ static bool read_directives(const Source *source, GError **error)
     return read_test(module, error);
 }
 
+/* Keeps a mutated path after `keyword` from reading the machine's files. */
+static bool stays_in_folder(const Source *source, const char *keyword, GError **error)
+{
+    const char *found = strstr(source->text, keyword);
+    return !found || !strchr(found, '/') ||
+           fail_in(error, ERROR_UNSUPPORTED, source->path, "a path may leave the folder");
+}
+
 static bool read_model(const Source *source, const Vocabulary *vocabulary, GError **error)
 {
-    /* Keeps a mutated include from reading the machine's files. */
-    const char *include = strstr(source->text, "include");
-    if (include && strchr(include, '/'))
-        return fail_in(error, ERROR_UNSUPPORTED, source->path, "an include may leave the folder");
+    if (!stays_in_folder(source, "include", error))
+        return false;
     g_autoptr(ModelLibrary) library = model_library_new(NULL);
     model_library_add(library, "fuzzed.cat", source->text);
     return model_library_get(library, "fuzzed.cat", vocabulary, error) != NULL;
@@ -70,6 +79,24 @@ static bool read_cat(const Source *source, GError **error)
 static bool read_bell(const Source *source, GError **error)
 {
     return read_model(source, &linux_vocabulary, error);
+}
+
+static bool read_configuration(const Source *source, GError **error)
+{
+    Configuration configuration = {0};
+    bool is_read =
+        stays_in_folder(source, "", error) && configuration_read(&configuration, source, error);
+    configuration_clear(&configuration);
+    return is_read;
+}
+
+/* An escape could spell the '@' before a response file, which may be any of the machine's. */
+static bool read_database(const Source *source, GError **error)
+{
+    if (strstr(source->text, "\\u") || strchr(source->text, '@'))
+        return fail_in(error, ERROR_UNSUPPORTED, source->path, "it may name a response file");
+    g_autoptr(GArray) entries = database_read(source, error);
+    return entries != NULL;
 }
 
 static bool read_kernel(const Source *source, GError **error)
@@ -154,15 +181,24 @@ static bool read_output(const Target *target, const Source *source, GError **err
     return is_lifted;
 }
 
+static bool read_object(const Source *source, GError **error)
+{
+    ObjectFacts facts;
+    g_autoptr(Source) text = object_disassemble(source, DISASSEMBLER_SECONDS, &facts, error);
+    return text && read_output(target_detect(facts.triple, NULL, NULL), text, error);
+}
+
 static bool read_with(const char *parser, const Source *source, GError **error)
 {
     static const struct {
         const char *name;
         bool (*read)(const Source *source, GError **error);
-    } parsers[] = {{"test", read_test},     {"directives", read_directives},
-                   {"macros", read_macros}, {"cat", read_cat},
-                   {"bell", read_bell},     {"kernel", read_kernel},
-                   {"shards", read_shards}, {"baseline", read_baseline}};
+    } parsers[] = {{"test", read_test},          {"directives", read_directives},
+                   {"macros", read_macros},      {"cat", read_cat},
+                   {"bell", read_bell},          {"kernel", read_kernel},
+                   {"shards", read_shards},      {"baseline", read_baseline},
+                   {"conf", read_configuration}, {"database", read_database},
+                   {"object", read_object}};
     for (size_t i = 0; i < G_N_ELEMENTS(parsers); i++) {
         if (g_str_equal(parser, parsers[i].name))
             return parsers[i].read(source, error);

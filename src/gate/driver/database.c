@@ -153,10 +153,9 @@ static void drop_repeats(GArray *entries)
     }
 }
 
-GArray *database_read(const char *path, GError **error)
+GArray *database_read(const Source *source, GError **error)
 {
-    g_autoptr(Source) source = source_read(path, error);
-    if (!source || !source_require_text(source, error))
+    if (!source_require_text(source, error))
         return NULL;
     json_error_t problem;
     json_auto_t *list = json_loadb(source->text, source->length, 0, &problem);
@@ -170,7 +169,7 @@ GArray *database_read(const char *path, GError **error)
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(DatabaseEntry));
     g_array_set_clear_func(entries, entry_clear);
     g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!read_places(path, list, entries, sources, error))
+    if (!read_places(source->path, list, entries, sources, error))
         return NULL;
     for (unsigned i = 0; i < entries->len; i++) {
         DatabaseEntry *entry = &g_array_index(entries, DatabaseEntry, i);
@@ -179,7 +178,7 @@ GArray *database_read(const char *path, GError **error)
             return NULL;
         rewrite_command(entry, recorded, sources);
         if (entry->first_option == 0) {
-            fail_in(error, ERROR_INPUT, path,
+            fail_in(error, ERROR_INPUT, source->path,
                     "entry %u names no compiler: it needs a \"command\", or a list of strings as "
                     "\"arguments\"",
                     i + 1);

@@ -15,4 +15,4 @@ typedef struct {
 } DatabaseEntry;
 
 /* Of DatabaseEntry, in the order of the file, with each command once. */
-GArray *database_read(const char *path, GError **error);
+GArray *database_read(const Source *source, GError **error);

@@ -66,7 +66,8 @@ static char *name_of_entry(const DatabaseEntry *entry)
 static bool add_database(const InputRequest *request, const char *path, GPtrArray *inputs,
                          GPtrArray *left_out, GError **error)
 {
-    g_autoptr(GArray) entries = database_read(path, error);
+    g_autoptr(Source) source = source_read(path, error);
+    g_autoptr(GArray) entries = source ? database_read(source, error) : NULL;
     for (unsigned i = 0; entries && i < entries->len; i++) {
         const DatabaseEntry *entry = &g_array_index(entries, DatabaseEntry, i);
         g_autofree char *name = name_of_entry(entry);
