@@ -20,6 +20,7 @@ test_sources = files(
   'explore_test.c',
   'fuzz/parsers.c',
   'features_test.c',
+  'fork_server_test.c',
   'fuzz_test.c',
   'gcc_test.c',
   'ir_gate_test.c',

@@ -21,6 +21,8 @@ enum {
 typedef struct {
     const CompileJob *job;
     GArray *results;
+    /* For the runs after the first, which is the only one if all goes well. */
+    ToolSeries *series;
     bool has_run;
     bool has_tried_empty_module;
     unsigned streak;
@@ -89,7 +91,6 @@ static bool attempt_run(Isolation *isolation, Attempt *attempt)
     const CompileJob *job = isolation->job;
     const Source *whole = isolation->has_run ? NULL : job->whole;
     bool is_bitcode = whole && !source_require_text(whole, NULL);
-    isolation->has_run = true;
     attempt->input = is_bitcode ? g_bytes_ref(whole->bytes)
                      : whole    ? g_bytes_new(whole->text, whole->length)
                                 : extract(job, attempt->members, attempt->count);
@@ -103,7 +104,9 @@ static bool attempt_run(Isolation *isolation, Attempt *attempt)
         .output_name = output_name,
         .timeout_seconds = job->timeout_seconds * timeouts,
     };
-    attempt->run = tool_run(job->compiler, &run, isolation->error);
+    attempt->run = isolation->has_run ? tool_series_run(isolation->series, &run, isolation->error)
+                                      : tool_run(job->compiler, &run, isolation->error);
+    isolation->has_run = true;
     return attempt->run != NULL;
 }
 
@@ -262,7 +265,8 @@ GArray *compile_functions(const CompileJob *job, GError **error)
     g_autofree unsigned *all = g_new(unsigned, job->function_count);
     for (unsigned i = 0; i < job->function_count; i++)
         all[i] = i;
-    Isolation isolation = {.job = job, .results = results, .error = error};
+    g_autoptr(ToolSeries) series = tool_series_new(job->compiler);
+    Isolation isolation = {.job = job, .results = results, .series = series, .error = error};
     bool ran = compile_members(&isolation, all, job->function_count);
     g_free(isolation.hopeless);
     g_clear_pointer(&isolation.suspicion, suspicion_free);

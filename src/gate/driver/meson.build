@@ -19,3 +19,4 @@ sources += files(
   'workload.c',
 )
 subdir('object')
+subdir('process')

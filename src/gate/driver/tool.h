@@ -1,4 +1,4 @@
-/* tool.h: one run of an outside program that turns a file into another. */
+/* tool.h: runs of an outside program that turns a file into another. */
 #pragma once
 
 #include "base/source.h"
@@ -56,6 +56,15 @@ typedef struct {
 ToolRun *tool_run(const Tool *tool, const ToolJob *job, GError **error);
 void tool_run_free(ToolRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ToolRun, tool_run_free)
+
+/* Runs of one tool, on one thread, whose jobs all have `contents` and the same two suffixes. Each
+ * gives what tool_run would, but the tool is loaded only once if it can be forked. */
+typedef struct ToolSeries ToolSeries;
+
+ToolSeries *tool_series_new(const Tool *tool);
+ToolRun *tool_series_run(ToolSeries *series, const ToolJob *job, GError **error);
+void tool_series_free(ToolSeries *series);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ToolSeries, tool_series_free)
 
 /* The run's ending, with the line of its message that says most. The caller frees it. */
 char *tool_run_complaint(const Tool *tool, const ToolRun *run);
