@@ -490,3 +490,46 @@ bool context_build(Context *context, const Skeleton *skeleton, const Target *tar
     place_threads(context, family);
     return respects_ends(context, skeleton);
 }
+
+/* Writes at `end`, and returns the new one. Each member's value fits in a byte. */
+static uint8_t *put_thread(uint8_t *end, const ContextThread *thread)
+{
+    *end++ = (uint8_t)thread->count;
+    for (Scope scope = 0; scope < SCOPE_COUNT; scope++)
+        *end++ = (uint8_t)thread->placement.instance[scope];
+    for (const ContextStep *step = thread->steps; step < thread->steps + thread->count; step++) {
+        const Operation *operation = &step->operation;
+        uint8_t members[] = {step->is_call,
+                             operation->kind,
+                             operation->ordering,
+                             operation->scope,
+                             operation->memory,
+                             (uint8_t)operation->bytes,
+                             operation->discards_result,
+                             step->location,
+                             step->token,
+                             step->waits_for,
+                             step->arrives_for};
+        end = (uint8_t *)memcpy(end, members, sizeof members) + sizeof members;
+    }
+    return end;
+}
+
+GByteArray *context_key(const Context *context)
+{
+    uint8_t bytes[sizeof(Context)];
+    uint8_t *end = bytes;
+    *end++ = (uint8_t)context->thread_count;
+    *end++ = (uint8_t)context->location_count;
+    *end++ = (uint8_t)context->slot_count;
+    *end++ = context->has_handler;
+    *end++ = context->has_meeting;
+    *end++ = context->is_guarded;
+    for (unsigned i = 0; i < context->thread_count; i++)
+        end = put_thread(end, &context->threads[i]);
+    for (unsigned i = 0; i < context->location_count; i++)
+        *end++ = (uint8_t)context->memories[i];
+    GByteArray *key = g_byte_array_append(g_byte_array_new(), bytes, (unsigned)(end - bytes));
+    return g_byte_array_append(key, (const guint8 *)context->slots,
+                               context->slot_count * sizeof(Slot));
+}

@@ -8,6 +8,7 @@ sources += files(
   'library_calls.c',
   'order.c',
   'partners.c',
+  'passed_contexts.c',
   'prover.c',
   'selection.c',
   'skeleton.c',

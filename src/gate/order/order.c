@@ -16,6 +16,7 @@ enum { STATE_OPEN, STATE_CLAIMED, STATE_PASSED, STATE_DOUBTED, STATE_FAILED, STA
 
 typedef struct Answers {
     const Plan *plan;
+    LoweringPasses *passes;
     int *states;
     OrderFault *fault;
 } Answers;
@@ -24,6 +25,7 @@ struct Order {
     const OrderSetup *setup;
     Memo *plans;
     Memo *answers_by_skeleton;
+    PassedContexts *passed;
     /* Of ContextEnumerator: those that no thread is using. */
     GAsyncQueue *enumerators;
 };
@@ -49,7 +51,7 @@ static void answers_free(void *data)
 Order *order_new(const OrderSetup *setup)
 {
     Order *order = g_new(Order, 1);
-    *order = (Order){setup, memo_new(plan_free), memo_new(answers_free),
+    *order = (Order){setup, memo_new(plan_free), memo_new(answers_free), passed_contexts_new(),
                      g_async_queue_new_full((GDestroyNotify)context_enumerator_free)};
     return order;
 }
@@ -58,6 +60,7 @@ void order_free(Order *order)
 {
     memo_free(order->answers_by_skeleton);
     memo_free(order->plans);
+    passed_contexts_free(order->passed);
     g_async_queue_unref(order->enumerators);
     g_free(order);
 }
@@ -131,14 +134,16 @@ static int try_family(const Question *question, unsigned index, OrderFault *faul
     const Selection *selection = selection_at(question, index);
     fault->family = *family_at(question, index);
     for (unsigned i = 0; selection && i < selection->count; i++) {
+        if (lowering_has_passed(question->answers->passes, selection->identities[i]))
+            continue;
         context_build(&fault->context, question->skeleton, question->setup->target, &fault->family,
                       selection->styles[i]);
-        if (surely_passes(question, selection, &fault->context) ||
-            !target_fails(question, selection, fault))
-            continue;
-        return is_doubted(question->skeleton, &fault->family)
-                   ? STATE_DOUBTED
-                   : STATE_FAILED + STATE_KINDS * (int)(i + 1);
+        if (surely_passes(question, selection, &fault->context))
+            lowering_add_pass(question->answers->passes, selection->identities[i]);
+        else if (target_fails(question, selection, fault))
+            return is_doubted(question->skeleton, &fault->family)
+                       ? STATE_DOUBTED
+                       : STATE_FAILED + STATE_KINDS * (int)(i + 1);
     }
     if (*question->error || !selection)
         return STATE_OPEN;
@@ -275,12 +280,14 @@ static Question pose(Order *order, const Skeleton *skeleton, unsigned max_thread
     if (!answers) {
         answers = g_new0(Answers, 1);
         answers->plan = find_plan(order, skeleton, max_threads);
+        answers->passes = passed_contexts_of(order->passed, skeleton);
         answers->states = g_new0(int, answers->plan->families->len);
         answers = memo_add(order->answers_by_skeleton, key, answers);
     }
     ContextEnumerator *spare = g_async_queue_try_pop(order->enumerators);
-    return (Question){order->setup, skeleton, spare ? spare : context_enumerator_new(order->setup),
-                      answers,      deadline, error};
+    return (Question){order->setup,  skeleton, spare ? spare : context_enumerator_new(order->setup),
+                      order->passed, answers,  deadline,
+                      error};
 }
 
 bool order_ask(Order *order, const Skeleton *skeleton, unsigned max_threads, gint64 deadline,

@@ -72,6 +72,8 @@ static bool select_exhaustive(const Question *question, const Family *family, St
         return false;
     selection->styles[0] = styles;
     selection->allowed = source_outcomes(question, &context);
+    selection->identities[0] =
+        passed_contexts_identify(question->passed, &context, selection->allowed);
     selection->is_vacuous =
         family->place == PLACE_ONE_LOCATION &&
         selection->allowed->len >=
@@ -98,6 +100,8 @@ static bool select_if_constraining(const Question *question, const Family *famil
     if (!load_source(question, &context, family, styles) ||
         source_allows_critical(question, &context) || source_races(question, &context))
         return false;
+    selection->identities[selection->count] =
+        passed_contexts_identify(question->passed, &context, NULL);
     selection->styles[selection->count++] = styles;
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "gate/order/context_graph.h"
 #include "gate/order/enumeration/enumerator.h"
+#include "gate/order/passed_contexts.h"
 
 enum { MAX_SELECTED_STYLES = 4 };
 
@@ -10,6 +11,7 @@ enum { MAX_SELECTED_STYLES = 4 };
  * source forbids something and has no race. A stronger one would ask less of the function. */
 typedef struct {
     Styles styles[MAX_SELECTED_STYLES];
+    const ContextIdentity *identities[MAX_SELECTED_STYLES];
     unsigned count;
     /* Of Outcome, for an exhaustive context. */
     GArray *allowed;
@@ -22,6 +24,7 @@ typedef struct {
     const OrderSetup *setup;
     const Skeleton *skeleton;
     ContextEnumerator *enumerator;
+    PassedContexts *passed;
     struct Answers *answers;
     gint64 deadline;
     GError **error;

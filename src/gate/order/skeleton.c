@@ -370,18 +370,23 @@ typedef struct {
     uint8_t bytes[2 * sizeof(Skeleton)];
 } Key;
 
+static uint8_t *put_side(uint8_t *end, const Skeleton *skeleton, SideKind side)
+{
+    const ActionList *list = &skeleton->sides[side];
+    *end++ = (uint8_t)list->count;
+    end = put_sets(end, list->exit_dependencies, DEPENDENCY_COUNT);
+    for (unsigned i = 0; i < list->count; i++)
+        end = put_action(end, skeleton, &list->actions[i]);
+    return end;
+}
+
 static void make_key(Key *key, const Skeleton *skeleton, SideKind last_side)
 {
     uint8_t flags[] = {skeleton->starts_thread, skeleton->ends_thread,
                        skeleton->needs_relayed_release};
     uint8_t *end = put(key->bytes, flags, sizeof flags);
-    for (SideKind side = SIDE_SOURCE; side <= last_side; side++) {
-        const ActionList *list = &skeleton->sides[side];
-        *end++ = (uint8_t)list->count;
-        end = put_sets(end, list->exit_dependencies, DEPENDENCY_COUNT);
-        for (unsigned i = 0; i < list->count; i++)
-            end = put_action(end, skeleton, &list->actions[i]);
-    }
+    for (SideKind side = SIDE_SOURCE; side <= last_side; side++)
+        end = put_side(end, skeleton, side);
     key->length = (size_t)(end - key->bytes);
 }
 
@@ -390,6 +395,17 @@ GByteArray *skeleton_key(const Skeleton *skeleton, SideKind last_side)
     Key key;
     make_key(&key, skeleton, last_side);
     return g_byte_array_append(g_byte_array_new(), key.bytes, (unsigned)key.length);
+}
+
+/* A slot that no read of the lowering supplies shows the token of the source's read. */
+GByteArray *skeleton_lowering_key(const Skeleton *skeleton)
+{
+    Key key;
+    uint8_t *end = put_side(key.bytes, skeleton, SIDE_TARGET);
+    const ActionList *source = &skeleton->sides[SIDE_SOURCE];
+    for (unsigned i = 0; i < source->count; i++)
+        *end++ = source->actions[i].token;
+    return g_byte_array_append(g_byte_array_new(), key.bytes, (unsigned)(end - key.bytes));
 }
 
 static bool agree_up_to(const Skeleton *left, const Skeleton *right, SideKind last_side)

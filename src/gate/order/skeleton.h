@@ -17,6 +17,8 @@ Skeleton *skeleton_new(const Pair *pair, const Match *match, SkeletonExtent exte
 
 /* Equal for equal skeletons or, up to SIDE_SOURCE, for those that get the same contexts. */
 GByteArray *skeleton_key(const Skeleton *skeleton, SideKind last_side);
+/* Equal for those that give every context the same events and slots on the target's side. */
+GByteArray *skeleton_lowering_key(const Skeleton *skeleton);
 bool skeleton_equal(const Skeleton *left, const Skeleton *right);
 /* Whether `stronger` is `weaker` with nothing but fences and dependencies added to its lowering. */
 bool skeleton_implies(const Skeleton *weaker, const Skeleton *stronger);
