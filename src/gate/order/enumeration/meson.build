@@ -1,4 +1,5 @@
 sources += files(
+  'candidates.c',
   'enumerator.c',
   'small_relation.c',
   'small_valuation.c',
