@@ -208,16 +208,15 @@ static Judgement *judge_as_embedded(Judge *judge, const Subject *subject, PairOp
     return is_sound ? embedded : alone;
 }
 
-/* In PTX and AMDGPU code, all that a strict lifting leaves out is the wait that opens a callable
- * function. More events never allow more outcomes, so a function that is sound without that wait is
- * sound with it. Most are, and then need only the strict lifting. */
+/* More events never allow more outcomes, so a function that is sound without those that a strict
+ * lifting drops is sound with them. Most are, and then need only the strict lifting. */
 static bool is_best_judged_strictly(const Target *target, const Subject *subject)
 {
-    return target->scopes[SCOPE_WORKGROUP] && !target_race_is_fault(target) &&
-           !subject->is_inline && subject->function->signature.convention == CONVENTION_C;
+    return target->strictness_only_drops_events && !subject->is_inline &&
+           subject->function->signature.convention == CONVENTION_C;
 }
 
-/* A note, or a fault, may be there only for lack of the wait. */
+/* A note, or a fault, may be there only for lack of those events. */
 static bool settles_function(const Judgement *strict, const Tally *tally, gint64 deadline)
 {
     if (strict->verdict == VERDICT_UNKNOWN)

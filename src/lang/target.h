@@ -98,6 +98,8 @@ struct Target {
      * to blame. A proof then takes this variant of the model, and says so in these words. */
     const char *proof_variant;
     const char *proof_assumption;
+    /* All that Call.is_strict does to a callable function is to leave out some of its events. */
+    bool strictness_only_drops_events;
 
     /* The syncscope of each scope that the target has, as IR spells it: "" for SCOPE_SYSTEM, NULL
      * for one that it lacks. Contexts place threads at each that is wider than one thread. */

@@ -57,6 +57,7 @@ static char *location_entry(const char *name, unsigned bytes, MemoryKind memory,
         .caveat =                                                                                  \
             "the amdgpu model is derived from documentation and was never compared with a "        \
             "chip: unsound means that the documented behaviour does not exclude the outcome",      \
+        .strictness_only_drops_events = true,                                                      \
         .scopes = {[SCOPE_SINGLETHREAD] = "singlethread",                                          \
                    [SCOPE_WAVEFRONT] = "wavefront",                                                \
                    [SCOPE_WORKGROUP] = "workgroup",                                                \
