@@ -1,10 +1,9 @@
-/* The enumerator answers as the engines do, on random contexts of random skeletons of each target.
- */
+/* The shortcuts of the order question change no answer on random skeletons of each target. */
 #include "gate/judge_state.h"
 #include "gate/order/enumeration/enumerator.h"
 #include "lowering.h"
 
-enum { SKELETONS = 40, CONTEXTS = 10 };
+enum { SKELETONS = 40, CONTEXTS = 10, SHARED_LOWERINGS = 12, SOURCES_PER_LOWERING = 5 };
 
 typedef struct {
     const OrderSetup *setup;
@@ -136,4 +135,91 @@ static void enumeration_agrees_with_the_engines(void **state)
     assert_true(races[ENUMERATION_NONE] > 0 && races[ENUMERATION_FOUND] > 0);
 }
 
-TEST_SUITE(enumerator, cmocka_unit_test(enumeration_agrees_with_the_engines))
+/* The operations are of one kind, so the lowering performs either. */
+static Skeleton *with_other_source(const Trial *trial, const GArray *operations,
+                                   const Skeleton *lowered)
+{
+    const ActionList *own = &lowered->sides[SIDE_SOURCE];
+    for (;;) {
+        g_autofree Skeleton *other = random_skeleton(trial, operations);
+        const ActionList *source = &other->sides[SIDE_SOURCE];
+        if (source->count == own->count && source->actions->kind == own->actions->kind &&
+            source->actions->shows == own->actions->shows) {
+            other->sides[SIDE_TARGET] = lowered->sides[SIDE_TARGET];
+            return g_steal_pointer(&other);
+        }
+    }
+}
+
+/* Returns how many families fail. */
+static unsigned expect_same_failures(Order *shared, const OrderSetup *setup,
+                                     const Skeleton *skeleton)
+{
+    Order *fresh = order_new(setup);
+    g_autoptr(GArray) expected = order_failing_families(fresh, skeleton, 2, G_MAXINT64);
+    g_autoptr(GArray) found = order_failing_families(shared, skeleton, 2, G_MAXINT64);
+    order_free(fresh);
+    assert_true(expected && found);
+    assert_int_equal(found->len, expected->len);
+    return found->len;
+}
+
+static void what_one_source_passed_hides_no_fault_of_another(void **state)
+{
+    static const char *const targets[] = {"gfx942", "nvptx64", "ppc64le", "ir"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
+        g_autoptr(Bench) bench = bench_new(targets[i], (JudgeOptions){0});
+        Trial trial = {&bench->judge->setup, .random = random};
+        g_autoptr(GArray) operations = partner_operations(trial.setup->target);
+        unsigned unsound = 0;
+        for (unsigned j = 0; j < SHARED_LOWERINGS; j++) {
+            g_autofree Skeleton *lowered = random_skeleton(&trial, operations);
+            for (unsigned k = 0; k < SOURCES_PER_LOWERING; k++) {
+                g_autofree Skeleton *skeleton = with_other_source(&trial, operations, lowered);
+                unsound += expect_same_failures(bench->judge->order, trial.setup, skeleton) > 0;
+            }
+        }
+        assert_in_range(unsound, 1, SHARED_LOWERINGS * SOURCES_PER_LOWERING - 1);
+    }
+}
+
+/* A context that shared another's identity would be skipped in a fresh Order too. */
+static void contexts_with_one_key_have_one_answer(void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_autoptr(Bench) bench = bench_new("gfx942", (JudgeOptions){0});
+    g_autoptr(ContextEnumerator) enumerator = context_enumerator_new(&bench->judge->setup);
+    Trial trial = {&bench->judge->setup, enumerator, random};
+    const Target *target = trial.setup->target;
+    g_autoptr(GArray) operations = partner_operations(target);
+    unsigned repeats = 0;
+    for (unsigned i = 0; i < SHARED_LOWERINGS; i++) {
+        g_autofree Skeleton *lowered = random_skeleton(&trial, operations);
+        Memo *answers = memo_new(g_free);
+        for (unsigned j = 0; j < SOURCES_PER_LOWERING; j++) {
+            g_autofree Skeleton *skeleton = with_other_source(&trial, operations, lowered);
+            g_autoptr(GArray) families = families_of(skeleton, target, 3);
+            for (unsigned k = 0; k < families->len; k++) {
+                Context context;
+                if (!context_build(&context, skeleton, target, &g_array_index(families, Family, k),
+                                   (Styles){pick(&trial, STYLE_COUNT), pick(&trial, STYLE_COUNT)}))
+                    continue;
+                assert_non_null(
+                    context_enumerator_load(enumerator, skeleton, &context, SIDE_TARGET, NULL));
+                Enumeration answer = context_enumerator_find_critical(enumerator);
+                g_autoptr(GByteArray) key = context_key(&context);
+                repeats += memo_find(answers, key) != NULL;
+                const Enumeration *first =
+                    memo_add(answers, key, g_memdup2(&answer, sizeof answer));
+                assert_int_equal(*first, answer);
+            }
+        }
+        memo_free(answers);
+    }
+    assert_true(repeats > 0);
+}
+
+TEST_SUITE(enumerator, cmocka_unit_test(enumeration_agrees_with_the_engines),
+           cmocka_unit_test(what_one_source_passed_hides_no_fault_of_another),
+           cmocka_unit_test(contexts_with_one_key_have_one_answer))
