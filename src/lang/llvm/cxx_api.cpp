@@ -7,6 +7,8 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/raw_ostream.h>
 #include <llvm/TargetParser/Triple.h>
 
 using namespace llvm;
@@ -103,14 +105,26 @@ char *llvm_demangle(const char *symbol)
     return StringRef(symbol).starts_with("_Z") ? itaniumDemangle(symbol) : rustDemangle(symbol);
 }
 
-/* The search by name does not depend on the triple. */
 bool llvm_is_dso_local(LLVMValueRef global)
 {
     return unwrap<GlobalValue>(global)->isDSOLocal();
 }
 
+/* The search by name does not depend on the triple. */
 bool llvm_is_library_function(const char *name)
 {
     LibFunc function{};
     return TargetLibraryInfoImpl(Triple()).getLibFunc(name, function);
+}
+
+char *llvm_verify(LLVMModuleRef module)
+{
+    std::string complaints;
+    raw_string_ostream stream(complaints);
+    return verifyModule(*unwrap(module), &stream) ? LLVMCreateMessage(complaints.c_str()) : nullptr;
+}
+
+bool llvm_is_broken(LLVMValueRef function)
+{
+    return verifyFunction(*unwrap<Function>(function));
 }

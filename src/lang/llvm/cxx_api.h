@@ -39,4 +39,10 @@ char *llvm_demangle(const char *symbol);
 /* Whether LLVM's optimisers know a library function of that name. */
 bool llvm_is_library_function(const char *name);
 
+/* The verifier's complaints, for LLVMDisposeMessage, or NULL if it has none. LLVMVerifyModule would
+ * link in every analysis, and each of those registers its options whenever the program starts. */
+char *llvm_verify(LLVMModuleRef module);
+/* Whether it has any of this function, which is defined. */
+bool llvm_is_broken(LLVMValueRef function);
+
 LLVM_C_EXTERN_C_END

@@ -1,8 +1,8 @@
 /* Reading and verifying a module, and tying its instructions to their text. */
 #include "lang/llvm/builtins.h"
+#include "lang/llvm/cxx_api.h"
 #include "lang/llvm/importer.h"
 
-#include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Support.h>
@@ -134,7 +134,7 @@ static bool crashes_reader(IrModule *module, const char *bytes, size_t length)
         if (!LLVMParseIRInContext(module->context, buffer, &llvm, NULL)) {
             LLVMStripModuleDebugInfo(llvm);
             LLVMPrintModuleToString(llvm);
-            LLVMVerifyModule(llvm, LLVMReturnStatusAction, NULL);
+            llvm_verify(llvm);
         }
         _exit(0);
     }
@@ -251,7 +251,7 @@ static Position locate_complaint(const IrModule *module, const char *complaint)
 {
     for (unsigned i = 0; i < module->bodies->len; i++) {
         LLVMValueRef body = module->bodies->pdata[i];
-        if (!LLVMVerifyFunction(body, LLVMReturnStatusAction))
+        if (!llvm_is_broken(body))
             continue;
         Position position = ir_module_function(module, i)->position;
         const char *latest = complaint;
@@ -270,20 +270,19 @@ static Position locate_complaint(const IrModule *module, const char *complaint)
 
 static bool verify(const IrModule *module, GError **error)
 {
-    char *message = NULL;
-    bool is_broken = LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message);
-    if (is_broken) {
-        /* What is quoted under the first complaint is indented, or a type or a value. */
-        char *end = strchr(message, '\n');
-        while (end && !g_ascii_isupper(end[1]))
-            end = strchr(end + 1, '\n');
-        if (end)
-            *end = '\0';
-        fail_at(error, ERROR_INPUT, locate_complaint(module, message), "invalid IR: %.*s",
-                (int)strcspn(message, "\n"), message);
-    }
+    char *message = llvm_verify(module->llvm);
+    if (!message)
+        return true;
+    /* What is quoted under the first complaint is indented, or a type or a value. */
+    char *end = strchr(message, '\n');
+    while (end && !g_ascii_isupper(end[1]))
+        end = strchr(end + 1, '\n');
+    if (end)
+        *end = '\0';
+    fail_at(error, ERROR_INPUT, locate_complaint(module, message), "invalid IR: %.*s",
+            (int)strcspn(message, "\n"), message);
     LLVMDisposeMessage(message);
-    return !is_broken;
+    return false;
 }
 
 static bool is_atomic(LLVMValueRef instruction)
