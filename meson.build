@@ -42,16 +42,25 @@ assert(llvm_version != '', 'LLVM 19 or newer is needed, with its headers')
 # Loading the shared libLLVM takes longer than checking a small test, so only the parts that read
 # IR or describe features are linked, statically. They are C++, as are the files that ask what their
 # C interface lacks.
+llvm_linkage = get_option('static_llvm') ? '--link-static' : '--link-shared'
 llvm = declare_dependency(
   compile_args: ['-isystem', llvm_headers],
   link_args: run_command(
     llvm_config,
-    get_option('static_llvm') ? '--link-static' : '--link-shared',
-    ['--ldflags', '--libs', '--system-libs'],
+    [llvm_linkage, '--ldflags', '--libs'],
     ['analysis', 'bitreader', 'bitwriter', 'core', 'irreader', 'object', 'target'],
     ['aarch64desc', 'x86desc'],
     check: true,
   ).stdout().split(),
+)
+# Only code that the linker discards calls these two. Their archives leave nothing in the program,
+# whereas their shared libraries would still be loaded at each start.
+llvm_compression = [
+  compiler.find_library('z', static: true, required: false),
+  compiler.find_library('zstd', static: true, required: false),
+]
+llvm_system = declare_dependency(
+  link_args: run_command(llvm_config, llvm_linkage, '--system-libs', check: true).stdout().split(),
 )
 add_project_arguments(
   '-DFENCELINE_LLVM_VERSION="@0@"'.format(llvm_version),
@@ -62,16 +71,26 @@ add_project_arguments(
   language: 'c',
 )
 
+# This library is loaded when the first picture is drawn, by the name that holds its major version.
+gvc = dependency('libgvc', include_type: 'system')
+gvc_file = run_command('realpath', gvc.get_variable('libdir') / 'libgvc.so', check: true).stdout()
+add_project_arguments(
+  '-DFENCELINE_LIBGVC="libgvc.so.@0@"'.format(gvc_file.strip().split('.so.')[-1].split('.')[0]),
+  language: 'c',
+)
+
 # Z3 is first because the loader searches in this order, and most symbols that it seeks are Z3's.
 dependencies = [
   dependency('z3', version: '>= 4.8.12', include_type: 'system'),
   dependency('glib-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('jansson', include_type: 'system'),
   dependency('libcgraph', include_type: 'system'),
-  dependency('libgvc', include_type: 'system'),
+  gvc.partial_dependency(compile_args: true),
   dependency('threads'),
   compiler.find_library('m'),
   llvm,
+  llvm_compression,
+  llvm_system,
 ]
 
 embed_files = find_program('tools/embed-files')

@@ -2,6 +2,7 @@
 
 #include "report/picture/scene_graph.h"
 
+#include <dlfcn.h>
 #include <gvc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,12 @@ static const char *const format_names[] = {
 
 /* Graphviz keeps its state in globals. The context loads plugins and fonts, so it is made once. */
 static GMutex graphviz_lock;
-static GVC_t *graphviz;
+static struct {
+    GVC_t *context;
+    __typeof__(gvLayout) *lay_out;
+    __typeof__(gvRender) *render;
+    __typeof__(gvFreeLayout) *free_layout;
+} graphviz;
 
 const char *picture_format_name(PictureFormat format)
 {
@@ -41,15 +47,29 @@ static void set_resolution(Agraph_t *graph, Box bounds)
     agsafeset(graph, "dpi", dots, "");
 }
 
+/* To load it with the program would add a tenth to the time of a small test. */
+static bool load_graphviz(void)
+{
+    void *library = dlopen(FENCELINE_LIBGVC, RTLD_LAZY);
+    if (!library)
+        return false;
+    __typeof__(gvContext) *context_new = dlsym(library, "gvContext");
+    graphviz.context = context_new();
+    graphviz.lay_out = dlsym(library, "gvLayout");
+    graphviz.render = dlsym(library, "gvRender");
+    graphviz.free_layout = dlsym(library, "gvFreeLayout");
+    return true;
+}
+
 static bool paint(Agraph_t *graph, PictureFormat format, FILE *stream)
 {
     if (format == PICTURE_DOT)
         return agwrite(graph, stream) == 0;
-    if (!graphviz)
-        graphviz = gvContext();
-    bool is_painted = gvLayout(graphviz, graph, "nop2") == 0 &&
-                      gvRender(graphviz, graph, format_names[format], stream) == 0;
-    gvFreeLayout(graphviz, graph);
+    if (!graphviz.context && !load_graphviz())
+        return false;
+    bool is_painted = graphviz.lay_out(graphviz.context, graph, "nop2") == 0 &&
+                      graphviz.render(graphviz.context, graph, format_names[format], stream) == 0;
+    graphviz.free_layout(graphviz.context, graph);
     return is_painted;
 }
 
@@ -115,8 +135,9 @@ GBytes *picture_render_within(const Picture *picture, PictureFormat format, Draw
     g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(contents, length, free, contents);
     if (is_written)
         return format == PICTURE_SVG ? tidy_svg(contents) : g_steal_pointer(&bytes);
-    fail_in(error, ERROR_UNSUPPORTED, NULL,
-            "Graphviz could not draw a picture as %s; that takes its neato and pango plugins",
-            format_names[format]);
+    fail_in(
+        error, ERROR_UNSUPPORTED, NULL,
+        "Graphviz could not draw a picture as %s; that takes %s, with its neato and pango plugins",
+        format_names[format], FENCELINE_LIBGVC);
     return NULL;
 }
