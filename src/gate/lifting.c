@@ -327,9 +327,11 @@ static RunsStatus check_order(Lifting *lifting, const ValueProof *proof, const G
     RunsStatus status = check_runs(lifting, proof, runs, passed);
     if (status != RUNS_SOUND || !lifting->judge->options.prove)
         return status;
+    bool has_fault = search_contexts(lifting, passed) != NULL;
+    if (!has_fault && !lifting->has_larger_fault)
+        return *lifting->error ? RUNS_SETTLED : RUNS_SOUND;
     g_autoptr(GArray) wholes = list_whole_runs(lifting, runs);
-    const ExampleFault *found =
-        search_contexts(lifting, passed) ? search_contexts(lifting, wholes) : NULL;
+    const ExampleFault *found = has_fault ? search_contexts(lifting, wholes) : NULL;
     if (!found && lifting->has_larger_fault)
         note_larger_fault(lifting, wholes);
     if (!found)
