@@ -74,10 +74,9 @@ add_project_arguments(
 # This library is loaded when the first picture is drawn, by the name that holds its major version.
 gvc = dependency('libgvc', include_type: 'system')
 gvc_file = run_command('realpath', gvc.get_variable('libdir') / 'libgvc.so', check: true).stdout()
-add_project_arguments(
-  '-DFENCELINE_LIBGVC="libgvc.so.@0@"'.format(gvc_file.strip().split('.so.')[-1].split('.')[0]),
-  language: 'c',
-)
+assert(gvc_file.contains('libgvc.so.'), 'libgvc.so must be a link to the library with its version')
+gvc_major = gvc_file.strip().split('libgvc.so.')[-1].split('.')[0]
+add_project_arguments('-DFENCELINE_LIBGVC="libgvc.so.@0@"'.format(gvc_major), language: 'c')
 
 # Z3 is first because the loader searches in this order, and most symbols that it seeks are Z3's.
 dependencies = [

@@ -59,6 +59,21 @@ static void a_fork_that_hangs_is_killed_and_the_next_one_runs(void **state)
     assert_nothing_is_left(scratch);
 }
 
+/* The survivor acts only once the next run has written its output. */
+static void what_outlives_a_time_out_cannot_reach_the_next_run(void **state)
+{
+    g_autoptr(Scratch) scratch =
+        mock_new(FAIL_FIRST_RUN "if grep -q @c \"$in\"; then\n"
+                                "  setsid sh -c 'cat go; rm -f \"$0\"; echo > gone' \"$out\"\n"
+                                "elif grep -q @d \"$in\"; then\n"
+                                "  cp \"$in\" \"$out\"; echo > go; cat gone; exit\n"
+                                "fi");
+    g_autoptr(Run) run = mock_shell(
+        scratch, "mkfifo go gone; gate --json --timeout 2 --only '^[cd]$' --cc ./cc in.ll");
+    assert_verdicts(run->out, "c=refused d=sound ");
+    assert_nothing_is_left(scratch);
+}
+
 static void a_signal_stops_a_fork_and_its_children(void **state)
 {
     g_autoptr(Scratch) scratch = mock_new(
@@ -116,6 +131,7 @@ TEST_SUITE(fork_server, cmocka_unit_test(runs_after_the_first_are_forked),
            cmocka_unit_test(a_fork_inherits_nothing_of_the_server),
            cmocka_unit_test(a_run_sees_no_file_or_message_of_the_one_before),
            cmocka_unit_test(a_fork_that_hangs_is_killed_and_the_next_one_runs),
+           cmocka_unit_test(what_outlives_a_time_out_cannot_reach_the_next_run),
            cmocka_unit_test(a_signal_stops_a_fork_and_its_children),
            cmocka_unit_test(the_death_of_the_server_is_no_refusal),
            cmocka_unit_test(what_a_static_launcher_starts_does_not_serve),

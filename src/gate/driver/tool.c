@@ -92,16 +92,22 @@ ToolSeries *tool_series_new(const Tool *tool)
     return series;
 }
 
-void tool_series_free(ToolSeries *series)
+/* The next run gets a server and a folder of its own. */
+static void start_afresh(ToolSeries *series)
 {
     g_clear_pointer(&series->server, fork_server_stop);
     workspace_clear(&series->workspace);
-    g_free(series->input);
-    g_free(series->output);
+    g_clear_pointer(&series->input, g_free);
+    g_clear_pointer(&series->output, g_free);
+}
+
+void tool_series_free(ToolSeries *series)
+{
+    start_afresh(series);
     g_free(series);
 }
 
-/* Leaves nothing in the workspace but the job's input, so no run sees what another wrote. */
+/* Leaves nothing in the workspace but the job's input. */
 static bool prepare_files(ToolSeries *series, const ToolJob *job, GError **error)
 {
     if (!workspace_reset(&series->workspace, error))
@@ -168,7 +174,7 @@ static bool execute(ToolSeries *series, const ToolJob *job, Termination *termina
     }
     if (series->server && fork_server_run(series->server, job->timeout_seconds, termination))
         return true;
-    g_clear_pointer(&series->server, fork_server_stop);
+    start_afresh(series);
     series->may_fork = false;
     g_string_truncate(termination->printed, 0);
     return execute(series, job, termination, error);
@@ -231,6 +237,10 @@ ToolRun *tool_series_run(ToolSeries *series, const ToolJob *job, GError **error)
         run->ending = describe_failure(status);
     else
         read_outputs(series->output, job, run);
+    /* What a killed run started outside its group, as `timeout` does, may still write its files and
+     * print. */
+    if (run->timed_out || !series->server)
+        start_afresh(series);
     return run;
 }
 

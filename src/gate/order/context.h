@@ -90,5 +90,6 @@ typedef struct {
 /* Returns false if there is no such context, or if it is that of a weaker style. */
 bool context_build(Context *context, const Skeleton *skeleton, const Target *target,
                    const Family *family, Styles styles);
-/* Equal only for contexts that run and observe the same. It has no second call. */
+/* For contexts without a second call. Their keys are equal only if they run and observe the same.
+ */
 GByteArray *context_key(const Context *context);

@@ -42,7 +42,7 @@ bool llvm_is_library_function(const char *name);
 /* The verifier's complaints, for LLVMDisposeMessage, or NULL if it has none. LLVMVerifyModule would
  * link in every analysis, and each of those registers its options whenever the program starts. */
 char *llvm_verify(LLVMModuleRef module);
-/* Whether it has any of this function, which is defined. */
+/* Whether the verifier rejects the function, which must have a body. */
 bool llvm_is_broken(LLVMValueRef function);
 
 LLVM_C_EXTERN_C_END

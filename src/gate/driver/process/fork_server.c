@@ -54,7 +54,7 @@ __attribute__((constructor)) static void serve(void)
     pid_t server = getpid();
     for (pid_t child = 0;;) {
         char request;
-        bool is_asked = recv(FORK_SERVER_SOCKET, &request, 1, 0) == 1;
+        bool is_asked = recv(FORK_SERVER_SOCKET, &request, 1, 0) == 1 && request == '\0';
         if (child)
             waitpid(child, NULL, 0);
         child = is_asked ? fork() : -1;

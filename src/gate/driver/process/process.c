@@ -21,8 +21,9 @@ enum {
     EXIT_POLL_MICROSECONDS = 300,
     /* LLVM writes a message word by word, and waking for each costs more than the message. */
     GATHER_MICROSECONDS = 1000,
-    /* For what takes no time unless something is wrong: to abort, to fork or to exit. */
-    GRACE_MILLISECONDS = 500,
+    ABORT_GRACE_MILLISECONDS = 500,
+    /* A server answers at once, unless the machine is very busy. */
+    REPLY_MILLISECONDS = 5000,
 };
 
 extern const EmbeddedFile fork_server_embedded_files[];
@@ -135,8 +136,8 @@ static bool is_readable(int descriptor, int milliseconds)
     return poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
-/* A child stays a zombie, so that its number still names its group and no other. A server says when
- * there is nothing more to wait for. */
+/* A child stays a zombie, so that its number still names its group and no other. Of a server, this
+ * tells whether it has replied or gone. */
 static bool has_ended(const Process *process)
 {
     siginfo_t info = {0};
@@ -177,7 +178,7 @@ static void await_run(const Process *process, double timeout_seconds, Terminatio
     if (termination->timed_out) {
         /* An LLVM tool answers this signal by naming the function that it is stuck in. */
         kill(-(process->fork ? process->fork : process->child), SIGABRT);
-        follow(process, GRACE_MILLISECONDS / 1e3, termination->printed);
+        follow(process, ABORT_GRACE_MILLISECONDS / 1e3, termination->printed);
     }
     termination->is_printed_cut = termination->printed->len >= MAX_PRINTED_BYTES;
 }
@@ -194,7 +195,7 @@ int process_run(const Invocation *invocation, double timeout_seconds, Terminatio
 
 static bool receive(const ForkServer *server, int *message)
 {
-    return is_readable(server->socket, GRACE_MILLISECONDS) &&
+    return is_readable(server->socket, REPLY_MILLISECONDS) &&
            recv(server->socket, message, sizeof *message, 0) == sizeof *message;
 }
 
@@ -248,7 +249,7 @@ bool fork_server_run(ForkServer *server, double timeout_seconds, Termination *te
     await_run(server, timeout_seconds, termination);
     end_fork(server);
     /* What it printed last must not be taken for the next run's. */
-    return follow(server, GRACE_MILLISECONDS / 1e3, termination->printed) &&
+    return follow(server, REPLY_MILLISECONDS / 1e3, termination->printed) &&
            receive(server, &termination->status);
 }
 
@@ -256,7 +257,7 @@ void fork_server_stop(ForkServer *server)
 {
     /* Given the time to wait for its last fork, it leaves no zombie. */
     shutdown(server->socket, SHUT_WR);
-    is_readable(server->socket, GRACE_MILLISECONDS);
+    is_readable(server->socket, REPLY_MILLISECONDS);
     finish(server);
     close(server->socket);
     g_free(server);

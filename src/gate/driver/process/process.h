@@ -1,4 +1,4 @@
-/* process.h: starts a program, collects what it prints, and sees that nothing of it is left. */
+/* process.h: starts a program, collects what it prints, and ends its process group. */
 #pragma once
 
 #include <glib.h>
