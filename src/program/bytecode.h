@@ -121,6 +121,7 @@ typedef enum {
     CODE_JOIN, /* result = what thread a returns */
     CODE_SELF,
     CODE_END_THREAD, /* with the result a */
+    CODE_EXIT_STATUS, /* the process is to end with the status a */
     CODE_END_PROCESS,
     CODE_ASSUME,
     CODE_CHOOSE, /* result = any number below a */

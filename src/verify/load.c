@@ -30,11 +30,21 @@ ProgramLanguage program_language(const char *path)
     return g_strv_contains(cxx, extension) ? PROGRAM_CXX : PROGRAM_UNKNOWN;
 }
 
+static void add_common_flags(GStrvBuilder *builder)
+{
+    /* Only above -O0 does clang emit the bodies of what libstdc++ instantiates, such as string. */
+    g_strv_builder_add_many(builder, "-O1", "-g", "-U_FORTIFY_SOURCE", NULL);
+    /* Clang leaves out a load or a store that has an ordering which it may not have. */
+    g_strv_builder_add_many(builder, "-Wno-everything", "-Werror=atomic-memory-ordering", NULL);
+}
+
 static Source *run_clang(const LoadOptions *options, const char *path, GStrvBuilder *builder,
                          GError **error)
 {
     /* No pass may run, whatever -O the user gives: one would remove races. */
     g_strv_builder_add_many(builder, "-Xclang", "-disable-llvm-passes", NULL);
+    /* The flags of a build may hold a -Werror that was meant for another compiler's warnings. */
+    g_strv_builder_add(builder, "-Wno-error");
     g_auto(GStrv) flags = g_strv_builder_end(builder);
     return clang_emit_ir(&(ClangJob){options->clang ? options->clang : default_clang(),
                                      (const char *const *)flags, path,
@@ -45,14 +55,10 @@ static Source *run_clang(const LoadOptions *options, const char *path, GStrvBuil
 static Source *compile_source(const char *path, const LoadOptions *options, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    /* Only above -O0 does clang emit the bodies of what libstdc++ instantiates, such as string. */
-    g_strv_builder_add_many(builder, "-O1", "-g", "-w", "-U_FORTIFY_SOURCE", NULL);
+    add_common_flags(builder);
     g_strv_builder_add(builder, SYNC_TEST_AND_SET_AS_ACQUIRE);
     if (program_language(path) == PROGRAM_CXX)
         g_strv_builder_add_many(builder, "-std=gnu++20", "-fno-standalone-debug", NULL);
-    else
-        g_strv_builder_add_many(builder, "-Wno-implicit-function-declaration", "-Wno-implicit-int",
-                                "-Wno-int-conversion", "-Wno-incompatible-pointer-types", NULL);
     if (options->clang_flags)
         g_strv_builder_addv(builder, (const char **)options->clang_flags);
     return run_clang(options, path, builder, error);
@@ -63,7 +69,7 @@ static Source *compile_kernel(const char *path, const LoadOptions *options, GErr
 {
     ProgramLanguage language = program_language(path);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "-O1", "-g", "-w", "-U_FORTIFY_SOURCE", NULL);
+    add_common_flags(builder);
     g_autoptr(DeviceHeaders) headers =
         device_headers_new(language == PROGRAM_CUDA     ? KERNEL_CUDA
                            : language == PROGRAM_OPENCL ? KERNEL_OPENCL

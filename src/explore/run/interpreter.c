@@ -407,6 +407,10 @@ static bool run_effect(Interpreter *interpreter, const CodeOp *op, const Datum *
         return true;
     case CODE_END_THREAD:
         return end_thread(interpreter, operands[0]);
+    case CODE_EXIT_STATUS:
+        if ((uint8_t)operands[0].bits != EXIT_SUCCESS)
+            registry_note_failure_status(interpreter->registry);
+        return true;
     case CODE_END_PROCESS:
         return pause_at(interpreter, &(Action){ACTION_EXITED});
     case CODE_ASSUME:

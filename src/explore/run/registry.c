@@ -141,6 +141,16 @@ bool registry_is_cooperative(const Registry *registry)
     return registry->is_cooperative;
 }
 
+void registry_note_failure_status(Registry *registry)
+{
+    registry->has_failure_status = true;
+}
+
+bool registry_has_failure_status(const Registry *registry)
+{
+    return registry->has_failure_status;
+}
+
 uint64_t registry_visit(Registry *registry, uint64_t key, unsigned thread)
 {
     LOCK_FOR_SCOPE(&registry->lock);

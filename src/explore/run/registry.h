@@ -180,6 +180,10 @@ bool registry_tries_locks(const Registry *registry);
 void registry_note_cooperation(Registry *registry);
 bool registry_is_cooperative(const Registry *registry);
 
+/* `main` returns, or `exit` is given, a status other than 0. */
+void registry_note_failure_status(Registry *registry);
+bool registry_has_failure_status(const Registry *registry);
+
 uint64_t registry_side_word(Registry *registry, uint64_t address, uint64_t index);
 /* Adds the thread, whose id is below 64, to those that come with `key`, and returns them all. */
 uint64_t registry_visit(Registry *registry, uint64_t key, unsigned thread);

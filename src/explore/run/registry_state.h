@@ -36,6 +36,7 @@ struct Registry {
     bool has_mixed_atomics;
     atomic_bool tries_locks;
     atomic_bool is_cooperative;
+    atomic_bool has_failure_status;
 
     /* What does not. Both tables are by Key. */
     Arena *arena;

@@ -201,8 +201,12 @@ void program_append_caveats(GString *out, const json_t *line)
 void program_append_clean(GString *out, const char *path, const char *model, VerifiedStatus status,
                           uint64_t executions)
 {
-    g_string_append_printf(out, "%s under %s: no fault%s, in %" PRIu64 " execution%s\n", path,
-                           model, bound_of(status), executions, executions == 1 ? "" : "s");
+    if (executions == 0 && status == VERIFIED_BOUNDED)
+        g_string_append_printf(
+            out, "%s under %s: undecided; no execution finishes within the bound\n", path, model);
+    else
+        g_string_append_printf(out, "%s under %s: no fault%s, in %" PRIu64 " execution%s\n", path,
+                               model, bound_of(status), executions, executions == 1 ? "" : "s");
 }
 
 void program_append_text(GString *out, const ProgramResult *result)
@@ -242,6 +246,14 @@ void program_append_doubts(GString *out, const ProgramResult *result)
                                "%s: warning: the kernel synchronises its whole grid, so every "
                                "group was taken to be resident\n",
                                verification->path);
+    /* A sweep also runs orderings that it then rejects. */
+    if (registry_has_failure_status(verification->registry) && !verification->fault &&
+        !result->weakest)
+        g_string_append_printf(
+            out,
+            "%s: warning: the program can exit with a status other than 0, which "
+            "is not a fault; to make it one, use assert or abort\n",
+            verification->path);
     if (verification->code->warning)
         g_string_append_printf(out, "%s: warning: %s\n", verification->path,
                                verification->code->warning);

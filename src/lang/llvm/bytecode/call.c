@@ -88,6 +88,12 @@ static CodeOperand perform(const PrimitiveCall *call)
     return call->arguments[0];
 }
 
+static CodeOperand end_process(const PrimitiveCall *call)
+{
+    code_emit(call->compiler, CODE_EXIT_STATUS, call->arguments[0], CODE_NONE, CODE_NONE);
+    return perform(call);
+}
+
 static CodeOperand move_bytes(const PrimitiveCall *call)
 {
     CodeOp *op = emit_row(call);
@@ -283,7 +289,7 @@ static const PrimitiveFunction primitives[] = {
     {"pthread_join", join_thread, CODE_JOIN, 1},
     {"pthread_self thrd_current", ask, CODE_SELF},
     {"__fenceline_end_thread", perform, CODE_END_THREAD, 1},
-    {"exit _exit _Exit quick_exit", perform, CODE_END_PROCESS},
+    {"exit _exit _Exit quick_exit", end_process, CODE_END_PROCESS},
     {"__VERIFIER_assume _Z17__VERIFIER_assume*", perform, CODE_ASSUME, 1},
     {"__VERIFIER_nondet_bool", choose_truth},
     {"__VERIFIER_assert", check, CODE_FAIL, 0, "assertion failed"},
@@ -293,8 +299,12 @@ static const PrimitiveFunction primitives[] = {
     {"_ZSt21__glibcxx_assert_fail*", perform, CODE_FAIL, 0,
      "an assertion of the C++ library fails"},
     {"llvm.trap llvm.debugtrap llvm.ubsantrap", perform, CODE_FAIL, 0, "the program traps"},
-    {"__cxa_allocate_exception _ZSt17rethrow_exception*", perform, CODE_REFUSE, 0,
-     "an exception is thrown, which is not supported"},
+    {"__cxa_allocate_exception _ZSt17rethrow_exception* _ZSt24__throw_out_of_range_fmt* "
+     "_ZSt20__throw_out_of_range* _ZSt20__throw_length_error* _ZSt19__throw_logic_error* "
+     "_ZSt24__throw_invalid_argument* _ZSt20__throw_system_error* _ZSt20__throw_future_error* "
+     "_ZSt25__throw_bad_function_call* _ZSt17__throw_bad_alloc* "
+     "_ZSt28__throw_bad_array_new_length*",
+     perform, CODE_REFUSE, 0, "an exception is thrown, which is not supported"},
 
     {"malloc _Znwm _Znam _ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t", call_malloc},
     {"calloc", call_calloc},
@@ -399,7 +409,7 @@ static void compile_primitive(Compiler *compiler, const PrimitiveFunction *row)
 {
     LLVMValueRef instruction = compiler->instruction;
     PrimitiveCall call = {compiler, row, .instruction = instruction};
-    /* What is only printed need not be compiled, nor even be supported. */
+    /* A number that is only printed need not be compiled, nor even be supported. */
     unsigned used = row->compile == zero || row->compile == one ? 0
                     : row->compile == first_argument            ? 1
                                                                 : MAX_ARGUMENTS;
@@ -467,6 +477,7 @@ void compile_call(Compiler *compiler)
     if (g_str_has_prefix(name, "llvm.lifetime.")) {
         compile_lifetime(compiler);
     } else if (row) {
+        compile_printed_strings(compiler, name);
         compile_primitive(compiler, row);
     } else if (is_annotation(compiler->instruction) ||
                (compiler->linker->request && compile_device_call(compiler))) {

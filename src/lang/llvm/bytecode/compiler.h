@@ -41,6 +41,8 @@ CodeGlobal *linker_add_global(Linker *linker, uint64_t bytes, unsigned alignment
 
 /* What defines the function or variable, in either module; itself if nothing does. */
 LLVMValueRef linker_resolve(Linker *linker, LLVMValueRef symbol);
+/* What the library defines by that name, or NULL. A kernel has no library. */
+LLVMValueRef linker_library_symbol(Linker *linker, const char *name);
 /* Both queue the symbol for compiling. */
 uint64_t linker_function_address(Linker *linker, LLVMValueRef function);
 const CodeGlobal *linker_global(Linker *linker, LLVMValueRef variable);
@@ -114,6 +116,8 @@ Scope instruction_scope(LLVMValueRef instruction);
 bool compile_arithmetic_intrinsic(Compiler *compiler, const char *name);
 bool compile_math_call(Compiler *compiler, LLVMValueRef callee);
 void compile_call(Compiler *compiler);
+/* If the call in hand is to a function that prints, the reads of its strings. */
+void compile_printed_strings(Compiler *compiler, const char *callee);
 /* Gives a body to a function that the compiler itself provides, for calls through a pointer. */
 bool compile_primitive_function(Linker *linker, LLVMValueRef declaration, CodeFunction *function);
 bool is_primitive_function(LLVMValueRef declaration);

@@ -20,6 +20,13 @@ static LLVMValueRef definition_in(const IrModule *module, const char *name)
     return symbol && !LLVMIsDeclaration(symbol) ? symbol : NULL;
 }
 
+LLVMValueRef linker_library_symbol(Linker *linker, const char *name)
+{
+    if (!linker->library && !linker->error && !linker->request)
+        linker->library = linker->load_library(linker->context, &linker->error);
+    return definition_in(linker->library, name);
+}
+
 LLVMValueRef linker_resolve(Linker *linker, LLVMValueRef symbol)
 {
     while (LLVMIsAGlobalAlias(symbol) && LLVMIsAGlobalValue(LLVMAliasGetAliasee(symbol)))
@@ -27,9 +34,7 @@ LLVMValueRef linker_resolve(Linker *linker, LLVMValueRef symbol)
     if (LLVMIsAGlobalAlias(symbol) || !LLVMIsDeclaration(symbol) ||
         (LLVMIsAFunction(symbol) && is_primitive_function(symbol)))
         return symbol;
-    if (!linker->library && !linker->error && !linker->request)
-        linker->library = linker->load_library(linker->context, &linker->error);
-    LLVMValueRef definition = definition_in(linker->library, value_name(symbol));
+    LLVMValueRef definition = linker_library_symbol(linker, value_name(symbol));
     return definition && LLVMGetLinkage(definition) != LLVMInternalLinkage ? definition : symbol;
 }
 
@@ -269,8 +274,13 @@ static const CodeFunction *compile_process_entry(Linker *linker, LLVMValueRef ma
     const CodeOperand arguments[] = {code_constant(&compiler, 1),
                                      code_constant(&compiler, argv->address),
                                      code_constant(&compiler, argv->address + POINTER_BYTES)};
+    LLVMTypeRef returned = LLVMGetReturnType(LLVMGlobalGetValueType(main));
+    bool has_status = LLVMGetTypeKind(returned) == LLVMIntegerTypeKind;
+    uint32_t status = has_status ? code_temporaries(&compiler, 1) : CODE_NONE;
     code_call(&compiler, code_scalar(&compiler, main, 0), arguments, G_N_ELEMENTS(arguments),
-              CODE_NONE, 0);
+              status, has_status);
+    if (has_status)
+        code_emit(&compiler, CODE_EXIT_STATUS, status, CODE_NONE, CODE_NONE);
     code_emit(&compiler, CODE_END_THREAD, code_constant(&compiler, 0), CODE_NONE, CODE_NONE);
     compiler_finish(&compiler);
     return compiler.function;

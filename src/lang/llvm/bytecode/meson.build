@@ -10,6 +10,7 @@ sources += files(
   'ir_kernel.c',
   'launching.c',
   'link.c',
+  'printing.c',
   'ptx_code.c',
   'source.c',
 )
