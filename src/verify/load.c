@@ -34,8 +34,7 @@ static void add_common_flags(GStrvBuilder *builder)
 {
     /* Only above -O0 does clang emit the bodies of what libstdc++ instantiates, such as string. */
     g_strv_builder_add_many(builder, "-O1", "-g", "-U_FORTIFY_SOURCE", NULL);
-    /* Clang leaves out a load or a store that has an ordering which it may not have. */
-    g_strv_builder_add_many(builder, "-Wno-everything", "-Werror=atomic-memory-ordering", NULL);
+    g_strv_builder_add_many(builder, "-Wno-everything", WARN_OF_INVALID_ORDERINGS, NULL);
 }
 
 static Source *run_clang(const LoadOptions *options, const char *path, GStrvBuilder *builder,

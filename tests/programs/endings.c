@@ -1,12 +1,16 @@
 // verify -- -DEND=return => 0 can exit with a status other than 0
 // verify -- -DEND=exit => 0 can exit with a status other than 0
-// verify -- -DEND=return -DORDER=memory_order_acq_rel => 2 memory order argument
+// verify -- -DEND=return -DORDER=memory_order_acq_rel => 2 leaves out an atomic operation
+// verify -- -DEND=return -DFAILURE=memory_order_release => 0 no fault
 // verify -- -DEND=return -Wall -Wextra -Werror => 0 no fault
 // verify -- -DEND=return -DSLOTS=1 -fsanitize=array-bounds -fsanitize-trap=array-bounds => 1 traps
 #include "common.h"
 
 #ifndef ORDER
 #define ORDER memory_order_release
+#endif
+#ifndef FAILURE
+#define FAILURE memory_order_relaxed
 #endif
 #ifndef SLOTS
 #define SLOTS 2
@@ -28,5 +32,6 @@ void *adds(void *place)
 int main(int count, char **unused)
 {
     RUN(adds, adds);
-    END(ring.count != 2);
+    END(!atomic_compare_exchange_strong_explicit(&ring.count, &(int){2}, 0, memory_order_seq_cst,
+                                                 FAILURE));
 }

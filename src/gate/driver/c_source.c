@@ -9,6 +9,21 @@ const char *default_clang(void)
     return path ? matching : "clang";
 }
 
+/* The IR has no trace of it, so only the warning tells. An invalid ordering for a
+ * compare-exchange's failure is common, and has the same warning, but clang keeps that operation
+ * and makes it relaxed. */
+static bool require_every_atomic(const char *printed, const char *name, GError **error)
+{
+    g_autoptr(GRegex) warning =
+        g_regex_new("^.*(?<!failure )memory order argument to atomic operation is invalid",
+                    G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(warning, printed, 0, &match))
+        return true;
+    g_autofree char *line = g_match_info_fetch(match, 0);
+    return fail_in(error, ERROR_INPUT, name, "clang leaves out an atomic operation\n%s", line);
+}
+
 Source *clang_emit_ir(const ClangJob *job, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -35,7 +50,9 @@ Source *clang_emit_ir(const ClangJob *job, GError **error)
     if (run && !run->output)
         fail_in(error, ERROR_INPUT, name, "%s %s%s%s", clang->words[0], run->ending,
                 *run->printed ? "\n" : "", g_strchomp(run->printed));
-    return run ? g_steal_pointer(&run->output) : NULL;
+    return run && run->output && require_every_atomic(run->printed, name, error)
+               ? g_steal_pointer(&run->output)
+               : NULL;
 }
 
 /* A specification in C may stand beside a file of C++, and the other way round. */
