@@ -181,9 +181,10 @@ static Skeleton *find_failing_piece(Lifting *lifting, const Match *match)
     return NULL;
 }
 
-static OthersStatus try_other_explanations(Lifting *lifting, Sample *sample)
+static OthersStatus try_other_explanations(Lifting *lifting, Sample *sample, bool skips_idle_rounds)
 {
-    MatchRequest request = {lifting->pair, is_not_rejected, lifting};
+    MatchRequest request = {lifting->pair, is_not_rejected, lifting,
+                            .skips_idle_rounds = skips_idle_rounds};
     for (unsigned round = 0; round < MAX_OTHER_EXPLANATIONS; round++) {
         bool gave_up = false;
         g_autoptr(Match) other = match_find(&request, sample, &gave_up);
@@ -227,10 +228,12 @@ static RunsStatus reject(Lifting *lifting, const ValueProof *proof, const Match 
     if (!lifting->judgement->counterexample)
         keep_counterexample(lifting, match, whole, second, fault);
     g_ptr_array_add(lifting->rejected, whole);
-    OthersStatus status = try_other_explanations(lifting, match->sample);
+    OthersStatus status = try_other_explanations(lifting, match->sample, false);
     if (status == OTHERS_REMAIN) {
         g_autoptr(Sample) distinct = value_proof_distinct_run(proof, lifting->pair, match);
-        status = try_other_explanations(lifting, distinct);
+        /* The source's run without an idle round explains as much and forbids no more. So if that
+         * one fails, the one with the round is no better. */
+        status = try_other_explanations(lifting, distinct, true);
     }
     if (status == OTHERS_REMAIN)
         give_up_on_pairings(lifting);

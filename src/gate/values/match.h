@@ -68,6 +68,8 @@ typedef struct {
     void *context;
     /* Of Match: the runs explained so far, which may confirm a provisional match. May be NULL. */
     const GPtrArray *explained;
+    /* Leaves out the source's runs that have an idle round. */
+    bool skips_idle_rounds;
     /* These serve to tell why a run has no explanation: volatile accesses may change as others do,
      * accesses may trap, and callees touch no memory. */
     bool ignores_volatile;

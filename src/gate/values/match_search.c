@@ -420,6 +420,8 @@ static bool explore(Matcher *matcher, Cursor at)
             havoc->variable <= MAX(MAX(step->guard, step->state), MAX(step->address, step->value)))
             return match_havoc(matcher, at, havoc);
     }
+    if (matcher->request->skips_idle_rounds && matcher_ends_idle_round(matcher, at.step))
+        return false;
     if (!step)
         return finish(matcher, at);
     if (!matcher_settle(matcher, matcher_image(matcher, step->guard))) {

@@ -1,7 +1,9 @@
 #include "gate/values/matcher.h"
 
 #include "gate/values/addresses.h"
+#include "gate/values/calls.h"
 #include "gate/values/facts.h"
+#include "graph/loop_log.h"
 #include "graph/sum.h"
 
 Term matcher_image(Matcher *matcher, Term term)
@@ -107,4 +109,53 @@ bool matcher_require_apart(Matcher *matcher, unsigned one, unsigned other)
 bool matcher_keeps_volatile(const Matcher *matcher, const Step *step)
 {
     return step_is_volatile(step) && !matcher->request->ignores_volatile;
+}
+
+static bool only_observes(const Matcher *matcher, unsigned begin, unsigned end)
+{
+    for (unsigned i = begin; i < end; i++) {
+        const Step *step = side_step(&matcher->pair->source, i);
+        bool observes = step->instr->kind == INSTR_FENCE ||
+                        (step->kind == EVENT_READ && ordering_is_atomic(step->instr->ordering));
+        if (matcher->match->steps[i].kind != MATCH_ABSENT &&
+            (!observes || step_is_volatile(step) || step_is_of_call(step)))
+            return false;
+    }
+    return true;
+}
+
+static bool start_alike(Matcher *matcher, const LoopPass *pass, const RoundStart *one,
+                        const RoundStart *other)
+{
+    LoopLog *log = matcher->pair->source.trace->loops;
+    g_autoptr(GArray) before = loop_log_state(log, pass, one);
+    g_autoptr(GArray) after = loop_log_state(log, pass, other);
+    bool are_alike = before->len == after->len;
+    for (unsigned i = 0; are_alike && i < before->len; i++) {
+        Term old = g_array_index(before, Term, i);
+        Term now = g_array_index(after, Term, i);
+        /* Listing the state may make terms, and those have no image. */
+        are_alike = old == now || (MAX(old, now) < matcher->pair->source_end &&
+                                   matcher_image(matcher, old) == matcher_image(matcher, now));
+    }
+    return are_alike;
+}
+
+bool matcher_ends_idle_round(Matcher *matcher, unsigned index)
+{
+    const LoopLog *log = matcher->pair->source.trace->loops;
+    for (unsigned i = 0; log && i < log->passes->len; i++) {
+        const LoopPass *pass = loop_log_pass(log, i);
+        for (unsigned round = 1; round < pass->starts->len; round++) {
+            const RoundStart *next = loop_pass_start(pass, round);
+            const RoundStart *last = next - 1;
+            if (next->steps == index && last->path && next->path &&
+                only_observes(matcher, last->steps, index) &&
+                matcher_holds(matcher, matcher_image(matcher, last->guard)) &&
+                matcher_holds(matcher, matcher_image(matcher, next->guard)) &&
+                start_alike(matcher, pass, last, next))
+                return true;
+        }
+    }
+    return false;
 }

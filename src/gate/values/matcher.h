@@ -41,3 +41,6 @@ bool matcher_is_access(const Matcher *matcher, unsigned index);
 Term matcher_overlap(const Matcher *matcher, unsigned one, unsigned other);
 bool matcher_require_apart(Matcher *matcher, unsigned one, unsigned other);
 bool matcher_keeps_volatile(const Matcher *matcher, const Step *step);
+/* Whether a round of a source loop ends just before that step, and has left no trace: it has only
+ * fences and atomic reads, and the next round starts in the same state. */
+bool matcher_ends_idle_round(Matcher *matcher, unsigned index);
