@@ -70,7 +70,9 @@ char *case_result_evidence(const CaseResult *result)
     }
     append_values(text, "Added outcome", judgement->outcome);
     if (judgement->axiom)
-        g_string_append_printf(text, "  Source axiom: %s\n", judgement->axiom);
+        g_string_append_printf(text, "  Source axiom: %s\n",
+                               *judgement->axiom ? judgement->axiom
+                                                 : "none; the source makes no such accesses");
     append_values(text, "Inputs", judgement->inputs);
     append_values(text, "The source gives", judgement->source_results);
     append_values(text, "The target gives", judgement->target_results);
