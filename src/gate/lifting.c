@@ -200,6 +200,17 @@ static OthersStatus try_other_explanations(Lifting *lifting, Sample *sample, boo
     return OTHERS_REMAIN;
 }
 
+/* The source's run without an idle round forbids no more than that with it, so if the first fails,
+ * the second is no better. But the first may not be there to try: a read of the lowering that could
+ * trap needs one of the source's to justify it. */
+static bool needs_no_idle_round(const Pair *pair, Sample *sample)
+{
+    bool gave_up = false;
+    g_autoptr(Match) match =
+        match_find(&(MatchRequest){pair, .skips_idle_rounds = true}, sample, &gave_up);
+    return match && !match->is_unconstrained;
+}
+
 /* `second` is this function's skeleton for the fault's second call, or NULL. */
 static void keep_counterexample(const Lifting *lifting, const Match *match, const Skeleton *whole,
                                 const Skeleton *second, const OrderFault *fault)
@@ -231,9 +242,8 @@ static RunsStatus reject(Lifting *lifting, const ValueProof *proof, const Match 
     OthersStatus status = try_other_explanations(lifting, match->sample, false);
     if (status == OTHERS_REMAIN) {
         g_autoptr(Sample) distinct = value_proof_distinct_run(proof, lifting->pair, match);
-        /* The source's run without an idle round explains as much and forbids no more. So if that
-         * one fails, the one with the round is no better. */
-        status = try_other_explanations(lifting, distinct, true);
+        status =
+            try_other_explanations(lifting, distinct, needs_no_idle_round(lifting->pair, distinct));
     }
     if (status == OTHERS_REMAIN)
         give_up_on_pairings(lifting);

@@ -1,4 +1,4 @@
-; The reader of a sequence lock. Each of its failed rounds may be paired with the same few reads.
+; Loops that only read, as the reader of a sequence lock does. Each failed round may be paired with the same few reads.
 target triple = "aarch64-unknown-linux-gnu"
 
 define i32 @reader(ptr %sequence, ptr %data) {
@@ -47,4 +47,16 @@ compare:
   br i1 %is_same, label %done, label %again
 done:
   ret i32 %value
+}
+
+; The lowering's failed rounds may trap unless the source makes them too.
+define void @follows_pointer(ptr %head) {
+  br label %again
+again:
+  %node = load atomic ptr, ptr %head monotonic, align 8
+  %state = load atomic i32, ptr %node acquire, align 4
+  %is_free = icmp eq i32 %state, 0
+  br i1 %is_free, label %done, label %again
+done:
+  ret void
 }

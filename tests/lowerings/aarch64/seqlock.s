@@ -38,3 +38,13 @@ reader_that_takes_data_first:
 	b.ne .Lreader_that_takes_data_first
 	mov w0, w8
 	ret
+
+// This is correct, and must not be convicted because no pairing without an idle round is found.
+//> follows_pointer: unknown
+follows_pointer:
+.Lfollows_pointer:
+	ldr x1, [x0]
+	ldr w2, [x1]
+	cbnz w2, .Lfollows_pointer
+	dmb ishld
+	ret
