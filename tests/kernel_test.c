@@ -130,10 +130,10 @@ static char *states_under(const char *text, const char *model)
 
 static void ptx_for_kernels_allows_what_ptx_does_where_there_is_no_race(void **state)
 {
-    g_autofree char *form = g_strconcat(
-        "PTX \"with the tags of C\"\nlet A = RLX | ACQ | REL | "
-        "ACQ_REL | SC\nlet NA = WEAK\nlet VOLATILE = 0\nlet RMW = domain(rmw) | range(rmw)\n",
-        "include \"ptx-kernels.cat\"\n", NULL);
+    g_autofree char *form = g_strconcat("PTX \"with the tags of C\"\nlet A = RLX | ACQ | REL | "
+                                        "ACQ_REL | SC\nlet NA = WEAK\nlet VOLATILE = 0\nlet CAS = "
+                                        "0\nlet RMW = domain(rmw) | range(rmw)\n",
+                                        "include \"ptx-kernels.cat\"\n", NULL);
     model_library_add(shared_models(), "ptx-for-kernels", form);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     unsigned rounds = property_rounds(400), compared = 0;

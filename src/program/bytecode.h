@@ -180,6 +180,7 @@ typedef enum {
     MARK_ONE_AS = 1 << 2,
     MARK_OPENCL = 1 << 3,
     MARK_REDUCTION = 1 << 4,
+    MARK_COMPARES = 1 << 5,
 } EventMark;
 
 typedef struct CodeGlobal {

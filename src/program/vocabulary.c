@@ -71,7 +71,7 @@ bool vocabulary_has_tag(const Vocabulary *vocabulary, const char *name)
     "NA", "A", "UNORD", "RLX", "CON", "ACQ", "REL", "ACQ_REL", "SC", "RMW", "VOLATILE", "ONE_AS",  \
         "BARRIER", "GLOBAL", "LOCAL", "NAL", "OPENCL"
 static const char *const source_tags[] = {SOURCE_TAGS, NULL};
-static const char *const kernel_tags[] = {SOURCE_TAGS, "RED", "KERNEL", NULL};
+static const char *const kernel_tags[] = {SOURCE_TAGS, "RED", "CAS", "KERNEL", NULL};
 
 const Vocabulary source_vocabulary = {"C, OpenCL and LLVM IR", source_tags};
 const Vocabulary kernel_vocabulary = {"kernels", kernel_tags};

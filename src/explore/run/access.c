@@ -35,6 +35,8 @@ static bool classify(const Access *access, Role role, Ordering ordering, uint8_t
                         access->site && access->site->chosen_scope ? access->site->chosen_scope
                                                                    : access->op->scope,
                         access->op->flags & CODE_IS_VOLATILE, access->op->marks};
+    if (access->op->kind == CODE_COMPARE_EXCHANGE && access->interpreter->options->code->launch)
+        class.marks |= MARK_COMPARES;
     const Allocation *allocation = access->landing.range.allocation;
     if (allocation && allocation->global && allocation->global->is_local)
         class.marks |= MARK_LOCAL | MARK_NOT_GLOBAL;

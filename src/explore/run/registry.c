@@ -201,6 +201,7 @@ TagSet event_class_own_tags(const EventClass *class)
     tags_add(&tags, class->marks & MARK_ONE_AS ? "ONE_AS" : NULL);
     tags_add(&tags, class->marks & MARK_OPENCL ? "OPENCL" : NULL);
     tags_add(&tags, class->marks & MARK_REDUCTION ? "RED" : NULL);
+    tags_add(&tags, class->marks & MARK_COMPARES ? "CAS" : NULL);
     tags_add(&tags, class->is_volatile ? "VOLATILE" : NULL);
     return tags;
 }
