@@ -214,6 +214,22 @@ static void describe_pair(FaultReport *report, Namer *namer)
         involve_event(report, namer, finding->second);
 }
 
+/* The last read of the idle round that is atomic or volatile, or else its last; or NO_INDEX. */
+static uint32_t awaited_read(const Finding *finding, const FoundThread *thread)
+{
+    uint32_t plain = NO_INDEX;
+    for (uint32_t index = thread->last; index != NO_INDEX && index >= thread->round_start;
+         index = found_event(finding, index)->previous) {
+        const FoundEvent *event = found_event(finding, index);
+        if (event->action.kind != ACTION_READ)
+            continue;
+        if (ordering_is_atomic(event->class.ordering) || event->class.is_volatile)
+            return index;
+        plain = plain == NO_INDEX ? index : plain;
+    }
+    return plain;
+}
+
 static const char *describe_wait(Namer *namer, const FoundThread *thread)
 {
     const Finding *finding = namer->finding;
@@ -227,11 +243,8 @@ static const char *describe_wait(Namer *namer, const FoundThread *thread)
                             other == NO_INDEX ? "a thread that never starts"
                                               : name_thread(namer, other));
     }
-    uint32_t index = thread->round_start == NO_INDEX ? NO_INDEX : thread->last;
-    while (index != NO_INDEX && index >= thread->round_start &&
-           found_event(finding, index)->action.kind != ACTION_READ)
-        index = found_event(finding, index)->previous;
-    if (index == NO_INDEX || index < thread->round_start)
+    uint32_t index = awaited_read(finding, thread);
+    if (index == NO_INDEX)
         return "loops for ever";
     const FoundEvent *read = found_event(finding, index);
     const MemoryLocation *location = read->action.location;

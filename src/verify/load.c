@@ -34,7 +34,6 @@ static void add_common_flags(GStrvBuilder *builder)
 {
     /* Only above -O0 does clang emit the bodies of what libstdc++ instantiates, such as string. */
     g_strv_builder_add_many(builder, "-O1", "-g", "-U_FORTIFY_SOURCE", NULL);
-    g_strv_builder_add_many(builder, "-Wno-everything", WARN_OF_INVALID_ORDERINGS, NULL);
 }
 
 static Source *run_clang(const LoadOptions *options, const char *path, GStrvBuilder *builder,
@@ -43,7 +42,8 @@ static Source *run_clang(const LoadOptions *options, const char *path, GStrvBuil
     /* No pass may run, whatever -O the user gives: one would remove races. */
     g_strv_builder_add_many(builder, "-Xclang", "-disable-llvm-passes", NULL);
     /* The flags of a build may hold a -Werror that was meant for another compiler's warnings. */
-    g_strv_builder_add(builder, "-Wno-error");
+    g_strv_builder_add_many(builder, "-Wno-everything", "-Wno-error", WARN_OF_INVALID_ORDERINGS,
+                            NULL);
     g_auto(GStrv) flags = g_strv_builder_end(builder);
     return clang_emit_ir(&(ClangJob){options->clang ? options->clang : default_clang(),
                                      (const char *const *)flags, path,

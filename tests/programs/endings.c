@@ -2,7 +2,7 @@
 // verify -- -DEND=exit => 0 can exit with a status other than 0
 // verify -- -DEND=return -DORDER=memory_order_acq_rel => 2 leaves out an atomic operation
 // verify -- -DEND=return -DFAILURE=memory_order_release => 0 no fault
-// verify -- -DEND=return -Wall -Wextra -Werror => 0 no fault
+// verify -- -DEND=return -Wall -Werror -Werror=unused-parameter => 0 no fault
 // verify -- -DEND=return -DSLOTS=1 -fsanitize=array-bounds -fsanitize-trap=array-bounds => 1 traps
 #include "common.h"
 

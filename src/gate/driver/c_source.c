@@ -21,7 +21,9 @@ static bool require_every_atomic(const char *printed, const char *name, GError *
     if (!g_regex_match(warning, printed, 0, &match))
         return true;
     g_autofree char *line = g_match_info_fetch(match, 0);
-    return fail_in(error, ERROR_INPUT, name, "clang leaves out an atomic operation\n%s", line);
+    return fail_in(error, ERROR_INPUT, name,
+                   "clang leaves out an atomic operation; if it never runs, give clang -w\n%s",
+                   line);
 }
 
 Source *clang_emit_ir(const ClangJob *job, GError **error)

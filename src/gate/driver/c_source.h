@@ -9,9 +9,10 @@
     "-D__sync_lock_test_and_set(object,value,...)=__atomic_exchange_n(object,value,__ATOMIC_"      \
     "ACQUIRE)"
 
-/* Clang leaves out an operation whose ordering is invalid, such as a store with acq_rel. With this
- * option, clang_emit_ir fails if it has. */
-#define WARN_OF_INVALID_ORDERINGS "-Watomic-memory-ordering"
+/* Clang leaves out an operation whose ordering is invalid, such as a store with acq_rel. With these
+ * options, clang_emit_ir fails if it has. */
+#define WARN_OF_INVALID_ORDERINGS                                                                  \
+    "-Watomic-memory-ordering", "-Wsystem-headers", "-fmessage-length=0"
 
 /* The clang of the LLVM in use if that is installed, since its IR is sure to be read. */
 const char *default_clang(void);

@@ -14,9 +14,13 @@ static const struct {
     {"printf", PRINTS_FORMAT, 0},
     {"fprintf", PRINTS_FORMAT, 1},
     {"dprintf", PRINTS_FORMAT, 1},
+    {"__printf_chk", PRINTS_FORMAT, 1},
+    {"__fprintf_chk", PRINTS_FORMAT, 2},
+    {"perror", PRINTS_TEXT, 0},
     {"puts", PRINTS_TEXT, 0},
     {"fputs", PRINTS_TEXT, 0},
     {"_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc", PRINTS_TEXT, 1},
+    {"_ZNSo5writeEPKcl", PRINTS_COUNTED_TEXT, 1},
     {"_ZSt16__ostream_insertIcSt11char_traitsIcEERSt13basic_ostreamIT_T0_ES6_PKS3_l",
      PRINTS_COUNTED_TEXT, 1},
     {"_ZStlsIcSt11char_traitsIcESaIcEERSt13basic_ostreamIT_T0_ES7_RKNSt7__cxx1112basic_stringIS4_"
