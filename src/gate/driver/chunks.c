@@ -16,7 +16,9 @@ static bool computes_as_previous(const Workload *workload, size_t index)
 GArray *chunk_borders(const Workload *workload, size_t begin, size_t end, unsigned jobs)
 {
     size_t share = (end - begin) / jobs;
-    size_t shortest = MIN(share / USUAL_PER_THREAD, (size_t)USUAL_LENGTH);
+    /* A matrix says which rows share their proofs, and a few such rows may take seconds. */
+    size_t shortest =
+        workload->operations ? 1 : MIN(share / USUAL_PER_THREAD, (size_t)USUAL_LENGTH);
     size_t longest = share / FEWEST_PER_THREAD;
     GArray *borders = g_array_new(false, false, sizeof(size_t));
     g_array_append_val(borders, begin);
