@@ -231,14 +231,25 @@ Judgement *judge_function(Judge *judge, const Subject *subject)
     PairOptions options = {judge->options.unroll, MEMORY_GLOBAL, .partners = judge->setup.partners};
     PairOptions strictly = options;
     strictly.is_strict = true;
+    bool prefers_strict = is_best_judged_strictly(judge->options.target, subject);
+    /* A fault needs no strict lifting, and the function after one with a fault often has it too. */
+    Judgement *judgement = prefers_strict && g_atomic_int_get(&judge->has_just_convicted)
+                               ? judge_liftings(judge, subject, options, deadline, &tally)
+                               : NULL;
     g_autoptr(Judgement) strict = NULL;
-    if (is_best_judged_strictly(judge->options.target, subject)) {
-        strict = judge_liftings(judge, subject, strictly, deadline, &tally);
-        if (settles_function(strict, &tally, deadline))
+    if (prefers_strict && !(judgement && judgement->verdict == VERDICT_UNSOUND)) {
+        g_atomic_int_set(&judge->has_just_convicted, false);
+        Tally strict_tally;
+        deadline = judge_deadline(judge);
+        strict = judge_liftings(judge, subject, strictly, deadline, &strict_tally);
+        if (settles_function(strict, &strict_tally, deadline)) {
+            g_clear_pointer(&judgement, judgement_free);
             return g_steal_pointer(&strict);
+        }
         deadline = judge_deadline(judge);
     }
-    Judgement *judgement = judge_liftings(judge, subject, options, deadline, &tally);
+    judgement = judgement ? judgement : judge_liftings(judge, subject, options, deadline, &tally);
+    g_atomic_int_set(&judge->has_just_convicted, judgement->verdict == VERDICT_UNSOUND);
     if (tally.is_unobserved && subject->function->signature.convention != CONVENTION_C)
         return judge_as_embedded(judge, subject, options, deadline, judgement);
     const char *assumption = tally.assumption;

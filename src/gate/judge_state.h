@@ -10,6 +10,8 @@ struct Judge {
     OrderSetup setup;
     Order *order;
     Memo *proof_cache;
+    /* Atomic. It chooses which lifting is tried first, and so bears on no verdict. */
+    int has_just_convicted;
     /* For a proof: the solver's contexts, and the generated ones that those leave out. */
     ModelLibrary *proof_library;
     OrderSetup proof_setup;
