@@ -1,6 +1,7 @@
 #include "base/source.h"
 
 #include "base/limits.h"
+#include "base/lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -92,7 +93,7 @@ static GHashTable *set_of_strings(GHashTable **set)
 
 void source_note_input(const char *path)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&inputs_mutex);
+    LOCK_FOR_SCOPE(&inputs_mutex);
     g_hash_table_add(set_of_strings(&input_paths), g_strdup(path));
 }
 
@@ -107,7 +108,7 @@ static gboolean look_up_input(void *path, void *value G_GNUC_UNUSED, void *ident
 bool source_is_input(const char *path)
 {
     g_autofree char *identity = identity_of(path);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&inputs_mutex);
+    LOCK_FOR_SCOPE(&inputs_mutex);
     g_hash_table_foreach_remove(set_of_strings(&input_paths), look_up_input,
                                 set_of_strings(&input_identities));
     return identity && g_hash_table_contains(input_identities, identity);

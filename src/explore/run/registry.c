@@ -2,6 +2,7 @@
 #include "explore/run/registry_state.h"
 
 #include "base/limits.h"
+#include "base/lock.h"
 
 #include <string.h>
 

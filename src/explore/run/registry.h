@@ -223,9 +223,6 @@ void registry_forget_cuts(Registry *registry);
 /* A copy that lives as long as the registry. Equal texts are one pointer. */
 const char *registry_text(Registry *registry, const char *text);
 
-#define LOCK_FOR_SCOPE(mutex)                                                                      \
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
-
 static inline uint64_t hash_step(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);

@@ -3,6 +3,7 @@
  * which a single searcher would go, and the results are put together in that order. */
 #include "explore/search/searcher.h"
 
+#include "base/lock.h"
 #include "base/parallel.h"
 
 enum { ENDS_BETWEEN_TALKS = 128 };

@@ -1,5 +1,6 @@
 #include "gate/order/passed_contexts.h"
 
+#include "base/lock.h"
 #include "base/memo.h"
 
 struct PassedContexts {
@@ -61,12 +62,12 @@ LoweringPasses *passed_contexts_of(PassedContexts *all, const Skeleton *skeleton
 
 bool lowering_has_passed(LoweringPasses *passes, const ContextIdentity *context)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&passes->lock);
+    LOCK_FOR_SCOPE(&passes->lock);
     return g_hash_table_contains(passes->contexts, context);
 }
 
 void lowering_add_pass(LoweringPasses *passes, const ContextIdentity *context)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&passes->lock);
+    LOCK_FOR_SCOPE(&passes->lock);
     g_hash_table_add(passes->contexts, (void *)context);
 }

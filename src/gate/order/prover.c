@@ -1,5 +1,6 @@
 #include "gate/order/prover.h"
 
+#include "base/lock.h"
 #include "base/memo.h"
 
 #include <string.h>
@@ -213,7 +214,7 @@ bool order_prover_ask(OrderProver *prover, const ProofQuestion *question, gint64
                       const ExampleFault **fault, GError **error)
 {
     Entry *entry = find_entry(prover, question);
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&entry->lock);
+    LOCK_FOR_SCOPE(&entry->lock);
     settle(prover->setup, question, deadline, entry);
     *fault = entry->fault;
     if (entry->error)

@@ -1,6 +1,7 @@
 /* Alias metadata, as the language reference defines it under "tbaa" and "noalias and alias.scope".
  * The verifier has checked the shape of each node. */
 #include "base/limits.h"
+#include "base/lock.h"
 #include "lang/llvm/attributes.h"
 #include "lang/llvm/parsed.h"
 
@@ -95,7 +96,7 @@ static bool is_excluded(LLVMValueRef one, LLVMValueRef other)
 
 bool ir_may_alias(const IrModule *module, const Instr *one, const Instr *other)
 {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(module->lock);
+    LOCK_FOR_SCOPE(module->lock);
     LLVMValueRef left = (LLVMValueRef)one->origin;
     LLVMValueRef right = (LLVMValueRef)other->origin;
     return types_may_alias(left, right) && !is_excluded(left, right) && !is_excluded(right, left);

@@ -1,5 +1,6 @@
 #include "lang/llvm/attributes.h"
 
+#include "base/lock.h"
 #include "lang/llvm/builtins.h"
 #include "lang/llvm/cxx_api.h"
 #include "lang/llvm/parsed.h"
@@ -74,7 +75,7 @@ static ParameterPromises read_parameter(LLVMValueRef body, unsigned number, Aren
 FunctionPromises ir_function_promises(const IrModule *module, const IrFunction *function,
                                       Arena *arena)
 {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(module->lock);
+    LOCK_FOR_SCOPE(module->lock);
     LLVMValueRef body = module->bodies->pdata[function->index];
     const Signature *signature = &function->signature;
     ParameterPromises *next = ARENA_NEW(arena, ParameterPromises, signature_part_count(signature));
@@ -186,7 +187,7 @@ static void add_metadata(GHashTable *names, LLVMContextRef context, LLVMValueRef
 
 static GHashTable *unchecked_promises(const IrModule *module, const IrFunction *function)
 {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(module->lock);
+    LOCK_FOR_SCOPE(module->lock);
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     LLVMValueRef body = module->bodies->pdata[function->index];
     add_attributes(names, body, WHOLE_FUNCTION);
@@ -225,7 +226,7 @@ char *ir_unchecked_promise(const IrModule *source_module, const IrFunction *sour
 
 uint64_t ir_dereferenceable_bytes(const IrModule *module, const Instr *load)
 {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(module->lock);
+    LOCK_FOR_SCOPE(module->lock);
     LLVMValueRef bytes = metadata_of((LLVMValueRef)load->origin, "dereferenceable");
     bytes = bytes ? bytes : metadata_of((LLVMValueRef)load->origin, "dereferenceable_or_null");
     return bytes ? metadata_number(bytes, 0) : 0;
@@ -233,14 +234,14 @@ uint64_t ir_dereferenceable_bytes(const IrModule *module, const Instr *load)
 
 bool ir_has_metadata(const IrModule *module, const Instr *access, const char *kind)
 {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(module->lock);
+    LOCK_FOR_SCOPE(module->lock);
     return metadata_of((LLVMValueRef)access->origin, kind);
 }
 
 bool ir_is_in_noalias_callee(const IrModule *module, const IrFunction *function,
                              const Instr *access)
 {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(module->lock);
+    LOCK_FOR_SCOPE(module->lock);
     LLVMValueRef body =
         LLVMGetBasicBlockParent(LLVMGetInstructionParent((LLVMValueRef)access->origin));
     bool has_noalias = false;
@@ -251,7 +252,7 @@ bool ir_is_in_noalias_callee(const IrModule *module, const IrFunction *function,
 
 bool ir_is_frozen(const IrModule *module, const Instr *load)
 {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(module->lock);
+    LOCK_FOR_SCOPE(module->lock);
     bool is_frozen = false;
     for (LLVMUseRef use = LLVMGetFirstUse((LLVMValueRef)load->origin); use;
          use = LLVMGetNextUse(use))
@@ -296,7 +297,7 @@ static void add_callee_promises(GHashTable *promises, LLVMValueRef owner, unsign
 /* From a key for each promise to the name of its attribute. */
 static GHashTable *promises_about_calls(const IrModule *module, const IrFunction *function)
 {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(module->lock);
+    LOCK_FOR_SCOPE(module->lock);
     GHashTable *promises = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) bodies = g_ptr_array_new();
     g_ptr_array_add(bodies, module->bodies->pdata[function->index]);

@@ -1,6 +1,7 @@
 #include "lang/llvm/debug_info.h"
 
 #include "base/limits.h"
+#include "base/lock.h"
 #include "lang/llvm/cxx_api.h"
 #include "lang/llvm/members.h"
 #include "lang/llvm/parsed.h"
@@ -83,7 +84,7 @@ const char *ir_source_line(const IrModule *module, Position position)
 {
     if (position.source != module->source || !g_hash_table_size(module->source_lines))
         return NULL;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(module->lock);
+    LOCK_FOR_SCOPE(module->lock);
     return g_hash_table_lookup(module->source_lines, value_at(module, position.offset));
 }
 

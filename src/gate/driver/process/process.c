@@ -2,6 +2,7 @@
 #include "gate/driver/process/process.h"
 
 #include "base/embedded.h"
+#include "base/lock.h"
 #include "gate/driver/process/fork_server.h"
 
 #include <errno.h>
@@ -99,7 +100,7 @@ static void become_program(const char *program, const Invocation *invocation, in
  * files. Returns an errno, or 0. Either way the process is to be finished. */
 static int start(Process *process, const char *program, const Invocation *invocation, int socket)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&processes_lock);
+    LOCK_FOR_SCOPE(&processes_lock);
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return errno;
@@ -124,7 +125,7 @@ static int start(Process *process, const char *program, const Invocation *invoca
 /* Returns its wait status. */
 static int finish(Process *process)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&processes_lock);
+    LOCK_FOR_SCOPE(&processes_lock);
     processes = g_slist_remove(processes, process);
     if (process->pipe >= 0)
         close(process->pipe);
@@ -231,13 +232,13 @@ ForkServer *fork_server_start(const Invocation *invocation, const char *folder,
 
 static bool start_fork(ForkServer *server)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&processes_lock);
+    LOCK_FOR_SCOPE(&processes_lock);
     return send(server->socket, "", 1, MSG_NOSIGNAL) == 1 && receive(server, &server->fork);
 }
 
 static void end_fork(ForkServer *server)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&processes_lock);
+    LOCK_FOR_SCOPE(&processes_lock);
     kill(-server->fork, SIGKILL);
     server->fork = 0;
 }

@@ -1,5 +1,6 @@
 #include "gate/driver/process/workspace.h"
 
+#include "base/lock.h"
 #include "base/source.h"
 
 #include <glib/gstdio.h>
@@ -29,7 +30,7 @@ static void remove_tree(const char *path)
 
 bool workspace_reset(Workspace *workspace, GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&folders_lock);
+    LOCK_FOR_SCOPE(&folders_lock);
     if (workspace->folder) {
         remove_entries(workspace->folder);
         return true;
@@ -45,7 +46,7 @@ bool workspace_reset(Workspace *workspace, GError **error)
 
 bool workspace_write(const char *path, GBytes *contents, GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&folders_lock);
+    LOCK_FOR_SCOPE(&folders_lock);
     g_autoptr(GError) cause = NULL;
     size_t length;
     const char *bytes = g_bytes_get_data(contents, &length);
@@ -56,7 +57,7 @@ bool workspace_write(const char *path, GBytes *contents, GError **error)
 
 void workspace_clear(Workspace *workspace)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&folders_lock);
+    LOCK_FOR_SCOPE(&folders_lock);
     folders = g_slist_remove(folders, workspace->folder);
     if (workspace->folder)
         remove_tree(workspace->folder);
